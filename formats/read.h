@@ -1,0 +1,27 @@
+/* Opens a trace of any format. */
+#ifndef FORMATS_READ_H
+#define FORMATS_READ_H
+
+#include "model/source.h"
+
+/* NAME=VALUE, for a description to look up: a side file, a column's header, a channel's class. */
+struct read_setting {
+    const char *option; /* "pcf", "row", "column", "channel" or "set" */
+    const char *text;   /* the option's argument */
+};
+
+/* Zeroed options read any trace that can be recognised. */
+struct read_options {
+    const char *format;      /* a description's name, or "stream" */
+    const char *description; /* the path of a TDL file */
+    const char *time_unit;   /* "s", "ms", "us" or "ns" */
+    const struct read_setting *settings;
+    size_t setting_count;
+    unsigned shard, shard_count; /* part `shard`, from 0, of an archive's locations */
+};
+
+/* NULL or "-" is standard input. Events come as the trace has them, in no promised order. */
+struct source *read_trace(const char *path, const struct read_options *options, struct run *run,
+                          struct error *error);
+
+#endif

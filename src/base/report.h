@@ -1,0 +1,43 @@
+/* What a run has to say besides its result. The program prints it; the library only collects. */
+#ifndef BASE_REPORT_H
+#define BASE_REPORT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/compiler.h"
+
+enum finding_level {
+    FINDING_NOTE,     /* an assumption or a choice, with no count */
+    FINDING_LEFT_OUT, /* sound input that the output cannot or should not carry */
+    FINDING_REPAIRED, /* a fault of the input; --strict makes it an error */
+};
+
+enum { FINDING_PLACES = 5 };
+
+/* All occurrences of one kind. */
+struct finding {
+    enum finding_level level;
+    char *what; /* a plural phrase that reads well after a count: "sends have no receive" */
+    uint64_t count;
+    char *places[FINDING_PLACES]; /* the first few */
+    size_t place_count;
+};
+
+struct report;
+
+struct report *report_create(void);
+void report_destroy(struct report *report);
+
+/* These are safe from any thread, accept a NULL report, and take a lock: on a hot path, count
+ * locally and report once. `place` is a printf format, or NULL. */
+void report_count(struct report *report, enum finding_level level, const char *what, uint64_t count,
+                  const char *place, ...) PRINTF_LIKE(5, 6);
+/* A note that repeats an earlier one is dropped. */
+void report_note(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Findings in order of first occurrence; NULL past the last. */
+const struct finding *report_finding(const struct report *report, size_t index);
+
+#endif

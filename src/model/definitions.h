@@ -1,0 +1,228 @@
+/* What events refer to: containers, channels, values and communicators.
+ *
+ * Each kind is numbered from 1 in order of definition, and 0 means none. A definition exists
+ * before the first event that uses it, and may be amended later (a label that comes late).
+ * Only the thread that pulls from a source touches its definitions while they can still change. */
+#ifndef MODEL_DEFINITIONS_H
+#define MODEL_DEFINITIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* Stands in a `number` or `colour` that the source does not give. */
+#define NO_NUMBER INT64_MIN
+#define NO_COLOUR (-1)
+
+enum role {
+    ROLE_NONE, /* unknown: its place in the tree decides */
+    ROLE_NODE,
+    ROLE_CPU,
+    ROLE_APPLICATION,
+    ROLE_PROCESS,
+    ROLE_THREAD,
+    ROLE_STREAM,   /* of an accelerator: a thread, listed after its process's others */
+    ROLE_RESOURCE, /* no thread at all: a meter, a network link, a memory node */
+    ROLE_COUNT,
+};
+
+enum container_flag {
+    /* The source has laid it out: it keeps its place, by `number`, whether it owns data or not. */
+    CONTAINER_PLACED = 1,
+    /* Its data is shown on the row of its first child, if it has one. */
+    CONTAINER_JOINS_CHILD = 2,
+    /* The source gave no name, and `name` is made up. */
+    CONTAINER_UNNAMED = 4,
+};
+
+struct container {
+    const char *name; /* may repeat */
+    const char *type; /* the source's class for it, or "" */
+    uint32_t parent;  /* lower than its own id, or 0 at the top */
+    uint32_t host;    /* the node that it runs on, where that is not an ancestor */
+    enum role role;
+    unsigned flags;
+    int64_t number; /* an MPI rank, or a position; orders it among its like before names do */
+};
+
+/* What a thread is doing. Up to ACTIVITY_TRANSFER, the order is that of Extrae's states 0 to 17. */
+enum activity {
+    ACTIVITY_UNKNOWN, /* shown under the value's own label */
+    ACTIVITY_IDLE,
+    ACTIVITY_RUNNING,
+    ACTIVITY_NOT_CREATED,
+    ACTIVITY_RECEIVING,
+    ACTIVITY_SENDING,
+    ACTIVITY_SYNCHRONIZING,
+    ACTIVITY_PROBING,
+    ACTIVITY_SCHEDULING,
+    ACTIVITY_WAITING,
+    ACTIVITY_BLOCKED,
+    ACTIVITY_POSTING_SEND,
+    ACTIVITY_POSTING_RECEIVE,
+    ACTIVITY_IO,
+    ACTIVITY_COLLECTIVE,
+    ACTIVITY_UNTRACED,
+    ACTIVITY_OTHER,
+    ACTIVITY_EXCHANGING,
+    ACTIVITY_TRANSFER,
+    ACTIVITY_INHERITED, /* says nothing: the level or the channel beneath decides */
+    ACTIVITY_COUNT,
+};
+
+/* The OpenMP construct that a region is. */
+enum construct {
+    CONSTRUCT_NONE,
+    CONSTRUCT_PARALLEL,
+    CONSTRUCT_LOOP,
+    CONSTRUCT_SECTIONS,
+    CONSTRUCT_SINGLE,
+    CONSTRUCT_BARRIER,
+    CONSTRUCT_TASK,
+    CONSTRUCT_COUNT,
+};
+
+enum channel_kind {
+    CHANNEL_STATE,   /* a stack in each container: push, pop, set, reset, interval */
+    CHANNEL_EVENT,   /* points, and the extra fields of any event */
+    CHANNEL_COUNTER, /* counts since the container's previous reading */
+    CHANNEL_GAUGE,   /* a level that holds until the next reading */
+    CHANNEL_LINK,    /* sends, receives and messages */
+    CHANNEL_KIND_COUNT,
+};
+
+enum channel_flag {
+    /* Already in Paraver's terms: its number and its values' numbers are kept, and a Paraver
+     * trace gets its events as they are, with nothing renamed, repaired, closed or derived. */
+    CHANNEL_VERBATIM = 1,
+    /* Verbatim, and its intervals are Paraver's state records. */
+    CHANNEL_STATE_RECORDS = 2,
+    /* Links that are no messages (RMA, GPU copies): Paraver gets them only on request. */
+    CHANNEL_ONE_SIDED = 4,
+    /* The source gave no name, and `name` is made up. */
+    CHANNEL_UNNAMED = 8,
+    /* Its points' numbers, or its fields' integers, are communicator ids. */
+    CHANNEL_COMMUNICATORS = 16,
+};
+
+struct channel {
+    const char *name;
+    const char *unit;        /* or "" */
+    const char *description; /* or "" */
+    enum channel_kind kind;
+    unsigned flags;
+    int64_t number;    /* its Paraver event type; only a wish unless it is verbatim */
+    int32_t precision; /* verbatim: its integers stand for so many decimals; -1 if unstated */
+    int32_t colour;    /* 0xRRGGBB */
+    /* A row's activity comes from its state channel of highest priority that has something to
+     * say; priority 0 never speaks. When none has, it is the `outside` of the highest channel
+     * that the row uses and that has one, and otherwise idle. */
+    uint32_t priority;
+    enum activity outside;
+};
+
+enum value_flag {
+    VALUE_WIRING = 1,  /* links with this value describe a network and carry no message */
+    VALUE_UNNAMED = 2, /* the source gave no label, and `label` is its number */
+};
+
+struct value {
+    const char *label; /* may repeat */
+    uint32_t channel;
+    unsigned flags;
+    int64_t number; /* the source's own */
+    int32_t colour;
+    enum activity activity; /* for a label that is an MPI call, model/mpi.h knows better */
+    enum construct construct;
+};
+
+struct communicator {
+    const char *name;
+    uint32_t application;    /* a container, or 0 */
+    int64_t number;          /* the source's own */
+    const uint32_t *members; /* processes by rank; 0 where the source names none that exists */
+    uint32_t member_count;
+    /* An intercommunicator has no members. It joins two communicators, by their source's
+     * numbers, each with a leader. */
+    bool joins;
+    int64_t sides[2], leaders[2];
+};
+
+enum trace_flag {
+    TRACE_HAS_START = 1,
+    TRACE_HAS_END = 2,
+    TRACE_HAS_EPOCH = 4,
+};
+
+/* Facts about the whole trace. Times are on the events' clock. */
+struct trace_facts {
+    unsigned flags;
+    int64_t start;      /* where the trace begins; without it, or if that is earlier, at its first event */
+    int64_t end;        /* the trace lasts at least until here */
+    int64_t epoch;      /* time 0 of the events' clock, in nanoseconds since 1970 */
+    const char *format; /* the name of what was read, for people only */
+};
+
+enum definition_kind {
+    DEFINITION_FACTS,
+    DEFINITION_CONTAINER,
+    DEFINITION_CHANNEL,
+    DEFINITION_VALUE,
+    DEFINITION_COMMUNICATOR,
+};
+
+struct definition_change {
+    enum definition_kind kind;
+    uint32_t id;
+};
+
+/* Arrays are indexed by id, so each holds count + 1 items; item 0 is a blank. They move as they
+ * grow. Strings and member lists never move. */
+struct definitions {
+    struct trace_facts facts;
+    struct container *containers;
+    struct channel *channels;
+    struct value *values;
+    struct communicator *communicators;
+    uint32_t container_count, channel_count, value_count, communicator_count;
+
+    /* Every addition and amendment in order, for whoever passes definitions on as they come. */
+    struct definition_change *changes;
+    size_t change_count;
+
+    size_t container_capacity, channel_capacity, value_capacity, communicator_capacity, change_capacity;
+    struct arena arena;
+};
+
+/* Start a new definition from these: empty strings, no number, no colour, no precision. */
+extern const struct container blank_container;
+extern const struct channel blank_channel;
+extern const struct value blank_value;
+extern const struct communicator blank_communicator;
+
+struct definitions *definitions_create(struct error *error);
+void definitions_destroy(struct definitions *definitions);
+
+/* With `id` 0 these add a definition, and otherwise amend one, unless nothing differs. They copy
+ * what it points to, check its references and the stated limits, and return the id or 0. */
+uint32_t define_container(struct definitions *definitions, uint32_t id, const struct container *container,
+                          struct error *error);
+uint32_t define_channel(struct definitions *definitions, uint32_t id, const struct channel *channel,
+                        struct error *error);
+uint32_t define_value(struct definitions *definitions, uint32_t id, const struct value *value,
+                      struct error *error);
+uint32_t define_communicator(struct definitions *definitions, uint32_t id,
+                             const struct communicator *communicator, struct error *error);
+MUST_CHECK int define_facts(struct definitions *definitions, const struct trace_facts *facts,
+                            struct error *error);
+
+/* The words that descriptions and the text form use: each enumerator's, in lower case and
+ * without its prefix. */
+extern const char *const role_names[ROLE_COUNT];
+extern const char *const activity_names[ACTIVITY_COUNT];
+extern const char *const construct_names[CONSTRUCT_COUNT];
+extern const char *const channel_kind_names[CHANNEL_KIND_COUNT];
+
+#endif

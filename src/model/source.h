@@ -1,0 +1,45 @@
+/* Anything that events are pulled from: a reader, or a stage around another source. */
+#ifndef MODEL_SOURCE_H
+#define MODEL_SOURCE_H
+
+#include "base/run.h"
+#include "model/batch.h"
+#include "model/definitions.h"
+
+/* What a source promises. A stage whose promise is already made returns its input as it is. */
+enum source_trait {
+    /* By time, then container id, then the order of the trace itself. */
+    SOURCE_ORDERED = 1,
+    /* Stacks are sound and closed, every pop names the top, and gauges are levels. */
+    SOURCE_NESTED = 2,
+    /* Sends and receives that belong together have become messages. */
+    SOURCE_MATCHED = 4,
+};
+
+/* Embed it first in the struct that holds a reader's or a stage's state. */
+struct source {
+    /* Fills `batch`, which comes empty and may be swapped for another. Gives 1, 0 at the end (and
+     * ever after) or -1. A batch may stay empty. A reader hands over what it has before it waits
+     * for a pipe. */
+    int (*next)(struct source *source, struct batch *batch, struct error *error);
+    void (*destroy)(struct source *source);
+    struct definitions *definitions; /* a stage shares its input's */
+    struct run *run;
+    unsigned traits;
+};
+
+MUST_CHECK static inline int source_next(struct source *source, struct batch *batch, struct error *error)
+{
+    batch->length = 0;
+    return source->next(source, batch, error);
+}
+
+/* A stage owns its input from the call that creates it, even a call that fails, and gives NULL
+ * for a NULL input. So stages chain with one check and one destroy. */
+static inline void source_destroy(struct source *source)
+{
+    if (source)
+        source->destroy(source);
+}
+
+#endif
