@@ -1,0 +1,1 @@
+# Guides, installed with the program.

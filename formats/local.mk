@@ -1,0 +1,8 @@
+libcore_la_SOURCES += formats/read.h
+
+include formats/chrome/local.mk
+include formats/otf2/local.mk
+include formats/paje/local.mk
+include formats/paraver/local.mk
+include formats/stream/local.mk
+include formats/text/local.mk

@@ -1,0 +1,1 @@
+# OTF2: its description, its record library and its writer.

@@ -1,0 +1,1 @@
+# Pajé: its descriptions and its writer.

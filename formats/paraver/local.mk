@@ -1,0 +1,1 @@
+# Paraver: its description and its writer.

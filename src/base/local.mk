@@ -1,0 +1,14 @@
+libcore_la_SOURCES += src/base/arena.h
+libcore_la_SOURCES += src/base/array.h
+libcore_la_SOURCES += src/base/buffer.h
+libcore_la_SOURCES += src/base/compiler.h
+libcore_la_SOURCES += src/base/embedded.c
+libcore_la_SOURCES += src/base/embedded.h
+libcore_la_SOURCES += src/base/error.h
+libcore_la_SOURCES += src/base/map.h
+libcore_la_SOURCES += src/base/names.h
+libcore_la_SOURCES += src/base/number.h
+libcore_la_SOURCES += src/base/report.h
+libcore_la_SOURCES += src/base/run.h
+libcore_la_SOURCES += src/base/text.h
+libcore_la_SOURCES += src/base/workers.h

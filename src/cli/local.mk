@@ -1,0 +1,1 @@
+travert_SOURCES += src/cli/main.c

@@ -1,0 +1,4 @@
+libcore_la_SOURCES += src/model/batch.h
+libcore_la_SOURCES += src/model/definitions.h
+libcore_la_SOURCES += src/model/event.h
+libcore_la_SOURCES += src/model/source.h

@@ -1,0 +1,2 @@
+libcore_la_SOURCES += tdl/predicate.h
+libcore_la_SOURCES += tdl/records.h

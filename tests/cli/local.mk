@@ -1,0 +1,1 @@
+command_tests += tests/cli/usage.sh
