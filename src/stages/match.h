@@ -1,0 +1,12 @@
+/* Pairs sends with receives. Orders its input if need be.
+ *
+ * A send that has a receive becomes a message where it stands. The receive goes, unless it has
+ * fields, for which it stays as EVENT_PAIRED. Halves without a partner stay, and are counted. */
+#ifndef STAGES_MATCH_H
+#define STAGES_MATCH_H
+
+#include "model/source.h"
+
+struct source *match_events(struct source *input, struct error *error);
+
+#endif

@@ -1,0 +1,20 @@
+/* Makes stacks sound and gauges levels. Both calls order their input if need be.
+ *
+ * What comes out has no set, reset or interval: every state is a push and later a pop that names
+ * it, at the latest when its container or the trace ends. An interval's counts become a sample
+ * just before its pop, with a sample of zeros before its push unless the container has just
+ * been read. A gauge has one level an instant. A container has at most one create, before its
+ * other events, and one destroy, after all but links. */
+#ifndef STAGES_NEST_H
+#define STAGES_NEST_H
+
+#include "model/source.h"
+
+enum { NESTING_LIMIT = 1 << 20 };
+
+struct source *nest_events(struct source *input, struct error *error);
+
+/* The same, but the events of verbatim channels pass as they are. */
+struct source *nest_events_except_verbatim(struct source *input, struct error *error);
+
+#endif

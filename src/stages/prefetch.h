@@ -1,0 +1,10 @@
+/* Pulls from a source on the workers, ahead of its consumer. */
+#ifndef STAGES_PREFETCH_H
+#define STAGES_PREFETCH_H
+
+#include "model/source.h"
+
+/* The definitions must be final, as they are after order_events_now or lay_out_events. */
+struct source *prefetch_events(struct source *input, struct error *error);
+
+#endif
