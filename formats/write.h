@@ -1,0 +1,21 @@
+/* Writes a trace in any format. */
+#ifndef FORMATS_WRITE_H
+#define FORMATS_WRITE_H
+
+#include "model/source.h"
+
+/* Zeroed options write the stream to standard output, or the text form if that is a terminal. */
+struct write_options {
+    const char *path;      /* NULL or "-" is standard output */
+    const char *format;    /* a writer's name; NULL goes by the suffix of `path` */
+    const char *pcf, *row; /* where Paraver's companions go, if not beside `path` */
+    bool one_sided;        /* Paraver also gets RMA and GPU copies as communications */
+};
+
+/* Refuses what write_trace would refuse whatever the trace, so that it need not be read first. */
+MUST_CHECK int write_check(const struct write_options *options, struct error *error);
+
+/* This and each writer own `source`, and fail without touching `error` if it is NULL. */
+MUST_CHECK int write_trace(struct source *source, const struct write_options *options, struct error *error);
+
+#endif

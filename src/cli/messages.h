@@ -1,0 +1,12 @@
+/* What the program says on standard error, with control characters made harmless. */
+#ifndef CLI_MESSAGES_H
+#define CLI_MESSAGES_H
+
+#include "base/error.h"
+#include "base/report.h"
+
+void messages_print_error(const struct error *error);
+/* Prints the findings that no earlier call has printed. */
+void messages_print_report(const struct report *report);
+
+#endif
