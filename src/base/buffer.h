@@ -3,6 +3,7 @@
 #ifndef BASE_BUFFER_H
 #define BASE_BUFFER_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 
 #include "base/compiler.h"
@@ -31,6 +32,7 @@ static inline struct text buffer_text(const struct buffer *buffer)
 void buffer_append(struct buffer *buffer, const void *bytes, size_t size);
 void buffer_append_string(struct buffer *buffer, const char *string);
 void buffer_printf(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 /* The content with a terminator, valid until the next change; "" after a failure. */
 const char *buffer_string(struct buffer *buffer);
 void buffer_release(struct buffer *buffer);

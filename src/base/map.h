@@ -6,15 +6,38 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/bits.h"
 #include "base/compiler.h"
+
+struct map_slot {
+    uint64_t key, subkey, value;
+    bool used;
+};
 
 struct map {
     struct map_slot *slots;
     size_t count, capacity;
 };
 
+/* The slot that holds a key, or the free one that would. The map has slots. */
+static inline struct map_slot *map_probe(const struct map *map, uint64_t key, uint64_t subkey)
+{
+    for (size_t at = (size_t)hash_mix(key, subkey);; at++) {
+        struct map_slot *slot = &map->slots[at & (map->capacity - 1)];
+        if (!slot->used || (slot->key == key && slot->subkey == subkey))
+            return slot;
+    }
+}
+
 /* Pointers into a map last until its next insertion or removal. */
-uint64_t *map_find(const struct map *map, uint64_t key, uint64_t subkey);
+static inline uint64_t *map_find(const struct map *map, uint64_t key, uint64_t subkey)
+{
+    if (!map->count)
+        return NULL;
+    struct map_slot *slot = map_probe(map, key, subkey);
+    return slot->used ? &slot->value : NULL;
+}
+
 /* The value, which starts at 0 for a new key; NULL when memory runs out. */
 MUST_CHECK uint64_t *map_insert(struct map *map, uint64_t key, uint64_t subkey);
 bool map_remove(struct map *map, uint64_t key, uint64_t subkey);

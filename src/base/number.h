@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/digits.h"
 #include "base/text.h"
 
 /* mantissa * 10^exponent */
@@ -13,14 +14,55 @@ struct decimal {
     int32_t exponent;
 };
 
-/* Parsers take the whole text, and give false for anything else or for an overflow. */
-bool parse_unsigned(struct text text, uint64_t *value);
-bool parse_integer(struct text text, int64_t *value);
+/* No parsed exponent is larger, either way. */
+enum { DECIMAL_EXPONENT_LIMIT = 9999 };
+
+static inline uint64_t magnitude_of(int64_t value)
+{
+    return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+}
+
+/* False if the number does not fit. */
+static inline bool apply_sign(uint64_t magnitude, bool negative, int64_t *value)
+{
+    if (UNLIKELY(magnitude > (uint64_t)INT64_MAX + negative))
+        return false;
+    *value = negative && magnitude ? -(int64_t)(magnitude - 1) - 1 : (int64_t)magnitude;
+    return true;
+}
+
+/* What parse_unsigned does for any but a short run of digits. */
+bool parse_unsigned_slowly(struct text text, uint64_t *value);
+
+/* Parsers take the whole text, and give false for anything else or for an overflow.
+ * They accept a leading plus sign and leading zeros. */
+static inline bool parse_unsigned(struct text text, uint64_t *value)
+{
+    if (LIKELY(text.length > 0 && text.length <= SAFE_DIGITS)) {
+        const char *end = text.bytes + text.length;
+        uint64_t sum = 0;
+        if (LIKELY(digits_scan(text.bytes, end, &sum) == end)) {
+            *value = sum;
+            return true;
+        }
+    }
+    return parse_unsigned_slowly(text, value);
+}
+
+static inline bool parse_integer(struct text text, int64_t *value)
+{
+    bool negative = text.length > 1 && text.bytes[0] == '-' && is_digit(text.bytes[1]);
+    if (negative)
+        text = (struct text){text.bytes + 1, text.length - 1};
+    uint64_t magnitude;
+    return parse_unsigned(text, &magnitude) && apply_sign(magnitude, negative, value);
+}
+
 /* "-1.5", ".9", "1e+01". Digits that do not fit the mantissa are rounded away. */
 bool parse_decimal(struct text text, struct decimal *value);
 /* The number times 10^scale, rounded half away from zero, with every digit taken into account. */
 bool parse_scaled(struct text text, int scale, int64_t *value);
-/* "2s", "1.5ms", "10us", "7ns", "3min", "1h" as nanoseconds. */
+/* "2s", "1.5ms", "10us", "7ns", "3min", "1h" as nanoseconds. Only 0 needs no unit. */
 bool parse_duration(struct text text, int64_t *nanoseconds);
 /* "64M", "2G", "512K" or plain bytes. */
 bool parse_size(struct text text, uint64_t *bytes);
@@ -44,8 +86,27 @@ bool multiply_divide(int64_t value, uint64_t multiplier, uint64_t divisor, int64
 /* Printers return the end of their text and write no terminator. They may scribble over
  * NUMBER_ROOM bytes. */
 enum { NUMBER_ROOM = 48 };
-char *print_unsigned(char *out, uint64_t value);
-char *print_integer(char *out, int64_t value);
+
+/* What print_unsigned does from 100 on. */
+char *print_large(char *out, uint64_t value);
+
+static inline char *print_unsigned(char *out, uint64_t value)
+{
+    if (value >= 100)
+        return print_large(out, value);
+    unsigned tens = (unsigned)value / 10;
+    *out = (char)('0' + tens);
+    out += tens != 0;
+    *out = (char)('0' + (unsigned)value % 10);
+    return out + 1;
+}
+
+static inline char *print_integer(char *out, int64_t value)
+{
+    *out = '-';
+    return print_unsigned(out + (value < 0), magnitude_of(value));
+}
+
 /* Plain notation, or with an exponent where that would be too long. */
 char *print_decimal(char *out, struct decimal value);
 /* value / 10^decimals, with exactly that many decimals (at most 18). */

@@ -19,9 +19,9 @@ enum { FINDING_PLACES = 5 };
 /* All occurrences of one kind. */
 struct finding {
     enum finding_level level;
-    char *what; /* a plural phrase that reads well after a count: "sends have no receive" */
+    const char *what; /* a plural phrase that reads well after a count: "sends have no receive" */
     uint64_t count;
-    char *places[FINDING_PLACES]; /* the first few */
+    const char *places[FINDING_PLACES]; /* the first few */
     size_t place_count;
 };
 
@@ -31,13 +31,13 @@ struct report *report_create(void);
 void report_destroy(struct report *report);
 
 /* These are safe from any thread, accept a NULL report, and take a lock: on a hot path, count
- * locally and report once. `place` is a printf format, or NULL. */
+ * locally and report once. `place` is a printf format, or NULL. A count of 0 reports nothing. */
 void report_count(struct report *report, enum finding_level level, const char *what, uint64_t count,
                   const char *place, ...) PRINTF_LIKE(5, 6);
 /* A note that repeats an earlier one is dropped. */
 void report_note(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Findings in order of first occurrence; NULL past the last. */
+/* Findings in order of first occurrence; NULL past the last. Not while other threads report. */
 const struct finding *report_finding(const struct report *report, size_t index);
 
 #endif

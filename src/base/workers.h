@@ -17,7 +17,7 @@ struct workers;
 struct workers *workers_create(unsigned threads);
 void workers_destroy(struct workers *workers);
 
-/* Jobs start in the order of submission. With a NULL pool the job runs at once. */
+/* Jobs start in the order of submission. With a NULL pool, or one thread, the job runs at once. */
 void workers_submit(struct workers *workers, struct job *job);
 bool workers_finished(struct workers *workers, struct job *job);
 /* Returns at once for a zeroed or finished job. Wait for every job before freeing it. */

@@ -66,7 +66,8 @@ static inline struct event *batch_copy(struct batch *batch, const struct event *
 }
 
 /* Gives fields to `event`, which is the batch's last and has none yet. Text fields point into
- * `texts`. Returns the event, which may have moved. */
+ * `texts`. Returns the event, which may have moved; NULL also if it would pass EVENT_SIZE_LIMIT
+ * or have more than UINT16_MAX fields. Neither `fields` nor `texts` lies in `batch`. */
 struct event *batch_attach(struct batch *batch, struct event *event, const struct field *fields, size_t count,
                            struct text texts);
 

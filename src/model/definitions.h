@@ -196,6 +196,18 @@ struct definitions {
     struct arena arena;
 };
 
+/* The stated limits. Ids stay below 2^24, so that they can share a word with other things. */
+enum {
+    CONTAINER_LIMIT = (1 << 24) - 1,
+    CONTAINER_DEPTH_LIMIT = 1024,
+    CHANNEL_LIMIT = (1 << 24) - 1,
+    VALUE_LIMIT = (1 << 24) - 1,
+    COMMUNICATOR_LIMIT = (1 << 24) - 1,
+    MEMBER_LIMIT = (1 << 24) - 1,     /* of one communicator */
+    NAME_LENGTH_LIMIT = 1 << 20,      /* in bytes, of any string */
+    DEFINITION_CHANGE_LIMIT = 1 << 27 /* additions and amendments together */
+};
+
 /* Start a new definition from these: empty strings, no number, no colour, no precision. */
 extern const struct container blank_container;
 extern const struct channel blank_channel;

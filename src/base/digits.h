@@ -1,0 +1,71 @@
+/* Decimal digits, eight at a time in one word. */
+#ifndef BASE_DIGITS_H
+#define BASE_DIGITS_H
+
+#include <stdbool.h>
+
+#include "base/bits.h"
+#include "base/compiler.h"
+
+/* Any run of this many digits fits a uint64_t. */
+enum { SAFE_DIGITS = 19 };
+
+extern const uint64_t powers_of_ten[SAFE_DIGITS + 1];
+
+static inline bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+/* Each byte of `word` is a digit from 0 to 9. */
+static ALWAYS_INLINE uint64_t digits_join(uint64_t word)
+{
+    word = (word * (1 + (10 << 8)) >> 8) & UINT64_C(0x00ff00ff00ff00ff);
+    word = (word * (1 + (100 << 16)) >> 16) & UINT64_C(0x0000ffff0000ffff);
+    return word * (1 + (UINT64_C(10000) << 32)) >> 32;
+}
+
+/* The inverse, for a value below 10^8. The products stand for divisions by 100 and by 10. */
+static ALWAYS_INLINE uint64_t digits_split(uint32_t value)
+{
+    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
+    uint64_t pairs = (fours - 100 * hundreds) << 16 | hundreds;
+    uint64_t tens = (pairs * 103 >> 10) & UINT64_C(0x000f000f000f000f);
+    return (pairs - 10 * tens) << 8 | tens;
+}
+
+/* Appends the run of digits that starts at `at` to *value, and returns its end. Nothing is read
+ * from `end` on. *value wraps, so the caller checks the run's length against SAFE_DIGITS. */
+static ALWAYS_INLINE const char *digits_scan(const char *at, const char *end, uint64_t *value)
+{
+    for (;; at += 8) {
+        uint64_t word = load_up_to_8(at, (size_t)(end - at)) ^ IN_EVERY_BYTE('0');
+        uint64_t others = ((word + IN_EVERY_BYTE(0x80 - 10)) | word) & IN_EVERY_BYTE(0x80);
+        if (others) {
+            unsigned count = trailing_zeros(others) / 8;
+            /* Two shifts, since one by 64 would be undefined. */
+            *value = *value * powers_of_ten[count] + digits_join(word << (56 - 8 * count) << 8);
+            return at + count;
+        }
+        *value = *value * 100000000 + digits_join(word);
+    }
+}
+
+/* Exactly eight digits of a value below 10^8. */
+static ALWAYS_INLINE char *digits_print_8(char *out, uint32_t value)
+{
+    store_little(out, digits_split(value) | IN_EVERY_BYTE('0'), 8);
+    return out + 8;
+}
+
+/* A value from 1 to 10^8 - 1, with no leading zeros. Scribbles over eight bytes. */
+static ALWAYS_INLINE char *digits_print_leading(char *out, uint32_t value)
+{
+    uint64_t word = digits_split(value);
+    unsigned zeros = trailing_zeros(word) / 8;
+    store_little(out, (word | IN_EVERY_BYTE('0')) >> (8 * zeros), 8);
+    return out + 8 - zeros;
+}
+
+#endif

@@ -1,0 +1,143 @@
+#include "base/workers.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+
+enum job_state { JOB_FINISHED, JOB_PENDING };
+
+struct workers {
+    pthread_mutex_t lock;
+    pthread_cond_t submitted, finished;
+    struct job *first, *last;
+    bool stopping;
+    unsigned count;
+    pthread_t threads[];
+};
+
+/* The lock is held on entry and on return. */
+static void run_first_job(struct workers *workers)
+{
+    struct job *job = workers->first;
+    workers->first = job->next;
+    pthread_mutex_unlock(&workers->lock);
+    job->run(job);
+    pthread_mutex_lock(&workers->lock);
+    job->state = JOB_FINISHED;
+    pthread_cond_broadcast(&workers->finished);
+}
+
+static void *work(void *argument)
+{
+    struct workers *workers = argument;
+    pthread_mutex_lock(&workers->lock);
+    while (workers->first || !workers->stopping) {
+        if (workers->first)
+            run_first_job(workers);
+        else
+            pthread_cond_wait(&workers->submitted, &workers->lock);
+    }
+    pthread_mutex_unlock(&workers->lock);
+    return NULL;
+}
+
+/* Workers leave requests to stop to the caller's thread. If the system refuses a thread, the
+ * others do its share. */
+static void start_threads(struct workers *workers, unsigned count)
+{
+    sigset_t requests;
+    sigset_t before;
+    sigemptyset(&requests);
+    sigaddset(&requests, SIGHUP);
+    sigaddset(&requests, SIGINT);
+    sigaddset(&requests, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &requests, &before);
+    while (workers->count < count &&
+           pthread_create(&workers->threads[workers->count], NULL, work, workers) == 0)
+        workers->count++;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static int init_locks(struct workers *workers)
+{
+    if (pthread_mutex_init(&workers->lock, NULL))
+        return -1;
+    if (pthread_cond_init(&workers->submitted, NULL) == 0) {
+        if (pthread_cond_init(&workers->finished, NULL) == 0)
+            return 0;
+        pthread_cond_destroy(&workers->submitted);
+    }
+    pthread_mutex_destroy(&workers->lock);
+    return -1;
+}
+
+struct workers *workers_create(unsigned threads)
+{
+    unsigned count = threads ? threads - 1 : 0;
+    struct workers *workers = calloc(1, sizeof *workers + count * sizeof(pthread_t));
+    if (!workers || init_locks(workers)) {
+        free(workers);
+        return NULL;
+    }
+    start_threads(workers, count);
+    return workers;
+}
+
+void workers_destroy(struct workers *workers)
+{
+    if (!workers)
+        return;
+    pthread_mutex_lock(&workers->lock);
+    workers->stopping = true;
+    pthread_cond_broadcast(&workers->submitted);
+    pthread_mutex_unlock(&workers->lock);
+    for (unsigned i = 0; i < workers->count; i++)
+        pthread_join(workers->threads[i], NULL);
+    pthread_cond_destroy(&workers->finished);
+    pthread_cond_destroy(&workers->submitted);
+    pthread_mutex_destroy(&workers->lock);
+    free(workers);
+}
+
+void workers_submit(struct workers *workers, struct job *job)
+{
+    if (!workers || workers->count == 0) {
+        job->state = JOB_FINISHED;
+        job->run(job);
+        return;
+    }
+    pthread_mutex_lock(&workers->lock);
+    job->state = JOB_PENDING;
+    job->next = NULL;
+    if (workers->first)
+        workers->last->next = job;
+    else
+        workers->first = job;
+    workers->last = job;
+    pthread_cond_signal(&workers->submitted);
+    pthread_mutex_unlock(&workers->lock);
+}
+
+bool workers_finished(struct workers *workers, struct job *job)
+{
+    if (!workers)
+        return true;
+    pthread_mutex_lock(&workers->lock);
+    bool finished = job->state == JOB_FINISHED;
+    pthread_mutex_unlock(&workers->lock);
+    return finished;
+}
+
+void workers_wait(struct workers *workers, struct job *job)
+{
+    if (!workers)
+        return;
+    pthread_mutex_lock(&workers->lock);
+    while (job->state != JOB_FINISHED) {
+        if (workers->first)
+            run_first_job(workers);
+        else
+            pthread_cond_wait(&workers->finished, &workers->lock);
+    }
+    pthread_mutex_unlock(&workers->lock);
+}
