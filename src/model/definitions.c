@@ -358,7 +358,7 @@ int define_facts(struct definitions *definitions, const struct trace_facts *fact
     if (keep_string(definitions, &kept.format, former->format, error))
         return -1;
     if (kept.flags == former->flags && kept.start == former->start && kept.end == former->end &&
-        kept.epoch == former->epoch && kept.format == former->format)
+        kept.epoch == former->epoch && kept.whole == former->whole && kept.format == former->format)
         return 0;
     if (log_change(definitions, DEFINITION_FACTS, 0, error))
         return -1;

@@ -34,7 +34,14 @@ enum event_flag {
     EVENT_UNSIGNED = 4,
     /* A push or pop that only resumes or suspends a region, as at a task switch or a repair. */
     EVENT_CONTINUES = 8,
+    /* Made or changed by a cut or a filter; a half whose partner they took away is no fault. */
+    EVENT_EDGE = 16,
+    /* Three bits that count the events which a filter removed just before this one, in the same
+     * container and instant. Merging puts them back in their places; all others pass them on. */
+    EVENT_GAP = 0xe0,
 };
+
+enum { EVENT_GAP_SHIFT = 5, EVENT_GAP_LIMIT = 7 };
 
 struct event {
     int64_t time; /* nanoseconds; for a link, the logical time at `container` */
