@@ -1,4 +1,6 @@
 libcore_la_SOURCES += formats/read.h
+libcore_la_SOURCES += formats/write.c
+libcore_la_SOURCES += formats/write.h
 
 include formats/chrome/local.mk
 include formats/otf2/local.mk

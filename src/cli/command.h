@@ -10,6 +10,7 @@ enum command_flag {
     COMMAND_READS = 1,       /* takes the options of reading, resources and policy */
     COMMAND_WRITES = 2,      /* takes -o, --to and their like, checked before it runs */
     COMMAND_OWNS_REPORT = 4, /* prints the report's findings itself */
+    COMMAND_STREAMS = 8,     /* prints as it reads, which leaves no room for a progress line */
 };
 
 struct invocation {
@@ -19,6 +20,7 @@ struct invocation {
     struct read_options read;
     struct write_options write;
     struct run *run;
+    bool tmpdir_given; /* if not, a command may point run->tmpdir at the folder of its output */
 };
 
 struct command {
@@ -39,6 +41,13 @@ struct command {
     /* In place of `run`; ends with NULL. */
     const struct command *const *subcommands;
 };
+
+/* Ends with NULL. */
+extern const struct command *const commands[];
+
+/* Parses the command's `arguments`, which end with NULL, and runs it or prints its help. */
+MUST_CHECK int command_invoke(const struct command *command, const char *full_name, char **arguments,
+                              struct error *error);
 
 /* Reads one operand with the invocation's options. NULL is standard input, unless that is a terminal. */
 struct source *invocation_read(struct invocation *invocation, const char *path, struct error *error);

@@ -1,1 +1,14 @@
+travert_SOURCES += src/cli/command.c
+travert_SOURCES += src/cli/command.h
+travert_SOURCES += src/cli/commands.c
+# travert_SOURCES += src/cli/convert.c
 travert_SOURCES += src/cli/main.c
+travert_SOURCES += src/cli/messages.c
+travert_SOURCES += src/cli/messages.h
+travert_SOURCES += src/cli/options.c
+travert_SOURCES += src/cli/options.h
+# travert_SOURCES += src/cli/reading.c
+travert_SOURCES += src/cli/shared_options.c
+travert_SOURCES += src/cli/shared_options.h
+travert_SOURCES += src/cli/watch.c
+travert_SOURCES += src/cli/watch.h

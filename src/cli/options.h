@@ -45,4 +45,15 @@ option_parser option_strings;  /* struct option_list */
 option_parser option_unsigned; /* unsigned */
 option_parser option_duration; /* int64_t nanoseconds */
 
+/* A group and the struct that it fills. */
+struct option_binding {
+    const struct option_group *group;
+    void *target;
+};
+
+/* Applies the options among `arguments`, which ends with NULL, and leaves only the operands there. */
+MUST_CHECK int options_parse(char **arguments, const struct option_binding *bindings, size_t count,
+                             struct error *error);
+void options_print_help(const struct option_group *group);
+
 #endif

@@ -5,7 +5,7 @@
 #include "base/run.h"
 
 /* Call it before any other thread starts, since it blocks signals for all. */
-MUST_CHECK int watch_start(struct run *run, struct error *error);
+MUST_CHECK int watch_start(struct run *run, bool progress, struct error *error);
 void watch_stop(void);
 
 /* Erases the progress line for good. Call it before printing results or messages. */

@@ -30,8 +30,12 @@ void output_printf(struct output *output, const char *format, ...) PRINTF_LIKE(2
 void output_flush(struct output *output);
 MUST_CHECK int output_check(struct output *output, struct error *error);
 bool output_is_terminal(const struct output *output);
+/* Gives up the descriptor and the buffer before the commit, for a set of many files. */
+void output_close(struct output *output);
 
-/* Removes every temporary file of the process. Safe in a signal handler. */
-void outputs_remove_temporaries(void);
+/* Whether `path` is written directly, and so has no folder for companions or scratch files. */
+bool output_is_direct(const char *path);
+/* Fails as outputs_add would for a folder, a guarded input or a place that cannot be written. */
+MUST_CHECK int output_check_path(const char *path, struct error *error);
 
 #endif

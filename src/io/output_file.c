@@ -1,0 +1,279 @@
+#include "io/output_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "io/compressor.h"
+#include "io/descriptor.h"
+#include "io/guard.h"
+
+enum { BUFFER_SIZE = 128 << 10, BYPASS_SIZE = 32 << 10, PRINTF_ROOM = 256 };
+
+static bool is_standard_output(const char *path)
+{
+    return path_is_standard(path) || strcmp(path, "/dev/stdout") == 0;
+}
+
+/* These may stand for a regular file, which its opener expects to be added to and not replaced. */
+static bool names_a_descriptor(const char *path)
+{
+    struct text text = text_of(path);
+    return text_starts_with(text, text_of("/dev/fd/")) || text_starts_with(text, text_of("/proc/self/fd/")) ||
+           text_is(text, "/dev/stderr");
+}
+
+bool output_is_direct(const char *path)
+{
+    struct stat status;
+    if (is_standard_output(path) || names_a_descriptor(path))
+        return true;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
+static int check_folder_of(const char *path, struct error *error)
+{
+    char *folder = path_folder(path);
+    if (!folder)
+        return fail_memory(error);
+    int result = access(folder, W_OK | X_OK) ? fail_errno(error, "%s: cannot create", path) : 0;
+    free(folder);
+    return result;
+}
+
+int output_check_path(const char *path, struct error *error)
+{
+    struct stat status;
+    if (is_standard_output(path)) {
+        if (fstat(STDOUT_FILENO, &status))
+            return fail_errno(error, "standard output: cannot write");
+        return guard_check(&status, "standard output", error);
+    }
+    if (stat(path, &status))
+        return errno == ENOENT && *path ? check_folder_of(path, error)
+                                        : fail_errno(error, "%s: cannot create", path);
+    if (S_ISDIR(status.st_mode))
+        return fail(error, "%s: is a folder, not a file", path);
+    if (guard_check(&status, path, error))
+        return -1;
+    return access(path, W_OK) ? fail_errno(error, "%s: cannot write", path) : 0;
+}
+
+static int open_directly(struct output *output, struct error *error)
+{
+    struct stat status;
+    output->descriptor =
+        output->standard ? STDOUT_FILENO : open(output->name, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (output->descriptor < 0 || fstat(output->descriptor, &status))
+        return fail_errno(error, "%s: cannot open", output->name);
+    output->awaited = !S_ISREG(status.st_mode);
+    if (S_ISFIFO(status.st_mode))
+        descriptor_widen_pipe(output->descriptor);
+    return 0;
+}
+
+/* Resolves the folder too, so that two spellings of one path compare equal. */
+static char *resolve(const char *path)
+{
+    char *target = realpath(path, NULL);
+    if (target)
+        return target;
+    char *folder = path_folder(path);
+    char *resolved = folder ? realpath(folder, NULL) : NULL;
+    target = resolved ? path_join(resolved, path_name(path)) : NULL;
+    free(resolved);
+    free(folder);
+    return target;
+}
+
+static int create_in(struct output *output, const char *folder, struct error *error)
+{
+    output->staged = temporary_create(folder, error);
+    if (!output->staged)
+        return -1;
+    output->descriptor = descriptor_open_unnamed(folder, 0666);
+    output->unnamed = output->descriptor >= 0;
+    if (output->unnamed)
+        return 0;
+    temporaries_lock();
+    output->descriptor = open(output->staged->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int result = output->descriptor < 0 ? fail_errno(error, "%s: cannot create", output->name) : 0;
+    temporaries_unlock();
+    return result;
+}
+
+static int open_staged(struct output *output, struct error *error)
+{
+    output->target = resolve(output->name);
+    if (!output->target)
+        return fail_errno(error, "%s: cannot create", output->name);
+    char *folder = path_folder(output->target);
+    int result = folder ? create_in(output, folder, error) : fail_memory(error);
+    free(folder);
+
+    /* A private file stays private. Not every file system has modes, so this may fail. */
+    struct stat earlier;
+    if (result == 0 && stat(output->target, &earlier) == 0)
+        (void)fchmod(output->descriptor, earlier.st_mode & 0777);
+    return result;
+}
+
+static int start(struct output *output, const char *path, const struct run *run, struct error *error)
+{
+    output->standard = is_standard_output(path);
+    output->name = strdup(output->standard ? "standard output" : path);
+    if (!output->name)
+        return fail_memory(error);
+    if (output_check_path(path, error) ||
+        (output_is_direct(path) ? open_directly : open_staged)(output, error))
+        return -1;
+    enum compression compression = path_compression(output->name);
+    if (compression == COMPRESSION_NONE)
+        return 0;
+    output->compressor = compressor_create(compression, output->descriptor, run);
+    return output->compressor ? 0 : fail_memory(error);
+}
+
+struct output *output_open(const char *path, const struct run *run, struct error *error)
+{
+    struct output *output = calloc(1, sizeof *output);
+    if (!output) {
+        fail_memory(error);
+        return NULL;
+    }
+    output->descriptor = -1;
+    if (start(output, path, run, error)) {
+        output_destroy(output);
+        return NULL;
+    }
+    return output;
+}
+
+static void note_failure(struct output *output, int number)
+{
+    if (!output->failure)
+        output->failure = number;
+}
+
+static void release(struct output *output)
+{
+    compressor_destroy(output->compressor);
+    buffer_release(&output->pending);
+    if (output->descriptor >= 0 && !output->standard && close(output->descriptor))
+        note_failure(output, errno);
+    output->compressor = NULL;
+    output->pending = (struct buffer){0};
+    output->descriptor = -1;
+    output->closed = true;
+}
+
+void output_destroy(struct output *output)
+{
+    release(output);
+    temporary_destroy(output->staged);
+    free(output->target);
+    free(output->name);
+    free(output);
+}
+
+static void hand_on(struct output *output, const void *bytes, size_t size)
+{
+    if (output->failure)
+        return;
+    if (output->compressor ? compressor_write(output->compressor, bytes, size)
+                           : descriptor_write(output->descriptor, bytes, size))
+        note_failure(output, errno);
+}
+
+static void drain(struct output *output)
+{
+    hand_on(output, output->pending.bytes, output->pending.length);
+    output->pending.length = 0;
+}
+
+static char *pending_room(struct output *output, size_t size)
+{
+    if (output->pending.length + size >= BUFFER_SIZE)
+        drain(output);
+    char *room = buffer_room(&output->pending, size);
+    if (!room)
+        note_failure(output, ENOMEM);
+    return room;
+}
+
+void output_write(struct output *output, const void *bytes, size_t size)
+{
+    if (size >= BYPASS_SIZE) {
+        drain(output);
+        hand_on(output, bytes, size);
+        return;
+    }
+    char *room = size > 0 ? pending_room(output, size) : NULL;
+    if (!room)
+        return;
+    memcpy(room, bytes, size);
+    output->pending.length += size;
+}
+
+void output_string(struct output *output, const char *string)
+{
+    output_write(output, string, strlen(string));
+}
+
+void output_printf(struct output *output, const char *format, ...)
+{
+    size_t size = PRINTF_ROOM;
+    for (char *room = pending_room(output, size); room; room = pending_room(output, size)) {
+        va_list arguments;
+        va_start(arguments, format);
+        int length = vsnprintf(room, size, format, arguments);
+        va_end(arguments);
+        if (length < 0) {
+            note_failure(output, errno);
+            return;
+        }
+        if ((size_t)length < size) {
+            output->pending.length += (size_t)length;
+            return;
+        }
+        size = (size_t)length + 1;
+    }
+}
+
+void output_flush(struct output *output)
+{
+    if (output->awaited)
+        drain(output);
+}
+
+void output_close(struct output *output)
+{
+    if (output->closed)
+        return;
+    drain(output);
+    if (!output->failure && output->compressor && compressor_finish(output->compressor))
+        note_failure(output, errno);
+    if (!output->failure && output->unnamed) {
+        temporaries_lock();
+        if (descriptor_give_name(output->descriptor, output->staged->path))
+            note_failure(output, errno);
+        temporaries_unlock();
+    }
+    release(output);
+}
+
+int output_check(struct output *output, struct error *error)
+{
+    if (!output->failure)
+        return 0;
+    errno = output->failure;
+    return fail_errno(error, "%s: cannot write", output->name);
+}
+
+bool output_is_terminal(const struct output *output)
+{
+    return isatty(output->descriptor);
+}

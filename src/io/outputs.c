@@ -1,0 +1,130 @@
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/array.h"
+#include "io/moves.h"
+#include "io/output_file.h"
+
+/* A file, or else a folder. */
+struct member {
+    struct output *file;
+    struct temporary *staged_folder;
+    char *folder;
+};
+
+struct outputs {
+    struct run *run;
+    struct member *members;
+    size_t count, capacity;
+};
+
+struct outputs *outputs_create(struct run *run, struct error *error)
+{
+    struct outputs *outputs = calloc(1, sizeof *outputs);
+    if (outputs)
+        outputs->run = run;
+    else
+        fail_memory(error);
+    return outputs;
+}
+
+void outputs_destroy(struct outputs *outputs)
+{
+    if (!outputs)
+        return;
+    for (size_t i = 0; i < outputs->count; i++) {
+        if (outputs->members[i].file)
+            output_destroy(outputs->members[i].file);
+        temporary_destroy(outputs->members[i].staged_folder);
+        free(outputs->members[i].folder);
+    }
+    free(outputs->members);
+    free(outputs);
+}
+
+static int reserve(struct outputs *outputs, struct error *error)
+{
+    return ARRAY_RESERVE(outputs->members, outputs->capacity, outputs->count + 1) ? fail_memory(error) : 0;
+}
+
+static bool repeats_a_file(const struct outputs *outputs, const struct output *file)
+{
+    for (size_t i = 0; i < outputs->count; i++) {
+        const struct output *other = outputs->members[i].file;
+        if (other && other->standard && file->standard)
+            return true;
+        if (other && other->target && file->target && strcmp(other->target, file->target) == 0)
+            return true;
+    }
+    return false;
+}
+
+struct output *outputs_add(struct outputs *outputs, const char *path, struct error *error)
+{
+    struct output *file = reserve(outputs, error) ? NULL : output_open(path, outputs->run, error);
+    if (!file)
+        return NULL;
+    if (repeats_a_file(outputs, file)) {
+        fail_usage(error, "%s: is named for two outputs", file->name);
+        output_destroy(file);
+        return NULL;
+    }
+    outputs->members[outputs->count++].file = file;
+    return file;
+}
+
+static int stage_folder(struct member *member, const char *folder, struct error *error)
+{
+    member->folder = strdup(folder);
+    if (!member->folder)
+        return fail_memory(error);
+    member->staged_folder = temporary_create(folder, error);
+    if (!member->staged_folder)
+        return -1;
+    temporaries_lock();
+    int result = mkdir(member->staged_folder->path, 0777) ? fail_errno(error, "%s: cannot write", folder) : 0;
+    temporaries_unlock();
+    return result;
+}
+
+const char *outputs_add_folder(struct outputs *outputs, const char *folder, struct error *error)
+{
+    if (reserve(outputs, error))
+        return NULL;
+    struct member *member = &outputs->members[outputs->count++];
+    return stage_folder(member, folder, error) ? NULL : member->staged_folder->path;
+}
+
+/* Before any file is closed, since closing gives it a name that a kill would leave behind. */
+static int check_files(struct outputs *outputs, struct error *error)
+{
+    for (size_t i = 0; i < outputs->count; i++)
+        if (outputs->members[i].file && output_check(outputs->members[i].file, error))
+            return -1;
+    return 0;
+}
+
+static int finish_member(struct member *member, struct moves *moves, struct error *error)
+{
+    struct output *file = member->file;
+    if (!file)
+        return moves_add_entries(moves, member->staged_folder->path, member->folder, error);
+    output_close(file);
+    if (output_check(file, error))
+        return -1;
+    return file->target ? moves_add(moves, file->staged->path, file->target, error) : 0;
+}
+
+int outputs_commit(struct outputs *outputs, struct error *error)
+{
+    if (check_files(outputs, error) || run_check_strict(outputs->run, error))
+        return -1;
+    struct moves moves = {0};
+    int result = 0;
+    for (size_t i = 0; i < outputs->count && result == 0; i++)
+        result = finish_member(&outputs->members[i], &moves, error);
+    if (result == 0)
+        result = moves_apply(&moves, error);
+    moves_release(&moves);
+    return result;
+}
