@@ -9,7 +9,7 @@ unit_tests =
 command_tests =
 check_PROGRAMS =
 TESTS = $(command_tests)
-EXTRA_DIST += $(command_tests) tests/cli/harness.sh
+EXTRA_DIST += $(command_tests) tests/cli/harness.sh tests/data
 
 if HAVE_CUNIT
 check_LTLIBRARIES = tests/unit/libharness.la
@@ -21,5 +21,7 @@ TESTS += $(unit_tests)
 endif
 LDADD = tests/unit/libharness.la libanalysis.la libcore.la
 
+include tests/tools/local.mk
+include tests/bench/local.mk
 include tests/unit/local.mk
 include tests/cli/local.mk

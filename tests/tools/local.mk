@@ -1,0 +1,13 @@
+# Generators and judges that do not use travert's own code.
+tools = tests/tools/make_prv
+tests_tools_make_prv_LDADD =
+if HAVE_OTF2
+tools += tests/tools/make_otf2
+tests_tools_make_otf2_LDADD = $(OTF2_LIBS)
+endif
+check_PROGRAMS += $(tools)
+
+.PHONY: test-tools
+test-tools: $(tools)
+
+EXTRA_DIST += tests/tools/prv_audit.py
