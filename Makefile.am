@@ -49,3 +49,10 @@ include src/cli/local.mk
 include man/local.mk
 include docs/local.mk
 include tests/local.mk
+
+# `make tidy FILES=src/io/input.c` checks some files. The analyser's budget keeps the whole tree quick.
+.PHONY: tidy
+tidy:
+	$(AM_V_at)for file in $(FILES); do echo $(srcdir)/$$file; done | xargs -P "$${JOBS:-1}" -I FILE \
+		clang-tidy --quiet FILE -- -std=c11 -fno-caret-diagnostics -I. $(AM_CPPFLAGS) -DSOURCE_ROOT='""' \
+		-Xclang -analyzer-config -Xclang max-nodes=20000

@@ -83,7 +83,7 @@ static void refuse_format(const struct write_options *options, struct error *err
 
 static bool goes_to_terminal(const char *path)
 {
-    if (path_is_standard(path) || strcmp(path, "/dev/stdout") == 0)
+    if (!path || path_is_standard_output(path))
         return isatty(STDOUT_FILENO);
     struct text text = text_of(path);
     return text_starts_with(text, text_of("/dev/tty")) || text_starts_with(text, text_of("/dev/pts/")) ||

@@ -1,3 +1,4 @@
+#define DEFINING_FAILURES
 #include "base/error.h"
 
 #include <errno.h>

@@ -24,4 +24,18 @@ int fail_memory(struct error *error);
 /* Puts "PLACE: " before the cause that `error` already holds. */
 int fail_at(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* A static analyser sees one file at a time, and has to be told that these give -1. */
+#if defined __clang_analyzer__ && !defined DEFINING_FAILURES
+static inline int as_failure(int result)
+{
+    (void)result;
+    return -1;
+}
+#define fail(...) as_failure(fail(__VA_ARGS__))
+#define fail_usage(...) as_failure(fail_usage(__VA_ARGS__))
+#define fail_errno(...) as_failure(fail_errno(__VA_ARGS__))
+#define fail_memory(...) as_failure(fail_memory(__VA_ARGS__))
+#define fail_at(...) as_failure(fail_at(__VA_ARGS__))
+#endif
+
 #endif

@@ -13,11 +13,6 @@
 
 enum { BUFFER_SIZE = 128 << 10, BYPASS_SIZE = 32 << 10, PRINTF_ROOM = 256 };
 
-static bool is_standard_output(const char *path)
-{
-    return path_is_standard(path) || strcmp(path, "/dev/stdout") == 0;
-}
-
 /* These may stand for a regular file, which its opener expects to be added to and not replaced. */
 static bool names_a_descriptor(const char *path)
 {
@@ -29,7 +24,7 @@ static bool names_a_descriptor(const char *path)
 bool output_is_direct(const char *path)
 {
     struct stat status;
-    if (is_standard_output(path) || names_a_descriptor(path))
+    if (path_is_standard_output(path) || names_a_descriptor(path))
         return true;
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
@@ -47,7 +42,7 @@ static int check_folder_of(const char *path, struct error *error)
 int output_check_path(const char *path, struct error *error)
 {
     struct stat status;
-    if (is_standard_output(path)) {
+    if (path_is_standard_output(path)) {
         if (fstat(STDOUT_FILENO, &status))
             return fail_errno(error, "standard output: cannot write");
         return guard_check(&status, "standard output", error);
@@ -123,7 +118,7 @@ static int open_staged(struct output *output, struct error *error)
 
 static int start(struct output *output, const char *path, const struct run *run, struct error *error)
 {
-    output->standard = is_standard_output(path);
+    output->standard = path_is_standard_output(path);
     output->name = strdup(output->standard ? "standard output" : path);
     if (!output->name)
         return fail_memory(error);

@@ -18,6 +18,11 @@ bool path_is_standard(const char *path)
     return !path || strcmp(path, "-") == 0;
 }
 
+bool path_is_standard_output(const char *path)
+{
+    return path_is_standard(path) || strcmp(path, "/dev/stdout") == 0;
+}
+
 const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

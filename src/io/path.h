@@ -9,6 +9,8 @@ enum compression { COMPRESSION_NONE, COMPRESSION_GZIP, COMPRESSION_ZSTD };
 
 /* NULL or "-". */
 bool path_is_standard(const char *path);
+/* Those, or "/dev/stdout". */
+bool path_is_standard_output(const char *path);
 /* What follows the last slash. */
 const char *path_name(const char *path);
 /* What precedes the last slash, or ".". */
