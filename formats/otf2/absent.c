@@ -1,0 +1,33 @@
+/* What a build without libotf2 has in place of the record library and the writer. */
+#include "formats/otf2/anchor.h"
+#include "formats/otf2/kinds.h"
+#include "formats/otf2/library.h"
+
+static int refuse(const char *path, struct error *error)
+{
+    return fail(error,
+                "%s: this travert was built without OTF2; install libopen-trace-format2-dev, or "
+                "configure --with-otf2=PREFIX, and build it again",
+                path ? path : "-");
+}
+
+static void *open_reading(const struct record_request *request, struct error *error)
+{
+    refuse(request->path, error);
+    return NULL;
+}
+
+static int next_block(void *reading, struct record_block *block, struct error *error)
+{
+    (void)reading, (void)block;
+    return refuse(NULL, error);
+}
+
+static void close_reading(void *reading)
+{
+    (void)reading;
+}
+
+const struct record_library otf2_library = {
+    "otf2", otf2_kinds, OTF2_KIND_COUNT, anchor_is_near, open_reading, next_block, close_reading,
+};

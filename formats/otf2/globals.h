@@ -1,0 +1,28 @@
+/* An archive's global definitions as records, each after those that it refers to. */
+#ifndef FORMATS_OTF2_GLOBALS_H
+#define FORMATS_OTF2_GLOBALS_H
+
+#include "formats/otf2/archive.h"
+#include "formats/otf2/cells.h"
+#include "formats/otf2/kinds.h"
+
+/* The records of one kind. */
+struct shelf {
+    struct cell *cells;
+    size_t count, capacity;
+};
+
+struct globals {
+    struct shelf shelves[DEFINITION_KIND_COUNT];
+    struct page page;
+    struct catalogue *catalogue;
+    uint64_t position;
+};
+
+/* Fills zeroed globals and a zeroed catalogue. */
+MUST_CHECK int globals_read(struct globals *globals, struct catalogue *catalogue,
+                            const struct archive *archive, OTF2_Reader *reader, struct error *error);
+/* Leaves them zeroed. */
+void globals_release(struct globals *globals);
+
+#endif
