@@ -105,6 +105,8 @@ enum channel_flag {
     CHANNEL_UNNAMED = 8,
     /* Its points' numbers, or its fields' integers, are communicator ids. */
     CHANNEL_COMMUNICATORS = 16,
+    /* A second view of states that another channel holds, made up by the description. */
+    CHANNEL_DERIVED = 32,
 };
 
 struct channel {
