@@ -12,10 +12,10 @@ static PRINTF_LIKE(3, 0) void compose(struct error *error, const char *tail, con
                                       va_list arguments)
 {
     char text[sizeof error->text];
-    if (vsnprintf(text, tail ? sizeof text / 2 : sizeof text, format, arguments) < 0)
+    if (vsnprintf(text, *tail ? sizeof text / 2 : sizeof text, format, arguments) < 0)
         text[0] = '\0';
     size_t length = strlen(text);
-    if (tail) {
+    if (*tail) {
         text[length++] = ':';
         text[length++] = ' ';
         size_t kept = strnlen(tail, sizeof text - 1 - length);
@@ -30,7 +30,7 @@ int fail(struct error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, NULL, format, arguments);
+    compose(error, "", format, arguments);
     va_end(arguments);
     error->kind = ERROR_FAILED;
     return -1;
@@ -40,7 +40,7 @@ int fail_usage(struct error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, NULL, format, arguments);
+    compose(error, "", format, arguments);
     va_end(arguments);
     error->kind = ERROR_USAGE;
     return -1;

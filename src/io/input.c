@@ -152,7 +152,7 @@ static size_t unread(const struct input *input)
 static int read_ahead(struct input *input, bool wait, struct error *error)
 {
     struct buffer *ahead = &input->ahead;
-    if (input->consumed > 0) {
+    if (ahead->bytes && input->consumed > 0) {
         ahead->length = unread(input);
         memmove(ahead->bytes, ahead->bytes + input->consumed, ahead->length);
         input->consumed = 0;

@@ -1,10 +1,13 @@
 #include "tests/unit/harness.h"
 
+#include <dirent.h>
 #include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "io/guard.h"
 
 enum { PATH_ROOM = 4096, MESSAGE_ROOM = 8192 };
 
@@ -76,6 +79,17 @@ void write_test_file(const char *path, struct text content)
     CHECK_INTEGER(fclose(file), 0);
 }
 
+int count_entries(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    REQUIRE(listing);
+    int count = 0;
+    while (readdir(listing))
+        count++;
+    closedir(listing);
+    return count - 2;
+}
+
 /* splitmix64 */
 uint64_t test_random(uint64_t *state)
 {
@@ -108,6 +122,7 @@ static bool passes_in_scratch_folder(CU_pSuite suite, const struct test *test)
     }
     bool ran = CU_run_test(suite, CU_add_test(suite, test->name, test->run)) == CUE_SUCCESS;
     print_failures();
+    guard_forget_all(); /* the next test's files may get the same inodes */
     bool cleaned = chdir("/") == 0 && nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0;
     return ran && cleaned && CU_get_number_of_failures() == 0;
 }

@@ -45,6 +45,8 @@ const char *source_path(const char *relative);
 const char *shared_path(const char *relative);
 
 void write_test_file(const char *path, struct text content);
+/* Hidden ones too. */
+int count_entries(const char *folder);
 /* The next of a repeatable sequence; start `state` at any seed. */
 uint64_t test_random(uint64_t *state);
 
