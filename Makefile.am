@@ -1,7 +1,7 @@
 # Each folder's local.mk adds to the lists below, one name a line.
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir) \
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir) -DPKGDATADIR='"$(pkgdatadir)"' \
 	$(ZLIB_CFLAGS) $(ZSTD_CFLAGS) $(OTF2_CFLAGS) $(XML_CFLAGS) $(PCRE2_CFLAGS) $(JANSSON_CFLAGS) \
 	$(MICROHTTPD_CFLAGS) $(CUNIT_CFLAGS)
 AM_CFLAGS = $(PROJECT_CFLAGS)

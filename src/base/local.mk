@@ -34,3 +34,5 @@ libcore_la_SOURCES += src/base/text.h
 libcore_la_SOURCES += src/base/wide.h
 libcore_la_SOURCES += src/base/workers.c
 libcore_la_SOURCES += src/base/workers.h
+libcore_la_SOURCES += src/base/split.c
+libcore_la_SOURCES += src/base/split.h

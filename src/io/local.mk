@@ -20,3 +20,9 @@ libcore_la_SOURCES += src/io/spool.c
 libcore_la_SOURCES += src/io/spool.h
 libcore_la_SOURCES += src/io/temporary.c
 libcore_la_SOURCES += src/io/temporary.h
+libcore_la_SOURCES += src/io/folders.c
+libcore_la_SOURCES += src/io/folders.h
+libcore_la_SOURCES += src/io/xml.h
+if HAVE_XML
+libcore_la_SOURCES += src/io/xml.c
+endif
