@@ -38,8 +38,8 @@ const char *families_slot_name(const struct families *families, int slot);
 struct work {
     double flops, bytes, accesses;
     double loads, stores;                    /* both 0 unless they are counted apart */
-    double isa_flops[ISA_COUNT];             /* all 0 where the counters do not tell */
-    double precision_flops[PRECISION_COUNT]; /* likewise; may sum to less than `flops` */
+    double isa_flops[ISA_COUNT];             /* sums to less than `flops` where counters do not tell */
+    double precision_flops[PRECISION_COUNT]; /* likewise */
 };
 
 enum plan_flag {

@@ -37,6 +37,14 @@ struct roof_options {
     double peak, bandwidth[LEVEL_COUNT];
 };
 
+/* The most threads, loads or stores that a roof may state. */
+enum { ROOF_COUNT_LIMIT = 1 << 20 };
+
+/* "2:1" */
+bool parse_ratio(struct text text, unsigned *loads, unsigned *stores);
+/* Whether it has the machine, ISA, precision, threads and ratio that the options ask for. */
+bool roof_is_wanted(const struct roof *roof, const struct roof_options *options);
+
 /* The roofs that pass the options, each configuration once, from its latest measurement. */
 struct roofs {
     struct roof *items;

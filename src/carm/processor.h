@@ -1,0 +1,18 @@
+/* What the system tells of the cpus that this process may use. */
+#ifndef CARM_PROCESSOR_H
+#define CARM_PROCESSOR_H
+
+#include "carm/roofs.h"
+
+struct processor {
+    unsigned cpu_count;
+    size_t cache_bytes[LEVEL_DRAM];  /* of one cache; 0 if there is no such level */
+    unsigned cache_cpus[LEVEL_DRAM]; /* that share it */
+    bool caches_assumed;             /* the system does not tell */
+};
+
+void processor_inspect(struct processor *processor);
+/* Binds the calling thread to the nth of those cpus, where the system can. */
+void processor_bind(unsigned index);
+
+#endif
