@@ -38,7 +38,7 @@ struct command {
     /* Gives 0 or -1. The caller prints the error or the report, flushes and checks stdout, and
      * applies --strict. */
     int (*run)(struct invocation *invocation, struct error *error);
-    /* In place of `run`; ends with NULL. */
+    /* Ends with NULL. `run`, if there is one too, takes whatever does not start with their names. */
     const struct command *const *subcommands;
 };
 

@@ -12,3 +12,7 @@ travert_SOURCES += src/cli/shared_options.c
 travert_SOURCES += src/cli/shared_options.h
 travert_SOURCES += src/cli/watch.c
 travert_SOURCES += src/cli/watch.h
+travert_SOURCES += src/cli/counters.c
+travert_SOURCES += src/cli/roof_options.c
+travert_SOURCES += src/cli/roof_options.h
+travert_SOURCES += src/cli/roofs.c

@@ -44,7 +44,10 @@ static int dispatch(char **arguments, char *full_name, struct error *error)
 {
     const struct command *command = &program;
     while (command->subcommands) {
-        const char *word = *arguments++;
+        const char *word = *arguments;
+        if (command->run && (!word || !find_command(command, word)))
+            break;
+        arguments++;
         if (!word)
             return fail_usage(error, "a command is needed");
         if (is_help(word) || strcmp(word, "help") == 0) {

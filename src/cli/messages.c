@@ -58,3 +58,16 @@ void messages_print_report(const struct report *report)
     for (; report_finding(report, printed); printed++)
         print_finding(report_finding(report, printed));
 }
+
+int results_print(struct buffer *results, struct error *error)
+{
+    int status = 0;
+    watch_end_progress();
+    const char *text = buffer_string(results);
+    if (results->failed)
+        status = fail_memory(error);
+    else if (fputs(text, stdout) == EOF)
+        status = fail_errno(error, "cannot write to standard output");
+    buffer_release(results);
+    return status;
+}

@@ -2,11 +2,15 @@
 #ifndef CLI_MESSAGES_H
 #define CLI_MESSAGES_H
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/report.h"
 
 void messages_print_error(const struct error *error);
 /* Prints the findings that no earlier call has printed. */
 void messages_print_report(const struct report *report);
+
+/* Prints a small result on standard output instead, as it is, and releases it. */
+MUST_CHECK int results_print(struct buffer *results, struct error *error);
 
 #endif
