@@ -3,8 +3,9 @@
 #define CARM_ANALYSIS_H
 
 #include "carm/families.h"
+#include "carm/labels.h"
 #include "carm/roofs.h"
-#include "formats/read.h"
+#include "model/source.h"
 
 /* Zeroed, it asks for the bursts alone. Strings are borrowed for the life of the analysis. */
 struct analysis_options {
@@ -23,18 +24,6 @@ struct analysis_row {
     const char *name;
 };
 
-/* What a state, a region or a value of the window is called. */
-struct label {
-    const char *text;
-    int32_t colour; /* 0xRRGGBB, or NO_COLOUR */
-};
-
-/* Indexed by number, so it holds count + 1 items. Item 0 is no label: "" and NO_COLOUR. */
-struct labels {
-    struct label *items;
-    size_t count, capacity;
-};
-
 enum window_mode { WINDOW_NONE, WINDOW_CODES, WINDOW_GRADIENT };
 
 /* Read-only for its users. */
@@ -42,26 +31,28 @@ struct analysis {
     struct run *run;
     struct analysis_row *rows;
     uint32_t row_count;
-    int64_t end; /* times are those of the converted trace: nanoseconds from 0 to here */
+    int64_t end;    /* times are those of the converted trace: nanoseconds from 0 to here */
+    int64_t origin; /* their 0 on the events' clock */
     uint64_t burst_count;
+    struct work total; /* counted in them */
 
     struct families *families;
     struct plan plan;         /* of all the counters that the trace holds */
     struct workload workload; /* for roofs_choose */
 
     struct labels states, regions, window_labels;
-    const char *region_name; /* what the regions come from, or NULL if there are none */
-    const char *window_name; /* likewise */
+    const char *region_name;  /* what the regions come from, or NULL if there are none */
+    const char *window_name;  /* likewise */
+    const char *window_trace; /* the path in the header of a window's file, or NULL */
     enum window_mode window_mode;
 
     struct burst_store *store;
+    struct recording *recording; /* the trace itself, if it was kept */
+    struct arena arena;
 };
 
 /* Fails, naming what to add, if the trace counts no FLOPs or no accesses. What else is amiss goes
- * to the run's report. NULL or "-" is standard input. */
-struct analysis *analyse_trace(const char *path, const struct read_options *read_options,
-                               const struct analysis_options *options, struct run *run, struct error *error);
-/* Owns `source`, which may be NULL after a failure. */
+ * to the run's report. Owns `source`, which may be NULL after a failure. */
 struct analysis *analyse_source(struct source *source, const struct analysis_options *options,
                                 struct error *error);
 void analysis_destroy(struct analysis *analysis);

@@ -17,11 +17,15 @@ enum metric {
 
 enum { ALL_METRICS = (1 << METRIC_COUNT) - 1, METRIC_DECIMALS = 6 };
 
+struct range {
+    double lowest, highest;
+};
+
 struct metric_info {
     const char *stem; /* of its files' names */
     const char *title;
-    const struct legend_entry *legend; /* from 1 to `highest`; NULL unless its values are codes */
-    double lowest, highest;            /* both 0 where the data decides */
+    const struct legend_entry *legend; /* from 1 to `code_count`; NULL unless its values are codes */
+    unsigned code_count;
 };
 
 extern const struct metric_info metric_infos[METRIC_COUNT];
@@ -31,5 +35,12 @@ unsigned metrics_available(const struct roof *roof);
 /* `roofline` may be NULL. All are finite, and 0 for what is masked or was not measured. */
 void metrics_of(const struct burst *burst, const struct roofline *roofline, bool mask,
                 double values[METRIC_COUNT]);
+
+/* A metric's value in millionths, rounded as printf rounds. Paraver holds these digits in 64 bits,
+ * so anything above 9e12 is cut to that. */
+int64_t metric_millionths(double value);
+
+/* The range that a colour scale should span. */
+struct range metric_range(const struct analysis *analysis, enum metric metric, bool mask);
 
 #endif

@@ -48,7 +48,8 @@ struct roofline {
     double memory_ridge, compute_ridge; /* of L1 and DRAM, or of the levels nearest to them */
 };
 
-void roofline_init(struct roofline *roofline, const struct roof *roof);
+/* Gives `roofline`, or NULL for a NULL roof. */
+const struct roofline *roofline_init(struct roofline *roofline, const struct roof *roof);
 
 struct placement {
     enum roof_code roof; /* the slowest level whose roof is above the point */
@@ -57,6 +58,7 @@ struct placement {
     double proximity[LEVEL_COUNT]; /* the share of each level's roof that is reached, at most 1 */
 };
 
+/* With a NULL roofline, all of it is 0. */
 struct placement roofline_place(const struct roofline *roofline, const struct point *point);
 
 #endif

@@ -33,6 +33,6 @@ MUST_CHECK int write_windows(const struct analysis *analysis, const struct windo
 void window_files_release(struct window_files *files);
 
 /* A header up to its colour mode: "#DATE:CSV:RUNAPP:TRACE:Nanoseconds:". */
-void window_header_start(const char *trace, struct buffer *out);
+MUST_CHECK int window_header_start(const char *trace, struct buffer *out, struct error *error);
 
 #endif

@@ -16,3 +16,6 @@ travert_SOURCES += src/cli/counters.c
 travert_SOURCES += src/cli/roof_options.c
 travert_SOURCES += src/cli/roof_options.h
 travert_SOURCES += src/cli/roofs.c
+# travert_SOURCES += src/cli/carm.c
+# travert_SOURCES += src/cli/carm_options.c
+# travert_SOURCES += src/cli/carm_options.h

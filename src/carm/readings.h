@@ -1,0 +1,73 @@
+/* Gathers the counters that a row reads at one instant, and tells measurements from what only
+ * looks like them: the zeros that start a counter set, and garbage. */
+#ifndef CARM_READINGS_H
+#define CARM_READINGS_H
+
+#include "carm/families.h"
+#include "model/definitions.h"
+#include "model/event.h"
+
+/* Each counter is a bit of a mask. Those that the roofline uses have their slot's, and the others
+ * share the rest, since all of them tell when the set changes. */
+struct counter_bits {
+    uint8_t *of_channel; /* NO_BIT for a channel that is no counter */
+    unsigned slot_count;
+    uint64_t slots;
+    bool skips_baselines; /* a new set has been seen to start with real counts */
+};
+
+enum { NO_BIT = UINT8_MAX };
+
+MUST_CHECK int counter_bits_init(struct counter_bits *bits, const struct definitions *definitions,
+                                 struct families *families, struct error *error);
+void counter_bits_release(struct counter_bits *bits);
+
+/* Extrae's event that names the active counter set. */
+bool channel_names_counter_set(const struct channel *channel);
+
+/* A row's reading, and what its earlier ones have shown. */
+struct reading {
+    uint64_t present, nonzero;
+    int64_t *counts;    /* by slot; where not `present`, stale */
+    uint32_t *channels; /* by slot: which spelling of the counter is taken */
+    bool changes_set;   /* the trace says so */
+
+    uint64_t active;   /* the counters known to be in the set */
+    uint64_t previous; /* those of the last reading */
+};
+
+/* What reading_add does for a number that is not a plain integer. Negative if it is none at all. */
+int64_t count_of_field(const struct field *field);
+
+static inline void reading_add(struct reading *reading, const struct counter_bits *bits,
+                               const struct field *field)
+{
+    unsigned slot = bits->of_channel[field->channel];
+    uint64_t bit = UINT64_C(1) << slot;
+    bool repeated = reading->present & bit;
+    reading->present |= bit;
+    reading->nonzero |= (uint64_t)(field->number != 0) << slot;
+    if (slot >= bits->slot_count)
+        return;
+
+    int64_t count =
+        LIKELY(field->type == FIELD_NUMBER && !field->exponent) ? field->number : count_of_field(field);
+    if (LIKELY(!repeated)) {
+        reading->counts[slot] = count;
+        reading->channels[slot] = field->channel;
+    } else if (reading->channels[slot] == field->channel) {
+        int64_t sum = reading->counts[slot];
+        reading->counts[slot] = sum < 0 || count < 0 || count > INT64_MAX - sum ? -1 : sum + count;
+    }
+}
+
+struct verdict {
+    uint64_t measured, garbage; /* slots */
+    bool has_baseline;          /* a set starts here */
+    bool is_blank;              /* every counter reads 0 */
+};
+
+/* Judges the reading, which ends a burst of `duration`, and empties it but for its counts. */
+struct verdict reading_close(struct reading *reading, struct counter_bits *bits, int64_t duration);
+
+#endif
