@@ -90,6 +90,8 @@ static uint64_t choose_accesses(const struct chooser *chooser)
     const struct families *families = chooser->families;
     uint64_t chosen = choose(chooser, choose(chooser, 0, tells_accesses, false), tells_accesses, true);
 
+    if (slots_cover(families, chosen) != COVER_ALL_ACCESSES)
+        return chosen;
     for (unsigned slot = 0; slot < families->slot_count; slot++) {
         const struct counter *counter = slot_counter(families, slot);
         if (has_slot(chooser->offered, (int)slot) && counter->kind == COUNTER_UPDATES &&
@@ -125,14 +127,9 @@ static unsigned access_flags(const struct plan *plan, const struct families *fam
     if (slots_cover(families, plan->access_slots) != COVER_ALL_ACCESSES)
         return PLAN_ACCESSES;
 
-    unsigned kinds = 0;
     for (unsigned i = 0; i < plan->accesses.count; i++)
-        kinds |= 1U << plan->accesses.items[i].kind;
-    if (kinds & 1U << COUNTER_ACCESSES)
-        return PLAN_ACCESSES | PLAN_ALL_ACCESSES;
-    /* Updates touch both, but do not stand for the plain loads or stores. */
-    if (!(kinds & 1U << COUNTER_LOADS) || !(kinds & 1U << COUNTER_STORES))
-        return PLAN_ACCESSES;
+        if (plan->accesses.items[i].kind == COUNTER_ACCESSES)
+            return PLAN_ACCESSES | PLAN_ALL_ACCESSES;
     return PLAN_ACCESSES | PLAN_ALL_ACCESSES | PLAN_LOAD_SHARE;
 }
 

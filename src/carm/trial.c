@@ -10,7 +10,7 @@
 
 /* A trial is timed in slices, so that those which the system interrupted can be passed over. */
 #define SLICE_SECONDS 0.002
-#define TRIAL_SECONDS 0.08
+#define TRIAL_SECONDS 0.12
 enum { LEAST_SLICES = 3, MOST_SLICES = 64 };
 
 /* Streams start at different offsets in a page: a load waits for a store whose low bits match. */
