@@ -1,1 +1,3 @@
 # Manual pages, in mdoc.
+dist_man_MANS += man/travert-counters.1
+dist_man_MANS += man/travert-roofs.1

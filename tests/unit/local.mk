@@ -16,3 +16,7 @@ unit_tests += tests/unit/report
 unit_tests += tests/unit/workers
 unit_tests += tests/unit/batch
 unit_tests += tests/unit/definitions
+unit_tests += tests/unit/families
+unit_tests += tests/unit/kernels
+unit_tests += tests/unit/roofs
+unit_tests += tests/unit/split
