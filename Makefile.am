@@ -32,10 +32,13 @@ embedded_files.c: scripts/embed.sh $(dist_descriptions_DATA) $(embedded) Makefil
 
 dist_bin_SCRIPTS =
 dist_pkgdata_DATA =
-dist_doc_DATA = LICENSE
+dist_doc_DATA = LICENSE README.md
 dist_man_MANS =
 CLEANFILES = embedded_files.c
-EXTRA_DIST = autogen.sh scripts/embed.sh scripts/packages.txt $(embedded)
+EXTRA_DIST = autogen.sh scripts $(embedded)
+
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = completion/travert
 
 include src/base/local.mk
 include src/io/local.mk
@@ -48,6 +51,7 @@ include src/view/local.mk
 include src/cli/local.mk
 include man/local.mk
 include docs/local.mk
+include examples/local.mk
 include tests/local.mk
 
 # `make tidy FILES=src/io/input.c` checks some files. The analyser's budget keeps the whole tree quick.

@@ -1,6 +1,8 @@
 # Generators and judges that do not use travert's own code.
 tools = tests/tools/make_prv
 tests_tools_make_prv_LDADD =
+tools += tests/tools/make_paje
+tests_tools_make_paje_LDADD =
 if HAVE_OTF2
 tools += tests/tools/make_otf2
 tests_tools_make_otf2_LDADD = $(OTF2_LIBS)

@@ -1,0 +1,16 @@
+#!/bin/sh
+# usage: build.sh FOLDER [CONFIGURE-ARGUMENT...]
+# Builds travert in FOLDER, configuring it the first time and whenever there are arguments.
+set -eu
+source=$(cd "$(dirname "$0")/.." && pwd)
+folder=$1
+shift
+
+[ -x "$source/configure" ] || "$source/autogen.sh"
+mkdir -p "$folder"
+cd "$folder"
+if [ ! -f Makefile ] || [ $# -gt 0 ]; then
+    # A relative path, since configure refuses one with blanks.
+    "$(realpath --relative-to=. "$source")/configure" --quiet "$@"
+fi
+make -s -j "$(nproc)"

@@ -1,0 +1,167 @@
+"""Measures travert against floors and peers. `make bench` and `make bench-scale` run this."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from shlex import quote
+
+import inputs
+from measure import Group, Job, Ratio, measure
+
+MEMORY = 256
+ROOFS = quote(str(inputs.HERE.parent.parent / "examples" / "example-roofs.csv"))
+
+# A suite yields its groups one by one, and may discard an input once its group has been measured.
+Suite = Callable[[], Iterator[Group]]
+
+
+def text_floor(path: str) -> Job:
+    return Job("text_floor", f"text_floor < {path} > out/floor")
+
+
+def otf2_floor(path: str) -> Job:
+    return Job("otf2_floor", f"otf2_floor {path}")
+
+
+def convert(name: str, arguments: str, megabytes: int = MEMORY) -> Job:
+    return Job(name, f"travert convert {arguments} -o out/out.prv", megabytes)
+
+
+def renamed(description: str, path: str) -> Job:
+    return convert("renamed description", f"{path} --tdl {inputs.renamed_description(description)}")
+
+
+def carm(name: str, path: str) -> Job:
+    return Job(name, f"travert carm {path} --roofs {ROOFS} -d out", MEMORY)
+
+
+def paje() -> Iterator[Group]:
+    path = inputs.simgrid_paje()
+    floor, ours, copy = text_floor(path), convert("Paje to Paraver", path), renamed("paje", path)
+    peer = Job("pj_dump", f"pj_dump {path} > out/dump", peer=True)
+    pipeline = Job(
+        "cut | filter | convert",
+        f"travert cut {path} --begin 0s --end 1h | travert filter --where 'not duration < 1ns'"
+        " | travert convert -o out/out.prv",
+        MEMORY,
+    )
+    yield Group(
+        [floor, ours, copy, pipeline, peer],
+        [Ratio(ours, floor, 2), Ratio(copy, ours, 1.05), Ratio(pipeline, floor, 10), Ratio(peer, ours, at_least=8)],
+    )
+
+
+def otf2() -> Iterator[Group]:
+    path = inputs.otf2("big", 64, 2500)
+    floor, ours, copy = otf2_floor(path), convert("OTF2 to Paraver", path), renamed("otf2", path)
+    peer = Job("otf2-print", f"otf2-print {path} > out/dump", peer=True)
+    yield Group(
+        [floor, ours, copy, peer],
+        [Ratio(ours, floor, 2.5), Ratio(copy, ours, 1.05), Ratio(peer, ours, at_least=4)],
+    )
+
+
+def paraver() -> Iterator[Group]:
+    path = inputs.paraver("big", 8000)
+    floor, ours, copy = text_floor(path), convert("Paraver to Paraver", path), renamed("paraver", path)
+    cut = Job("cut, keeping 90 %", f"travert cut {path} --begin 5% --end 95% -o out/out.prv", MEMORY)
+    yield Group([floor, ours, copy, cut], [Ratio(ours, floor, 2), Ratio(copy, ours, 1.05), Ratio(cut, floor, 2)])
+
+
+def windows() -> Iterator[Group]:
+    path = inputs.paraver("big", 8000)
+    floor, ours = text_floor(path), carm("all CARM windows", path)
+    yield Group([floor, ours], [Ratio(ours, floor, 2)])
+
+
+def user() -> Iterator[Group]:
+    """The binary file holds the tasks of the CSV, so they share its floor."""
+    floor = text_floor(inputs.tasks("csv"))
+    jobs = [
+        convert(f"a user's {kind}", f"{inputs.tasks(kind)} --tdl {quote(str(inputs.HERE / f'tasks-{kind}.tdl'))}")
+        for kind in ("csv", "binary")
+    ]
+    yield Group([floor, *jobs], [Ratio(job, floor) for job in jobs])
+
+
+def growth(name: str, small: str, large: str, job: Callable[[str, str], Job] = convert) -> Group:
+    once, tenfold = job(name, small), job("ten times the input", large)
+    return Group([once, tenfold], [Ratio(tenfold, once, 1.2, work=10)])
+
+
+def little_memory(path: str) -> Job:
+    return convert("ten times the input, --memory 64M", f"{path} --memory 64M", 64)
+
+
+def paje_scale() -> Iterator[Group]:
+    large = inputs.synthetic_paje("sorted", 10)
+    yield growth("Paje to Paraver", inputs.synthetic_paje("sorted", 1), large)
+    piped = Job("ten times the input, from a pipe", f"cat {large} | travert convert -o out/out.prv", MEMORY)
+    yield Group([piped, little_memory(large)], [])
+    inputs.discard(large)
+
+
+def paje_shapes() -> Iterator[Group]:
+    for shape in ("by-thread", "open-state", "open-message"):
+        large = inputs.synthetic_paje(shape, 10)
+        yield Group([convert(shape, large), convert(f"{shape}, --memory 64M", f"{large} --memory 64M", 64)], [])
+        inputs.discard(large)
+
+
+def otf2_scale() -> Iterator[Group]:
+    large = inputs.otf2("huge", 64, 25000)
+    yield growth("OTF2 to Paraver", inputs.otf2("big", 64, 2500), large)
+    yield Group([little_memory(large)], [])
+    inputs.discard("huge")
+
+
+def paraver_scale() -> Iterator[Group]:
+    small, large = inputs.paraver("big", 8000), inputs.paraver("huge", 80000)
+    yield growth("Paraver to Paraver", small, large)
+    yield growth("all CARM windows", small, large, carm)
+    yield Group([little_memory(large)], [])
+    inputs.discard("huge.prv", "huge.pcf")
+
+
+def locations() -> Iterator[Group]:
+    path = inputs.otf2("wide", 20000, 8)
+    floor = otf2_floor(path)
+    ours = Job("20,000 locations, ulimit -n 256", f"ulimit -n 256; travert convert {path} -o out/out.prv", 512)
+    yield Group([floor, ours], [Ratio(ours, floor, 3)])
+
+
+SPEED: list[Suite] = [paje, otf2, paraver, windows, user]
+SCALE: list[Suite] = [paje_scale, paje_shapes, otf2_scale, paraver_scale, locations]
+
+
+def hardware() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"{len(os.sched_getaffinity(0))} cpus, {model[1] if model else os.uname().machine}"
+
+
+def main() -> None:
+    suites = {suite.__name__: suite for suite in SPEED + SCALE}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--folder", type=Path, required=True, help="where inputs are kept and outputs go")
+    parser.add_argument("--scale", action="store_true", help="inputs of about 2 GB, and many locations")
+    parser.add_argument("--runs", type=int, help="of each command (5, or 3 with --scale)")
+    parser.add_argument("--no-peers", action="store_true", help="leave out pj_dump and otf2-print, which are slow")
+    parser.add_argument("--only", action="append", choices=suites, help="run this suite; may be repeated")
+    options = parser.parse_args()
+
+    options.folder.mkdir(parents=True, exist_ok=True)
+    os.chdir(options.folder)
+    runs = options.runs or (3 if options.scale else 5)
+    print(f"{hardware()}; medians of {runs} runs")
+    for suite in [suites[name] for name in options.only or []] or (SCALE if options.scale else SPEED):
+        print(f"\n{suite.__name__}", flush=True)
+        for group in suite():
+            measure(group, runs, not options.no_peers)
+            sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()

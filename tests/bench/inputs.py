@@ -1,0 +1,67 @@
+"""Makes the benchmark's inputs in the current folder, once."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from shlex import quote
+
+HERE = Path(__file__).resolve().parent
+
+
+def make(path: str, command: str) -> str:
+    """`command` writes `path` in a folder of its own, so that an interrupt leaves no half-made input."""
+    if Path(path).exists():
+        return path
+    print(f"  making {path}", file=sys.stderr)
+    folder = Path("making")
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    subprocess.run(command, shell=True, check=True, cwd=folder, stdout=subprocess.DEVNULL)
+    for entry in folder.iterdir():
+        entry.rename(entry.name)
+    folder.rmdir()
+    return path
+
+
+def synthetic_paje(shape: str, scale: int) -> str:
+    name = f"{shape}-{scale}.paje"
+    return make(name, f"make_paje {shape} 8 {140000 * scale} > {name}")
+
+
+def simgrid_paje() -> str:
+    if not Path("big.trace").exists() and not shutil.which("smpirun"):
+        print("  SimGrid (Debian's libsimgrid-dev) is not installed: using a synthetic trace of the same size")
+        return synthetic_paje("sorted", 1)
+    return make(
+        "big.trace",
+        f"cp -R {quote(str(HERE / 'smpi'))} . && chmod u+w smpi && (cd smpi && sh gen.sh flat 60000 big.trace)"
+        " && mv smpi/big.trace . && rm -rf smpi",
+    )
+
+
+def otf2(name: str, ranks: int, iterations: int) -> str:
+    return make(f"{name}/traces.otf2", f"make_otf2 {name} {ranks} {iterations}")
+
+
+def paraver(name: str, iterations: int) -> str:
+    return make(f"{name}.prv", f"make_prv {name} 64 {iterations}")
+
+
+def tasks(kind: str) -> str:
+    return make(f"tasks.{kind}", f"make_tasks {kind} 5000000 > tasks.{kind}")
+
+
+def renamed_description(name: str) -> str:
+    """Made anew each time, since it must follow the program."""
+    shown = subprocess.run(["travert", "tdl", "show", name], check=True, capture_output=True).stdout
+    renamed = shown.replace(f"\nformat {name} ".encode(), b"\nformat renamed ")
+    if renamed == shown:
+        raise SystemExit(f"the description {name} has no format line to rename")
+    path = Path(f"renamed-{name}.tdl")
+    path.write_bytes(renamed)
+    return path.name
+
+
+def discard(*paths: str) -> None:
+    subprocess.run(["rm", "-rf", *paths], check=True)
