@@ -127,7 +127,9 @@ run_test() {
 
 run_tests() {
     number=0 failures=0
-    for name in ${*:-$(sed -n 's/^\(test_[A-Za-z0-9_]*\) *().*/\1/p' "$0")}; do
+    names=$*
+    [ -n "$names" ] || names=$(sed -n 's/^\(test_[A-Za-z0-9_]*\) *().*/\1/p' "$0")
+    for name in $names; do
         number=$((number + 1))
         run_test $number "$name"
     done
