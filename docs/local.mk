@@ -1,1 +1,3 @@
 # Guides, installed with the program.
+dist_doc_DATA += docs/install.md
+dist_doc_DATA += docs/testing.md
