@@ -1,6 +1,8 @@
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/messages.h"
@@ -50,7 +52,7 @@ static int dispatch(char **arguments, char *full_name, struct error *error)
         arguments++;
         if (!word)
             return fail_usage(error, "a command is needed");
-        if (is_help(word) || strcmp(word, "help") == 0) {
+        if (is_help(word)) {
             print_commands(command, full_name);
             return 0;
         }
@@ -63,8 +65,31 @@ static int dispatch(char **arguments, char *full_name, struct error *error)
     return command_invoke(command, full_name, arguments, error);
 }
 
+/* `help COMMAND` becomes `COMMAND --help`. */
+static void move_help_last(char **arguments)
+{
+    static char option[] = "--help";
+    for (; arguments[1]; arguments++)
+        arguments[0] = arguments[1];
+    arguments[0] = option;
+}
+
+/* Otherwise a file would take the number of a closed stream, and get what is printed there.
+ * Each is opened the wrong way round, so that using it still fails. */
+static int occupy_closed_streams(struct error *error)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+            return fail_errno(error, "/dev/null: cannot open");
+    return 0;
+}
+
 static int run_program(char **arguments, char *full_name, struct error *error)
 {
+    if (occupy_closed_streams(error))
+        return -1;
+    if (arguments[0] && strcmp(arguments[0], "help") == 0)
+        move_help_last(arguments);
     if (arguments[0] && strcmp(arguments[0], "--version") == 0)
         puts(PACKAGE_STRING);
     else if (dispatch(arguments, full_name, error))
