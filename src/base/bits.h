@@ -63,6 +63,19 @@ static inline unsigned trailing_zeros(uint64_t word)
 #endif
 }
 
+/* The number of bits that `word` needs, and 1 for zero. */
+static inline unsigned bit_width(uint64_t word)
+{
+#ifdef __GNUC__
+    return 64 - (unsigned)__builtin_clzll(word | 1);
+#else
+    unsigned count = 1;
+    while (word >>= 1)
+        count++;
+    return count;
+#endif
+}
+
 /* Folds `word` into `hash`. Every bit of either reaches the low bits of the result. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 {

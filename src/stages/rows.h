@@ -3,7 +3,7 @@
 #ifndef STAGES_ROWS_H
 #define STAGES_ROWS_H
 
-#include "model/source.h"
+#include "stages/survey.h"
 
 #define NO_ROW UINT32_MAX
 
@@ -53,6 +53,9 @@ struct rows {
  * The definitions are final from then on. Give it events that are not nested yet, and put
  * nest_events and prefetch_events after it. On failure `*rows` is NULL. */
 struct source *lay_out_events(struct source *input, struct rows **rows, struct error *error);
+/* For a caller that puts stages of its own between survey_events and order_events_now. It owns
+ * `survey`, which is complete, even if it fails. */
+struct rows *rows_create(struct survey *survey, const struct definitions *definitions, struct error *error);
 void rows_destroy(struct rows *rows);
 
 #endif

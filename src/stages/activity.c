@@ -1,0 +1,163 @@
+#include "stages/activity.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "model/mpi.h"
+
+struct level {
+    uint32_t value;
+    uint32_t speaker; /* the innermost value from here down that has something to say, or 0 */
+};
+
+struct stack {
+    struct level top; /* zeros when it is empty */
+    struct level *beneath;
+    size_t depth, capacity;
+    uint32_t priority;
+    uint32_t next; /* the row's next stack that may speak, by falling priority */
+};
+
+struct voice {
+    uint32_t first_stack;
+    enum activity outside;
+};
+
+struct activities {
+    const struct rows *rows;
+    const struct tracks *tracks;
+    struct stack *stacks; /* by track */
+    struct voice *voices; /* by row */
+    uint8_t *meanings;    /* an activity for each value */
+};
+
+/* Equal priorities go by the channel, so that the order of the events plays no part. */
+static bool outranks(const struct activities *activities, uint32_t a, uint32_t b)
+{
+    const struct track *tracks = activities->tracks->items;
+    if (activities->stacks[a].priority != activities->stacks[b].priority)
+        return activities->stacks[a].priority > activities->stacks[b].priority;
+    if (tracks[a].channel != tracks[b].channel)
+        return tracks[a].channel < tracks[b].channel;
+    return tracks[a].container > tracks[b].container;
+}
+
+static void enlist(struct activities *activities, const struct definitions *definitions, uint32_t stack)
+{
+    const struct track *track = &activities->tracks->items[stack];
+    uint32_t row = activities->rows->row_of[track->container];
+    activities->stacks[stack].priority = definitions->channels[track->channel].priority;
+    if (row == NO_ROW || activities->stacks[stack].priority == 0)
+        return;
+    uint32_t *link = &activities->voices[row].first_stack;
+    while (*link && outranks(activities, *link, stack))
+        link = &activities->stacks[*link].next;
+    activities->stacks[stack].next = *link;
+    *link = stack;
+}
+
+static enum activity outside_of(const struct activities *activities, const struct definitions *definitions,
+                                uint32_t stack)
+{
+    for (; stack; stack = activities->stacks[stack].next) {
+        enum activity outside = definitions->channels[activities->tracks->items[stack].channel].outside;
+        if (outside != ACTIVITY_UNKNOWN && outside != ACTIVITY_INHERITED)
+            return outside;
+    }
+    return ACTIVITY_IDLE;
+}
+
+static void prepare(struct activities *activities, const struct definitions *definitions)
+{
+    activities->meanings[0] = ACTIVITY_INHERITED;
+    for (uint32_t id = 1; id <= definitions->value_count; id++) {
+        const struct value *value = &definitions->values[id];
+        if (definitions->channels[value->channel].kind == CHANNEL_STATE)
+            activities->meanings[id] = (uint8_t)value_activity(value);
+    }
+    for (uint32_t stack = 1; stack <= activities->tracks->count; stack++)
+        enlist(activities, definitions, stack);
+    for (uint32_t row = 0; row < activities->rows->count; row++) {
+        struct voice *voice = &activities->voices[row];
+        voice->outside = outside_of(activities, definitions, voice->first_stack);
+    }
+}
+
+struct activities *activities_create(const struct rows *rows, const struct definitions *definitions,
+                                     struct error *error)
+{
+    struct activities *activities = calloc(1, sizeof *activities);
+    if (activities) {
+        activities->rows = rows;
+        activities->tracks = &rows->survey->stacks;
+        activities->stacks = calloc(activities->tracks->count + 1, sizeof *activities->stacks);
+        activities->voices = calloc(rows->count + 1, sizeof *activities->voices);
+        activities->meanings = calloc(definitions->value_count + 1, 1);
+    }
+    if (!activities || !activities->stacks || !activities->voices || !activities->meanings) {
+        activities_destroy(activities);
+        fail_memory(error);
+        return NULL;
+    }
+    prepare(activities, definitions);
+    return activities;
+}
+
+void activities_destroy(struct activities *activities)
+{
+    if (!activities)
+        return;
+    for (uint32_t i = 1; activities->stacks && i <= activities->tracks->count; i++)
+        free(activities->stacks[i].beneath);
+    free(activities->stacks);
+    free(activities->voices);
+    free(activities->meanings);
+    free(activities);
+}
+
+int activities_apply(struct activities *activities, const struct event *event, struct error *error)
+{
+    if (event->kind != EVENT_PUSH && event->kind != EVENT_POP)
+        return 0;
+    uint32_t track = tracks_find(activities->tracks, event->container, event->channel);
+    struct stack *stack = &activities->stacks[track];
+    if (event->kind == EVENT_POP) {
+        if (stack->depth)
+            stack->top = stack->beneath[--stack->depth];
+        return 0;
+    }
+    if (!track)
+        return 0;
+    if (ARRAY_RESERVE(stack->beneath, stack->capacity, stack->depth + 1))
+        return fail_memory(error);
+    stack->beneath[stack->depth++] = stack->top;
+    stack->top.value = event->value;
+    if (activities->meanings[event->value] != ACTIVITY_INHERITED)
+        stack->top.speaker = event->value;
+    return 0;
+}
+
+struct doing activities_current(const struct activities *activities, uint32_t row, int64_t time)
+{
+    if (UNLIKELY(time < activities->rows->items[row].begin))
+        return (struct doing){ACTIVITY_NOT_CREATED, 0};
+    if (UNLIKELY(time >= activities->rows->items[row].end))
+        return (struct doing){ACTIVITY_IDLE, 0};
+    const struct voice *voice = &activities->voices[row];
+    for (uint32_t stack = voice->first_stack; stack; stack = activities->stacks[stack].next) {
+        uint32_t speaker = activities->stacks[stack].top.speaker;
+        if (speaker)
+            return (struct doing){activities->meanings[speaker], speaker};
+    }
+    return (struct doing){voice->outside, 0};
+}
+
+uint32_t activities_top(const struct activities *activities, uint32_t container, uint32_t channel)
+{
+    return activities->stacks[tracks_find(activities->tracks, container, channel)].top.value;
+}
+
+bool activities_known(const struct activities *activities, uint32_t row)
+{
+    return activities->voices[row].first_stack != 0;
+}

@@ -1,0 +1,343 @@
+#include "stages/nest.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "stages/nest/nester.h"
+#include "stages/order.h"
+
+static int learn_containers(struct nester *nester, const struct definitions *definitions)
+{
+    if (ARRAY_RESERVE(nester->lives, nester->life_capacity, definitions->container_count + 1))
+        return -1;
+    while (nester->life_count < definitions->container_count) {
+        uint32_t id = ++nester->life_count;
+        struct life *parent = &nester->lives[definitions->containers[id].parent];
+        nester->lives[id].next_sibling = parent->first_child;
+        nester->lives[id].is_doomed = nester->lives[id].is_over = parent->is_doomed;
+        parent->first_child = id;
+    }
+    return 0;
+}
+
+static int learn_channels(struct nester *nester, const struct definitions *definitions)
+{
+    if (ARRAY_RESERVE(nester->channel_spared, nester->channel_capacity, definitions->channel_count + 1))
+        return -1;
+    for (; nester->known_changes < definitions->change_count; nester->known_changes++) {
+        const struct definition_change *change = &definitions->changes[nester->known_changes];
+        if (change->kind != DEFINITION_CHANNEL)
+            continue;
+        const struct channel *channel = &definitions->channels[change->id];
+        bool spared = nester->spares_verbatim && channel->flags & CHANNEL_VERBATIM;
+        nester->channel_spared[change->id] = spared;
+        nester->has_gauges |= channel->kind == CHANNEL_GAUGE && !spared;
+    }
+    return 0;
+}
+
+/* Paraver has no record for an interval other than a state's. */
+static inline bool is_spared(const struct nester *nester, const struct event *event)
+{
+    return nester->channel_spared[event->channel] &&
+           (event->kind != EVENT_INTERVAL ||
+            nester->stage.source.definitions->channels[event->channel].flags & CHANNEL_STATE_RECORDS);
+}
+
+static void note_reading(struct life *life, const struct event *sample)
+{
+    life->has_reading = true;
+    life->last_reading = sample->time;
+}
+
+static inline bool push_passes(struct holding *stack, const struct event *event)
+{
+    if (stack->depth == stack->capacity || stack->depth >= NESTING_LIMIT)
+        return false;
+    stack->entries[stack->depth++] = (struct entry){.value = event->value};
+    return true;
+}
+
+static inline bool pop_passes(struct holding *stack, struct event *event)
+{
+    if (stack->depth == 0)
+        return false;
+    const struct entry *top = &stack->entries[stack->depth - 1];
+    if (top->count_total || !(event->flags & EVENT_ENDS_TOP || event->value == top->value))
+        return false;
+    event->value = top->value;
+    event->flags &= (uint8_t)~EVENT_ENDS_TOP;
+    stack->depth--;
+    return true;
+}
+
+/* The common cases, which leave the event where it is. False means that nothing was done. */
+static inline bool passes(struct nester *nester, struct event *event)
+{
+    struct life *life = &nester->lives[event->container];
+    if (UNLIKELY(life->is_over || !life->has_events))
+        return false;
+    if (nester->has_gauges && event->field_count && gauges_are_in(nester, event))
+        return false;
+    if (event->kind >= EVENT_POINT || is_spared(nester, event)) {
+        if (event->kind == EVENT_SAMPLE)
+            note_reading(life, event);
+        return true;
+    }
+    struct holding *stack = &nester->holdings[tracks_find(&nester->tracks, event->container, event->channel)];
+    if (event->kind == EVENT_PUSH)
+        return push_passes(stack, event);
+    return event->kind == EVENT_POP && pop_passes(stack, event);
+}
+
+static int keep(struct nester *nester, const struct event *event)
+{
+    return batch_copy(nester->out, event) ? 0 : fail_memory(nester->error);
+}
+
+/* A child's id is higher, so its own turn in this instant is still to come. */
+static int doom(struct nester *nester, uint32_t container, int64_t time)
+{
+    if (nester->lives[container].is_doomed)
+        return 0;
+    nester->lives[container].is_doomed = true;
+    struct appointment end = {.key = key_of(time, container, STEP_END_CONTAINER)};
+    return agenda_add(&nester->agenda, end) ? fail_memory(nester->error) : 0;
+}
+
+static int destroy_container(struct nester *nester, const struct event *event)
+{
+    struct life *life = &nester->lives[event->container];
+    if (life->is_over || life->has_destroy)
+        return 0;
+    life->has_destroy = true;
+    return doom(nester, event->container, event->time) ? -1 : keep(nester, event);
+}
+
+static int create_container(struct nester *nester, const struct event *event, bool is_first)
+{
+    if (is_first)
+        return keep(nester, event);
+    if (nester->lives[event->container].first_time < event->time)
+        stage_count_repair(&nester->stage, "containers have records before they are created", event);
+    return 0;
+}
+
+static int rewrite_data(struct nester *nester, struct event *event)
+{
+    bool has_gauges = nester->has_gauges && gauges_are_in(nester, event);
+    if (has_gauges && gauges_read(nester, event))
+        return -1;
+    if (event->kind == EVENT_SAMPLE && has_gauges)
+        return gauges_defer(nester, event);
+    if (event->kind == EVENT_SAMPLE)
+        note_reading(&nester->lives[event->container], event);
+    if (event->kind >= EVENT_POINT || is_spared(nester, event))
+        return keep(nester, event);
+    return event->kind == EVENT_INTERVAL ? intervals_gather(nester, event) : stacks_apply(nester, event);
+}
+
+static int rewrite(struct nester *nester, struct event *event)
+{
+    struct life *life = &nester->lives[event->container];
+    bool is_first = !life->has_events;
+    if (is_first) {
+        life->has_events = true;
+        life->first_time = event->time;
+    }
+    if (event->kind == EVENT_DESTROY)
+        return destroy_container(nester, event);
+    if (life->is_over && !event_is_link(event) && !is_spared(nester, event)) {
+        stage_count_repair(&nester->stage, "records come after their container's end and are left out",
+                           event);
+        return 0;
+    }
+    return event->kind == EVENT_CREATE ? create_container(nester, event, is_first)
+                                       : rewrite_data(nester, event);
+}
+
+static int close_stacks(struct nester *nester, const struct event *place)
+{
+    for (uint32_t track = nester->lives[place->container].first_track; track;
+         track = nester->holdings[track].next) {
+        if (stacks_leave_all(nester, track, place))
+            return -1;
+    }
+    return 0;
+}
+
+static int end_container(struct nester *nester, const struct event *place)
+{
+    struct life *life = &nester->lives[place->container];
+    life->is_over = true;
+    for (uint32_t child = life->first_child; child; child = nester->lives[child].next_sibling) {
+        if (doom(nester, child, place->time))
+            return -1;
+    }
+    return close_stacks(nester, place);
+}
+
+static int keep_appointment(struct nester *nester)
+{
+    struct appointment appointment = agenda_take(&nester->agenda);
+    struct event place = {.time = appointment.key.time, .container = key_container(appointment.key)};
+    if (key_position(appointment.key) == STEP_END_INTERVAL)
+        return intervals_close(nester, &appointment);
+    if (key_position(appointment.key) == STEP_END_CONTAINER)
+        return end_container(nester, &place);
+    nester->instant_is_open = false;
+    place.cpu = nester->gauge_cpu;
+    return intervals_open(nester) ? -1 : gauges_emit(nester, &place);
+}
+
+static bool is_due(const struct nester *nester, const struct event *event)
+{
+    return agenda_is_due(&nester->agenda, key_of(event->time, event->container, STEP_EVENTS));
+}
+
+/* Gives the first event that needs more than to be noted, or the end. */
+static char *skip_passing(struct nester *nester, char *at, const char *end)
+{
+    int64_t first = 0;
+    int64_t last = nester->last_time;
+    for (; at < end; at += ((struct event *)at)->size) {
+        struct event *event = (struct event *)at;
+        event_widen_span(event, &first, &last);
+        if (is_due(nester, event) || !passes(nester, event))
+            break;
+    }
+    nester->last_time = last;
+    return at;
+}
+
+static int work_through_input(struct nester *nester)
+{
+    struct batch *input = &nester->input;
+    while (nester->offset < input->length && !batch_is_full(nester->out)) {
+        char *start = input->bytes + nester->offset;
+        char *stop = skip_passing(nester, start, input->bytes + input->length);
+        size_t size = (size_t)(stop - start);
+        if (size == input->length && nester->out->length == 0) {
+            batch_swap(input, nester->out);
+            return 0;
+        }
+        if (size && !batch_extend(nester->out, size))
+            return fail_memory(nester->error);
+        if (size)
+            memcpy(nester->out->bytes + nester->out->length - size, start, size);
+        nester->offset += size;
+        if (nester->offset == input->length)
+            return 0;
+
+        struct event *event = (struct event *)stop;
+        bool waits = is_due(nester, event);
+        if (waits ? keep_appointment(nester) : rewrite(nester, event))
+            return -1;
+        nester->offset += waits ? 0 : event->size;
+    }
+    return 0;
+}
+
+static void count_left_open(struct nester *nester, uint32_t container)
+{
+    for (uint32_t track = nester->lives[container].first_track; track; track = nester->holdings[track].next) {
+        const struct holding *stack = &nester->holdings[track];
+        for (size_t i = 0; i < stack->depth; i++)
+            nester->left_open += !stack->entries[i].was_set;
+    }
+}
+
+static int close_trace(struct nester *nester)
+{
+    const struct source *source = &nester->stage.source;
+    const struct trace_facts *facts = &source->definitions->facts;
+    bool lasts_longer = facts->flags & TRACE_HAS_END && facts->end > nester->last_time;
+    struct event place = {.time = lasts_longer ? facts->end : nester->last_time};
+
+    while (nester->agenda.count && !batch_is_full(nester->out)) {
+        if (keep_appointment(nester))
+            return -1;
+    }
+    while (nester->closed_count < nester->life_count && !batch_is_full(nester->out)) {
+        place.container = ++nester->closed_count;
+        count_left_open(nester, place.container);
+        if (close_stacks(nester, &place))
+            return -1;
+    }
+    if (nester->out->length == 0 && nester->left_open)
+        report_note(source->run->report,
+                    "regions that are still open when the trace ends, and end there: %" PRIu64,
+                    nester->left_open);
+    return nester->out->length > 0;
+}
+
+static int pull(struct nester *nester)
+{
+    const struct definitions *definitions = nester->stage.source.definitions;
+    int status = source_next(nester->stage.input, &nester->input, nester->error);
+    if (status < 0)
+        return -1;
+    nester->offset = 0;
+    nester->input_ended = status == 0;
+    /* Track 0 is the stack that nothing passes on. */
+    if (learn_containers(nester, definitions) || learn_channels(nester, definitions) ||
+        ARRAY_RESERVE(nester->holdings, nester->holding_capacity, 1))
+        return fail_memory(nester->error);
+    return 0;
+}
+
+static int next(struct source *source, struct batch *batch, struct error *error)
+{
+    struct nester *nester = (struct nester *)source;
+    nester->out = batch;
+    nester->error = error;
+    if (!nester->input_ended && nester->offset == nester->input.length && pull(nester))
+        return -1;
+    if (nester->input_ended)
+        return close_trace(nester);
+    return work_through_input(nester) ? -1 : 1;
+}
+
+static void release(struct stage *stage)
+{
+    struct nester *nester = (struct nester *)stage;
+    for (uint32_t track = 1; track <= nester->tracks.count; track++) {
+        free(nester->holdings[track].entries);
+        free(nester->holdings[track].counts);
+    }
+    free(nester->holdings);
+    tracks_release(&nester->tracks);
+    agenda_release(&nester->agenda);
+    free(nester->channel_spared);
+    free(nester->lives);
+    batch_release(&nester->intervals);
+    free(nester->interval_keys);
+    free(nester->changed_gauges);
+    free(nester->fields);
+    batch_release(&nester->input);
+}
+
+static struct source *create(struct source *input, bool spares_verbatim, struct error *error)
+{
+    static const struct stage_class class = {sizeof(struct nester), next, release, 0};
+    if (input && input->traits & SOURCE_NESTED)
+        return order_events(input, error);
+    struct nester *nester = stage_create(&class, order_events(input, error), error);
+    if (!nester)
+        return NULL;
+    nester->spares_verbatim = spares_verbatim;
+    nester->last_time = INT64_MIN;
+    nester->stage.source.traits |= spares_verbatim ? 0 : SOURCE_NESTED;
+    return &nester->stage.source;
+}
+
+struct source *nest_events(struct source *input, struct error *error)
+{
+    return create(input, false, error);
+}
+
+struct source *nest_events_except_verbatim(struct source *input, struct error *error)
+{
+    return create(input, true, error);
+}

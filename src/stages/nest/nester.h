@@ -1,0 +1,112 @@
+/* The state of nest_events, shared by its parts: nest.c follows the input and the containers'
+ * lives, stacks.c repairs stacks, intervals.c opens intervals, and gauges.c settles levels. */
+#ifndef STAGES_NEST_NESTER_H
+#define STAGES_NEST_NESTER_H
+
+#include "base/number.h"
+#include "stages/nest/agenda.h"
+#include "stages/stage.h"
+#include "stages/tracks.h"
+
+struct entry {
+    uint64_t serial; /* of an interval, or 0 */
+    uint32_t value;
+    uint16_t count_total; /* how many of its holding's `counts` are this interval's */
+    bool was_set;
+};
+
+/* What one channel holds in one container: a stack, or a gauge's level. */
+struct holding {
+    struct entry *entries;
+    size_t depth, capacity;
+    struct field *counts; /* of the open intervals, outermost first */
+    size_t count_total, count_capacity;
+
+    struct field level; /* with channel 0 until it is first given */
+    bool level_changed; /* at this instant */
+
+    uint32_t next; /* the container's next track */
+};
+
+struct life {
+    bool has_events, has_reading, has_destroy;
+    bool is_doomed, is_over; /* it ends at this instant; it has ended */
+    int64_t first_time;
+    int64_t last_reading; /* of counters */
+    uint32_t first_track;
+    uint32_t first_child, next_sibling;
+};
+
+struct nester {
+    struct stage stage;
+    struct batch *out;
+    struct error *error;
+
+    bool spares_verbatim, has_gauges;
+    size_t known_changes;
+    uint8_t *channel_spared; /* by id */
+    size_t channel_capacity;
+    struct life *lives; /* by container */
+    size_t life_capacity;
+    uint32_t life_count;
+
+    struct tracks tracks;
+    struct holding *holdings; /* by track */
+    size_t holding_capacity;
+    struct agenda agenda;
+    uint64_t last_serial;
+
+    /* What waits for the end of one container's instant. */
+    bool instant_is_open;
+    struct batch intervals;
+    struct key *interval_keys;
+    size_t interval_key_capacity;
+    uint32_t *changed_gauges; /* tracks */
+    size_t changed_count, changed_capacity;
+    uint32_t gauge_cpu;
+
+    struct field *fields; /* scratch */
+    size_t field_capacity;
+
+    struct batch input;
+    size_t offset;
+    bool input_ended;
+    int64_t last_time;
+    uint32_t closed_count; /* of the containers, at the end */
+    uint64_t left_open;
+};
+
+/* All of these that can fail fill `nester->error`, and give -1, NULL or track 0. */
+
+uint32_t nester_track(struct nester *nester, uint32_t container, uint32_t channel);
+/* Has STEP_END_INSTANT come after the container's events at this time. */
+MUST_CHECK int nester_await_instant(struct nester *nester, const struct event *event);
+/* An event of `kind` at the time, container and cpu of `place`. */
+struct event *nester_emit(struct nester *nester, const struct event *place, enum event_kind kind);
+/* Gives `count` fields to `event`, which may be NULL. Their text lies in `origin`. */
+MUST_CHECK int nester_attach(struct nester *nester, struct event *event, const struct field *fields,
+                             size_t count, const struct event *origin);
+/* Copies `event`'s fields to the scratch array, with the `*chosen` of a kind of channel last. */
+struct field *nester_split_fields(struct nester *nester, const struct event *event, enum channel_kind kind,
+                                  size_t *chosen);
+
+/* A push, a pop, a set or a reset. */
+MUST_CHECK int stacks_apply(struct nester *nester, const struct event *event);
+/* Adds an entry and gives its push, to which the caller may attach fields. */
+struct event *stacks_enter(struct nester *nester, uint32_t track, const struct event *place,
+                           struct entry entry);
+/* Ends the entry at `index`, with the fields of `place`. Those above it are entered again. */
+MUST_CHECK int stacks_leave(struct nester *nester, uint32_t track, size_t index, const struct event *place);
+MUST_CHECK int stacks_leave_all(struct nester *nester, uint32_t track, const struct event *place);
+
+MUST_CHECK int intervals_gather(struct nester *nester, const struct event *event);
+MUST_CHECK int intervals_open(struct nester *nester);
+MUST_CHECK int intervals_close(struct nester *nester, const struct appointment *appointment);
+
+bool gauges_are_in(const struct nester *nester, const struct event *event);
+/* Turns changes into levels. Those of a sample wait for the end of the instant. */
+MUST_CHECK int gauges_read(struct nester *nester, struct event *event);
+MUST_CHECK int gauges_defer(struct nester *nester, const struct event *sample);
+MUST_CHECK int gauges_emit(struct nester *nester, const struct event *place);
+
+#endif

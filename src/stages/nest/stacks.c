@@ -1,0 +1,133 @@
+/* The stacks of nest_events, and their repairs. */
+#include "base/array.h"
+#include "stages/nest.h"
+#include "stages/nest/nester.h"
+
+static struct event *emit_step(struct nester *nester, uint32_t track, const struct event *place,
+                               enum event_kind kind, uint32_t value, unsigned flags)
+{
+    struct event *event = nester_emit(nester, place, kind);
+    if (event) {
+        event->channel = nester->tracks.items[track].channel;
+        event->value = value;
+        event->flags = (uint8_t)(flags & EVENT_CONTINUES);
+    }
+    return event;
+}
+
+static int attach_own_fields(struct nester *nester, struct event *event, const struct event *origin)
+{
+    return nester_attach(nester, event, event_fields(origin), origin->field_count, origin);
+}
+
+struct event *stacks_enter(struct nester *nester, uint32_t track, const struct event *place,
+                           struct entry entry)
+{
+    const struct definitions *definitions = nester->stage.source.definitions;
+    struct holding *stack = &nester->holdings[track];
+    if (stack->depth >= NESTING_LIMIT) {
+        fail(nester->error, "%s: states of '%s' nest more than %d deep; are they ever left?",
+             definitions->containers[place->container].name, definitions->channels[place->channel].name,
+             NESTING_LIMIT);
+        return NULL;
+    }
+    if (ARRAY_RESERVE(stack->entries, stack->capacity, stack->depth + 1)) {
+        fail_memory(nester->error);
+        return NULL;
+    }
+    stack->entries[stack->depth++] = entry;
+    return emit_step(nester, track, place, EVENT_PUSH, entry.value, place->flags);
+}
+
+/* A reading tells what was counted before it, so an interval's counts stand at its end. */
+static int emit_counts(struct nester *nester, struct holding *stack, size_t index, const struct event *place)
+{
+    size_t count = stack->entries[index].count_total;
+    size_t above = 0;
+    for (size_t i = index + 1; i < stack->depth; i++)
+        above += stack->entries[i].count_total;
+    struct field *counts = stack->counts + stack->count_total - above - count;
+    if (nester_attach(nester, nester_emit(nester, place, EVENT_SAMPLE), counts, count, place))
+        return -1;
+    memmove(counts, counts + count, above * sizeof *counts);
+    stack->count_total -= count;
+    nester->lives[place->container].has_reading = true;
+    nester->lives[place->container].last_reading = place->time;
+    return 0;
+}
+
+int stacks_leave(struct nester *nester, uint32_t track, size_t index, const struct event *place)
+{
+    struct holding *stack = &nester->holdings[track];
+    struct entry *entries = stack->entries;
+    if (entries[index].count_total && emit_counts(nester, stack, index, place))
+        return -1;
+    for (size_t i = stack->depth - 1; i > index; i--) {
+        if (!emit_step(nester, track, place, EVENT_POP, entries[i].value, EVENT_CONTINUES))
+            return -1;
+    }
+    struct event *pop = emit_step(nester, track, place, EVENT_POP, entries[index].value, place->flags);
+    if (attach_own_fields(nester, pop, place))
+        return -1;
+
+    stack->depth--;
+    for (size_t i = index; i < stack->depth; i++) {
+        entries[i] = entries[i + 1];
+        if (!emit_step(nester, track, place, EVENT_PUSH, entries[i].value, EVENT_CONTINUES))
+            return -1;
+    }
+    return 0;
+}
+
+int stacks_leave_all(struct nester *nester, uint32_t track, const struct event *place)
+{
+    const struct event bare = {.time = place->time, .container = place->container, .cpu = place->cpu};
+    for (const struct holding *stack = &nester->holdings[track]; stack->depth > 0;) {
+        if (stacks_leave(nester, track, stack->depth - 1, &bare))
+            return -1;
+    }
+    return 0;
+}
+
+/* For an event that leaves nothing but may have something to tell. */
+static int keep_fields(struct nester *nester, const struct event *event)
+{
+    return event->field_count ? attach_own_fields(nester, nester_emit(nester, event, EVENT_POINT), event) : 0;
+}
+
+static int pop(struct nester *nester, uint32_t track, const struct event *event)
+{
+    const struct holding *stack = &nester->holdings[track];
+    if (stack->depth == 0) {
+        stage_count_repair(&nester->stage, "exits have no entry and are ignored", event);
+        return keep_fields(nester, event);
+    }
+    size_t top = stack->depth - 1;
+    if (event->flags & EVENT_ENDS_TOP || !event->value)
+        return stacks_leave(nester, track, top, event);
+
+    for (size_t index = stack->depth; index-- > 0;) {
+        if (stack->entries[index].value != event->value)
+            continue;
+        if (index != top)
+            stage_count_repair(&nester->stage, "regions end before others that began inside them", event);
+        return stacks_leave(nester, track, index, event);
+    }
+    stage_count_repair(&nester->stage, "exits name no open region and end the innermost one", event);
+    return stacks_leave(nester, track, top, event);
+}
+
+int stacks_apply(struct nester *nester, const struct event *event)
+{
+    uint32_t track = nester_track(nester, event->container, event->channel);
+    if (!track)
+        return -1;
+    if (event->kind == EVENT_POP)
+        return pop(nester, track, event);
+    if (event->kind != EVENT_PUSH && stacks_leave_all(nester, track, event))
+        return -1;
+    if (event->kind == EVENT_RESET)
+        return keep_fields(nester, event);
+    struct entry entry = {.value = event->value, .was_set = event->kind == EVENT_SET};
+    return attach_own_fields(nester, stacks_enter(nester, track, event, entry), event);
+}

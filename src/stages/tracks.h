@@ -1,0 +1,43 @@
+/* Numbers the pairs of a container and a channel from 1, as they are met. A zeroed table is empty. */
+#ifndef STAGES_TRACKS_H
+#define STAGES_TRACKS_H
+
+#include "base/map.h"
+
+struct track {
+    uint32_t container, channel;
+};
+
+enum { TRACK_CACHE_SIZE = 2048 };
+
+struct tracks {
+    struct track *items; /* indexed by number */
+    uint32_t count;
+    size_t capacity;
+    struct map numbers;
+    struct cached_track {
+        struct track track;
+        uint32_t number;
+    } cache[TRACK_CACHE_SIZE];
+};
+
+static inline size_t track_cache_index(uint32_t container, uint32_t channel)
+{
+    return (container * 11 + channel) % TRACK_CACHE_SIZE;
+}
+
+/* 0 if absent. */
+static inline uint32_t tracks_find(const struct tracks *tracks, uint32_t container, uint32_t channel)
+{
+    const struct cached_track *cached = &tracks->cache[track_cache_index(container, channel)];
+    if (LIKELY(cached->track.container == container && cached->track.channel == channel))
+        return cached->number;
+    const uint64_t *number = map_find(&tracks->numbers, container, channel);
+    return number ? (uint32_t)*number : 0;
+}
+
+/* For an absent pair. Gives 0 when memory runs out. */
+MUST_CHECK uint32_t tracks_add(struct tracks *tracks, uint32_t container, uint32_t channel);
+void tracks_release(struct tracks *tracks);
+
+#endif
