@@ -2,6 +2,7 @@
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
+#include "base/buffer.h"
 #include "base/run.h"
 
 struct outputs; /* a set of files */
@@ -29,6 +30,8 @@ void output_printf(struct output *output, const char *format, ...) PRINTF_LIKE(2
 /* Hands buffered bytes on, if a pipe or a terminal is waiting for them. */
 void output_flush(struct output *output);
 MUST_CHECK int output_check(struct output *output, struct error *error);
+/* Writes and empties `buffer`, then flushes and checks. Fails too if the buffer has. */
+MUST_CHECK int output_take_buffer(struct output *output, struct buffer *buffer, struct error *error);
 bool output_is_terminal(const struct output *output);
 /* Gives up the descriptor and the buffer before the commit, for a set of many files. */
 void output_close(struct output *output);

@@ -244,6 +244,16 @@ void output_flush(struct output *output)
         drain(output);
 }
 
+int output_take_buffer(struct output *output, struct buffer *buffer, struct error *error)
+{
+    if (buffer->failed)
+        return fail_memory(error);
+    output_write(output, buffer_text(buffer).bytes, buffer->length);
+    buffer->length = 0;
+    output_flush(output);
+    return output_check(output, error);
+}
+
 void output_close(struct output *output)
 {
     if (output->closed)
