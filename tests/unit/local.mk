@@ -20,3 +20,5 @@ unit_tests += tests/unit/families
 unit_tests += tests/unit/kernels
 unit_tests += tests/unit/roofs
 unit_tests += tests/unit/split
+unit_tests += tests/unit/roofline
+unit_tests += tests/unit/buckets
