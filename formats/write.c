@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "formats/paraver/writer.h"
 #include "io/output.h"
 #include "io/path.h"
 
@@ -25,6 +26,7 @@ static const struct writer writers[] = {
         .name = "paraver",
         .suffixes = {".prv"},
         .flags = WRITER_COMPANIONS,
+        .write = write_paraver,
     },
     {
         .name = "paje",

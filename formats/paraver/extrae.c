@@ -1,0 +1,140 @@
+#include "formats/paraver/extrae.h"
+
+#include "base/bits.h"
+
+const struct extrae_state extrae_states[EXTRAE_STATE_COUNT] = {
+    {"Idle", 0x75c3ff},
+    {"Running", 0x0000ff},
+    {"Not created", 0xffffff},
+    {"Waiting a message", 0xff0000},
+    {"Blocking Send", 0xff00ae},
+    {"Synchronization", 0xb30000},
+    {"Test/Probe", 0x00ff00},
+    {"Scheduling and Fork/Join", 0xffff00},
+    {"Wait/WaitAll", 0xeb0000},
+    {"Blocked", 0x00a200},
+    {"Immediate Send", 0xff00ff},
+    {"Immediate Receive", 0x6464b1},
+    {"I/O", 0xacae29},
+    {"Group Communication", 0xff901a},
+    {"Tracing Disabled", 0x02ffb1},
+    {"Others", 0xc0e000},
+    {"Send Receive", 0x424242},
+    {"Memory transfer", 0xff0060},
+};
+
+const struct extrae_construct extrae_constructs[CONSTRUCT_COUNT] = {
+    [CONSTRUCT_PARALLEL] = {TYPE_PARALLEL, 3, "REGION (open)", TYPE_PARALLEL_FUNCTION},
+    [CONSTRUCT_LOOP] = {TYPE_WORKSHARING, 4, "DO", 0},
+    [CONSTRUCT_SECTIONS] = {TYPE_WORKSHARING, 5, "SECTIONS", 0},
+    [CONSTRUCT_SINGLE] = {TYPE_WORKSHARING, 6, "SINGLE", 0},
+    [CONSTRUCT_BARRIER] = {TYPE_BARRIER, 1, "Begin", 0},
+    [CONSTRUCT_TASK] = {0, 0, NULL, TYPE_TASK_FUNCTION},
+};
+
+const char *extrae_type_label(uint32_t type)
+{
+    static const struct {
+        uint32_t type;
+        const char *label;
+    } labels[] = {
+        {MPI_TYPE_POINT_TO_POINT, "MPI Point-to-point"},
+        {MPI_TYPE_COLLECTIVE, "MPI Collective Comm"},
+        {MPI_TYPE_OTHER, "MPI Other"},
+        {MPI_TYPE_ONE_SIDED, "MPI One-sided"},
+        {MPI_TYPE_IO, "MPI I/O"},
+        {TYPE_PARALLEL, "Parallel (OMP)"},
+        {TYPE_WORKSHARING, "Worksharing (OMP)"},
+        {TYPE_BARRIER, "OpenMP barrier"},
+        {TYPE_PARALLEL_FUNCTION, "Executed OpenMP parallel function"},
+        {TYPE_TASK_FUNCTION, "Executed OpenMP task function"},
+    };
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        if (labels[i].type == type)
+            return labels[i].label;
+    }
+    return NULL;
+}
+
+enum { NATIVE_TYPE_COUNT = 1000000 };
+
+/* PAPI's presets after "PAPI_", in the order of their codes. */
+static const char *const presets[] = {
+    "L1_DCM",  "L1_ICM",  "L2_DCM",  "L2_ICM",  "L3_DCM",  "L3_ICM",  "L1_TCM",  "L2_TCM",  "L3_TCM",
+    "CA_SNP",  "CA_SHR",  "CA_CLN",  "CA_INV",  "CA_ITV",  "L3_LDM",  "L3_STM",  "BRU_IDL", "FXU_IDL",
+    "FPU_IDL", "LSU_IDL", "TLB_DM",  "TLB_IM",  "TLB_TL",  "L1_LDM",  "L1_STM",  "L2_LDM",  "L2_STM",
+    "BTAC_M",  "PRF_DM",  "L3_DCH",  "TLB_SD",  "CSR_FAL", "CSR_SUC", "CSR_TOT", "MEM_SCY", "MEM_RCY",
+    "MEM_WCY", "STL_ICY", "FUL_ICY", "STL_CCY", "FUL_CCY", "HW_INT",  "BR_UCN",  "BR_CN",   "BR_TKN",
+    "BR_NTK",  "BR_MSP",  "BR_PRC",  "FMA_INS", "TOT_IIS", "TOT_INS", "INT_INS", "FP_INS",  "LD_INS",
+    "SR_INS",  "BR_INS",  "VEC_INS", "RES_STL", "FP_STAL", "TOT_CYC", "LST_INS", "SYC_INS", "L1_DCH",
+    "L2_DCH",  "L1_DCA",  "L2_DCA",  "L3_DCA",  "L1_DCR",  "L2_DCR",  "L3_DCR",  "L1_DCW",  "L2_DCW",
+    "L3_DCW",  "L1_ICH",  "L2_ICH",  "L3_ICH",  "L1_ICA",  "L2_ICA",  "L3_ICA",  "L1_ICR",  "L2_ICR",
+    "L3_ICR",  "L1_ICW",  "L2_ICW",  "L3_ICW",  "L1_TCH",  "L2_TCH",  "L3_TCH",  "L1_TCA",  "L2_TCA",
+    "L3_TCA",  "L1_TCR",  "L2_TCR",  "L3_TCR",  "L1_TCW",  "L2_TCW",  "L3_TCW",  "FML_INS", "FAD_INS",
+    "FDV_INS", "FSQ_INS", "FNV_INS", "FP_OPS",  "SP_OPS",  "DP_OPS",  "VEC_SP",  "VEC_DP",  "REF_CYC",
+};
+
+static const struct {
+    const char *name, *preset;
+} aliases[] = {
+    {"cycles", "TOT_CYC"},
+    {"cpu-cycles", "TOT_CYC"},
+    {"PERF_COUNT_HW_CPU_CYCLES", "TOT_CYC"},
+    {"instructions", "TOT_INS"},
+    {"PERF_COUNT_HW_INSTRUCTIONS", "TOT_INS"},
+    {"ref-cycles", "REF_CYC"},
+    {"branches", "BR_INS"},
+    {"branch-instructions", "BR_INS"},
+    {"branch-misses", "BR_MSP"},
+    {"L1-dcache-load-misses", "L1_LDM"},
+    {"L1-icache-load-misses", "L1_ICM"},
+    {"dTLB-load-misses", "TLB_DM"},
+    {"iTLB-load-misses", "TLB_IM"},
+};
+
+static struct text after(struct text name, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    if (!text_starts_with(name, text_of(prefix)))
+        return name;
+    return (struct text){name.bytes + length, name.length - length};
+}
+
+static struct text preset_name(struct text name)
+{
+    for (size_t i = 0; i < COUNT_OF(aliases); i++) {
+        if (text_equals_any_case(after(name, "perf::"), text_of(aliases[i].name)))
+            return text_of(aliases[i].preset);
+    }
+    return text_starts_with(name, text_of("PAPI_")) ? after(name, "PAPI_") : text_of("");
+}
+
+/* Austin Appleby's MurmurHash2, with seed 0. */
+static uint32_t murmur_hash(struct text text)
+{
+    const uint32_t multiplier = 0x5bd1e995;
+    uint32_t hash = (uint32_t)text.length;
+    size_t at = 0;
+    for (; text.length - at >= 4; at += 4) {
+        uint32_t word = (uint32_t)load_little(text.bytes + at, 4) * multiplier;
+        hash = hash * multiplier ^ (word ^ word >> 24) * multiplier;
+    }
+    if (at < text.length)
+        hash = (hash ^ (uint32_t)load_up_to_8(text.bytes + at, text.length - at)) * multiplier;
+    hash = (hash ^ hash >> 13) * multiplier;
+    return hash ^ hash >> 15;
+}
+
+uint32_t extrae_counter_type(const char *name)
+{
+    struct text text = text_of(name);
+    struct text preset = preset_name(text);
+    for (uint32_t code = 0; code < COUNT_OF(presets); code++) {
+        if (text_is(preset, presets[code]))
+            return TYPE_FIRST_COUNTER + code;
+    }
+    /* libpfm names uncore units like skx_unc_imc0. */
+    bool is_uncore = strstr(name, "_unc_") && strstr(name, "::");
+    return (is_uncore ? TYPE_FIRST_UNCORE_COUNTER : TYPE_FIRST_NATIVE_COUNTER) +
+           murmur_hash(text) % NATIVE_TYPE_COUNT;
+}

@@ -1,0 +1,55 @@
+/* The numbers that Extrae uses, and that Paraver's stock views and BSC's tools therefore expect. */
+#ifndef FORMATS_PARAVER_EXTRAE_H
+#define FORMATS_PARAVER_EXTRAE_H
+
+#include "model/mpi.h"
+
+enum {
+    TYPE_FIRST_COUNTER = 42000000,
+    TYPE_FIRST_NATIVE_COUNTER = 44000000,
+    TYPE_FIRST_UNCORE_COUNTER = 46000000,
+    TYPE_LAST_COUNTER = 49999999,
+    TYPE_FIRST_COLLECTIVE_ARGUMENT = 50100001,
+    TYPE_LAST_COLLECTIVE_ARGUMENT = 50100004,
+    TYPE_PARALLEL = 60000001,
+    TYPE_WORKSHARING = 60000002,
+    TYPE_BARRIER = 60000005,
+    TYPE_PARALLEL_FUNCTION = 60000018,
+    TYPE_TASK_FUNCTION = 60000023,
+};
+
+struct extrae_state {
+    const char *label;
+    int32_t colour;
+};
+
+enum { EXTRAE_STATE_COUNT = ACTIVITY_TRANSFER - ACTIVITY_IDLE + 1 };
+
+extern const struct extrae_state extrae_states[EXTRAE_STATE_COUNT];
+
+static inline uint32_t extrae_state_of(enum activity activity)
+{
+    return activity - ACTIVITY_IDLE;
+}
+
+static inline bool extrae_type_is_mpi(uint32_t type)
+{
+    return type >= MPI_TYPE_POINT_TO_POINT && type <= MPI_TYPE_IO;
+}
+
+/* For the MPI and OpenMP types that the writer derives; NULL for any other. */
+const char *extrae_type_label(uint32_t type);
+
+/* How an OpenMP construct is told. Each type is 0 if there is none. */
+struct extrae_construct {
+    uint32_t type, value;
+    const char *label;
+    uint32_t function_type; /* has the region's own name */
+};
+
+extern const struct extrae_construct extrae_constructs[CONSTRUCT_COUNT];
+
+/* The type of a PAPI preset, of one of perf's names for it, or else of a native counter. */
+uint32_t extrae_counter_type(const char *name);
+
+#endif
