@@ -34,7 +34,7 @@ struct activities {
 /* Equal priorities go by the channel, so that the order of the events plays no part. */
 static bool outranks(const struct activities *activities, uint32_t a, uint32_t b)
 {
-    const struct track *tracks = activities->tracks->items;
+    const struct track_key *tracks = activities->tracks->items;
     if (activities->stacks[a].priority != activities->stacks[b].priority)
         return activities->stacks[a].priority > activities->stacks[b].priority;
     if (tracks[a].channel != tracks[b].channel)
@@ -44,7 +44,7 @@ static bool outranks(const struct activities *activities, uint32_t a, uint32_t b
 
 static void enlist(struct activities *activities, const struct definitions *definitions, uint32_t stack)
 {
-    const struct track *track = &activities->tracks->items[stack];
+    const struct track_key *track = &activities->tracks->items[stack];
     uint32_t row = activities->rows->row_of[track->container];
     activities->stacks[stack].priority = definitions->channels[track->channel].priority;
     if (row == NO_ROW || activities->stacks[stack].priority == 0)

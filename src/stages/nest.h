@@ -2,8 +2,8 @@
  *
  * What comes out has no set, reset or interval: every state is a push and later a pop that names
  * it, at the latest when its container or the trace ends. An interval's counts become a sample
- * just before its pop, with a sample of zeros before its push unless the container has just
- * been read. A gauge has one level an instant. A container has at most one create, before its
+ * just before its pop, with a sample of zeros (EVENT_CONTINUES) before its push unless the container
+ * has just been read. A gauge has one level an instant. A container has at most one create, before its
  * other events, and one destroy, after which only links and the rest of that instant come.
  * The pops that close the trace come last, even after a later container's events of that instant. */
 #ifndef STAGES_NEST_H

@@ -11,7 +11,7 @@ uint32_t tracks_add(struct tracks *tracks, uint32_t container, uint32_t channel)
     uint64_t *number = map_insert(&tracks->numbers, container, channel);
     if (!number)
         return 0;
-    struct track track = {container, channel};
+    struct track_key track = {container, channel};
     *number = ++tracks->count;
     tracks->items[tracks->count] = track;
     tracks->cache[track_cache_index(container, channel)] = (struct cached_track){track, tracks->count};

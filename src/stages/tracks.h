@@ -4,19 +4,19 @@
 
 #include "base/map.h"
 
-struct track {
+struct track_key {
     uint32_t container, channel;
 };
 
 enum { TRACK_CACHE_SIZE = 2048 };
 
 struct tracks {
-    struct track *items; /* indexed by number */
+    struct track_key *items; /* indexed by number */
     uint32_t count;
     size_t capacity;
     struct map numbers;
     struct cached_track {
-        struct track track;
+        struct track_key track;
         uint32_t number;
     } cache[TRACK_CACHE_SIZE];
 };

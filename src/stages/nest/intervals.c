@@ -28,7 +28,10 @@ static int emit_zeros(struct nester *nester, const struct event *interval, struc
     life->last_reading = interval->time;
     for (size_t i = 0; i < count; i++)
         counts[i] = (struct field){.channel = counts[i].channel};
-    return nester_attach(nester, nester_emit(nester, interval, EVENT_SAMPLE), counts, count, interval);
+    struct event *sample = nester_emit(nester, interval, EVENT_SAMPLE);
+    if (sample)
+        sample->flags = EVENT_CONTINUES;
+    return nester_attach(nester, sample, counts, count, interval);
 }
 
 static int keep_counts(struct nester *nester, struct holding *stack, const struct field *counts, size_t count)
