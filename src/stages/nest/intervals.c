@@ -36,6 +36,10 @@ static int emit_zeros(struct nester *nester, const struct event *interval, struc
 
 static int keep_counts(struct nester *nester, struct holding *stack, const struct field *counts, size_t count)
 {
+    if (stack->count_total)
+        report_note(nester->stage.source.run->report,
+                    "intervals with counts overlap on one thread, so the outer one's counts go to the time "
+                    "after the inner one; give each a lane of its own for true rates");
     if (ARRAY_RESERVE(stack->counts, stack->count_capacity, stack->count_total + count))
         return fail_memory(nester->error);
     memcpy(stack->counts + stack->count_total, counts, count * sizeof *counts);
