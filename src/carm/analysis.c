@@ -6,9 +6,12 @@
 #include "carm/bursts.h"
 #include "carm/recording.h"
 #include "carm/semantic.h"
+#include "carm/sift.h"
 #include "carm/store.h"
 #include "stages/nest.h"
+#include "stages/order.h"
 #include "stages/prefetch.h"
+#include "stages/survey.h"
 
 static int copy_rows(struct analysis *analysis, const struct rows *rows, struct error *error)
 {
@@ -75,6 +78,8 @@ static int describe_workload(struct analysis *analysis, const struct rows *rows,
 static int analyse_rows(struct analysis *analysis, struct source *source, const struct rows *rows,
                         const struct analysis_options *options, struct error *error)
 {
+    analysis->is_moved = rows->survey->first == rows->origin + 1 &&
+                         survey_nests_at(rows->survey, source->definitions, rows->survey->first);
     if (copy_rows(analysis, rows, error))
         return -1;
     analysis->store =
@@ -84,13 +89,33 @@ static int analyse_rows(struct analysis *analysis, struct source *source, const 
     return describe_workload(analysis, rows, error);
 }
 
+/* As lay_out_events, without what the bursts do not need. */
+static struct source *lay_out_sifted(struct source *source, struct rows **rows, struct error *error)
+{
+    struct survey *survey = source ? survey_create(error) : NULL;
+    if (!survey) {
+        source_destroy(source);
+        return NULL;
+    }
+    source = order_events_now(sift_events(survey_events(source, survey, error), error), error);
+    if (!source) {
+        survey_destroy(survey);
+        return NULL;
+    }
+    *rows = rows_create(survey, source->definitions, error);
+    if (*rows)
+        return source;
+    source_destroy(source);
+    return NULL;
+}
+
 static int analyse_events(struct analysis *analysis, struct source *source,
                           const struct analysis_options *options, struct error *error)
 {
     struct rows *rows = NULL;
     if (options->keep_trace)
         source = record_events(source, &analysis->recording, error);
-    source = prefetch_events(nest_events(lay_out_events(source, &rows, error), error), error);
+    source = prefetch_events(nest_events(lay_out_sifted(source, &rows, error), error), error);
     int status = source ? analyse_rows(analysis, source, rows, options, error) : -1;
     source_destroy(source);
     rows_destroy(rows);

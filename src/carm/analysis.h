@@ -33,6 +33,7 @@ struct analysis {
     uint32_t row_count;
     int64_t end;    /* times are those of the converted trace: nanoseconds from 0 to here */
     int64_t origin; /* their 0 on the events' clock */
+    bool is_moved;  /* the trace begins at 1, so that nothing nests at 0 */
     uint64_t burst_count;
     struct work total; /* counted in them */
 

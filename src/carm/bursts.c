@@ -17,6 +17,7 @@ struct stretch {
     struct context context; /* once everything at its start has happened */
     int64_t start;
     int64_t region_change, wait; /* the first times after its start, or NEVER */
+    bool is_gap;                 /* it lies between two intervals that carry their counts */
 };
 
 /* A row. Its latest reading may still grow, until time moves on and another comes. */
@@ -113,9 +114,10 @@ static int close_stretch(struct cutter *cutter, uint32_t row, bool is_last, stru
     track->reading.changes_set |= track->set_change == end;
     struct verdict verdict = reading_close(&track->reading, &cutter->bits, burst.duration);
     diagnose_reading(cutter, &verdict, &burst);
-    if (end <= TRACE_START && !verdict.is_blank)
+    bool is_no_time = end <= TRACE_START || stretch->is_gap;
+    if (is_no_time && !verdict.is_blank)
         count_unplaced(cutter, verdict.measured, track->reading.counts);
-    if (end <= TRACE_START || (verdict.is_blank && activity_is_absent(stretch->context.doing.activity)))
+    if (is_no_time || (verdict.is_blank && activity_is_absent(stretch->context.doing.activity)))
         return add_filler(cutter, row, stretch->start, end, error);
 
     if (verdict.is_blank && verdict.measured)
@@ -155,8 +157,11 @@ static int take_counts(struct cutter *cutter, uint32_t row, int64_t time, const 
     for (const struct field *end = field + event->field_count; field < end; field++) {
         if (cutter->bits.of_channel[field->channel] == NO_BIT)
             continue;
-        if (time > track->open.start && begin_reading(cutter, row, time, error))
-            return -1;
+        if (time > track->open.start) {
+            track->open.is_gap = event->kind == EVENT_SAMPLE && (event->flags & EVENT_CONTINUES);
+            if (begin_reading(cutter, row, time, error))
+                return -1;
+        }
         reading_add(&track->reading, &cutter->bits, field);
     }
     return 0;

@@ -106,10 +106,10 @@ static void report_losses(const struct diagnosis *diagnosis, const struct analys
     struct report *report = analysis->run->report;
     char place[PLACE_SIZE];
     report_count(report, FINDING_LEFT_OUT,
-                 "FLOPs fall in no burst and are left out: they are read at the very start",
+                 "FLOPs fall in no burst and are left out: no time passed while they were counted",
                  whole_count(diagnosis->unplaced.flops), NULL);
     report_count(report, FINDING_LEFT_OUT,
-                 "memory accesses fall in no burst and are left out: they are read at the very start",
+                 "memory accesses fall in no burst and are left out: no time passed while they were counted",
                  whole_count(diagnosis->unplaced.accesses), NULL);
     if (diagnosis->garbage.count > 0)
         report_count(report, FINDING_REPAIRED,

@@ -7,10 +7,10 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "base/split.h"
-#include "carm/legend.h"
 #include "carm/lines.h"
 #include "carm/semantic.h"
 #include "carm/store.h"
+#include "carm/window_legend.h"
 #include "io/path.h"
 
 enum { CELL_THREAD, CELL_BEGIN, CELL_DURATION, CELL_VALUE, CELL_COUNT, CELL_LIMIT = 64 };
@@ -24,7 +24,7 @@ struct window_reader {
     const char *path;
     struct analysis *analysis;
     struct buckets *spans;
-    struct legend legend;
+    struct window_legend legend;
     bool has_legend;
     int unit;
     double extent; /* in the file's unit; only of a file with no header */
@@ -113,7 +113,7 @@ static int load_legend(struct window_reader *reader, struct error *error)
     int status = 0;
     reader->has_legend = access(path, F_OK) == 0;
     if (reader->has_legend)
-        status = legend_load(&reader->legend, path, &analysis->window_labels, analysis->run, error);
+        status = window_legend_load(&reader->legend, path, &analysis->window_labels, analysis->run, error);
     else
         report_note(analysis->run->report,
                     "there is no legend %s, so the window's values stand for their labels", path);
@@ -223,7 +223,7 @@ static int parse_span(const struct window_reader *reader, const struct cell *cel
 static int label_span(struct window_reader *reader, struct span *span, struct error *error)
 {
     if (reader->has_legend) {
-        span->label = legend_find(&reader->legend, span->value);
+        span->label = window_legend_find(&reader->legend, span->value);
     } else if (reader->analysis->window_mode == WINDOW_CODES && span->value != 0) {
         span->label = labels_add_number(&reader->analysis->window_labels, span->value);
         if (!span->label)
@@ -313,7 +313,7 @@ int read_window(const char *path, struct analysis *analysis, struct buckets *spa
 {
     struct window_reader reader = {.path = path, .analysis = analysis, .spans = spans, .unit = NO_UNIT};
     int status = read_all(&reader, error);
-    legend_release(&reader.legend);
+    window_legend_release(&reader.legend);
     map_release(&reader.row_of_thread);
     free(reader.last_begins);
     return status;

@@ -22,3 +22,4 @@ unit_tests += tests/unit/roofs
 unit_tests += tests/unit/split
 unit_tests += tests/unit/roofline
 unit_tests += tests/unit/buckets
+unit_tests += tests/unit/analysis

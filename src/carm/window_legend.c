@@ -1,4 +1,4 @@
-#include "carm/legend.h"
+#include "carm/window_legend.h"
 
 #include <stdlib.h>
 
@@ -47,7 +47,7 @@ static bool parse_colour(struct text text, int32_t *colour)
 
 static int take_line(void *context, struct text line, struct error *error)
 {
-    struct legend *legend = context;
+    struct window_legend *legend = context;
     const char *end = line.bytes + line.length;
     const char *open = memchr(line.bytes, '"', line.length);
     const char *close = end - 1;
@@ -76,10 +76,10 @@ static int compare_ranges(const void *left, const void *right)
     return a->position < b->position ? -1 : 1;
 }
 
-int legend_load(struct legend *legend, const char *path, struct labels *labels, struct run *run,
-                struct error *error)
+int window_legend_load(struct window_legend *legend, const char *path, struct labels *labels, struct run *run,
+                       struct error *error)
 {
-    *legend = (struct legend){.labels = labels};
+    *legend = (struct window_legend){.labels = labels};
     if (visit_lines(path, run, take_line, legend, error))
         return -1;
     if (legend->count > 0)
@@ -87,12 +87,12 @@ int legend_load(struct legend *legend, const char *path, struct labels *labels, 
     return 0;
 }
 
-void legend_release(struct legend *legend)
+void window_legend_release(struct window_legend *legend)
 {
     free(legend->ranges);
 }
 
-uint32_t legend_find(const struct legend *legend, double value)
+uint32_t window_legend_find(const struct window_legend *legend, double value)
 {
     size_t low = 0;
     size_t high = legend->count;
