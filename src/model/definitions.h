@@ -168,6 +168,15 @@ struct trace_facts {
     const char *format; /* the name of what was read, for people only */
 };
 
+/* Widens the span of a trace's events to the start and the end that it states. */
+static inline void facts_widen_span(const struct trace_facts *facts, int64_t *first, int64_t *last)
+{
+    if (facts->flags & TRACE_HAS_START && facts->start < *first)
+        *first = facts->start;
+    if (facts->flags & TRACE_HAS_END && facts->end > *last)
+        *last = facts->end;
+}
+
 enum definition_kind {
     DEFINITION_FACTS,
     DEFINITION_CONTAINER,

@@ -7,3 +7,5 @@ libcore_la_SOURCES += src/model/event.h
 libcore_la_SOURCES += src/model/mpi.c
 libcore_la_SOURCES += src/model/mpi.h
 libcore_la_SOURCES += src/model/source.h
+libcore_la_SOURCES += src/model/spell.c
+libcore_la_SOURCES += src/model/spell.h
