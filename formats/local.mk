@@ -1,3 +1,5 @@
+libcore_la_SOURCES += formats/losses.c
+libcore_la_SOURCES += formats/losses.h
 libcore_la_SOURCES += formats/read.h
 libcore_la_SOURCES += formats/write.c
 libcore_la_SOURCES += formats/write.h

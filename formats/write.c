@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "formats/chrome/writer.h"
+#include "formats/paje/writer.h"
 #include "formats/paraver/writer.h"
 #include "io/output.h"
 #include "io/path.h"
@@ -31,6 +33,7 @@ static const struct writer writers[] = {
     {
         .name = "paje",
         .suffixes = {".paje", ".trace"},
+        .write = write_paje,
     },
     {
         .name = "otf2",
@@ -40,6 +43,7 @@ static const struct writer writers[] = {
     {
         .name = "chrome",
         .suffixes = {".json"},
+        .write = write_chrome,
     },
     {
         .name = "stream",

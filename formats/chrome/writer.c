@@ -1,0 +1,333 @@
+/* Writes the JSON of Chrome's trace viewer, which Perfetto reads, one event a line. */
+#include "formats/chrome/writer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/escape.h"
+#include "formats/chrome/lanes.h"
+#include "formats/losses.h"
+#include "io/output.h"
+#include "model/spell.h"
+#include "stages/observe.h"
+#include "stages/order.h"
+#include "stages/prefetch.h"
+#include "stages/rows.h"
+#include "stages/settle.h"
+#include "stages/split.h"
+#include "stages/survey.h"
+
+/* Of an event's punctuation and numbers, with room to spare. */
+enum { HEAD_ROOM = 64 + 3 * NUMBER_ROOM };
+
+struct writer {
+    const struct definitions *definitions;
+    const struct rows *rows;
+    struct output *output;
+    struct buffer text;
+    struct losses losses;
+    uint64_t wiring, homeless;
+
+    struct chrome_lanes lanes;
+
+    /* Labels and channels' names as JSON strings, made on first use. */
+    struct text *labels, *channel_names;
+    struct arena arena;
+
+    struct map total_indexes; /* by container and counter, from 1 */
+    struct decimal *totals;
+    size_t total_capacity;
+};
+
+static void put(struct writer *writer, const char *string)
+{
+    buffer_append(&writer->text, string, strlen(string));
+}
+
+static void put_decimal(struct writer *writer, struct decimal number)
+{
+    char digits[NUMBER_ROOM];
+    buffer_append(&writer->text, digits, (size_t)(print_decimal(digits, number) - digits));
+}
+
+static void put_member(struct writer *writer, const char *name, int64_t number)
+{
+    put(writer, name);
+    put_decimal(writer, (struct decimal){number, 0});
+}
+
+static void put_cached(struct writer *writer, struct text *cache, const char *string)
+{
+    struct buffer *text = &writer->text;
+    if (LIKELY(cache->bytes)) {
+        buffer_append(text, cache->bytes, cache->length);
+        return;
+    }
+    size_t start = text->length;
+    escape_json(text, text_of(string));
+    if (text->failed)
+        return;
+    cache->length = text->length - start;
+    cache->bytes = arena_copy(&writer->arena, (struct text){text->bytes + start, cache->length});
+}
+
+static void put_channel(struct writer *writer, uint32_t channel)
+{
+    put_cached(writer, &writer->channel_names[channel], writer->definitions->channels[channel].name);
+}
+
+static char *copy(char *out, const char *string)
+{
+    size_t length = strlen(string);
+    return (char *)memcpy(out, string, length + 1) + length;
+}
+
+/* Times are microseconds, with the nanoseconds as decimals. */
+static void begin_event(struct writer *writer, char phase, uint32_t lane, int64_t time)
+{
+    char *start = buffer_room(&writer->text, HEAD_ROOM);
+    if (!start)
+        return;
+    char *out = copy(start, ",\n{\"ph\":\"");
+    *out++ = phase;
+    out = print_unsigned(copy(out, "\",\"pid\":"), writer->lanes.items[lane].pid);
+    out = print_unsigned(copy(out, ",\"tid\":"), (uint64_t)lane + 1);
+    out = print_fixed(copy(out, ",\"ts\":"), time - writer->rows->origin, 3);
+    writer->text.length += (size_t)(out - start);
+}
+
+/* The value's label, or else the channel's name. */
+static void put_naming(struct writer *writer, uint32_t channel, uint32_t value)
+{
+    put(writer, ",\"name\":");
+    if (value)
+        put_cached(writer, &writer->labels[value], writer->definitions->values[value].label);
+    else
+        put_channel(writer, channel);
+    put(writer, ",\"cat\":");
+    put_channel(writer, channel);
+}
+
+static void put_spelling(struct writer *writer, const struct event *event, const struct field *field)
+{
+    struct spelling spelling;
+    spell_field(&spelling, writer->definitions, event, field);
+    if (spelling.is_number)
+        buffer_append(&writer->text, spelling.text.bytes, spelling.text.length);
+    else
+        escape_json(&writer->text, spelling.text);
+}
+
+/* Ends an event with its attributes as arguments, after those that it has begun. */
+static void end_event(struct writer *writer, const struct event *event, bool has_arguments)
+{
+    for (size_t i = 0; i < event->field_count; i++) {
+        const struct field *field = &event_fields(event)[i];
+        if (field_is_reading(writer->definitions, field))
+            continue;
+        put(writer, has_arguments ? "," : ",\"args\":{");
+        put_channel(writer, field->channel);
+        put(writer, ":");
+        put_spelling(writer, event, field);
+        has_arguments = true;
+    }
+    put(writer, has_arguments ? "}}" : "}");
+}
+
+static void write_slice(struct writer *writer, const struct event *event)
+{
+    uint32_t lane =
+        writer->lanes.of_track[tracks_find(&writer->rows->survey->stacks, event->container, event->channel)];
+    bool begins = event->kind == EVENT_PUSH;
+    writer->lanes.items[lane].depth += begins ? 1 : UINT64_MAX;
+    begin_event(writer, begins ? 'B' : 'E', lane, event->time);
+    put_naming(writer, event->channel, event->value);
+    end_event(writer, event, false);
+}
+
+/* Leaves the event open, and gives whether it has begun its arguments. */
+static bool begin_instant(struct writer *writer, uint32_t row, const struct event *event,
+                          const struct field *what)
+{
+    bool has_label = what->type == FIELD_VALUE;
+    begin_event(writer, 'i', row, event->time);
+    put(writer, ",\"s\":\"t\"");
+    put_naming(writer, what->channel, has_label ? (uint32_t)what->number : 0);
+    if (!has_label) {
+        put(writer, ",\"args\":{\"value\":");
+        put_spelling(writer, event, what);
+    }
+    return !has_label;
+}
+
+static void write_point(struct writer *writer, uint32_t row, const struct event *event)
+{
+    struct field what = point_as_field(event);
+    end_event(writer, event, begin_instant(writer, row, event, &what));
+}
+
+/* A flow joins two slices. Where none is open, one of no length stands in. */
+static void write_half(struct writer *writer, uint32_t row, const struct event *half)
+{
+    bool is_send = half->kind == EVENT_SEND;
+    if (writer->lanes.items[row].depth == 0) {
+        begin_event(writer, 'X', row, half->time);
+        put(writer, is_send ? ",\"dur\":0,\"name\":\"(send)\"}" : ",\"dur\":0,\"name\":\"(receive)\"}");
+    }
+    begin_event(writer, is_send ? 's' : 'f', row, half->time);
+    put_naming(writer, half->channel, half->value);
+    put_member(writer, is_send ? ",\"id\":" : ",\"bp\":\"e\",\"id\":", (int64_t)half_serial(half));
+    if (is_send) {
+        put_member(writer, ",\"args\":{\"size\":", event_link(half)->size);
+        put_member(writer, ",\"tag\":", event_link(half)->tag);
+    }
+    end_event(writer, half, is_send);
+}
+
+static struct decimal add_to_total(struct writer *writer, uint32_t container, const struct field *field)
+{
+    uint64_t *index = map_insert(&writer->total_indexes, container, field->channel);
+    if (!index || ARRAY_RESERVE(writer->totals, writer->total_capacity, writer->total_indexes.count + 1)) {
+        writer->text.failed = true;
+        return (struct decimal){0, 0};
+    }
+    *index = *index ? *index : writer->total_indexes.count;
+    writer->totals[*index] = decimal_add(writer->totals[*index], field_amount(writer->definitions, field));
+    return writer->totals[*index];
+}
+
+/* A viewer's counter belongs to a process and holds until it changes. So the row's name is its id,
+ * and counts become their running total. */
+static void write_reading(struct writer *writer, uint32_t row, const struct event *event,
+                          const struct field *field)
+{
+    begin_event(writer, 'C', row, event->time);
+    put(writer, ",\"name\":");
+    put_channel(writer, field->channel);
+    put(writer, ",\"id\":");
+    put(writer, writer->lanes.items[row].counter_id);
+    put(writer, ",\"args\":{\"value\":");
+    if (writer->definitions->channels[field->channel].kind == CHANNEL_COUNTER)
+        put_decimal(writer, add_to_total(writer, event->container, field));
+    else
+        put_spelling(writer, event, field);
+    put(writer, "}}");
+}
+
+/* Gives whether the event's attributes went with it. */
+static bool write_own_event(struct writer *writer, uint32_t row, const struct event *event)
+{
+    if (event->kind == EVENT_PUSH || event->kind == EVENT_POP)
+        write_slice(writer, event);
+    else if (event_is_link(event))
+        write_half(writer, row, event);
+    else if (event->kind == EVENT_POINT && event->channel)
+        write_point(writer, row, event);
+    else
+        return false;
+    return true;
+}
+
+static void write_event(struct writer *writer, const struct event *event)
+{
+    uint32_t row = writer->rows->row_of[event->container];
+    if (event_is_link(event) && writer->definitions->values[event->value].flags & VALUE_WIRING) {
+        writer->wiring += event->kind == EVENT_SEND;
+        return;
+    }
+    if (row == NO_ROW) {
+        writer->homeless += event->field_count;
+        return;
+    }
+    losses_observe(&writer->losses, event);
+    bool has_attributes = write_own_event(writer, row, event);
+    for (size_t i = 0; i < event->field_count; i++) {
+        const struct field *field = &event_fields(event)[i];
+        if (field_is_reading(writer->definitions, field))
+            write_reading(writer, row, event, field);
+        else if (!has_attributes)
+            put(writer, begin_instant(writer, row, event, field) ? "}}" : "}");
+    }
+}
+
+static int write_batch(void *context, const struct batch *batch, struct error *error)
+{
+    struct writer *writer = context;
+    FOR_EACH_EVENT(event, batch)
+    write_event(writer, event);
+    return output_take_buffer(writer->output, &writer->text, error);
+}
+
+static int allocate(struct writer *writer, struct error *error)
+{
+    const struct definitions *definitions = writer->definitions;
+    writer->labels = calloc((size_t)definitions->value_count + 1, sizeof *writer->labels);
+    writer->channel_names = calloc((size_t)definitions->channel_count + 1, sizeof *writer->channel_names);
+    if (!writer->labels || !writer->channel_names ||
+        chrome_lanes_lay_out(&writer->lanes, writer->rows, definitions))
+        return fail_memory(error);
+    return 0;
+}
+
+static void report_losses(const struct writer *writer, struct report *report)
+{
+    uint64_t colours = 0;
+    for (uint32_t id = 1; id <= writer->definitions->value_count; id++)
+        colours += writer->labels[id].bytes && writer->definitions->values[id].colour != NO_COLOUR;
+    losses_report(&writer->losses, writer->definitions, report);
+    report_count(report, FINDING_LEFT_OUT, "colours are left out", colours, NULL);
+    report_count(report, FINDING_LEFT_OUT, "links only describe the network, and are left out",
+                 writer->wiring, NULL);
+    report_count(report, FINDING_LEFT_OUT, "fields of containers that have no row are left out",
+                 writer->homeless, NULL);
+}
+
+static int write_all(struct writer *writer, struct source *source, struct error *error)
+{
+    if (allocate(writer, error))
+        return -1;
+    buffer_printf(&writer->text,
+                  "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"origin_ns\":\"%" PRId64
+                  "\"},\"traceEvents\":[\n",
+                  writer->rows->origin);
+    chrome_lanes_describe(&writer->lanes, writer->rows, writer->definitions, &writer->text);
+    if (consume_events(source, write_batch, writer, error))
+        return -1;
+    put(writer, "\n]}\n");
+    report_losses(writer, source->run->report);
+    return output_take_buffer(writer->output, &writer->text, error);
+}
+
+static void release(struct writer *writer)
+{
+    buffer_release(&writer->text);
+    chrome_lanes_release(&writer->lanes);
+    free(writer->labels);
+    free(writer->channel_names);
+    arena_release(&writer->arena);
+    map_release(&writer->total_indexes);
+    free(writer->totals);
+}
+
+int write_chrome(struct source *source, const struct write_options *options, struct error *error)
+{
+    if (!source)
+        return -1;
+    struct writer writer = {.definitions = source->definitions};
+    struct rows *rows = NULL;
+    struct outputs *outputs = outputs_create(source->run, error);
+    writer.output = outputs ? outputs_add(outputs, options->path, error) : NULL;
+    if (writer.output) {
+        source = split_messages(settle_events(lay_out_events(source, &rows, error), error), error);
+        source = prefetch_events(order_events_now(source, error), error);
+        writer.rows = rows;
+    }
+    bool failed =
+        !writer.output || !source || write_all(&writer, source, error) || outputs_commit(outputs, error);
+    source_destroy(source);
+    outputs_destroy(outputs);
+    rows_destroy(rows);
+    release(&writer);
+    return failed ? -1 : 0;
+}
