@@ -37,7 +37,8 @@ static bool is_aside(const struct channel *channel)
     return channel->flags & (CHANNEL_STATE_RECORDS | CHANNEL_DERIVED);
 }
 
-static bool comes_before(const struct track *a, const struct track *b, const struct definitions *definitions)
+static bool comes_before(const struct track_key *a, const struct track_key *b,
+                         const struct definitions *definitions)
 {
     bool a_is_aside = is_aside(&definitions->channels[a->channel]);
     if (a_is_aside != is_aside(&definitions->channels[b->channel]))
