@@ -1,8 +1,8 @@
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "formats/paraver/fields.h"
 #include "formats/paraver/writer.h"
-#include "io/input.h"
 #include "tests/unit/sketch.h"
 
 static struct sketch sketch;
@@ -26,12 +26,14 @@ static struct value *value(uint32_t channel, const char *label)
 
 static const char *content(const char *path)
 {
-    size_t size = 0;
-    char *bytes = input_read_whole(path, SIZE_MAX / 2, &size, &sketch.error);
-    REQUIRE(bytes);
+    FILE *file = fopen(path, "rb");
+    REQUIRE(file);
     sketch.story.length = 0;
-    buffer_append(&sketch.story, bytes, size);
-    free(bytes);
+    while (!feof(file) && !ferror(file)) {
+        char bytes[BUFSIZ];
+        buffer_append(&sketch.story, bytes, fread(bytes, 1, sizeof bytes, file));
+    }
+    CHECK_INTEGER(fclose(file), 0);
     return buffer_string(&sketch.story);
 }
 
