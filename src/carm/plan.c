@@ -216,9 +216,17 @@ static double assumed_width(const struct work *work)
     return single < 1 ? 8 - 4 * single : 4;
 }
 
+/* Part by part: GCC clears the whole struct with an instruction that is slow to start. */
+static void clear_work(struct work *work)
+{
+    work->flops = work->loads = work->stores = 0;
+    memset(work->isa_flops, 0, sizeof work->isa_flops);
+    memset(work->precision_flops, 0, sizeof work->precision_flops);
+}
+
 void plan_apply(const struct plan *plan, const double *counts, struct work *work)
 {
-    *work = (struct work){0};
+    clear_work(work);
     for (unsigned i = 0; i < plan->flops.count; i++)
         work->flops += counts[plan->flops.items[i].slot] * plan->flops.items[i].weight;
     add_accesses(plan, counts, work);
