@@ -15,8 +15,6 @@
 
 static int copy_rows(struct analysis *analysis, const struct rows *rows, struct error *error)
 {
-    if (rows->duration >= STORE_NUMBER_LIMIT)
-        return fail(error, "the trace lasts over 70 years; is its time unit right?");
     analysis->end = rows->duration;
     analysis->origin = rows->origin;
     analysis->row_count = rows->count;
@@ -90,14 +88,15 @@ static int analyse_rows(struct analysis *analysis, struct source *source, const 
 }
 
 /* As lay_out_events, without what the bursts do not need. */
-static struct source *lay_out_sifted(struct source *source, struct rows **rows, struct error *error)
+static struct source *lay_out_sifted(struct source *source, const struct analysis_options *options,
+                                     struct rows **rows, struct error *error)
 {
     struct survey *survey = source ? survey_create(error) : NULL;
     if (!survey) {
         source_destroy(source);
         return NULL;
     }
-    source = order_events_now(sift_events(survey_events(source, survey, error), error), error);
+    source = order_events_now(sift_events(survey_events(source, survey, error), options, error), error);
     if (!source) {
         survey_destroy(survey);
         return NULL;
@@ -115,7 +114,7 @@ static int analyse_events(struct analysis *analysis, struct source *source,
     struct rows *rows = NULL;
     if (options->keep_trace)
         source = record_events(source, &analysis->recording, error);
-    source = prefetch_events(nest_events(lay_out_sifted(source, &rows, error), error), error);
+    source = prefetch_events(nest_events(lay_out_sifted(source, options, &rows, error), error), error);
     int status = source ? analyse_rows(analysis, source, rows, options, error) : -1;
     source_destroy(source);
     rows_destroy(rows);

@@ -5,7 +5,7 @@
 #include "base/array.h"
 
 /* The windows of the largest chunk's bursts still fit a core's own cache. */
-enum { SMALLEST_CHUNK = 1 << 10, LARGEST_CHUNK = 32 << 10 };
+enum { SMALLEST_CHUNK = 1 << 10, LARGEST_CHUNK = 64 << 10 };
 
 struct extent {
     uint64_t offset;

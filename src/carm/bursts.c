@@ -41,23 +41,31 @@ struct cutter {
     struct arena arena;
 };
 
+/* The store fills in the rest, which would cost much to clear for every burst. */
+static void begin_burst(struct burst *burst, uint32_t row, int64_t start, int64_t end)
+{
+    burst->start = start;
+    burst->duration = end - start;
+    burst->row = row;
+    burst->flags = burst->state = burst->region = burst->window_label = 0;
+    burst->window_value = 0;
+}
+
 static int add_filler(struct cutter *cutter, uint32_t row, int64_t start, int64_t end, struct error *error)
 {
-    struct burst filler = {.row = row, .start = start, .duration = end - start, .flags = BURST_FILLER};
+    struct burst filler;
+    begin_burst(&filler, row, start, end);
+    filler.flags = BURST_FILLER;
     return end > start ? store_add(cutter->analysis->store, &filler, 0, NULL, error) : 0;
 }
 
 /* Counts that are read when no time has passed belong to no burst. */
 static void count_unplaced(struct cutter *cutter, uint64_t slots, const int64_t *counts)
 {
-    double reals[SLOT_LIMIT];
-    for (uint64_t rest = slots; rest; rest &= rest - 1)
-        reals[trailing_zeros(rest)] = (double)counts[trailing_zeros(rest)];
-
     struct plan plan;
     struct work work;
     plan_make(&plan, cutter->analysis->families, slots, 0);
-    plan_apply(&plan, reals, &work);
+    plan_apply_counts(&plan, counts, &work);
     work_add(&cutter->diagnosis.unplaced, &work);
 }
 
@@ -109,7 +117,8 @@ static int close_stretch(struct cutter *cutter, uint32_t row, bool is_last, stru
     struct track *track = &cutter->tracks[row];
     const struct stretch *stretch = &track->closing;
     int64_t end = track->open.start;
-    struct burst burst = {.row = row, .start = stretch->start, .duration = end - stretch->start};
+    struct burst burst;
+    begin_burst(&burst, row, stretch->start, end);
 
     track->reading.changes_set |= track->set_change == end;
     struct verdict verdict = reading_close(&track->reading, &cutter->bits, burst.duration);

@@ -7,6 +7,8 @@
 
 enum { USER_FUNCTION_TYPE = 60000019, LISTED_CHANNELS = 24, PATH_LIMIT = 1 << 21 };
 
+const char user_function_name[] = "User function";
+
 static bool can_follow(const struct channel *channel)
 {
     return channel->kind != CHANNEL_COUNTER && channel->kind != CHANNEL_LINK;
@@ -16,9 +18,20 @@ static bool can_follow(const struct channel *channel)
 static int64_t type_named(struct text name)
 {
     int64_t type;
-    if (text_equals_any_case(name, text_of("User function")))
+    if (text_equals_any_case(name, text_of(user_function_name)))
         return USER_FUNCTION_TYPE;
     return parse_integer(name, &type) ? type : NO_NUMBER;
+}
+
+static bool has_name(const struct channel *channel, struct text name)
+{
+    return text_equals_any_case(text_trim(text_of(channel->name)), name);
+}
+
+bool channel_answers_to(const struct channel *channel, const char *name)
+{
+    struct text wanted = text_trim(text_of(name));
+    return has_name(channel, wanted) || channel->number == type_named(wanted);
 }
 
 static void mark_channels(struct follower *follower, struct text name, int64_t type)
@@ -26,8 +39,7 @@ static void mark_channels(struct follower *follower, struct text name, int64_t t
     const struct definitions *definitions = follower->definitions;
     for (uint32_t id = definitions->channel_count; id > 0; id--) {
         const struct channel *channel = &definitions->channels[id];
-        bool matches = type == NO_NUMBER ? text_equals_any_case(text_trim(text_of(channel->name)), name)
-                                         : channel->number == type;
+        bool matches = type == NO_NUMBER ? has_name(channel, name) : channel->number == type;
         if (matches && can_follow(channel)) {
             follower->follows[id] = true;
             follower->channel = id;

@@ -35,6 +35,10 @@ MUST_CHECK int follower_init(struct follower *follower, const char *name, struct
                              const struct definitions *definitions, uint32_t row_count, struct error *error);
 void follower_release(struct follower *follower);
 
+extern const char user_function_name[];
+
+/* Whether a follower of `name` might follow the channel. */
+bool channel_answers_to(const struct channel *channel, const char *name);
 /* The name of the channel that most likely holds the program's regions, or NULL. */
 const char *guess_region_channel(const struct definitions *definitions);
 /* Whether the channel's values have names, and are not just numbers on a scale. */

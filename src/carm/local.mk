@@ -71,3 +71,5 @@ libanalysis_la_SOURCES += src/carm/windows.c
 libanalysis_la_SOURCES += src/carm/work.h
 libanalysis_la_SOURCES += src/carm/sift.c
 libanalysis_la_SOURCES += src/carm/sift.h
+libanalysis_la_SOURCES += src/carm/annotate.c
+libanalysis_la_SOURCES += src/carm/annotate.h

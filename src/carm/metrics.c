@@ -35,34 +35,26 @@ void metrics_of(const struct burst *burst, const struct roofline *roofline, bool
     struct point point = point_of(&burst->work, hidden ? 0 : burst->measured, (double)burst->duration);
     struct placement placement = roofline_place(roofline, &point);
 
-    values[METRIC_GFLOPS] = point.gflops;
-    values[METRIC_INTENSITY] = isinf(point.intensity) ? 0 : point.intensity;
-    values[METRIC_LOAD_PERCENT] = point.load_percent;
+    metrics_of_point(&point, values);
     values[METRIC_ROOF] = placement.roof;
     values[METRIC_BOUND] = placement.bound;
     for (int level = 0; level < LEVEL_COUNT; level++)
         values[METRIC_PROXIMITY + level] = placement.proximity[level];
 }
 
-/* For a value whose product with a million is below 2^52. Rounding the product cannot take it
- * across a half, but can put it on one, and then what the rounding lost decides. */
-static int64_t small_millionths(double value)
+int64_t metric_millionths_slowly(double value)
 {
-    double scaled = value * 1e6;
-    int64_t whole = (int64_t)scaled;
-    double fraction = scaled - (double)whole;
-    if (LIKELY(fraction != 0.5))
-        return whole + (fraction > 0.5);
-    double lost = fma(value, 1e6, -scaled);
-    return whole + (lost > 0 || (lost == 0 && whole % 2 != 0));
-}
+    double bounded = fmin(value, 9e12);
+    double units = floor(bounded);
+    double fraction = bounded - units;
+    double scaled = fraction * 1e6;
+    int64_t down = (int64_t)units * 1000000 + (int64_t)scaled;
 
-int64_t metric_millionths(double value)
-{
-    if (LIKELY(value < 1e9))
-        return small_millionths(value);
-    double whole = floor(fmin(value, 9e12));
-    return (int64_t)whole * 1000000 + (value < 9e12 ? small_millionths(value - whole) : 0);
+    /* On a half, what the product lost to rounding decides, and then the even neighbour. */
+    double excess = scaled - floor(scaled) - 0.5;
+    if (excess == 0)
+        excess = fma(fraction, 1e6, -scaled);
+    return down + (excess > 0 || (excess == 0 && down % 2 != 0));
 }
 
 struct range metric_range(const struct analysis *analysis, enum metric metric, bool mask)

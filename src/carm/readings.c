@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "carm/store.h"
 
 enum { COUNTER_SET_TYPE = 41999999 };
 
@@ -92,7 +91,7 @@ static uint64_t find_garbage(const struct reading *reading, uint64_t slots, int6
         int64_t count = reading->counts[slot];
         if (LIKELY(count >= 0 && count < SUSPECT_COUNT))
             continue;
-        if (count < 0 || count >= STORE_NUMBER_LIMIT || count / IMPOSSIBLE_PER_NANOSECOND > duration)
+        if (count < 0 || count / IMPOSSIBLE_PER_NANOSECOND > duration)
             garbage |= UINT64_C(1) << slot;
     }
     return garbage;

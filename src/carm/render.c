@@ -6,7 +6,7 @@
 #include "base/number.h"
 
 /* Chunks are taken together until they hold this much. */
-enum { PIECE_SIZE = 24 << 10 };
+enum { PIECE_SIZE = 48 << 10 };
 
 /* Consecutive chunks, which one worker renders. */
 struct piece {

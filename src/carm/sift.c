@@ -1,24 +1,66 @@
 #include "carm/sift.h"
 
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "carm/follower.h"
+#include "carm/readings.h"
 #include "stages/stage.h"
 
-static bool matters(const struct event *event)
+struct sifter {
+    struct stage stage;
+    const struct analysis_options *options;
+    bool *is_needless; /* by channel */
+    size_t capacity, known_changes;
+};
+
+static bool may_be_followed(const struct channel *channel, const char *name)
 {
-    return !event_is_link(event) || event->field_count > 0;
+    return name && ((channel->flags & CHANNEL_UNNAMED) || channel_answers_to(channel, name));
 }
 
-static void sift(struct batch *batch)
+/* Of states and events, only a verbatim channel is settled enough to be judged before the end. */
+static bool is_needless(const struct channel *channel, const struct analysis_options *options)
+{
+    if (channel->kind == CHANNEL_LINK)
+        return true;
+    bool tells_activity = channel->kind == CHANNEL_STATE && channel->priority > 0;
+    if (!(channel->flags & CHANNEL_VERBATIM) || tells_activity || channel_names_counter_set(channel))
+        return false;
+    return !may_be_followed(channel, options->by) && !may_be_followed(channel, options->window) &&
+           !may_be_followed(channel, options->guess_regions ? user_function_name : NULL);
+}
+
+static int learn_channels(struct sifter *sifter, const struct definitions *definitions)
+{
+    if (ARRAY_RESERVE(sifter->is_needless, sifter->capacity, definitions->channel_count + (size_t)1))
+        return -1;
+    for (; sifter->known_changes < definitions->change_count; sifter->known_changes++) {
+        const struct definition_change *change = &definitions->changes[sifter->known_changes];
+        if (change->kind == DEFINITION_CHANNEL)
+            sifter->is_needless[change->id] =
+                is_needless(&definitions->channels[change->id], sifter->options);
+    }
+    return 0;
+}
+
+static bool can_drop(const struct sifter *sifter, const struct event *event)
+{
+    return sifter->is_needless[event->channel] && event->field_count == 0;
+}
+
+static void sift(const struct sifter *sifter, struct batch *batch)
 {
     char *kept = batch->bytes;
     const char *end = kept + batch->length;
     for (const char *at = kept; at < end;) {
         const char *first = at;
-        while (at < end && matters((const struct event *)at))
+        while (at < end && !can_drop(sifter, (const struct event *)at))
             at += ((const struct event *)at)->size;
         if (kept != first)
             memmove(kept, first, (size_t)(at - first));
         kept += at - first;
-        if (at < end)
+        while (at < end && can_drop(sifter, (const struct event *)at))
             at += ((const struct event *)at)->size;
     }
     batch->length = (size_t)(kept - batch->bytes);
@@ -26,14 +68,27 @@ static void sift(struct batch *batch)
 
 static int sift_next(struct source *source, struct batch *batch, struct error *error)
 {
-    int status = source_next(((struct stage *)source)->input, batch, error);
-    if (status > 0 && batch->length > 0)
-        sift(batch);
-    return status;
+    struct sifter *sifter = (struct sifter *)source;
+    int status = source_next(sifter->stage.input, batch, error);
+    if (status <= 0 || batch->length == 0)
+        return status;
+    if (learn_channels(sifter, source->definitions))
+        return fail_memory(error);
+    sift(sifter, batch);
+    return 1;
 }
 
-struct source *sift_events(struct source *input, struct error *error)
+static void sift_release(struct stage *stage)
 {
-    static const struct stage_class class = {sizeof(struct stage), sift_next, NULL, 0};
-    return stage_create(&class, input, error);
+    free(((struct sifter *)stage)->is_needless);
+}
+
+struct source *sift_events(struct source *input, const struct analysis_options *options, struct error *error)
+{
+    static const struct stage_class class = {sizeof(struct sifter), sift_next, sift_release, 0};
+    struct sifter *sifter = stage_create(&class, input, error);
+    if (!sifter)
+        return NULL;
+    sifter->options = options;
+    return &sifter->stage.source;
 }

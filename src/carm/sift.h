@@ -2,8 +2,9 @@
 #ifndef CARM_SIFT_H
 #define CARM_SIFT_H
 
-#include "model/source.h"
+#include "carm/analysis.h"
 
-struct source *sift_events(struct source *input, struct error *error);
+/* Borrows `options`. */
+struct source *sift_events(struct source *input, const struct analysis_options *options, struct error *error);
 
 #endif

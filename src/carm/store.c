@@ -6,27 +6,30 @@
 #include "base/array.h"
 #include "base/bits.h"
 
-enum { SET_LIMIT = 4096, FIXED_NUMBERS = 8 };
+enum { SET_LIMIT = 4096 };
 
-_Static_assert(8 * (FIXED_NUMBERS + SLOT_LIMIT) <= RECORD_LIMIT, "a burst fits a record");
+/* A record is this, then a `packed_window` if it is in one, and then each count of its set.
+ * Fixed sizes unpack several times faster than numbers of varying length. */
+struct packed_burst {
+    int64_t start, duration;
+    uint32_t state, path;
+    uint16_t set;
+    uint8_t flags;
+    uint8_t count_size; /* bytes */
+};
 
-/* A number's low three bits tell how many more bytes it takes, so neither end has a loop. */
-static char *pack(char *out, uint64_t number)
-{
-    unsigned more = 0;
-    for (uint64_t rest = number >> 5; rest; rest >>= 8)
-        more++;
-    store_little(out, number << 3 | more, 8);
-    return out + 1 + more;
-}
+struct packed_window {
+    double value;
+    uint32_t label;
+};
 
-static uint64_t unpack(const char **at)
-{
-    uint64_t word = load_little(*at, 8);
-    unsigned more = word & 7;
-    *at += 1 + more;
-    return (word & UINT64_MAX >> (56 - 8 * more)) >> 3;
-}
+/* Without the padding at their ends. */
+enum {
+    BURST_SIZE = offsetof(struct packed_burst, count_size) + sizeof(uint8_t),
+    WINDOW_SIZE = offsetof(struct packed_window, label) + sizeof(uint32_t),
+};
+
+_Static_assert(BURST_SIZE + WINDOW_SIZE + 8 * SLOT_LIMIT <= RECORD_LIMIT, "a burst fits a record");
 
 static int add_set(struct burst_store *store, uint64_t slots, size_t *index, struct error *error)
 {
@@ -107,8 +110,9 @@ static void widen(struct range *range, double value)
 
 static void widen_ranges(struct burst_store *store, const struct burst *burst)
 {
-    double values[METRIC_COUNT];
-    metrics_of(burst, NULL, false, values);
+    double values[RANGED_METRICS];
+    struct point point = point_of(&burst->work, burst->measured, (double)burst->duration);
+    metrics_of_point(&point, values);
     for (int metric = 0; metric < RANGED_METRICS; metric++) {
         widen(&store->ranges[false][metric], values[metric]);
         widen(&store->ranges[true][metric], burst->flags & BURST_MASKED ? 0 : values[metric]);
@@ -153,45 +157,58 @@ struct range store_range(const struct burst_store *store, enum metric metric, bo
     return store->ranges[mask][metric];
 }
 
-static char *pack_context(char *out, const struct burst *burst)
+static char *pack_burst(char *out, const struct burst *burst, size_t set, unsigned count_size)
 {
-    out = pack(out, burst->flags);
-    out = pack(out, (uint64_t)burst->start);
-    out = pack(out, (uint64_t)burst->duration);
-    out = pack(out, burst->state);
-    out = pack(out, burst->region);
+    struct packed_burst packed = {burst->start,  burst->duration,       burst->state,       burst->region,
+                                  (uint16_t)set, (uint8_t)burst->flags, (uint8_t)count_size};
+    memcpy(out, &packed, BURST_SIZE);
     if (!(burst->flags & BURST_IN_WINDOW))
-        return out;
-    out = pack(out, burst->window_label);
-    memcpy(out, &burst->window_value, sizeof burst->window_value);
-    return out + sizeof burst->window_value;
+        return out + BURST_SIZE;
+    struct packed_window window = {burst->window_value, burst->window_label};
+    memcpy(out + BURST_SIZE, &window, WINDOW_SIZE);
+    return out + BURST_SIZE + WINDOW_SIZE;
+}
+
+static int pack(struct burst_store *store, const struct burst *burst, size_t set, const int64_t *counts,
+                struct error *error)
+{
+    uint64_t slots = store->sets[set].plan->slots;
+    uint64_t all_bits = 0;
+    size_t size = BURST_SIZE + WINDOW_SIZE;
+    for (uint64_t rest = slots; rest; rest &= rest - 1, size += 8)
+        all_bits |= (uint64_t)counts[trailing_zeros(rest)];
+    char *out = buckets_room(&store->buckets, burst->row, size, error);
+    if (!out)
+        return -1;
+
+    unsigned count_size = (bit_width(all_bits) + 7) / 8;
+    out = pack_burst(out, burst, set, count_size);
+    for (uint64_t rest = slots; rest; rest &= rest - 1, out += count_size)
+        store_little(out, (uint64_t)counts[trailing_zeros(rest)], 8);
+    buckets_commit(&store->buckets, burst->row, out);
+    return 0;
+}
+
+void plan_apply_counts(const struct plan *plan, const int64_t *counts, struct work *work)
+{
+    double reals[SLOT_LIMIT];
+    for (uint64_t rest = plan->slots; rest; rest &= rest - 1)
+        reals[trailing_zeros(rest)] = (double)counts[trailing_zeros(rest)];
+    plan_apply(plan, reals, work);
 }
 
 int store_add(struct burst_store *store, struct burst *burst, uint64_t slots, const int64_t *counts,
               struct error *error)
 {
-    size_t index = 0;
-    if (find_set(store, slots, &index, error))
+    if (UNLIKELY(store->sets[store->latest_set].plan->slots != slots) &&
+        find_set(store, slots, &store->latest_set, error))
         return -1;
-    size_t size = 8 * ((size_t)FIXED_NUMBERS + families_slot_count(store->families));
-    char *out = buckets_room(&store->buckets, burst->row, size, error);
-    if (!out)
-        return -1;
-
-    double reals[SLOT_LIMIT];
-    out = pack(pack_context(out, burst), index);
-    for (uint64_t rest = slots; rest; rest &= rest - 1) {
-        unsigned slot = trailing_zeros(rest);
-        out = pack(out, (uint64_t)counts[slot]);
-        reals[slot] = (double)counts[slot];
-    }
-    buckets_commit(&store->buckets, burst->row, out);
-
-    burst->measured = store->sets[index].plan->flags;
-    plan_apply(store->sets[index].plan, reals, &burst->work);
-    count_burst(store, burst, &store->sets[index]);
+    struct counter_set *set = &store->sets[store->latest_set];
+    burst->measured = set->plan->flags;
+    plan_apply_counts(set->plan, counts, &burst->work);
+    count_burst(store, burst, set);
     widen_ranges(store, burst);
-    return 0;
+    return pack(store, burst, store->latest_set, counts, error);
 }
 
 void store_advance(const struct burst_store *store, struct chunk_place *place)
@@ -200,33 +217,42 @@ void store_advance(const struct burst_store *store, struct chunk_place *place)
         *place = (struct chunk_place){.row = place->row + 1};
 }
 
-static const char *unpack_context(const struct burst_store *store, const char *at,
-                                  struct stored_burst *stored)
+static const char *unpack_window(const char *at, struct burst *burst)
 {
+    struct packed_window window = {0};
+    bool in_window = burst->flags & BURST_IN_WINDOW;
+    if (in_window)
+        memcpy(&window, at, WINDOW_SIZE);
+    burst->window_value = window.value;
+    burst->window_label = window.label;
+    return in_window ? at + WINDOW_SIZE : at;
+}
+
+static const char *unpack(const struct burst_store *store, const char *at, struct stored_burst *stored)
+{
+    struct packed_burst packed;
+    memcpy(&packed, at, BURST_SIZE);
     struct burst *burst = &stored->burst;
-    burst->flags = (unsigned)unpack(&at);
-    burst->start = (int64_t)unpack(&at);
-    burst->duration = (int64_t)unpack(&at);
-    burst->state = (uint32_t)unpack(&at);
-    stored->path = (uint32_t)unpack(&at);
-    burst->region = store->paths ? store->paths[stored->path].region : stored->path;
-    burst->window_label = 0;
-    burst->window_value = 0;
-    if (!(burst->flags & BURST_IN_WINDOW))
-        return at;
-    burst->window_label = (uint32_t)unpack(&at);
-    memcpy(&burst->window_value, at, sizeof burst->window_value);
-    return at + sizeof burst->window_value;
+    burst->start = packed.start;
+    burst->duration = packed.duration;
+    burst->flags = packed.flags;
+    burst->state = packed.state;
+    burst->region = store->paths ? store->paths[packed.path].region : packed.path;
+    stored->path = packed.path;
+    stored->plan = store->sets[packed.set].plan;
+
+    at = unpack_window(at + BURST_SIZE, burst);
+    uint64_t mask = UINT64_MAX >> (64 - 8 * packed.count_size);
+    for (uint64_t rest = stored->plan->slots; rest; rest &= rest - 1, at += packed.count_size)
+        stored->counts[trailing_zeros(rest)] = (double)(int64_t)(load_little(at, 8) & mask);
+    return at;
 }
 
 void store_unpack(const struct burst_store *store, uint32_t row, struct text *records,
                   struct stored_burst *stored)
 {
-    const char *at = unpack_context(store, records->bytes, stored);
-    stored->plan = store->sets[unpack(&at)].plan;
-    for (uint64_t rest = stored->plan->slots; rest; rest &= rest - 1)
-        stored->counts[trailing_zeros(rest)] = (double)(int64_t)unpack(&at);
-    *records = (struct text){at, records->length - (size_t)(at - records->bytes)};
+    const char *end = unpack(store, records->bytes, stored);
+    *records = (struct text){end, records->length - (size_t)(end - records->bytes)};
 
     /* Neither could be known before the trace's end. */
     struct burst *burst = &stored->burst;

@@ -6,9 +6,6 @@
 #include "carm/buckets.h"
 #include "carm/metrics.h"
 
-/* Times and counts are below this. */
-#define STORE_NUMBER_LIMIT (INT64_C(1) << 61)
-
 /* Further flags of a burst, which only the store's users see. */
 enum stored_flag {
     BURST_FILLER = 8,     /* no burst, but a stretch of a row about which nothing is known */
@@ -34,9 +31,6 @@ static inline uint32_t path_outside(const struct region_path *paths, uint32_t pa
     return paths[paths[path].parent].distinct;
 }
 
-/* The metrics whose range the data decides. */
-enum { RANGED_METRICS = METRIC_LOAD_PERCENT + 1 };
-
 struct stored_row {
     uint64_t bursts;
     bool counts; /* it reads a counter that the roofline uses; otherwise all of it is filler */
@@ -56,7 +50,7 @@ struct burst_store {
     struct families *families;
     double access_bytes;
     struct counter_set *sets; /* the first is that of no counters */
-    size_t set_count, set_capacity;
+    size_t set_count, set_capacity, latest_set;
     struct map set_of_slots;
 
     /* NULL if only the innermost regions are kept: a path is then its region. */
@@ -80,6 +74,9 @@ uint64_t store_count_bursts(const struct burst_store *store);
 /* The bursts that lack some of the counters that `plan` uses. */
 uint64_t store_count_partial(const struct burst_store *store, const struct plan *plan);
 struct range store_range(const struct burst_store *store, enum metric metric, bool mask);
+
+/* As plan_apply, for whole counts. */
+void plan_apply_counts(const struct plan *plan, const int64_t *counts, struct work *work);
 
 static inline bool plan_covers(const struct plan *plan, const struct plan *whole)
 {

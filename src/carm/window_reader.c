@@ -9,7 +9,6 @@
 #include "base/split.h"
 #include "carm/lines.h"
 #include "carm/semantic.h"
-#include "carm/store.h"
 #include "carm/window_legend.h"
 #include "io/path.h"
 
@@ -198,7 +197,7 @@ static int64_t slack_of(struct text time, int scale)
 
 static int parse_time(struct text text, int scale, int64_t *time, struct error *error)
 {
-    if (parse_scaled(text, scale, time) && *time >= 0 && *time < STORE_NUMBER_LIMIT)
+    if (parse_scaled(text, scale, time) && *time >= 0 && *time < INT64_MAX / 2)
         return 0;
     return fail(error, "'%.*s' is not a time", TEXT_ARGUMENTS(text));
 }

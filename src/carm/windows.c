@@ -40,8 +40,11 @@ static char *print_code(char *out, double code)
 }
 
 /* The six decimals come as one word of eight digits, whose first two make room for "N.". */
-static char *print_real(char *out, double value)
+static ALWAYS_INLINE char *print_real(char *out, double value)
 {
+    static const char zero[] = {'0', '.', '0', '0', '0', '0', '0', '0'};
+    if (value == 0)
+        return (char *)memcpy(out, zero, sizeof zero) + sizeof zero;
     uint64_t millionths = (uint64_t)metric_millionths(value);
     if (millionths >= 10000000)
         out = print_unsigned(out, millionths / 10000000);
