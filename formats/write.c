@@ -6,6 +6,8 @@
 #include "formats/chrome/writer.h"
 #include "formats/paje/writer.h"
 #include "formats/paraver/writer.h"
+#include "formats/stream/stream.h"
+#include "formats/text/text.h"
 #include "io/output.h"
 #include "io/path.h"
 
@@ -49,10 +51,12 @@ static const struct writer writers[] = {
         .name = "stream",
         .suffixes = {".tvs"},
         .flags = WRITER_BINARY,
+        .write = write_stream,
     },
     {
         .name = "text",
         .suffixes = {".txt", ".tsv"},
+        .write = write_text,
     },
 };
 
@@ -134,6 +138,12 @@ static const struct writer *choose_writer(const struct write_options *options, s
 int write_check(const struct write_options *options, struct error *error)
 {
     return choose_writer(options, error) ? 0 : -1;
+}
+
+bool write_passes_events_on(const struct write_options *options)
+{
+    const struct writer *writer = find_writer(options);
+    return writer && (writer->write == write_stream || writer->write == write_text);
 }
 
 int write_trace(struct source *source, const struct write_options *options, struct error *error)

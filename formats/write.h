@@ -15,6 +15,9 @@ struct write_options {
 /* Refuses what write_trace would refuse whatever the trace, so that it need not be read first. */
 MUST_CHECK int write_check(const struct write_options *options, struct error *error);
 
+/* Whether the writer hands events on as they come, in whatever order. */
+bool write_passes_events_on(const struct write_options *options);
+
 /* This and each writer own `source`, and fail without touching `error` if it is NULL. */
 MUST_CHECK int write_trace(struct source *source, const struct write_options *options, struct error *error);
 

@@ -1,1 +1,9 @@
 # The native stream.
+libcore_la_SOURCES += formats/stream/entries.c
+libcore_la_SOURCES += formats/stream/entries.h
+libcore_la_SOURCES += formats/stream/frame.c
+libcore_la_SOURCES += formats/stream/frame.h
+libcore_la_SOURCES += formats/stream/read.c
+libcore_la_SOURCES += formats/stream/verify.c
+libcore_la_SOURCES += formats/stream/verify.h
+libcore_la_SOURCES += formats/stream/write.c

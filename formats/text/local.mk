@@ -1,1 +1,5 @@
 # The text form.
+libcore_la_SOURCES += formats/text/glossary.c
+libcore_la_SOURCES += formats/text/glossary.h
+libcore_la_SOURCES += formats/text/text.h
+libcore_la_SOURCES += formats/text/write.c

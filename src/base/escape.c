@@ -56,6 +56,11 @@ static bool changes_layout(uint32_t character)
     return (character >= 0x2028 && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
 }
 
+bool character_is_invisible(uint32_t character)
+{
+    return is_control(character) || changes_layout(character);
+}
+
 static void append_visibly(struct buffer *out, uint32_t character)
 {
     if (character == '\n')

@@ -10,6 +10,9 @@
 /* The character at offset *at, which is below the length and moves past it. */
 uint32_t text_next_character(struct text text, size_t *at);
 
+/* Whether it is a control or changes the layout, so that escape_terminal spells it out. */
+bool character_is_invisible(uint32_t character);
+
 /* UTF-8 on one line, with controls and changes of direction spelled out: \n, \x1b, \u202e. */
 void escape_terminal(struct buffer *out, struct text text);
 /* A whole cell in UTF-8, quoted if need be. An apostrophe goes before what a spreadsheet would

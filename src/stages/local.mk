@@ -56,3 +56,5 @@ libcore_la_SOURCES += src/stages/stats/tallies.c
 libcore_la_SOURCES += src/stages/stats/tallies.h
 libcore_la_SOURCES += src/stages/suspects.c
 libcore_la_SOURCES += src/stages/suspects.h
+libcore_la_SOURCES += src/stages/piles.c
+libcore_la_SOURCES += src/stages/piles.h

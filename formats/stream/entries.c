@@ -1,0 +1,296 @@
+#include "formats/stream/entries.h"
+
+#include <inttypes.h>
+
+static void put_unsigned(struct buffer *out, uint64_t value)
+{
+    char bytes[VARINT_ROOM];
+    buffer_append(out, bytes, (size_t)(varint_put(bytes, value) - bytes));
+}
+
+static void put_signed(struct buffer *out, int64_t value)
+{
+    char bytes[VARINT_ROOM];
+    buffer_append(out, bytes, (size_t)(varint_put_signed(bytes, value) - bytes));
+}
+
+static void put_string(struct buffer *out, const char *string)
+{
+    put_unsigned(out, strlen(string));
+    buffer_append_string(out, string);
+}
+
+/* A 0, or a 1 and the number. */
+static void put_number(struct buffer *out, int64_t number)
+{
+    put_unsigned(out, number != NO_NUMBER);
+    if (number != NO_NUMBER)
+        put_signed(out, number);
+}
+
+static void put_facts(struct buffer *out, const struct trace_facts *facts)
+{
+    put_unsigned(out, facts->flags);
+    put_signed(out, facts->start);
+    put_signed(out, facts->end);
+    put_signed(out, facts->epoch);
+    put_unsigned(out, facts->whole);
+    put_string(out, facts->format);
+}
+
+static void put_container(struct buffer *out, const struct container *container, uint32_t host)
+{
+    put_string(out, container->name);
+    put_string(out, container->type);
+    put_unsigned(out, container->parent);
+    put_unsigned(out, host);
+    put_unsigned(out, container->role);
+    put_unsigned(out, container->flags);
+    put_number(out, container->number);
+}
+
+static void put_channel(struct buffer *out, const struct channel *channel)
+{
+    put_string(out, channel->name);
+    put_string(out, channel->unit);
+    put_string(out, channel->description);
+    put_unsigned(out, channel->kind);
+    put_unsigned(out, channel->flags);
+    put_number(out, channel->number);
+    put_signed(out, channel->precision);
+    put_signed(out, channel->colour);
+    put_unsigned(out, channel->priority);
+    put_unsigned(out, channel->outside);
+}
+
+static void put_value(struct buffer *out, const struct value *value)
+{
+    put_string(out, value->label);
+    put_unsigned(out, value->channel);
+    put_unsigned(out, value->flags);
+    put_number(out, value->number);
+    put_signed(out, value->colour);
+    put_unsigned(out, value->activity);
+    put_unsigned(out, value->construct);
+}
+
+static void put_communicator(struct buffer *out, const struct communicator *communicator)
+{
+    put_string(out, communicator->name);
+    put_unsigned(out, communicator->application);
+    put_number(out, communicator->number);
+    put_unsigned(out, communicator->joins);
+    for (size_t side = 0; side < 2; side++) {
+        put_signed(out, communicator->sides[side]);
+        put_signed(out, communicator->leaders[side]);
+    }
+    put_unsigned(out, communicator->member_count);
+    for (uint32_t rank = 0; rank < communicator->member_count; rank++)
+        put_unsigned(out, communicator->members[rank]);
+}
+
+void entry_encode(struct buffer *out, struct buffer *scratch, const struct feed *feed,
+                  enum definition_kind kind, uint32_t id)
+{
+    const struct definitions *definitions = feed->definitions;
+    scratch->length = 0;
+    if (kind == DEFINITION_FACTS)
+        put_facts(scratch, &definitions->facts);
+    else if (kind == DEFINITION_CONTAINER)
+        put_container(scratch, &definitions->containers[id], feed_host(feed, id));
+    else if (kind == DEFINITION_CHANNEL)
+        put_channel(scratch, &definitions->channels[id]);
+    else if (kind == DEFINITION_VALUE)
+        put_value(scratch, &definitions->values[id]);
+    else
+        put_communicator(scratch, &definitions->communicators[id]);
+    put_unsigned(out, kind);
+    put_unsigned(out, id);
+    put_unsigned(out, scratch->length);
+    buffer_append(out, scratch->bytes, scratch->length);
+    out->failed |= scratch->failed;
+}
+
+struct entry entry_take(struct cursor *cursor)
+{
+    struct entry entry;
+    entry.kind = cursor_up_to(cursor, UINT32_MAX);
+    entry.id = cursor_up_to(cursor, UINT32_MAX);
+    entry.body = cursor_text(cursor);
+    return entry;
+}
+
+/* An entry's body while it is read. */
+struct body {
+    struct cursor cursor;
+    struct arena *scratch;
+    bool lacks_memory;
+};
+
+static const char *take_string(struct body *body)
+{
+    struct text text = cursor_text(&body->cursor);
+    body->cursor.failed |= memchr(text.bytes, 0, text.length) != NULL;
+    const char *string = arena_copy(body->scratch, text);
+    body->lacks_memory |= !string;
+    return string;
+}
+
+static uint32_t take_small(struct body *body)
+{
+    return cursor_up_to(&body->cursor, UINT32_MAX);
+}
+
+static int64_t take_number(struct body *body)
+{
+    return cursor_up_to(&body->cursor, 1) ? cursor_signed(&body->cursor) : NO_NUMBER;
+}
+
+static int check_body(const struct body *body, struct error *error)
+{
+    if (body->lacks_memory)
+        return fail_memory(error);
+    return body->cursor.failed ? fail(error, "a definition is malformed") : 0;
+}
+
+static int take_facts(struct definitions *definitions, struct body *body, struct error *error)
+{
+    struct trace_facts facts;
+    facts.flags = take_small(body);
+    facts.start = cursor_signed(&body->cursor);
+    facts.end = cursor_signed(&body->cursor);
+    facts.epoch = cursor_signed(&body->cursor);
+    facts.whole = cursor_unsigned(&body->cursor);
+    facts.format = take_string(body);
+    return check_body(body, error) ? -1 : define_facts(definitions, &facts, error);
+}
+
+static int take_container(struct definitions *definitions, uint32_t id, struct body *body,
+                          struct error *error)
+{
+    struct container container;
+    container.name = take_string(body);
+    container.type = take_string(body);
+    container.parent = take_small(body);
+    container.host = take_small(body);
+    container.role = take_small(body);
+    container.flags = take_small(body);
+    container.number = take_number(body);
+    return check_body(body, error) || !define_container(definitions, id, &container, error) ? -1 : 0;
+}
+
+static int take_channel(struct definitions *definitions, uint32_t id, struct body *body, struct error *error)
+{
+    struct channel channel;
+    channel.name = take_string(body);
+    channel.unit = take_string(body);
+    channel.description = take_string(body);
+    channel.kind = take_small(body);
+    channel.flags = take_small(body);
+    channel.number = take_number(body);
+    channel.precision = cursor_between(&body->cursor, -1, INT32_MAX);
+    channel.colour = cursor_between(&body->cursor, NO_COLOUR, INT32_MAX);
+    channel.priority = take_small(body);
+    channel.outside = take_small(body);
+    if (check_body(body, error))
+        return -1;
+    if (id && channel.kind != definitions->channels[id].kind)
+        return fail(error, "channel %" PRIu32 " changes its kind", id);
+    return define_channel(definitions, id, &channel, error) ? 0 : -1;
+}
+
+static int take_value(struct definitions *definitions, uint32_t id, struct body *body, struct error *error)
+{
+    struct value value;
+    value.label = take_string(body);
+    value.channel = take_small(body);
+    value.flags = take_small(body);
+    value.number = take_number(body);
+    value.colour = cursor_between(&body->cursor, NO_COLOUR, INT32_MAX);
+    value.activity = take_small(body);
+    value.construct = take_small(body);
+    return check_body(body, error) || !define_value(definitions, id, &value, error) ? -1 : 0;
+}
+
+static void take_members(struct body *body, struct communicator *communicator)
+{
+    /* A member takes a byte at least, which bounds the memory that a count can ask for. */
+    uint32_t count = cursor_up_to(&body->cursor, (uint32_t)(body->cursor.end - body->cursor.at));
+    uint32_t *members = arena_allocate(body->scratch, ((size_t)count + 1) * sizeof *members);
+    body->lacks_memory |= !members;
+    for (uint32_t rank = 0; members && rank < count; rank++)
+        members[rank] = take_small(body);
+    communicator->members = members;
+    communicator->member_count = count;
+}
+
+static int take_communicator(struct definitions *definitions, uint32_t id, struct body *body,
+                             struct error *error)
+{
+    struct communicator communicator;
+    communicator.name = take_string(body);
+    communicator.application = take_small(body);
+    communicator.number = take_number(body);
+    communicator.joins = cursor_up_to(&body->cursor, 1);
+    for (size_t side = 0; side < 2; side++) {
+        communicator.sides[side] = cursor_signed(&body->cursor);
+        communicator.leaders[side] = cursor_signed(&body->cursor);
+    }
+    take_members(body, &communicator);
+    return check_body(body, error) || !define_communicator(definitions, id, &communicator, error) ? -1 : 0;
+}
+
+int entry_apply(struct definitions *definitions, const struct entry *entry, struct arena *scratch,
+                struct error *error)
+{
+    if (entry->kind >= DEFINITION_KIND_COUNT)
+        return 0;
+    uint32_t count = definitions_count(definitions, entry->kind);
+    if (entry->id == 0 || entry->id > count + 1)
+        return fail(error, "definition %" PRIu32 " comes after number %" PRIu32, entry->id, count);
+    uint32_t id = entry->id <= count ? entry->id : 0;
+    arena_reset(scratch);
+    struct body body = {.cursor = cursor_over(entry->body), .scratch = scratch};
+    switch (entry->kind) {
+    case DEFINITION_FACTS:
+        return take_facts(definitions, &body, error);
+    case DEFINITION_CONTAINER:
+        return take_container(definitions, id, &body, error);
+    case DEFINITION_CHANNEL:
+        return take_channel(definitions, id, &body, error);
+    case DEFINITION_VALUE:
+        return take_value(definitions, id, &body, error);
+    default:
+        return take_communicator(definitions, id, &body, error);
+    }
+}
+
+static uint32_t make_up(struct definitions *definitions, uint32_t kind, struct error *error)
+{
+    struct container container = blank_container;
+    struct channel channel = blank_channel;
+    struct value value = blank_value;
+    struct communicator communicator = blank_communicator;
+    container.name = channel.name = value.label = communicator.name = "lost";
+    channel.kind = CHANNEL_EVENT;
+    value.channel = 1;
+    if (kind == DEFINITION_CONTAINER)
+        return define_container(definitions, 0, &container, error);
+    if (kind == DEFINITION_CHANNEL)
+        return define_channel(definitions, 0, &channel, error);
+    if (kind == DEFINITION_VALUE)
+        return define_value(definitions, 0, &value, error);
+    return define_communicator(definitions, 0, &communicator, error);
+}
+
+int entry_fill_gap(struct definitions *definitions, const struct entry *entry, uint64_t *allowance,
+                   struct error *error)
+{
+    if (entry->kind == DEFINITION_FACTS || entry->kind >= DEFINITION_KIND_COUNT)
+        return 0;
+    for (; *allowance > 0 && definitions_count(definitions, entry->kind) + 1 < entry->id; --*allowance) {
+        if (!make_up(definitions, entry->kind, error))
+            return -1;
+    }
+    return 0;
+}

@@ -1,0 +1,135 @@
+#include "formats/stream/verify.h"
+
+#include <inttypes.h>
+
+#include "base/number.h"
+
+/* These give what is wrong, or NULL. */
+
+static bool is_communicator(const struct definitions *definitions, uint32_t channel, int64_t number)
+{
+    return !(definitions->channels[channel].flags & CHANNEL_COMMUNICATORS) ||
+           (uint64_t)number <= definitions->communicator_count;
+}
+
+static const char *fault_of_field(const struct definitions *definitions, const struct field *field)
+{
+    if (field->channel - 1 >= definitions->channel_count)
+        return "has a field of no defined channel";
+    enum channel_kind kind = definitions->channels[field->channel].kind;
+    if (kind == CHANNEL_STATE || kind == CHANNEL_LINK ||
+        (field->type == FIELD_CHANGE && kind != CHANNEL_GAUGE) ||
+        (field->type >= FIELD_VALUE && kind != CHANNEL_EVENT))
+        return "has a field that does not suit its channel";
+    if (magnitude_of(field->exponent) > DECIMAL_EXPONENT_LIMIT)
+        return "has a field whose exponent is too large";
+    if (field->type == FIELD_VALUE && ((uint64_t)field->number > definitions->value_count ||
+                                       definitions->values[field->number].channel != field->channel))
+        return "has a field with no value of its channel";
+    if (field->type == FIELD_NUMBER && !is_communicator(definitions, field->channel, field->number))
+        return "has a field with no defined communicator";
+    return NULL;
+}
+
+static const char *fault_of_link(const struct definitions *definitions, const struct event *event)
+{
+    const struct link *link = event_link(event);
+    uint32_t containers = definitions->container_count;
+    if (link->peer > containers || link->peer_cpu > containers || link->owner > containers)
+        return "refers to no defined container";
+    if (link->communicator > definitions->communicator_count)
+        return "has no defined communicator";
+    return event->kind == EVENT_MESSAGE && !link->peer ? "has no receiver" : NULL;
+}
+
+static bool suits_channel(const struct definitions *definitions, const struct event *event)
+{
+    if (event->channel == 0)
+        return event->kind <= EVENT_DESTROY || event->kind == EVENT_POINT || event->kind == EVENT_SAMPLE;
+    enum channel_kind kind = definitions->channels[event->channel].kind;
+    if (event->kind <= EVENT_INTERVAL)
+        return kind == CHANNEL_STATE;
+    return kind == (event->kind == EVENT_POINT ? CHANNEL_EVENT : CHANNEL_LINK);
+}
+
+static const char *fault_of_event(const struct definitions *definitions, const struct event *event)
+{
+    if (event->container - 1 >= definitions->container_count || event->cpu > definitions->container_count)
+        return "refers to no defined container";
+    if (event->channel > definitions->channel_count || !suits_channel(definitions, event))
+        return "has no channel of its kind";
+    bool enters = event->kind == EVENT_PUSH || event->kind == EVENT_SET || event->kind == EVENT_INTERVAL;
+    if ((enters || event->value) &&
+        (event->value > definitions->value_count ||
+         definitions->values[event->value].channel != event->channel || !event->channel))
+        return "has no value of its channel";
+    if (event->kind == EVENT_INTERVAL && *interval_end(event) < event->time)
+        return "ends before it begins";
+    if (event->kind == EVENT_POINT && !is_communicator(definitions, event->channel, *point_number(event)))
+        return "has no defined communicator";
+    const char *fault = event_is_link(event) ? fault_of_link(definitions, event) : NULL;
+    for (size_t i = 0; !fault && i < event->field_count; i++)
+        fault = fault_of_field(definitions, &event_fields(event)[i]);
+    return fault;
+}
+
+static bool changes_gauge(const struct event *event)
+{
+    for (size_t i = 0; i < event->field_count; i++) {
+        if (event_fields(event)[i].type == FIELD_CHANGE)
+            return true;
+    }
+    return false;
+}
+
+static int refuse(const struct event *event, const char *fault, struct error *error)
+{
+    return fail(error, "the %s event at %" PRId64 " ns %s", event_kind_names[event->kind], event->time,
+                fault);
+}
+
+static int verify_nesting(struct verifier *verifier, const struct event *event, struct error *error)
+{
+    bool sound = (event->kind < EVENT_SET || event->kind > EVENT_INTERVAL) && !changes_gauge(event);
+    if (event->kind == EVENT_POP) {
+        const struct pile *pile = piles_find(&verifier->piles, event, error);
+        if (!pile)
+            return -1;
+        sound = sound && pile->depth > 0 && pile->states[pile->depth - 1].value == event->value;
+    }
+    if (!sound)
+        return refuse(event, "breaks the stream's promise of sound stacks", error);
+    return event_changes_pile(event) ? piles_follow(&verifier->piles, event, 0, error) : 0;
+}
+
+struct event *verify_events(struct verifier *verifier, const struct batch *batch, struct event *event,
+                            struct error *error)
+{
+    for (; event; event = batch_after(batch, event)) {
+        const char *fault = fault_of_event(verifier->definitions, event);
+        if (!fault && (verifier->traits & SOURCE_ORDERED) && event->time < verifier->latest)
+            fault = "breaks the stream's promise of order";
+        if (UNLIKELY(fault)) {
+            refuse(event, fault, error);
+            return event;
+        }
+        if ((verifier->traits & SOURCE_NESTED) && verify_nesting(verifier, event, error))
+            return event;
+        verifier->latest = event->time;
+    }
+    return NULL;
+}
+
+int verify_end(const struct verifier *verifier, struct error *error)
+{
+    for (size_t i = 0; i < verifier->piles.tracks.count; i++) {
+        if (verifier->piles.items[i].depth > 0)
+            return fail(error, "a state is left open, which breaks the stream's promise of sound stacks");
+    }
+    return 0;
+}
+
+void verifier_release(struct verifier *verifier)
+{
+    piles_release(&verifier->piles);
+}

@@ -1,0 +1,20 @@
+/* Later stages trust the model, so events from outside are checked against it. */
+#ifndef FORMATS_STREAM_VERIFY_H
+#define FORMATS_STREAM_VERIFY_H
+
+#include "stages/piles.h"
+
+struct verifier {
+    const struct definitions *definitions;
+    unsigned traits; /* that the stream claims */
+    int64_t latest;  /* starts at INT64_MIN */
+    struct piles piles;
+};
+
+/* Gives the first event from `event` on that is wrong, with the cause in `error`, or NULL. */
+struct event *verify_events(struct verifier *verifier, const struct batch *batch, struct event *event,
+                            struct error *error);
+MUST_CHECK int verify_end(const struct verifier *verifier, struct error *error);
+void verifier_release(struct verifier *verifier);
+
+#endif

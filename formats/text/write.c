@@ -1,0 +1,288 @@
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/number.h"
+#include "formats/text/glossary.h"
+#include "formats/text/text.h"
+#include "io/output.h"
+#include "stages/piles.h"
+
+enum { WRITE_SIZE = 64 << 10, MOST_DECIMALS = 18 };
+
+/* The words for the bits of an event's flags, lowest first. The gap shows in the turn instead. */
+static const char *const flag_words[] = {"\t@top", "\t@paired", "", "\t@continues", "\t@edge"};
+
+/* A container's latest instant, and how many of its events have had their turn in it. */
+struct instant {
+    int64_t time;
+    uint64_t turns;
+};
+
+struct text_writer {
+    struct glossary glossary;
+    struct buffer lines;
+    struct output *output;
+    struct instant *instants;
+    size_t instant_capacity;
+};
+
+static ALWAYS_INLINE void put_text(struct buffer *out, struct text text)
+{
+    char *room = buffer_room(out, text.length);
+    if (LIKELY(room)) {
+        memcpy(room, text.bytes, text.length);
+        out->length += text.length;
+    }
+}
+
+static ALWAYS_INLINE void put_integer(struct buffer *out, const char *before, int64_t number)
+{
+    put_text(out, text_of(before));
+    char *room = buffer_room(out, NUMBER_ROOM);
+    if (LIKELY(room))
+        out->length += (size_t)(print_integer(room, number) - room);
+}
+
+static ALWAYS_INLINE void put_unsigned(struct buffer *out, const char *before, uint64_t number)
+{
+    put_text(out, text_of(before));
+    char *room = buffer_room(out, NUMBER_ROOM);
+    if (LIKELY(room))
+        out->length += (size_t)(print_unsigned(room, number) - room);
+}
+
+static ALWAYS_INLINE void put_term(struct text_writer *writer, const char *before, enum definition_kind kind,
+                                   uint32_t id)
+{
+    put_text(&writer->lines, text_of(before));
+    put_text(&writer->lines, glossary_term(&writer->glossary, kind, id));
+}
+
+static bool is_communicator(const struct text_writer *writer, uint32_t channel, int64_t number)
+{
+    const struct definitions *definitions = writer->glossary.feed.definitions;
+    return (definitions->channels[channel].flags & CHANNEL_COMMUNICATORS) && number > 0 &&
+           number <= definitions->communicator_count;
+}
+
+static void put_communicator(struct text_writer *writer, int64_t id)
+{
+    put_term(writer, "<", DEFINITION_COMMUNICATOR, (uint32_t)id);
+    put_text(&writer->lines, text_of(">"));
+}
+
+/* Keeps every digit of the mantissa, so that it reads back with the same exponent. */
+static void put_number(struct buffer *out, const struct field *field)
+{
+    if (field->type != FIELD_UNSIGNED && field->exponent < 0 && field->exponent >= -MOST_DECIMALS) {
+        char digits[NUMBER_ROOM];
+        put_text(out, (struct text){digits,
+                                    (size_t)(print_fixed(digits, field->number, -field->exponent) - digits)});
+        return;
+    }
+    if (field->type == FIELD_UNSIGNED)
+        put_unsigned(out, "", (uint64_t)field->number);
+    else
+        put_integer(out, "", field->number);
+    if (field->exponent)
+        put_integer(out, "e", field->exponent);
+}
+
+static void put_field(struct text_writer *writer, const struct event *event, const struct field *field)
+{
+    struct buffer *out = &writer->lines;
+    put_term(writer, "\t", DEFINITION_CHANNEL, field->channel);
+    put_text(out, field->type == FIELD_CHANGE ? text_of("+=") : text_of("="));
+    if (field->type == FIELD_TEXT) {
+        put_text(out, text_of("\""));
+        glossary_escape(out, field_text(event, field));
+        put_text(out, text_of("\""));
+    } else if (field->type == FIELD_VALUE) {
+        put_term(writer, "[", DEFINITION_VALUE, (uint32_t)field->number);
+        put_text(out, text_of("]"));
+    } else if (is_communicator(writer, field->channel, field->number)) {
+        put_communicator(writer, field->number);
+    } else {
+        put_number(out, field);
+    }
+}
+
+static void put_point(struct text_writer *writer, const struct event *event)
+{
+    int64_t number = *point_number(event);
+    put_text(&writer->lines, text_of("\t"));
+    if (event->value || !event->channel)
+        put_text(&writer->lines, text_of("-"));
+    else if (is_communicator(writer, event->channel, number))
+        put_communicator(writer, number);
+    else if (event->flags & EVENT_UNSIGNED)
+        put_unsigned(&writer->lines, "", (uint64_t)number);
+    else
+        put_integer(&writer->lines, "", number);
+}
+
+static void put_link(struct text_writer *writer, const struct event *event)
+{
+    struct buffer *out = &writer->lines;
+    const struct link *link = event_link(event);
+    put_term(writer, "\t", DEFINITION_CONTAINER, link->peer);
+    put_integer(out, "\t", link->size);
+    put_integer(out, "\t", link->tag);
+    if (event->kind == EVENT_MESSAGE) {
+        put_integer(out, "\t", link->arrival.logical);
+        if (link->arrival.physical != link->arrival.logical)
+            put_integer(out, "\t@physical_arrival=", link->arrival.physical);
+    } else {
+        put_unsigned(out, "\t", link->key[0]);
+        put_unsigned(out, "\t", link->key[1]);
+        if (link->posting)
+            put_unsigned(out, "\t@posting=", link->posting);
+    }
+    if (link->physical != event->time)
+        put_integer(out, "\t@physical=", link->physical);
+    if (link->peer_cpu)
+        put_term(writer, "\t@peer_cpu=", DEFINITION_CONTAINER, link->peer_cpu);
+    if (link->communicator)
+        put_term(writer, "\t@communicator=", DEFINITION_COMMUNICATOR, link->communicator);
+    if (link->owner)
+        put_term(writer, "\t@owner=", DEFINITION_CONTAINER, link->owner);
+}
+
+/* Two digits at least, so that the lines of an instant keep their order when they are sorted as text. */
+static void put_turn(struct text_writer *writer, const struct event *event)
+{
+    struct instant *instant = &writer->instants[event->container];
+    uint64_t turn = (instant->time == event->time ? instant->turns : 0) + (event->flags >> EVENT_GAP_SHIFT);
+    *instant = (struct instant){event->time, turn + 1};
+    put_unsigned(&writer->lines, turn < 10 ? "\t0" : "\t", turn);
+}
+
+static void put_event(struct text_writer *writer, const struct event *event)
+{
+    struct buffer *out = &writer->lines;
+    put_integer(out, "", event->time);
+    put_term(writer, "\t", DEFINITION_CONTAINER, event->container);
+    put_turn(writer, event);
+    put_text(out, text_of("\t"));
+    put_text(out, text_of(event_kind_names[event->kind]));
+    if (event->kind > EVENT_DESTROY && event->kind != EVENT_SAMPLE) {
+        put_term(writer, "\t", DEFINITION_CHANNEL, event->channel);
+        put_term(writer, "\t", DEFINITION_VALUE, event->value);
+    }
+    if (event->kind == EVENT_INTERVAL)
+        put_integer(out, "\t", *interval_end(event));
+    else if (event->kind == EVENT_POINT)
+        put_point(writer, event);
+    else if (event_is_link(event))
+        put_link(writer, event);
+    for (size_t i = 0; i < event->field_count; i++)
+        put_field(writer, event, &event_fields(event)[i]);
+    if (event->cpu)
+        put_term(writer, "\t@cpu=", DEFINITION_CONTAINER, event->cpu);
+    for (size_t bit = 0; event->flags >> bit && bit < COUNT_OF(flag_words); bit++) {
+        if (event->flags >> bit & 1)
+            put_text(out, text_of(flag_words[bit]));
+    }
+    put_text(out, text_of("\n"));
+}
+
+static void define_fields(struct text_writer *writer, const struct event *event)
+{
+    struct feed *feed = &writer->glossary.feed;
+    for (size_t i = 0; i < event->field_count; i++) {
+        const struct field *field = &event_fields(event)[i];
+        feed_up_to(feed, DEFINITION_CHANNEL, field->channel);
+        if (field->type == FIELD_VALUE)
+            feed_up_to(feed, DEFINITION_VALUE, (uint32_t)field->number);
+        else if (field->type != FIELD_TEXT && is_communicator(writer, field->channel, field->number))
+            feed_up_to(feed, DEFINITION_COMMUNICATOR, (uint32_t)field->number);
+    }
+}
+
+/* Definitions come just before their first use, so that the text does not depend on how far the
+ * reader is ahead. */
+static void define_references(struct text_writer *writer, const struct event *event)
+{
+    struct feed *feed = &writer->glossary.feed;
+    feed_up_to(feed, DEFINITION_FACTS, 1);
+    feed_up_to(feed, DEFINITION_CONTAINER, event->container);
+    feed_up_to(feed, DEFINITION_CONTAINER, event->cpu);
+    feed_up_to(feed, DEFINITION_CHANNEL, event->channel);
+    feed_up_to(feed, DEFINITION_VALUE, event->value);
+    if (event_is_link(event)) {
+        const struct link *link = event_link(event);
+        feed_up_to(feed, DEFINITION_CONTAINER, link->peer);
+        feed_up_to(feed, DEFINITION_CONTAINER, link->peer_cpu);
+        feed_up_to(feed, DEFINITION_CONTAINER, link->owner);
+        feed_up_to(feed, DEFINITION_COMMUNICATOR, link->communicator);
+    } else if (event->kind == EVENT_POINT && is_communicator(writer, event->channel, *point_number(event))) {
+        feed_up_to(feed, DEFINITION_COMMUNICATOR, (uint32_t)*point_number(event));
+    }
+    define_fields(writer, event);
+}
+
+static void write_lines(struct text_writer *writer)
+{
+    if (!writer->lines.failed)
+        output_write(writer->output, writer->lines.bytes, writer->lines.length);
+    writer->lines.length = 0;
+}
+
+static int hand_on(struct text_writer *writer, struct error *error)
+{
+    write_lines(writer);
+    output_flush(writer->output);
+    return writer->lines.failed ? fail_memory(error) : output_check(writer->output, error);
+}
+
+static int write_batch(struct text_writer *writer, const struct batch *batch, struct error *error)
+{
+    size_t container_count = writer->glossary.feed.definitions->container_count;
+    if (ARRAY_RESERVE(writer->instants, writer->instant_capacity, container_count + 1))
+        return fail_memory(error);
+    feed_amendments(&writer->glossary.feed);
+    FOR_EACH_EVENT(event, batch)
+    {
+        define_references(writer, event);
+        put_event(writer, event);
+        if (writer->lines.length >= WRITE_SIZE)
+            write_lines(writer);
+    }
+    return hand_on(writer, error);
+}
+
+static int write_all(struct text_writer *writer, struct source *source, struct error *error)
+{
+    buffer_append_string(&writer->lines, "# travert text 1\n");
+    struct batch batch = {0};
+    int status = 1;
+    while (status > 0) {
+        status = source_next(source, &batch, error);
+        if (status > 0 && write_batch(writer, &batch, error))
+            status = -1;
+    }
+    batch_release(&batch);
+    if (status < 0 || run_check_strict(source->run, error))
+        return -1;
+    feed_everything(&writer->glossary.feed);
+    buffer_append_string(&writer->lines, "#end\n");
+    return hand_on(writer, error);
+}
+
+int write_text(struct source *source, const struct write_options *options, struct error *error)
+{
+    source = name_pops(source, error);
+    if (!source)
+        return -1;
+    struct text_writer writer = {0};
+    glossary_init(&writer.glossary, source->definitions, &writer.lines);
+    struct outputs *outputs = outputs_create(source->run, error);
+    writer.output = outputs ? outputs_add(outputs, options->path, error) : NULL;
+    int status = !writer.output || write_all(&writer, source, error) ? -1 : outputs_commit(outputs, error);
+    outputs_destroy(outputs);
+    glossary_release(&writer.glossary);
+    buffer_release(&writer.lines);
+    free(writer.instants);
+    source_destroy(source);
+    return status;
+}

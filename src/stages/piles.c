@@ -1,0 +1,120 @@
+#include "stages/piles.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "stages/nest.h"
+#include "stages/stage.h"
+
+struct pile *piles_add(struct piles *piles, const struct event *event, struct error *error)
+{
+    if (ARRAY_RESERVE(piles->items, piles->capacity, piles->tracks.count + 1) ||
+        !tracks_add(&piles->tracks, event->container, event->channel)) {
+        fail_memory(error);
+        return NULL;
+    }
+    struct pile *pile = &piles->items[piles->tracks.count - 1];
+    *pile = (struct pile){.container = event->container,
+                          .channel = event->channel,
+                          .first_use = INT64_MAX,
+                          .last_use = INT64_MIN};
+    return pile;
+}
+
+void piles_release(struct piles *piles)
+{
+    for (size_t i = 0; i < piles->tracks.count; i++)
+        free(piles->items[i].states);
+    free(piles->items);
+    tracks_release(&piles->tracks);
+}
+
+int pile_push(struct pile *pile, const struct event *entry, uint64_t mark, struct error *error)
+{
+    if (pile->depth == NESTING_LIMIT)
+        return fail(error, "states nest more than %d deep", NESTING_LIMIT);
+    if (ARRAY_RESERVE(pile->states, pile->capacity, pile->depth + 1))
+        return fail_memory(error);
+    pile->states[pile->depth++] =
+        (struct open_state){.since = entry->time, .mark = mark, .value = entry->value, .cpu = entry->cpu};
+    return 0;
+}
+
+struct open_state *pile_ended_by(const struct pile *pile, const struct event *pop)
+{
+    if (pile->depth == 0)
+        return NULL;
+    if (pop->value && !(pop->flags & EVENT_ENDS_TOP)) {
+        for (size_t level = pile->depth; level-- > 0;) {
+            if (pile->states[level].value == pop->value)
+                return &pile->states[level];
+        }
+    }
+    return &pile->states[pile->depth - 1];
+}
+
+void pile_remove(struct pile *pile, struct open_state *state)
+{
+    for (const struct open_state *top = &pile->states[--pile->depth]; state < top; state++)
+        state[0] = state[1];
+}
+
+int piles_follow(struct piles *piles, const struct event *event, uint64_t mark, struct error *error)
+{
+    struct pile *pile = piles_find(piles, event, error);
+    if (!pile)
+        return -1;
+    if (event->kind == EVENT_POP) {
+        struct open_state *state = pile_ended_by(pile, event);
+        if (state)
+            pile_remove(pile, state);
+        return 0;
+    }
+    if (event->kind != EVENT_PUSH)
+        pile->depth = 0;
+    return event->kind == EVENT_RESET ? 0 : pile_push(pile, event, mark, error);
+}
+
+struct namer {
+    struct stage stage;
+    struct piles piles;
+};
+
+static int name_pop(struct piles *piles, struct event *pop, struct error *error)
+{
+    const struct pile *pile = piles_find(piles, pop, error);
+    if (!pile)
+        return -1;
+    if (pile->depth > 0) {
+        pop->value = pile->states[pile->depth - 1].value;
+        pop->flags |= EVENT_ENDS_TOP;
+    }
+    return 0;
+}
+
+static int namer_next(struct source *source, struct batch *batch, struct error *error)
+{
+    struct namer *namer = (struct namer *)source;
+    int status = source_next(namer->stage.input, batch, error);
+    if (status <= 0)
+        return status;
+    FOR_EACH_EVENT(event, batch)
+    {
+        if (event->kind == EVENT_POP && !event->value && name_pop(&namer->piles, event, error))
+            return -1;
+        if (event_changes_pile(event) && piles_follow(&namer->piles, event, 0, error))
+            return -1;
+    }
+    return 1;
+}
+
+static void namer_release(struct stage *stage)
+{
+    piles_release(&((struct namer *)stage)->piles);
+}
+
+struct source *name_pops(struct source *input, struct error *error)
+{
+    static const struct stage_class class = {sizeof(struct namer), namer_next, namer_release, 0};
+    return stage_create(&class, input, error);
+}
