@@ -28,3 +28,7 @@ libcore_la_SOURCES += formats/paraver/views.c
 libcore_la_SOURCES += formats/paraver/views.h
 libcore_la_SOURCES += formats/paraver/writer.c
 libcore_la_SOURCES += formats/paraver/writer.h
+libcore_la_SOURCES += formats/paraver/selection.c
+libcore_la_SOURCES += formats/paraver/selection.h
+libcore_la_SOURCES += formats/paraver/trimming.c
+libcore_la_SOURCES += formats/paraver/trimming.h

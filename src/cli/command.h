@@ -51,5 +51,7 @@ MUST_CHECK int command_invoke(const struct command *command, const char *full_na
 
 /* Reads one operand with the invocation's options. NULL is standard input, unless that is a terminal. */
 struct source *invocation_read(struct invocation *invocation, const char *path, struct error *error);
+/* Whether the trace comes from a pipe and goes on into one, in a format that needs no order. */
+bool invocation_is_live(const struct invocation *invocation);
 
 #endif

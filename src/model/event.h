@@ -28,7 +28,8 @@ enum event_flag {
     /* A pop that ends whatever is on top once events are in order. Until then its `value` is 0,
      * or a guess from the source's order. */
     EVENT_ENDS_TOP = 1,
-    /* A receive that a message already tells of. It stays only for its fields. */
+    /* A receive that a message already tells of. It stays only for its fields. So that it can
+     * share the message's fate, its `peer` is the sender and its `arrival` the times of the send. */
     EVENT_PAIRED = 2,
     /* A point whose number is above INT64_MAX, kept modulo 2^64. */
     EVENT_UNSIGNED = 4,

@@ -1,0 +1,29 @@
+/* For a stage that needs order for some events only. While the input comes, the others go straight
+ * out; once it has ended, those held back come to the stage in order and matched. */
+#ifndef STAGES_DETOUR_H
+#define STAGES_DETOUR_H
+
+#include "stages/sorter.h"
+#include "stages/stage.h"
+
+/* Embed it first in the stage's state, and call detour_next and detour_release from its class. */
+struct detour {
+    struct stage stage;
+    /* Deals out a batch that is in no order. It may swap `in` with `held`. */
+    int (*divide)(struct detour *detour, struct batch *in, struct batch *out, struct batch *held,
+                  struct error *error);
+    /* Takes events in order, or NULL for their end. */
+    int (*proceed)(struct detour *detour, struct batch *in, struct batch *out, struct error *error);
+
+    struct source *ordered; /* once there is order */
+    struct sorter *sorter;
+    struct batch in, held;
+    bool drained;
+};
+
+/* With `needs_all` false, an input that is in order goes to `proceed` as it comes. */
+MUST_CHECK int detour_start(struct detour *detour, bool needs_all, struct error *error);
+MUST_CHECK int detour_next(struct source *source, struct batch *batch, struct error *error);
+void detour_release(struct detour *detour);
+
+#endif
