@@ -1,0 +1,141 @@
+#include "stages/merge/seam.h"
+
+#include "base/number.h"
+
+enum { QUEUE_SHIFT = 32 };
+
+static void add_count(struct field *count, const struct field *share)
+{
+    if (count->exponent == share->exponent) {
+        bool were_positive = (count->number >= 0 || count->type == FIELD_UNSIGNED) &&
+                             (share->number >= 0 || share->type == FIELD_UNSIGNED);
+        count->number = (int64_t)((uint64_t)count->number + (uint64_t)share->number);
+        count->type = were_positive && count->number < 0 ? FIELD_UNSIGNED : FIELD_NUMBER;
+        return;
+    }
+    struct decimal sum = decimal_add((struct decimal){count->number, count->exponent},
+                                     (struct decimal){share->number, share->exponent});
+    count->number = sum.mantissa;
+    count->exponent = (int16_t)sum.exponent;
+}
+
+static void return_shares(struct seam *seam, struct event *event)
+{
+    for (size_t i = 0; i < event->field_count; i++) {
+        struct field *count = &event_fields(event)[i];
+        uint32_t track = tracks_find(&seam->shares.tracks, event->container, count->channel);
+        struct field *share = track ? &seam->shares.items[track - 1].reading : NULL;
+        if (share && share->number) {
+            add_count(count, share);
+            share->number = 0;
+        }
+    }
+}
+
+/* A container may read one counter twice in an instant, so a share is added to any that waits. */
+static int keep_shares(struct seam *seam, struct event *sample, struct error *error)
+{
+    return_shares(seam, sample);
+    return meters_follow(&seam->shares, seam->definitions, CHANNEL_COUNTER, sample, error);
+}
+
+static uint64_t queue_key(const struct event *interval)
+{
+    return (uint64_t)interval->container << QUEUE_SHIFT | interval->value;
+}
+
+static int add_loose_end(struct loose_ends *ends, const struct event *interval, struct error *error)
+{
+    uint64_t *queue = map_insert(&ends->queues, queue_key(interval), 0);
+    uint64_t *offset = queue ? map_insert(&ends->offsets, queue_key(interval), *queue >> QUEUE_SHIFT) : NULL;
+    if (!offset)
+        return fail_memory(error);
+    *queue += UINT64_C(1) << QUEUE_SHIFT;
+    *offset = ends->intervals.length;
+    return batch_copy(&ends->intervals, interval) ? 0 : fail_memory(error);
+}
+
+static struct event *take_loose_end(struct loose_ends *ends, const struct event *piece)
+{
+    uint64_t *queue = map_find(&ends->queues, queue_key(piece), 0);
+    const uint64_t *offset = queue ? map_find(&ends->offsets, queue_key(piece), (uint32_t)*queue) : NULL;
+    if (!offset)
+        return NULL;
+    ++*queue;
+    return (struct event *)(ends->intervals.bytes + *offset);
+}
+
+static void release_loose_ends(struct loose_ends *ends)
+{
+    batch_release(&ends->intervals);
+    map_release(&ends->queues);
+    map_release(&ends->offsets);
+}
+
+/* Makes `piece` the whole so far, and marks `earlier` as taken. */
+static void join_pieces(const struct seam *seam, struct event *earlier, struct event *piece)
+{
+    piece->time = earlier->time;
+    piece->flags = earlier->flags;
+    for (size_t i = 0; i < piece->field_count && i < earlier->field_count; i++) {
+        struct field *count = &event_fields(piece)[i];
+        const struct field *share = &event_fields(earlier)[i];
+        if (count->channel == share->channel && field_is(seam->definitions, count, CHANNEL_COUNTER))
+            add_count(count, share);
+    }
+    earlier->container = 0;
+}
+
+static int give(struct batch *out, const struct event *event, struct error *error)
+{
+    return batch_copy(out, event) ? 0 : fail_memory(error);
+}
+
+static int mend_interval(struct seam *seam, struct event *piece, struct batch *out, struct error *error)
+{
+    bool continues = seam->joins_start && piece->flags & EVENT_CONTINUES && piece->time == seam->start;
+    struct event *earlier = continues ? take_loose_end(&seam->earlier, piece) : NULL;
+    if (earlier)
+        join_pieces(seam, earlier, piece);
+    if (*interval_end(piece) == seam->end)
+        return seam->joins_end ? add_loose_end(&seam->later, piece, error) : give(out, piece, error);
+    if (!(piece->flags & EVENT_CONTINUES))
+        piece->flags &= (uint8_t)~EVENT_EDGE;
+    return give(out, piece, error);
+}
+
+int seam_mend(struct seam *seam, struct event *event, struct batch *out, struct error *error)
+{
+    if (event->kind == EVENT_INTERVAL)
+        return mend_interval(seam, event, out, error);
+    bool is_made = seam_is_made(event);
+    if (is_made && seam->joins_start && event->time == seam->start)
+        return 0;
+    if (is_made && seam->joins_end && event->time == seam->end)
+        return keep_shares(seam, event, error);
+    if (seam->joins_start)
+        return_shares(seam, event);
+    return give(out, event, error);
+}
+
+int seam_end_part(struct seam *seam, struct batch *out, struct error *error)
+{
+    FOR_EACH_EVENT(interval, &seam->earlier.intervals)
+    {
+        if (interval->container && give(out, interval, error))
+            return -1;
+    }
+    release_loose_ends(&seam->earlier);
+    seam->earlier = seam->later;
+    seam->later = (struct loose_ends){0};
+    if (!seam->joins_end)
+        meters_release(&seam->shares);
+    return 0;
+}
+
+void seam_release(struct seam *seam)
+{
+    meters_release(&seam->shares);
+    release_loose_ends(&seam->earlier);
+    release_loose_ends(&seam->later);
+}
