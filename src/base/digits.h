@@ -35,13 +35,40 @@ static ALWAYS_INLINE uint64_t digits_split(uint32_t value)
     return (pairs - 10 * tens) << 8 | tens;
 }
 
+/* `word` is text with '0' taken from each byte by exclusive or. Its lowest byte that was no digit,
+ * and perhaps higher ones, are marked. */
+static ALWAYS_INLINE uint64_t digits_mark_others(uint64_t word)
+{
+    return ((word + IN_EVERY_BYTE(0x80 - 10)) | word) & IN_EVERY_BYTE(0x80);
+}
+
+/* Exactly `length` digits, from 1 to 16. Knowing the length saves the search for their end. */
+static ALWAYS_INLINE bool digits_read(const char *digits, size_t length, uint64_t *value)
+{
+    if (length <= 2) {
+        uint64_t tens = length == 2 ? (uint64_t)(digits[0] - '0') : 0;
+        uint64_t ones = (uint64_t)(digits[length - 1] - '0');
+        *value = tens * 10 + ones;
+        return tens <= 9 && ones <= 9;
+    }
+    if (length <= 8) {
+        uint64_t word = (load_up_to_8(digits, length) ^ IN_EVERY_BYTE('0')) << (64 - 8 * length);
+        *value = digits_join(word);
+        return !digits_mark_others(word);
+    }
+    uint64_t upper = (load_little(digits, 8) ^ IN_EVERY_BYTE('0')) << (128 - 8 * length);
+    uint64_t lower = load_little(digits + length - 8, 8) ^ IN_EVERY_BYTE('0');
+    *value = digits_join(upper) * 100000000 + digits_join(lower);
+    return !(digits_mark_others(upper) | digits_mark_others(lower));
+}
+
 /* Appends the run of digits that starts at `at` to *value, and returns its end. Nothing is read
  * from `end` on. *value wraps, so the caller checks the run's length against SAFE_DIGITS. */
 static ALWAYS_INLINE const char *digits_scan(const char *at, const char *end, uint64_t *value)
 {
     for (;; at += 8) {
         uint64_t word = load_up_to_8(at, (size_t)(end - at)) ^ IN_EVERY_BYTE('0');
-        uint64_t others = ((word + IN_EVERY_BYTE(0x80 - 10)) | word) & IN_EVERY_BYTE(0x80);
+        uint64_t others = digits_mark_others(word);
         if (others) {
             unsigned count = trailing_zeros(others) / 8;
             /* Two shifts, since one by 64 would be undefined. */

@@ -36,15 +36,12 @@ bool parse_unsigned_slowly(struct text text, uint64_t *value);
 
 /* Parsers take the whole text, and give false for anything else or for an overflow.
  * They accept a leading plus sign and leading zeros. */
-static inline bool parse_unsigned(struct text text, uint64_t *value)
+static ALWAYS_INLINE bool parse_unsigned(struct text text, uint64_t *value)
 {
-    if (LIKELY(text.length > 0 && text.length <= SAFE_DIGITS)) {
-        const char *end = text.bytes + text.length;
-        uint64_t sum = 0;
-        if (LIKELY(digits_scan(text.bytes, end, &sum) == end)) {
-            *value = sum;
-            return true;
-        }
+    uint64_t sum;
+    if (LIKELY(text.length > 0 && text.length <= 16 && digits_read(text.bytes, text.length, &sum))) {
+        *value = sum;
+        return true;
     }
     return parse_unsigned_slowly(text, value);
 }

@@ -23,7 +23,8 @@ bool parse_unsigned_slowly(struct text text, uint64_t *value)
     if (at == text.length)
         return false;
     uint64_t sum = 0;
-    for (; at < text.length; at++) {
+    const char *safe_end = text.bytes + (text.length < SAFE_DIGITS ? text.length : SAFE_DIGITS);
+    for (at = (size_t)(digits_scan(text.bytes + at, safe_end, &sum) - text.bytes); at < text.length; at++) {
         unsigned digit = (unsigned)(text.bytes[at] - '0');
         if (digit > 9 || sum > (UINT64_MAX - digit) / 10)
             return false;
@@ -106,10 +107,28 @@ static ALWAYS_INLINE bool scale_numeral(const struct numeral *numeral, int scale
     return apply_sign(magnitude, numeral->negative, value);
 }
 
-bool parse_scaled(struct text text, int scale, int64_t *value)
+static NEVER_INLINE bool parse_scaled_slowly(struct text text, int scale, int64_t *value)
 {
     struct numeral numeral;
     return read_numeral(text, &numeral) && scale_numeral(&numeral, scale, value);
+}
+
+/* Most times have up to seven digits, a point, and no more decimals than are kept. Such a number
+ * needs no rounding and cannot overflow. */
+bool parse_scaled(struct text text, int scale, int64_t *value)
+{
+    if (text.length < 8 || scale < 0 || scale > 11)
+        return parse_scaled_slowly(text, scale, value);
+    uint64_t others = digits_mark_others(load_little(text.bytes, 8) ^ IN_EVERY_BYTE('0'));
+    size_t point = others ? trailing_zeros(others) / 8 : 0;
+    size_t decimals = text.length - point - 1;
+    uint64_t whole;
+    uint64_t fraction;
+    if (point == 0 || text.bytes[point] != '.' || decimals == 0 || decimals > (size_t)scale ||
+        !digits_read(text.bytes, point, &whole) || !digits_read(text.bytes + point + 1, decimals, &fraction))
+        return parse_scaled_slowly(text, scale, value);
+    *value = (int64_t)(whole * powers_of_ten[scale] + fraction * powers_of_ten[(size_t)scale - decimals]);
+    return true;
 }
 
 bool decimal_to_integer(struct decimal value, int scale, int64_t *result)

@@ -135,6 +135,26 @@ static void scaling_takes_every_digit_into_account(void)
         CU_ASSERT_FALSE(parse_scaled(text_of(refused[i]), 0, &value));
 }
 
+/* An exponent takes the general path, and the plain form often a shorter one. */
+static void plain_times_read_as_with_an_exponent(void)
+{
+    static const char alphabet[] = "01234567890123456789012345678901234567890123456789.:/";
+    uint64_t seed = 4;
+    for (int round = 0; round < ROUNDS; round++) {
+        char text[TEXT_ROOM];
+        size_t length = 1 + test_random(&seed) % 20;
+        for (size_t i = 0; i < length; i++)
+            text[i] = alphabet[test_random(&seed) % (sizeof alphabet - 1)];
+        text[test_random(&seed) % length] = '.';
+        memcpy(text + length, "e0", sizeof "e0");
+        int64_t plain = 0;
+        int64_t general = 0;
+        CHECK_INTEGER(parse_scaled((struct text){text, length}, round % 13, &plain),
+                      parse_scaled(text_of(text), round % 13, &general));
+        CHECK_INTEGER(plain, general);
+    }
+}
+
 static void fixed_numbers_print_and_read_back(void)
 {
     uint64_t seed = 2;
@@ -208,10 +228,11 @@ static void durations_and_sizes_have_units(void)
 int main(void)
 {
     static const struct test tests[] = {
-        TEST(integers_agree_with_the_c_library), TEST(any_other_byte_anywhere_is_refused),
-        TEST(integers_stop_at_their_limits),     TEST(scaling_takes_every_digit_into_account),
-        TEST(fixed_numbers_print_and_read_back), TEST(decimals_fit_their_room_and_read_back),
-        TEST(long_decimals_are_rounded_once),    TEST(durations_and_sizes_have_units),
+        TEST(integers_agree_with_the_c_library),     TEST(any_other_byte_anywhere_is_refused),
+        TEST(integers_stop_at_their_limits),         TEST(scaling_takes_every_digit_into_account),
+        TEST(plain_times_read_as_with_an_exponent),  TEST(fixed_numbers_print_and_read_back),
+        TEST(decimals_fit_their_room_and_read_back), TEST(long_decimals_are_rounded_once),
+        TEST(durations_and_sizes_have_units),
     };
     return RUN_SUITE(tests);
 }
