@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/guard.h"
+
 /* A record is its type and then its length in one byte, or LONG_LENGTH and the length in eight. */
 enum {
     MARK_END_OF_CHUNK = 0,
@@ -93,7 +95,7 @@ static enum chunk_end judge_end(const struct walk *walk, bool ends_file)
         is_padding(next + 2, walk->end))
         return CHUNK_LAST;
     /* The second byte of the end mark may spill into a chunk of its own. */
-    if (left == 1 && next[0] == MARK_END_OF_FILE)
+    if (left == 1 && next[0] == MARK_END_OF_FILE && !ends_file)
         return CHUNK_LAST;
     if (!ends_file)
         return left > 0 && is_padding(next, walk->end) ? CHUNK_CONTINUES : CHUNK_DAMAGED;
@@ -128,11 +130,13 @@ int chunk_file_open(struct chunk_file *file, const char *path, uint64_t chunk_si
     *file = (struct chunk_file){path, descriptor, has_events, 0, chunk_size, 0};
     struct stat status;
     if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
-        chunk_file_close(file);
-        return fail(error, "%s: not a regular file", path);
+        fail(error, "%s: not a regular file", path);
+    } else if (guard_file(&status, error) == 0) {
+        file->size = (uint64_t)status.st_size;
+        return 1;
     }
-    file->size = (uint64_t)status.st_size;
-    return 1;
+    chunk_file_close(file);
+    return -1;
 }
 
 void chunk_file_close(struct chunk_file *file)

@@ -8,7 +8,7 @@ enum { PAGE_MARGIN = 8 * RECORD_CELL_LIMIT };
 void recorder_turn_page(struct recorder *recorder, struct page *page)
 {
     recorder->page = page;
-    recorder->instant = NULL;
+    recorder->instant = recorder->begin = NULL;
 }
 
 bool recorder_is_full(const struct recorder *recorder)
@@ -45,6 +45,8 @@ static bool advance_clock(struct recorder *recorder, uint64_t ticks, uint64_t po
         count_strays(recorder, 1, position);
         return false;
     }
+    if (UNLIKELY(recorder->begin && recorder->page->next == recorder->begin + 1))
+        *recorder->begin = time;
     recorder->earlier_ticks = recorder->ticks;
     recorder->ticks = ticks;
     recorder->time = time;
@@ -115,17 +117,18 @@ static void record_location(struct recorder *recorder, enum otf2_kind kind)
     *page->next++ = head_cell(kind, recorder->position);
     *page->next++ = cell_of_uint64(page, page->location->id);
     *page->next++ = cell_of_optional32(page, page->location->group);
+    *page->next++ = recorder->time;
 }
 
 void record_location_begin(struct recorder *recorder)
 {
     record_location(recorder, OWN_LocationBegin);
+    recorder->begin = recorder->page->next - 1;
 }
 
 void record_location_end(struct recorder *recorder, bool is_last_of_group)
 {
     struct page *page = recorder->page;
     record_location(recorder, OWN_LocationEnd);
-    *page->next++ = recorder->time;
     *page->next++ = cell_of_uint8(page, is_last_of_group);
 }

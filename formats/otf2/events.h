@@ -16,6 +16,7 @@ struct recorder {
     struct cell time;              /* the last; missing before the first event */
     struct cell *instant;          /* where its records start, if on this page */
     uint64_t instant_position;
+    struct cell *begin; /* the time of LocationBegin, if on this page: the first event fills it in */
 };
 
 /* Their data is a recorder. They interrupt the reading when its page is full. NULL without memory. */

@@ -34,3 +34,6 @@ unit_tests += tests/unit/split_messages
 unit_tests += tests/unit/suspects
 unit_tests += tests/unit/inventory
 unit_tests += tests/unit/spell
+if HAVE_OTF2
+unit_tests += tests/unit/otf2_library
+endif
