@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "formats/chrome/writer.h"
+#include "formats/otf2/writer.h"
 #include "formats/paje/writer.h"
 #include "formats/paraver/writer.h"
 #include "formats/stream/stream.h"
@@ -41,6 +42,7 @@ static const struct writer writers[] = {
         .name = "otf2",
         .suffixes = {".otf2"},
         .flags = WRITER_BINARY | WRITER_ARCHIVE,
+        .write = write_otf2,
     },
     {
         .name = "chrome",

@@ -2,6 +2,7 @@
 #include "formats/otf2/anchor.h"
 #include "formats/otf2/kinds.h"
 #include "formats/otf2/library.h"
+#include "formats/otf2/writer.h"
 
 static int refuse(const char *path, struct error *error)
 {
@@ -31,3 +32,11 @@ static void close_reading(void *reading)
 const struct record_library otf2_library = {
     "otf2", otf2_kinds, OTF2_KIND_COUNT, anchor_is_near, open_reading, next_block, close_reading,
 };
+
+int write_otf2(struct source *source, const struct write_options *options, struct error *error)
+{
+    if (!source)
+        return -1;
+    source_destroy(source);
+    return refuse(options->path, error);
+}

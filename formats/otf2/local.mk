@@ -5,6 +5,7 @@ libcore_la_SOURCES += formats/otf2/kinds.c
 libcore_la_SOURCES += formats/otf2/kinds.h
 libcore_la_SOURCES += formats/otf2/library.h
 libcore_la_SOURCES += formats/otf2/records.def
+libcore_la_SOURCES += formats/otf2/writer.h
 if HAVE_OTF2
 libcore_la_SOURCES += formats/otf2/ancestry.c
 libcore_la_SOURCES += formats/otf2/ancestry.h
@@ -30,6 +31,26 @@ libcore_la_SOURCES += formats/otf2/lanes.h
 libcore_la_SOURCES += formats/otf2/library.c
 libcore_la_SOURCES += formats/otf2/words.c
 libcore_la_SOURCES += formats/otf2/words.h
+libcore_la_SOURCES += formats/otf2/writer.c
+libcore_la_SOURCES += formats/otf2/writer/calls.c
+libcore_la_SOURCES += formats/otf2/writer/calls.h
+libcore_la_SOURCES += formats/otf2/writer/collectives.c
+libcore_la_SOURCES += formats/otf2/writer/collectives.h
+libcore_la_SOURCES += formats/otf2/writer/dictionary.c
+libcore_la_SOURCES += formats/otf2/writer/dictionary.h
+libcore_la_SOURCES += formats/otf2/writer/fields.c
+libcore_la_SOURCES += formats/otf2/writer/fields.h
+libcore_la_SOURCES += formats/otf2/writer/files.c
+libcore_la_SOURCES += formats/otf2/writer/files.h
+libcore_la_SOURCES += formats/otf2/writer/layout.c
+libcore_la_SOURCES += formats/otf2/writer/layout.h
+libcore_la_SOURCES += formats/otf2/writer/omissions.c
+libcore_la_SOURCES += formats/otf2/writer/omissions.h
+libcore_la_SOURCES += formats/otf2/writer/pen.h
+libcore_la_SOURCES += formats/otf2/writer/regroup.c
+libcore_la_SOURCES += formats/otf2/writer/regroup.h
+libcore_la_SOURCES += formats/otf2/writer/timeline.c
+libcore_la_SOURCES += formats/otf2/writer/timeline.h
 else
 libcore_la_SOURCES += formats/otf2/absent.c
 endif
