@@ -14,7 +14,7 @@
 
 enum { CELL_THREAD, CELL_BEGIN, CELL_DURATION, CELL_VALUE, CELL_COUNT, CELL_LIMIT = 64 };
 enum { FIELDS_BEFORE_PATH = 3, FIELDS_AFTER_MODE = 2 };
-enum { MICROSECONDS = 1, NO_UNIT = -1 };
+enum { MICROSECONDS = 1 };
 
 /* Each is a thousand times the one before. */
 static const char *const unit_names[] = {"Nanoseconds", "Microseconds", "Milliseconds", "Seconds"};
@@ -86,7 +86,7 @@ static struct text take_last_field(struct text *rest)
     return text_trim(field);
 }
 
-static int find_unit(struct text name)
+int find_window_unit(struct text name)
 {
     if (name.length == 0 || text_equals_any_case(name, text_of("Unknown")))
         return MICROSECONDS;
@@ -130,7 +130,7 @@ static int take_header(struct window_reader *reader, struct text line, struct er
     struct text unit = take_last_field(&line);
     if (!text_starts_with(mode, text_of("window_in_")))
         return fail(error, "expected #DATE:CSV:RUNAPP:TRACE:UNIT:MODE:MINIMUM:MAXIMUM");
-    reader->unit = find_unit(unit);
+    reader->unit = find_window_unit(unit);
     if (reader->unit == NO_UNIT)
         return fail(error, "the unit is '%.*s', not Nanoseconds, Microseconds, Milliseconds or Seconds",
                     TEXT_ARGUMENTS(unit));
