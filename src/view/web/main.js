@@ -1,0 +1,56 @@
+// Loads the trace and puts the parts of the page together.
+import { drawCards } from "view/cards.js";
+import { bindControls } from "view/controls.js";
+import { element, find, messageOf } from "view/dom.js";
+import { bindFigures } from "view/figure.js";
+import { drawLegend } from "view/legend.js";
+import { bindExports, followParaver } from "view/paraver.js";
+import { Composer, prefersDark } from "view/picture.js";
+import { Plot } from "view/plot.js";
+import { Store, memo } from "view/state.js";
+import { drawStatus } from "view/status.js";
+import { Table } from "view/table.js";
+import { Timeline } from "view/timeline.js";
+import { loadTrace } from "view/trace.js";
+
+/** @import {Trace} from "view/trace.js" */
+
+/** @param {Trace} trace */
+function start(trace) {
+    const store = new Store(trace);
+    const composer = new Composer(trace);
+    const content = () => composer.content(store.state);
+    /** @returns {import("view/picture.js").Picture} */
+    const picture = () => composer.picture(content(), plot.size);
+
+    const table = new Table(store, (x, y) => plot.ring(x, y));
+    const plot = new Plot(store, picture, (region) => table.highlight(region));
+    const timeline = new Timeline(trace, store);
+    const [cards, legend] = [memo(drawCards), memo(drawLegend)];
+    bindControls(trace, store);
+    bindExports(content);
+    bindFigures(picture);
+    prefersDark.onchange = () => store.update({});
+
+    store.watch((state) => {
+        // The plot has whatever room the rest leaves, so it comes last.
+        const { theme, colouring } = content();
+        cards(trace.roofs, state.cards, theme, store);
+        legend(colouring, store);
+        table.draw(content());
+        timeline.draw(content());
+        const current = picture();
+        plot.draw(current);
+        drawStatus(current, store);
+        element("loading").hidden = true;
+    });
+    store.update({});
+    if (trace.served) void followParaver(trace, store);
+}
+
+try {
+    start(await loadTrace((share) => (find("progress", HTMLProgressElement).value = share)));
+} catch (error) {
+    element("loading").textContent = `Cannot show the trace: ${messageOf(error)}`;
+    throw error;
+}

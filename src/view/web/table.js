@@ -1,0 +1,192 @@
+// The sortable table of regions. Pointing at a row rings its region on the plot, and a click chooses it.
+import { css, legible } from "view/colour.js";
+import { regionLabel } from "view/colourings.js";
+import { element, html, rebuild, swatch } from "view/dom.js";
+import { counted, percent, significant, timeSpan, whole } from "view/format.js";
+import { ESTIMATED, FLOPS_COUNTED } from "view/points.js";
+import { BOUND_NAMES } from "view/roofline.js";
+import { memo } from "view/state.js";
+
+/** @import {Theme} from "view/colour.js" */
+/** @import {Content} from "view/picture.js" */
+/** @import {Points} from "view/points.js" */
+/** @import {Roofline} from "view/roofline.js" */
+/** @import {Store} from "view/state.js" */
+/** @import {Trace} from "view/trace.js" */
+
+/** @typedef {ReturnType<typeof rowsOf>[number]} Row */
+
+/**
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {(row: Row) => number | string} value NaN and "" are not known
+ * @property {(value: number) => string} [format] for numbers
+ * @property {boolean} [isEstimated] in a region whose counters were read in turns
+ */
+
+const ROW_STEP = 100;
+
+/** @type {Column[]} */
+const COLUMNS = [
+    { title: "Region", value: (row) => row.label.text },
+    { title: "Bursts", value: (row) => row.bursts, format: whole },
+    { title: "Time", value: (row) => row.duration, format: timeSpan },
+    { title: "Share", value: (row) => row.share, format: percent },
+    { title: "GFLOP/s", value: (row) => row.gflops, format: significant, isEstimated: true },
+    { title: "FLOP/byte", value: (row) => row.intensity, format: significant, isEstimated: true },
+    { title: "GB/s", value: (row) => row.bandwidth, format: significant, isEstimated: true },
+    { title: "Zone", value: (row) => row.bound },
+    { title: "Roof", value: (row) => row.roof.name },
+    { title: "Of roof", value: (row) => row.roof.share, format: percent },
+];
+
+const collator = new Intl.Collator("en", { numeric: true });
+
+/**
+ * @param {Trace} trace
+ * @param {Points} regions
+ * @param {Roofline | undefined} roofline
+ */
+function rowsOf(trace, regions, roofline) {
+    return Array.from(regions.region, (region, index) => {
+        const [intensity, gflops] = [regions.intensity(index), regions.gflops(index)];
+        const isPlaced = roofline !== undefined && intensity > 0;
+        return {
+            region,
+            label: regionLabel(trace, region),
+            place: { x: regions.x[index], y: regions.y[index] },
+            isEstimated: (regions.flags[index] & ESTIMATED) !== 0,
+            bursts: regions.members?.[index] ?? 0,
+            duration: regions.duration[index],
+            share: regions.duration[index] / regions.time,
+            gflops: regions.flags[index] & FLOPS_COUNTED ? gflops : NaN,
+            intensity: intensity || NaN,
+            bandwidth: intensity > 0 ? regions.bytes[index] / regions.duration[index] : NaN,
+            bound: isPlaced ? BOUND_NAMES[roofline.bound(intensity)] : "",
+            roof: isPlaced ? roofline.judge(intensity, gflops) : { name: "", share: NaN },
+        };
+    });
+}
+
+/** @param {number | string} value */
+const isUnknown = (value) => value === "" || Number.isNaN(value);
+
+/**
+ * What is not known comes last either way.
+ * @param {Row[]} rows
+ * @param {Column} column
+ * @param {number} direction
+ */
+function sorted(rows, { value }, direction) {
+    return [...rows].sort((first, second) => {
+        const [a, b] = [value(first), value(second)];
+        if (isUnknown(a) || isUnknown(b)) return Number(isUnknown(a)) - Number(isUnknown(b));
+        if (typeof a === "string") return direction * collator.compare(a, String(b));
+        return direction * (Number(a > Number(b)) - Number(a < Number(b)));
+    });
+}
+
+/**
+ * @param {Row} row
+ * @param {Column} column
+ */
+function drawCell(row, { value, format, isEstimated }) {
+    const content = value(row);
+    const about = isEstimated && row.isEstimated ? "≈ " : "";
+    const text = isUnknown(content) ? "–" : about + (format ? format(Number(content)) : content);
+    return html("td", { class: format ? "number" : false }, [text]);
+}
+
+export class Table {
+    #order = { column: COLUMNS[2], direction: -1, limit: ROW_STEP };
+    #rows = memo(rowsOf);
+    #draw = memo(this.#drawRows.bind(this));
+    #store;
+    #onPoint;
+
+    /**
+     * @param {Store} store
+     * @param {(logIntensity: number, logGflops: number) => void} onPoint told NaN for no row
+     */
+    constructor(store, onPoint) {
+        this.#store = store;
+        this.#onPoint = onPoint;
+        element("more-regions").onclick = () => this.#reorder({ limit: this.#order.limit + 10 * ROW_STEP });
+    }
+
+    /** @param {{column?: Column, direction?: number, limit?: number}} changes */
+    #reorder(changes) {
+        this.#order = { ...this.#order, ...changes };
+        this.#store.update({});
+    }
+
+    /** @param {Column} column */
+    #drawHeading(column) {
+        const isActive = column === this.#order.column;
+        const first = column.format ? -1 : 1;
+        const button = html("button", { type: "button", "data-key": column.title }, [column.title]);
+        button.onclick = () =>
+            this.#reorder({ column, direction: isActive ? -this.#order.direction : first });
+        const order = isActive && (this.#order.direction > 0 ? "ascending" : "descending");
+        return html("th", { scope: "col", class: column.format ? "number" : false, "aria-sort": order }, [
+            button,
+        ]);
+    }
+
+    /**
+     * @param {Row} row
+     * @param {Theme} theme
+     * @param {boolean} isChosen
+     */
+    #drawRow(row, theme, isChosen) {
+        const { text, colour } = row.label;
+        const attributes = {
+            type: "button",
+            title: text,
+            "data-key": row.region,
+            "aria-pressed": String(isChosen),
+        };
+        const button = html("button", attributes, [
+            swatch(css(legible(colour, theme))),
+            html("span", {}, [text]),
+        ]);
+        const cells = COLUMNS.slice(1).map((column) => drawCell(row, column));
+        const node = html("tr", { "data-region": row.region, class: isChosen && "chosen" }, [
+            html("th", { scope: "row" }, [button]),
+            ...cells,
+        ]);
+        node.onclick = () => this.#store.update({ region: isChosen ? -1 : row.region });
+        node.onpointerenter = button.onfocus = () => this.#onPoint(row.place.x, row.place.y);
+        node.onpointerleave = button.onblur = () => this.#onPoint(NaN, NaN);
+        return node;
+    }
+
+    /**
+     * @param {Row[]} rows
+     * @param {{column: Column, direction: number, limit: number}} order
+     * @param {Theme} theme
+     * @param {number} chosen
+     */
+    #drawRows(rows, { column, direction, limit }, theme, chosen) {
+        const listed = sorted(rows, column, direction).filter(
+            (row, rank) => rank < limit || row.region === chosen,
+        );
+        const headings = COLUMNS.map((each) => this.#drawHeading(each));
+        const body = listed.map((row) => this.#drawRow(row, theme, row.region === chosen));
+        rebuild(element("table"), [html("thead", {}, [html("tr", {}, headings)]), html("tbody", {}, body)]);
+        element("more-regions").hidden = listed.length === rows.length;
+        element("more-regions").textContent = `Show more of the ${counted(rows.length, "region")}`;
+        element("table").querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
+    }
+
+    /** @param {Content} content */
+    draw({ trace, regions, rooflines, theme, state }) {
+        this.#draw(this.#rows(trace, regions, rooflines[0]), this.#order, theme, state.region);
+    }
+
+    /** @param {number} region whose row stands out while its point is inspected, or -1 */
+    highlight(region) {
+        element("table").querySelector(".pointed")?.classList.remove("pointed");
+        element("table").querySelector(`[data-region="${region}"]`)?.classList.add("pointed");
+    }
+}
