@@ -37,3 +37,4 @@ unit_tests += tests/unit/spell
 if HAVE_OTF2
 unit_tests += tests/unit/otf2_library
 endif
+unit_tests += tests/unit/view

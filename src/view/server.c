@@ -1,0 +1,277 @@
+#include "view/server.h"
+
+#include <arpa/inet.h>
+#include <inttypes.h>
+#include <microhttpd.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "io/spool.h"
+#include "view/access.h"
+#include "view/columns.h"
+#include "view/page.h"
+#include "view/sync.h"
+
+#if MHD_VERSION >= 0x00097002
+typedef enum MHD_Result http_result;
+#else
+typedef int http_result;
+#endif
+
+#define PLAIN_TEXT "text/plain; charset=utf-8"
+
+enum { BACKLOG = 64, CONNECTION_LIMIT = 256, IDLE_SECONDS = 60, CHUNK_SIZE = 1 << 20 };
+
+struct server {
+    int listener; /* -1 once the daemon owns it */
+    struct MHD_Daemon *daemon;
+    char token[TOKEN_LENGTH + 1];
+    char address[sizeof "http://127.0.0.1:65535/?token=" + TOKEN_LENGTH];
+    struct service service;
+    struct buffer page;
+    struct spool *bursts;
+};
+
+/* Owns `response`, which may be NULL. */
+static http_result send_response(struct MHD_Connection *connection, unsigned status, const char *type,
+                                 struct MHD_Response *response)
+{
+    if (!response)
+        return MHD_NO;
+    const char *const headers[][2] = {
+        {"Content-Type", type},
+        {"Cache-Control", "no-store"},
+        {"X-Content-Type-Options", "nosniff"},
+        {"X-Frame-Options", "DENY"},
+        {"Cross-Origin-Resource-Policy", "same-origin"},
+    };
+    http_result result = MHD_YES;
+    for (size_t i = 0; i < COUNT_OF(headers) && result == MHD_YES; i++)
+        result = MHD_add_response_header(response, headers[i][0], headers[i][1]);
+    if (result == MHD_YES)
+        result = MHD_queue_response(connection, status, response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+static http_result send_text(struct MHD_Connection *connection, unsigned status, const char *text)
+{
+    return send_response(connection, status, PLAIN_TEXT,
+                         MHD_create_response_from_buffer(strlen(text), (char *)text, MHD_RESPMEM_MUST_COPY));
+}
+
+static http_result send_page(struct server *server, struct MHD_Connection *connection)
+{
+    return send_response(
+        connection, MHD_HTTP_OK, "text/html; charset=utf-8",
+        MHD_create_response_from_buffer(server->page.length, server->page.bytes, MHD_RESPMEM_PERSISTENT));
+}
+
+static ssize_t read_bursts(void *context, uint64_t offset, char *bytes, size_t room)
+{
+    struct spool *bursts = context;
+    uint64_t left = spool_size(bursts) - offset;
+    size_t size = left < room ? (size_t)left : room;
+    struct error error;
+    /* The page then says how many bursts are missing. */
+    return spool_read(bursts, offset, bytes, size, &error) ? MHD_CONTENT_READER_END_WITH_ERROR
+                                                           : (ssize_t)size;
+}
+
+static http_result send_bursts(struct server *server, struct MHD_Connection *connection)
+{
+    return send_response(connection, MHD_HTTP_OK, "application/octet-stream",
+                         MHD_create_response_from_callback(spool_size(server->bursts), CHUNK_SIZE,
+                                                           read_bursts, server->bursts, NULL));
+}
+
+/* The file's date lets the page see that the same times were sent again. */
+static http_result send_sync(struct server *server, struct MHD_Connection *connection)
+{
+    struct time_sync sync;
+    char text[4 * NUMBER_ROOM] = "";
+    if (time_sync_read(&sync, server->service.sync_paths, COUNT_OF(server->service.sync_paths)))
+        (void)snprintf(text, sizeof text, "%" PRId64 " %" PRId64 " %jd.%09ld", sync.begin, sync.end,
+                       (intmax_t)sync.written.tv_sec, sync.written.tv_nsec);
+    return send_text(connection, MHD_HTTP_OK, text);
+}
+
+static bool take_number(struct MHD_Connection *connection, const char *name, uint64_t limit, uint64_t *number)
+{
+    const char *text = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, name);
+    return text && parse_unsigned(text_of(text), number) && *number <= limit;
+}
+
+/* Three numbers are all that a request can say, so it has no hand in any file's name. */
+static bool choose_export(const struct view *view, struct MHD_Connection *connection,
+                          struct window_options *options)
+{
+    size_t roof_count = view->roofs->count;
+    uint64_t metrics, roof, mask;
+    if (!take_number(connection, "metrics", ALL_METRICS, &metrics) ||
+        !take_number(connection, "roof", roof_count ? roof_count - 1 : 0, &roof) ||
+        !take_number(connection, "mask", view->analysis->window_name != NULL, &mask))
+        return false;
+    *options = view->windows;
+    options->roof = roof_count ? &view->roofs->items[roof] : NULL;
+    options->metrics = (unsigned)metrics & metrics_available(options->roof);
+    options->mask = mask;
+    return options->metrics != 0;
+}
+
+static int write_export(const struct analysis *analysis, const struct window_options *options,
+                        struct window_files *files, struct error *error)
+{
+    struct outputs *outputs = outputs_create(analysis->run, error);
+    bool failed =
+        !outputs || write_windows(analysis, options, outputs, files, error) || outputs_commit(outputs, error);
+    outputs_destroy(outputs);
+    return failed ? -1 : 0;
+}
+
+static http_result send_paths(struct MHD_Connection *connection, const struct window_files *files)
+{
+    struct buffer paths = {0};
+    for (size_t i = 0; i < files->count; i++)
+        buffer_printf(&paths, "%s\n", files->items[i].path);
+    http_result result = send_text(connection, MHD_HTTP_OK, buffer_string(&paths));
+    buffer_release(&paths);
+    return result;
+}
+
+static http_result send_export(struct server *server, struct MHD_Connection *connection)
+{
+    const struct view *view = server->service.view;
+    struct window_options options;
+    if (!choose_export(view, connection, &options))
+        return send_text(connection, MHD_HTTP_BAD_REQUEST, "there is no such export");
+
+    struct window_files files = {0};
+    struct error error;
+    int status = write_export(view->analysis, &options, &files, &error);
+    if (status == 0)
+        server->service.announce(&files);
+    http_result result = status == 0 ? send_paths(connection, &files)
+                                     : send_text(connection, MHD_HTTP_INTERNAL_SERVER_ERROR, error.text);
+    window_files_release(&files);
+    return result;
+}
+
+static const struct route {
+    const char *method, *path;
+    http_result (*send)(struct server *server, struct MHD_Connection *connection);
+} routes[] = {
+    {"GET", "/", send_page},
+    {"GET", "/bursts", send_bursts},
+    {"GET", "/sync", send_sync},
+    {"POST", "/export", send_export},
+};
+
+static const char *refusal_of(const struct server *server, struct MHD_Connection *connection)
+{
+    const struct credentials credentials = {
+        .host = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Host"),
+        .origin = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Origin"),
+        .token = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "token"),
+    };
+    return access_refusal(&credentials, server->token);
+}
+
+/* Called once for the headers, then for each part of a body, which no route takes, and once more. An
+ * answer to the first call closes the connection. */
+static http_result answer(void *context, struct MHD_Connection *connection, const char *path,
+                          const char *method, const char *version, const char *body, size_t *body_size,
+                          void **request)
+{
+    (void)version;
+    (void)body;
+    struct server *server = context;
+    const char *refusal = refusal_of(server, connection);
+    if (refusal)
+        return send_text(connection, MHD_HTTP_FORBIDDEN, refusal);
+    if (!*request || *body_size > 0) {
+        *request = server;
+        *body_size = 0;
+        return MHD_YES;
+    }
+    for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {
+        if (strcmp(path, route->path) == 0 && strcmp(method, route->method) == 0)
+            return route->send(server, connection);
+    }
+    return send_text(connection, MHD_HTTP_NOT_FOUND, "there is no such page");
+}
+
+static int listen_on_loopback(struct server *server, uint16_t port, struct error *error)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(port)};
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    socklen_t size = sizeof address;
+    const int yes = 1;
+    server->listener = socket(AF_INET, SOCK_STREAM, 0);
+    if (server->listener < 0 || setsockopt(server->listener, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) ||
+        bind(server->listener, (struct sockaddr *)&address, size) || listen(server->listener, BACKLOG) ||
+        getsockname(server->listener, (struct sockaddr *)&address, &size))
+        return fail_errno(error, "cannot listen on 127.0.0.1:%u", (unsigned)port);
+    (void)snprintf(server->address, sizeof server->address, "http://127.0.0.1:%u/?token=%s",
+                   (unsigned)ntohs(address.sin_port), server->token);
+    return 0;
+}
+
+struct server *server_create(uint16_t port, struct error *error)
+{
+    struct server *server = calloc(1, sizeof *server);
+    if (!server) {
+        fail_memory(error);
+        return NULL;
+    }
+    server->listener = -1;
+    if (token_make(server->token, error) || listen_on_loopback(server, port, error)) {
+        server_destroy(server);
+        return NULL;
+    }
+    return server;
+}
+
+void server_destroy(struct server *server)
+{
+    if (!server)
+        return;
+    if (server->daemon)
+        MHD_stop_daemon(server->daemon);
+    if (server->listener >= 0)
+        (void)close(server->listener);
+    spool_destroy(server->bursts);
+    buffer_release(&server->page);
+    free(server);
+}
+
+static int keep_block(void *spool, struct text block, struct error *error)
+{
+    return spool_append(spool, block.bytes, block.length, NULL, error);
+}
+
+int server_start(struct server *server, const struct service *service, struct error *error)
+{
+    const struct analysis *analysis = service->view->analysis;
+    server->service = *service;
+    server->bursts = spool_create(analysis->run, error);
+    if (!server->bursts || encode_bursts(analysis, keep_block, server->bursts, error) ||
+        append_served_page(&server->page, service->view, error))
+        return -1;
+
+    /* One thread answers every request, so exports never overlap. */
+    server->daemon = MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, answer, server,
+                                      MHD_OPTION_LISTEN_SOCKET, server->listener, MHD_OPTION_CONNECTION_LIMIT,
+                                      (unsigned)CONNECTION_LIMIT, MHD_OPTION_CONNECTION_TIMEOUT,
+                                      (unsigned)IDLE_SECONDS, MHD_OPTION_END);
+    server->listener = -1;
+    return server->daemon ? 0 : fail(error, "cannot start the server");
+}
+
+const char *server_address(const struct server *server)
+{
+    return server->address;
+}
