@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+#include "base/number.h"
+#include "model/event.h"
+
 static void put_unsigned(struct buffer *out, uint64_t value)
 {
     char bytes[VARINT_ROOM];
@@ -162,6 +165,7 @@ static int take_facts(struct definitions *definitions, struct body *body, struct
     facts.epoch = cursor_signed(&body->cursor);
     facts.whole = cursor_unsigned(&body->cursor);
     facts.format = take_string(body);
+    body->cursor.failed |= magnitude_of(facts.start) > TIME_LIMIT || magnitude_of(facts.end) > TIME_LIMIT;
     return check_body(body, error) ? -1 : define_facts(definitions, &facts, error);
 }
 

@@ -3,14 +3,9 @@
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "stages/stage.h"
 
 /* These give what is wrong, or NULL. */
-
-static bool is_communicator(const struct definitions *definitions, uint32_t channel, int64_t number)
-{
-    return !(definitions->channels[channel].flags & CHANNEL_COMMUNICATORS) ||
-           (uint64_t)number <= definitions->communicator_count;
-}
 
 static const char *fault_of_field(const struct definitions *definitions, const struct field *field)
 {
@@ -26,8 +21,6 @@ static const char *fault_of_field(const struct definitions *definitions, const s
     if (field->type == FIELD_VALUE && ((uint64_t)field->number > definitions->value_count ||
                                        definitions->values[field->number].channel != field->channel))
         return "has a field with no value of its channel";
-    if (field->type == FIELD_NUMBER && !is_communicator(definitions, field->channel, field->number))
-        return "has a field with no defined communicator";
     return NULL;
 }
 
@@ -65,8 +58,11 @@ static const char *fault_of_event(const struct definitions *definitions, const s
         return "has no value of its channel";
     if (event->kind == EVENT_INTERVAL && *interval_end(event) < event->time)
         return "ends before it begins";
-    if (event->kind == EVENT_POINT && !is_communicator(definitions, event->channel, *point_number(event)))
-        return "has no defined communicator";
+    int64_t first = -TIME_LIMIT;
+    int64_t last = TIME_LIMIT;
+    event_widen_span(event, &first, &last);
+    if (first < -TIME_LIMIT || last > TIME_LIMIT)
+        return "has a time beyond 146 years";
     const char *fault = event_is_link(event) ? fault_of_link(definitions, event) : NULL;
     for (size_t i = 0; !fault && i < event->field_count; i++)
         fault = fault_of_field(definitions, &event_fields(event)[i]);

@@ -99,6 +99,9 @@ struct field {
 
 enum { EVENT_SIZE_LIMIT = 4 << 20 };
 
+/* No time is further from 0, so the difference of any two fits too. */
+#define TIME_LIMIT (INT64_MAX / 2)
+
 extern const char *const event_kind_names[EVENT_KIND_COUNT];
 
 static inline bool event_is_link(const struct event *event)

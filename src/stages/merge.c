@@ -111,8 +111,9 @@ static int align(const struct merge *merge, struct part *part, int64_t offset, s
         fits = add_difference(&part->shift, part->facts.epoch, first->facts.epoch);
     else if (alignment == ALIGN_START)
         fits = add_difference(&part->shift, first->start - first->shift, part->start);
-    if (!fits || !add_time(&part->start, part->shift) || !add_time(&part->end, part->shift))
-        return fail(error, "%s: moving the trace takes its times beyond 292 years", part->name);
+    if (!fits || !add_time(&part->start, part->shift) || !add_time(&part->end, part->shift) ||
+        part->start < -TIME_LIMIT || part->end > TIME_LIMIT)
+        return fail(error, "%s: moving the trace takes its times beyond 146 years", part->name);
     return 0;
 }
 

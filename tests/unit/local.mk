@@ -38,3 +38,4 @@ if HAVE_OTF2
 unit_tests += tests/unit/otf2_library
 endif
 unit_tests += tests/unit/view
+unit_tests += tests/unit/stream

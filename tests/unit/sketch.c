@@ -140,7 +140,7 @@ struct source *sketch_source(struct sketch *sketch)
     return &replay->source;
 }
 
-void sketch_drain(struct sketch *sketch, struct source *source, struct batch *all)
+static void pull_all(struct sketch *sketch, struct source *source, struct batch *all)
 {
     REQUIRE(source);
     struct batch batch = {0};
@@ -152,6 +152,11 @@ void sketch_drain(struct sketch *sketch, struct source *source, struct batch *al
     }
     CHECK_STRING(status ? sketch->error.text : "", "");
     batch_release(&batch);
+}
+
+void sketch_drain(struct sketch *sketch, struct source *source, struct batch *all)
+{
+    pull_all(sketch, source, all);
     source_destroy(source);
 }
 
@@ -176,10 +181,11 @@ static void tell_event(struct buffer *story, const struct definitions *definitio
 const char *sketch_tell(struct sketch *sketch, struct source *source)
 {
     struct batch all = {0};
-    sketch_drain(sketch, source, &all);
+    pull_all(sketch, source, &all);
     sketch->story.length = 0;
     FOR_EACH_EVENT(event, &all)
-    tell_event(&sketch->story, sketch->definitions, event);
+    tell_event(&sketch->story, source->definitions, event);
+    source_destroy(source);
     batch_release(&all);
     return buffer_string(&sketch->story);
 }
