@@ -153,7 +153,8 @@ static int begin_reading(struct cutter *cutter, uint32_t row, int64_t time, stru
     if (track->reading.present && close_stretch(cutter, row, false, error))
         return -1;
     track->closing = track->open;
-    track->open = (struct stretch){.start = time, .region_change = NEVER, .wait = NEVER};
+    track->open.start = time;
+    track->open.region_change = track->open.wait = NEVER;
     track->knows_open_context = false;
     return 0;
 }

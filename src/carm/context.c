@@ -15,15 +15,16 @@ static int init_states(struct contexts *contexts, struct error *error)
 {
     const struct definitions *definitions = contexts->definitions;
     size_t size = (size_t)definitions->value_count + 1;
-    contexts->value_waits = calloc(size, sizeof *contexts->value_waits);
+    contexts->meanings = calloc(size, sizeof *contexts->meanings);
     contexts->state_of_value = calloc(size, sizeof *contexts->state_of_value);
-    if (!contexts->value_waits || !contexts->state_of_value)
+    contexts->flat_states = calloc(contexts->analysis->row_count + (size_t)1, sizeof *contexts->flat_states);
+    if (!contexts->meanings || !contexts->state_of_value || !contexts->flat_states)
         return fail_memory(error);
 
     for (uint32_t id = 1; id <= definitions->value_count; id++) {
         const struct value *value = &definitions->values[id];
         if (definitions->channels[value->channel].priority > 0)
-            contexts->value_waits[id] = !activity_works(value_activity(value));
+            contexts->meanings[id] = (uint8_t)value_activity(value);
     }
     return 0;
 }
@@ -96,15 +97,33 @@ void contexts_release(struct contexts *contexts)
     follower_release(&contexts->regions);
     follower_release(&contexts->window);
     semantic_release(&contexts->semantic);
-    free(contexts->value_waits);
+    free(contexts->flat_states);
+    free(contexts->meanings);
     free(contexts->state_of_value);
+}
+
+/* Gives STARTS_WAITING, 0 or -1. */
+static int apply_state(struct contexts *contexts, uint32_t row, const struct event *event,
+                       struct error *error)
+{
+    if (event->kind == EVENT_POINT) {
+        bool is_state = contexts->definitions->channels[event->channel].flags & CHANNEL_STATE_RECORDS;
+        if (!is_state || *point_number(event) <= event->time)
+            return 0;
+        contexts->flat_states[row] = (struct flat_state){event->value, *point_number(event)};
+    } else if (event->kind == EVENT_SAMPLE) {
+        return 0;
+    } else if (activities_apply(contexts->activities, event, error)) {
+        return -1;
+    }
+    return event->kind == EVENT_POP || activity_works(contexts->meanings[event->value]) ? 0 : STARTS_WAITING;
 }
 
 int contexts_apply(struct contexts *contexts, uint32_t row, const struct event *event, struct error *error)
 {
-    if (activities_apply(contexts->activities, event, error))
+    int changes = apply_state(contexts, row, event, error);
+    if (changes < 0)
         return -1;
-    int changes = event->kind == EVENT_PUSH && contexts->value_waits[event->value] ? STARTS_WAITING : 0;
     if (contexts->window.follows &&
         follower_apply(&contexts->window, row, event, contexts->activities, error))
         return -1;
@@ -117,10 +136,18 @@ int contexts_apply(struct contexts *contexts, uint32_t row, const struct event *
     return contexts->regions.rows[row].label != before ? changes | CHANGES_REGION : changes;
 }
 
+static struct doing current_doing(const struct contexts *contexts, uint32_t row, int64_t time)
+{
+    const struct flat_state *flat = &contexts->flat_states[row];
+    if (flat->value && time < flat->end)
+        return (struct doing){contexts->meanings[flat->value], flat->value};
+    bool known = activities_known(contexts->activities, row);
+    return known ? activities_current(contexts->activities, row, time) : (struct doing){0};
+}
+
 void contexts_current(const struct contexts *contexts, uint32_t row, int64_t time, struct context *context)
 {
-    bool known = activities_known(contexts->activities, row);
-    context->doing = known ? activities_current(contexts->activities, row, time) : (struct doing){0};
+    context->doing = current_doing(contexts, row, time);
     if (contexts->regions.follows)
         context->region = contexts->regions.rows[row];
     if (contexts->window.follows)

@@ -14,6 +14,12 @@ struct context {
 /* What an event is to the context. */
 enum context_change { CHANGES_REGION = 1, STARTS_WAITING = 2 };
 
+/* A state record that sift_events has made a point. */
+struct flat_state {
+    uint32_t value;
+    int64_t end;
+};
+
 struct contexts {
     struct analysis *analysis;
     const struct definitions *definitions;
@@ -23,8 +29,9 @@ struct contexts {
     bool has_semantic;
     bool window_gives_regions;
 
-    bool *value_waits;        /* by value: it is an MPI call or other waiting */
-    uint32_t *state_of_value; /* by value: its label among the states, once it has one */
+    struct flat_state *flat_states; /* by row */
+    uint8_t *meanings;              /* by value: its activity, if its channel ever speaks */
+    uint32_t *state_of_value;       /* by value: its label among the states, once it has one */
     uint32_t state_of_activity[ACTIVITY_COUNT];
 };
 

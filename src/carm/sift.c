@@ -7,10 +7,12 @@
 #include "carm/readings.h"
 #include "stages/stage.h"
 
+enum fate { FATE_KEPT, FATE_DROPPED, FATE_FLATTENED };
+
 struct sifter {
     struct stage stage;
     const struct analysis_options *options;
-    bool *is_needless; /* by channel */
+    uint8_t *fates; /* by channel */
     size_t capacity, known_changes;
 };
 
@@ -20,48 +22,52 @@ static bool may_be_followed(const struct channel *channel, const char *name)
 }
 
 /* Of states and events, only a verbatim channel is settled enough to be judged before the end. */
-static bool is_needless(const struct channel *channel, const struct analysis_options *options)
+static enum fate fate_of(const struct channel *channel, const struct analysis_options *options)
 {
     if (channel->kind == CHANNEL_LINK)
-        return true;
-    bool tells_activity = channel->kind == CHANNEL_STATE && channel->priority > 0;
-    if (!(channel->flags & CHANNEL_VERBATIM) || tells_activity || channel_names_counter_set(channel))
-        return false;
-    return !may_be_followed(channel, options->by) && !may_be_followed(channel, options->window) &&
-           !may_be_followed(channel, options->guess_regions ? user_function_name : NULL);
+        return FATE_DROPPED;
+    if (!(channel->flags & CHANNEL_VERBATIM) || channel_names_counter_set(channel) ||
+        may_be_followed(channel, options->by) || may_be_followed(channel, options->window) ||
+        may_be_followed(channel, options->guess_regions ? user_function_name : NULL))
+        return FATE_KEPT;
+    if (channel->kind != CHANNEL_STATE || channel->priority == 0)
+        return FATE_DROPPED;
+    return channel->flags & CHANNEL_STATE_RECORDS ? FATE_FLATTENED : FATE_KEPT;
 }
 
 static int learn_channels(struct sifter *sifter, const struct definitions *definitions)
 {
-    if (ARRAY_RESERVE(sifter->is_needless, sifter->capacity, definitions->channel_count + (size_t)1))
+    if (ARRAY_RESERVE(sifter->fates, sifter->capacity, definitions->channel_count + (size_t)1))
         return -1;
     for (; sifter->known_changes < definitions->change_count; sifter->known_changes++) {
         const struct definition_change *change = &definitions->changes[sifter->known_changes];
         if (change->kind == DEFINITION_CHANNEL)
-            sifter->is_needless[change->id] =
-                is_needless(&definitions->channels[change->id], sifter->options);
+            sifter->fates[change->id] = (uint8_t)fate_of(&definitions->channels[change->id], sifter->options);
     }
     return 0;
 }
 
-static bool can_drop(const struct sifter *sifter, const struct event *event)
+static inline bool keep(const struct sifter *sifter, struct event *event)
 {
-    return sifter->is_needless[event->channel] && event->field_count == 0;
+    enum fate fate = event->field_count ? FATE_KEPT : sifter->fates[event->channel];
+    if (fate == FATE_FLATTENED && event->kind == EVENT_INTERVAL)
+        event->kind = EVENT_POINT;
+    return fate != FATE_DROPPED;
 }
 
 static void sift(const struct sifter *sifter, struct batch *batch)
 {
     char *kept = batch->bytes;
     const char *end = kept + batch->length;
-    for (const char *at = kept; at < end;) {
+    for (char *at = kept; at < end;) {
         const char *first = at;
-        while (at < end && !can_drop(sifter, (const struct event *)at))
-            at += ((const struct event *)at)->size;
+        while (at < end && keep(sifter, (struct event *)at))
+            at += ((struct event *)at)->size;
         if (kept != first)
             memmove(kept, first, (size_t)(at - first));
         kept += at - first;
-        while (at < end && can_drop(sifter, (const struct event *)at))
-            at += ((const struct event *)at)->size;
+        while (at < end && !keep(sifter, (struct event *)at))
+            at += ((struct event *)at)->size;
     }
     batch->length = (size_t)(kept - batch->bytes);
 }
@@ -80,7 +86,7 @@ static int sift_next(struct source *source, struct batch *batch, struct error *e
 
 static void sift_release(struct stage *stage)
 {
-    free(((struct sifter *)stage)->is_needless);
+    free(((struct sifter *)stage)->fates);
 }
 
 struct source *sift_events(struct source *input, const struct analysis_options *options, struct error *error)

@@ -1,4 +1,7 @@
-/* Drops the events that no burst depends on, so that they need not be put in order. */
+/* Drops the events that no burst depends on, so that they need not be put in order.
+ *
+ * Paraver's state records never nest. Unless the options follow them, each becomes a point whose
+ * number is its end, which spares nest_events the work of ending it. */
 #ifndef CARM_SIFT_H
 #define CARM_SIFT_H
 
