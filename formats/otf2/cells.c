@@ -27,7 +27,7 @@ struct cell cell_of_base(const struct page *page, OTF2_Base base)
 
 struct cell cell_of_duration(const struct page *page, uint64_t ticks)
 {
-    uint64_t resolution = page->catalogue->resolution;
+    uint64_t resolution = page->registry->resolution;
     int64_t nanoseconds = (int64_t)ticks;
     if (ticks > INT64_MAX)
         return missing_cell();
@@ -39,7 +39,7 @@ struct cell cell_of_duration(const struct page *page, uint64_t ticks)
 
 struct cell cell_of_moment(const struct page *page, uint64_t ticks)
 {
-    uint64_t offset = page->catalogue->offset;
+    uint64_t offset = page->registry->offset;
     if (LIKELY(ticks >= offset))
         return cell_of_duration(page, ticks - offset);
     struct cell cell = cell_of_duration(page, offset - ticks);
@@ -62,7 +62,7 @@ static struct cell allocated_text(struct page *page, const char *text)
 
 struct cell cell_of_string(const struct page *page, OTF2_StringRef id)
 {
-    return borrowed_text(catalogue_name(page->catalogue, OTF2_TYPE_STRING, id));
+    return borrowed_text(registry_name(page->registry, OTF2_TYPE_STRING, id));
 }
 
 struct cell cell_of_text(struct page *page, const char *text)
@@ -103,7 +103,7 @@ static struct cell cell_of_float(struct page *page, float real)
 
 static struct cell cell_of_reference(const struct page *page, OTF2_Type type, uint64_t id)
 {
-    const char *name = catalogue_name(page->catalogue, type, id);
+    const char *name = registry_name(page->registry, type, id);
     if (name)
         return borrowed_text(name);
     return type == OTF2_TYPE_LOCATION ? cell_of_optional64(page, id) : cell_of_optional32(page, (uint32_t)id);
@@ -143,25 +143,25 @@ struct cell cell_of_value(struct page *page, OTF2_Type type, OTF2_AttributeValue
 
 struct cell cell_of_source_line(struct page *page, OTF2_StringRef file, uint32_t line)
 {
-    const char *name = catalogue_name(page->catalogue, OTF2_TYPE_STRING, file);
+    const char *name = registry_name(page->registry, OTF2_TYPE_STRING, file);
     return allocated_text(page, arena_printf(&page->arena, "%s:%" PRIu32, name ? name : "", line));
 }
 
 struct cell cell_of_group_type(struct page *page, uint32_t group)
 {
-    const struct rank_group *found = catalogue_group(page->catalogue, group);
+    const struct rank_group *found = registry_group(page->registry, group);
     return found ? cell_of_word(page, &group_type_words, found->type) : missing_cell();
 }
 
 struct cell cell_of_group_paradigm(struct page *page, uint32_t group)
 {
-    const struct rank_group *found = catalogue_group(page->catalogue, group);
+    const struct rank_group *found = registry_group(page->registry, group);
     return found ? cell_of_word(page, &paradigm_words, found->paradigm) : missing_cell();
 }
 
 const struct location *peer_in_communicator(const struct page *page, uint32_t communicator, uint32_t rank)
 {
-    return catalogue_peer(page->catalogue, page->location, communicator, rank);
+    return registry_peer(page->registry, page->location, communicator, rank);
 }
 
 const struct location *root_in_communicator(const struct page *page, uint32_t communicator, uint32_t root)
@@ -173,7 +173,7 @@ const struct location *root_in_communicator(const struct page *page, uint32_t co
 
 const struct location *peer_in_window(const struct page *page, uint32_t window, uint32_t rank)
 {
-    return peer_in_communicator(page, catalogue_window_communicator(page->catalogue, window), rank);
+    return peer_in_communicator(page, registry_window_communicator(page->registry, window), rank);
 }
 
 struct cell cell_of_peer(struct page *page, const struct location *peer)
@@ -243,11 +243,11 @@ struct cell list_of_properties(struct page *page, size_t count, const OTF2_IoPar
 
 struct cell list_of_ranks(struct page *page, uint32_t group)
 {
-    const struct rank_group *found = catalogue_group(page->catalogue, group);
+    const struct rank_group *found = registry_group(page->registry, group);
     size_t count = found ? found->count : 0;
     struct cell *items = allocate_items(page, 2 * count);
     for (size_t rank = 0; items && rank < count; rank++) {
-        items[2 * rank] = cell_of_peer(page, catalogue_member(page->catalogue, found, (uint32_t)rank));
+        items[2 * rank] = cell_of_peer(page, registry_member(page->registry, found, (uint32_t)rank));
         items[2 * rank + 1] = cell_of_peer_group(page);
     }
     return list_cell(items, count);
@@ -255,7 +255,7 @@ struct cell list_of_ranks(struct page *page, uint32_t group)
 
 struct cell list_of_members(struct page *page, uint32_t metric)
 {
-    const struct metric_class *class = catalogue_metric(page->catalogue, metric);
+    const struct metric_class *class = registry_metric(page->registry, metric);
     return class ? list_of_uint32(page, class->count, class->members) : list_of_uint32(page, 0, NULL);
 }
 
@@ -273,7 +273,7 @@ struct cell list_of_readings(struct page *page, uint32_t metric, size_t count, c
 {
     if (UNLIKELY(page->metric != metric || !page->metric_class)) {
         page->metric = metric;
-        page->metric_class = catalogue_metric(page->catalogue, metric);
+        page->metric_class = registry_metric(page->registry, metric);
     }
     const struct metric_class *class = page->metric_class;
     size_t member_count = class ? class->count : 0;
@@ -297,7 +297,7 @@ struct cell list_of_attributes(struct page *page, const OTF2_AttributeList *attr
         OTF2_AttributeValue value = {0};
         (void)OTF2_AttributeList_GetAttributeByIndex(attributes, (uint32_t)i, &id, &type, &value);
         items[3 * i] = cell_of_optional32(page, id);
-        items[3 * i + 1] = borrowed_text(catalogue_name(page->catalogue, OTF2_TYPE_ATTRIBUTE, id));
+        items[3 * i + 1] = borrowed_text(registry_name(page->registry, OTF2_TYPE_ATTRIBUTE, id));
         items[3 * i + 2] = cell_of_value(page, type, value);
     }
     return list_cell(items, count);

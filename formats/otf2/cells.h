@@ -2,7 +2,7 @@
 #ifndef FORMATS_OTF2_CELLS_H
 #define FORMATS_OTF2_CELLS_H
 
-#include "formats/otf2/catalogue.h"
+#include "formats/otf2/registry.h"
 #include "formats/otf2/words.h"
 #include "tdl/records.h"
 
@@ -12,7 +12,7 @@ struct page {
     struct cell *next, *end;
     struct arena arena;
     bool failed; /* to allocate */
-    const struct catalogue *catalogue;
+    const struct registry *registry;
     const struct location *location; /* whose events these are */
     const struct location *peer;     /* the last one that was resolved */
     uint64_t unusable_numbers;       /* infinities and NaN, which become missing */

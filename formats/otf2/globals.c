@@ -102,7 +102,7 @@ static void add_anchor_records(struct globals *globals, OTF2_Reader *reader)
 static void add_names(struct globals *globals, enum otf2_kind kind, OTF2_Type type)
 {
     const struct shelf *shelf = &globals->shelves[kind];
-    struct catalogue *catalogue = globals->catalogue;
+    struct registry *registry = globals->registry;
     size_t id = otf2_field_place(kind, "id");
     size_t name = otf2_field_place(kind, "name");
     for (size_t at = 0; at < shelf->count; at += 1 + otf2_kinds[kind].field_count) {
@@ -110,9 +110,9 @@ static void add_names(struct globals *globals, enum otf2_kind kind, OTF2_Type ty
         if (record[name].kind != CELL_TEXT || record[name].length == 0)
             continue;
         const char *copy =
-            arena_copy(&catalogue->arena, (struct text){record[name].bytes, record[name].length});
-        catalogue->failed |= !copy;
-        catalogue_add_name(catalogue, type, (uint64_t)record[id].integer, copy);
+            arena_copy(&registry->arena, (struct text){record[name].bytes, record[name].length});
+        registry->failed |= !copy;
+        registry_add_name(registry, type, (uint64_t)record[id].integer, copy);
     }
 }
 
@@ -179,27 +179,27 @@ static int count_intact(const struct archive *archive, uint64_t *count, struct e
     return 0;
 }
 
-int globals_read(struct globals *globals, struct catalogue *catalogue, const struct archive *archive,
+int globals_read(struct globals *globals, struct registry *registry, const struct archive *archive,
                  OTF2_Reader *reader, struct error *error)
 {
     uint64_t count = 0;
     if (count_intact(archive, &count, error))
         return -1;
-    globals->catalogue = catalogue;
-    globals->page.catalogue = catalogue;
+    globals->registry = registry;
+    globals->page.registry = registry;
     add_anchor_records(globals, reader);
     globals->position = 0;
 
     libotf2_listen();
-    OTF2_ErrorCode code = catalogue_fill(catalogue, reader, count);
+    OTF2_ErrorCode code = registry_fill(registry, reader, count);
     if (code == OTF2_SUCCESS)
         code = read_records(globals, reader, count);
     add_all_names(globals);
-    if (catalogue->failed || globals->page.failed)
+    if (registry->failed || globals->page.failed)
         return fail_memory(error);
     if (code != OTF2_SUCCESS)
         return fail_libotf2(error, "%s: the file of definitions is damaged", archive->definitions);
-    if (catalogue->resolution == 0)
+    if (registry->resolution == 0)
         report_note(archive->run->report, "%s gives no clock; assuming nanoseconds", archive->definitions);
     return order_trees(globals, archive, error);
 }

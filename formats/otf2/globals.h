@@ -15,13 +15,13 @@ struct shelf {
 struct globals {
     struct shelf shelves[DEFINITION_KIND_COUNT];
     struct page page;
-    struct catalogue *catalogue;
+    struct registry *registry;
     uint64_t position;
 };
 
-/* Fills zeroed globals and a zeroed catalogue. */
-MUST_CHECK int globals_read(struct globals *globals, struct catalogue *catalogue,
-                            const struct archive *archive, OTF2_Reader *reader, struct error *error);
+/* Fills zeroed globals and a zeroed registry. */
+MUST_CHECK int globals_read(struct globals *globals, struct registry *registry, const struct archive *archive,
+                            OTF2_Reader *reader, struct error *error);
 /* Leaves them zeroed. */
 void globals_release(struct globals *globals);
 

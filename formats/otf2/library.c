@@ -6,14 +6,14 @@
 
 #include "formats/otf2/anchor.h"
 #include "formats/otf2/globals.h"
-#include "formats/otf2/lanes.h"
+#include "formats/otf2/readahead.h"
 
 struct reading {
     struct archive archive;
-    struct catalogue catalogue;
+    struct registry registry;
     struct globals globals;
     unsigned kind; /* the next shelf of definitions to deliver */
-    struct lanes *lanes;
+    struct readahead *readahead;
     struct buffer place;
 
     bool has_definition_files;
@@ -26,39 +26,39 @@ static void close_reading(void *handle)
     struct reading *reading = handle;
     if (!reading)
         return;
-    lanes_destroy(reading->lanes);
+    readahead_destroy(reading->readahead);
     globals_release(&reading->globals);
-    catalogue_release(&reading->catalogue);
+    registry_release(&reading->registry);
     archive_release(&reading->archive);
     buffer_release(&reading->place);
     free(reading);
 }
 
 /* A shard has whole groups, since a request or a task can pass between the threads of a process. */
-static size_t start_of_shard(const struct catalogue *catalogue, uint64_t shard, uint64_t shard_count)
+static size_t start_of_shard(const struct registry *registry, uint64_t shard, uint64_t shard_count)
 {
-    size_t start = (size_t)((catalogue->location_count * shard + shard_count - 1) / shard_count);
-    while (start > 0 && start < catalogue->location_count &&
-           catalogue->locations[start].group == catalogue->locations[start - 1].group)
+    size_t start = (size_t)((registry->location_count * shard + shard_count - 1) / shard_count);
+    while (start > 0 && start < registry->location_count &&
+           registry->locations[start].group == registry->locations[start - 1].group)
         start++;
     return start;
 }
 
-static int start_lanes(struct reading *reading, const struct record_request *request, struct error *error)
+static int start_readahead(struct reading *reading, const struct record_request *request, struct error *error)
 {
     const struct archive *archive = &reading->archive;
-    const struct catalogue *catalogue = &reading->catalogue;
-    if (archive->has_plain_files && catalogue->location_count > 0 && access(archive->stem, X_OK) != 0)
+    const struct registry *registry = &reading->registry;
+    if (archive->has_plain_files && registry->location_count > 0 && access(archive->stem, X_OK) != 0)
         return fail_errno(error, "%s: the archive's folder of events", archive->stem);
     unsigned shard_count = request->shard_count ? request->shard_count : 1;
     if (request->shard >= shard_count)
         return fail_usage(error, "there is no shard %u among %u, which count from 0", request->shard,
                           shard_count);
-    size_t first = start_of_shard(catalogue, request->shard, shard_count);
-    size_t end = start_of_shard(catalogue, request->shard + 1, shard_count);
+    size_t first = start_of_shard(registry, request->shard, shard_count);
+    size_t end = start_of_shard(registry, request->shard + 1, shard_count);
     run_begin_phase(archive->run, "reading", end - first);
-    reading->lanes = lanes_create(archive, catalogue, first, end, error);
-    return reading->lanes ? 0 : -1;
+    reading->readahead = readahead_create(archive, registry, first, end, error);
+    return reading->readahead ? 0 : -1;
 }
 
 static int start_reading(struct reading *reading, const struct record_request *request, struct error *error)
@@ -66,9 +66,9 @@ static int start_reading(struct reading *reading, const struct record_request *r
     OTF2_Reader *reader = archive_open(&reading->archive, request->path, request->run, error);
     if (!reader)
         return -1;
-    int status = globals_read(&reading->globals, &reading->catalogue, &reading->archive, reader, error);
+    int status = globals_read(&reading->globals, &reading->registry, &reading->archive, reader, error);
     (void)OTF2_Reader_Close(reader);
-    return status ? -1 : start_lanes(reading, request, error);
+    return status ? -1 : start_readahead(reading, request, error);
 }
 
 static void *open_reading(const struct record_request *request, struct error *error)
@@ -134,7 +134,7 @@ static void report_missing_definitions(struct reading *reading)
 static int next_events(struct reading *reading, struct record_block *block, struct error *error)
 {
     const struct sheet *sheet = NULL;
-    int status = lanes_next(reading->lanes, &sheet, error);
+    int status = readahead_next(reading->readahead, &sheet, error);
     if (status == 0)
         report_missing_definitions(reading);
     if (status <= 0)
@@ -156,7 +156,7 @@ static int next_block(void *handle, struct record_block *block, struct error *er
         if (shelf->count > 0)
             return 1;
     }
-    if (reading->globals.catalogue)
+    if (reading->globals.registry)
         globals_release(&reading->globals);
     return next_events(reading, block, error);
 }

@@ -158,13 +158,13 @@ static void puts_parents_first_and_breaks_cycles(void)
 
 static void converts_ticks_exactly(void)
 {
-    struct catalogue catalogue = {.resolution = 1000000000000, .offset = UINT64_C(10000000000000000000)};
-    struct page page = {.catalogue = &catalogue};
-    CHECK_INTEGER(cell_of_moment(&page, catalogue.offset + UINT64_C(8000000000000001500)).integer,
+    struct registry registry = {.resolution = 1000000000000, .offset = UINT64_C(10000000000000000000)};
+    struct page page = {.registry = &registry};
+    CHECK_INTEGER(cell_of_moment(&page, registry.offset + UINT64_C(8000000000000001500)).integer,
                   8000000000000002);
-    CHECK_INTEGER(cell_of_moment(&page, catalogue.offset - 7000).integer, -7);
-    catalogue.resolution = 1;
-    CHECK_INTEGER(cell_of_moment(&page, catalogue.offset + 10000000000).kind, CELL_MISSING);
+    CHECK_INTEGER(cell_of_moment(&page, registry.offset - 7000).integer, -7);
+    registry.resolution = 1;
+    CHECK_INTEGER(cell_of_moment(&page, registry.offset + 10000000000).kind, CELL_MISSING);
 }
 
 static const struct test tests[] = {

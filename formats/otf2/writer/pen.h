@@ -9,17 +9,17 @@ struct pen {
     OTF2_AttributeList *attributes; /* for the next record, which empties it */
     OTF2_TimeStamp now;
     uint32_t row;
-    struct dictionary *dictionary;
+    struct glossary *glossary;
     const struct layout *layout;
 };
 
 #define RECORD(pen, kind, ...)                                                                               \
-    check_call((pen)->dictionary,                                                                            \
+    check_call((pen)->glossary,                                                                              \
                OTF2_EvtWriter_##kind((pen)->events, (pen)->attributes, (pen)->now, __VA_ARGS__))
 
 static inline void pen_omit(const struct pen *pen, enum omission omission)
 {
-    pen->dictionary->omissions->counts[omission]++;
+    pen->glossary->omissions->counts[omission]++;
 }
 
 #endif

@@ -1,4 +1,4 @@
-#include "formats/otf2/lanes.h"
+#include "formats/otf2/readahead.h"
 
 #include <stdlib.h>
 
@@ -20,13 +20,13 @@ struct pile {
  * `ready` and `is_busy`. */
 struct lane {
     struct job job;
-    struct decoder decoder;
+    struct unpacker unpacker;
     size_t location, step, end;
     struct pile blank, filled, ready;
     bool is_busy;
 };
 
-struct lanes {
+struct readahead {
     struct workers *workers;
     OTF2_EvtReaderCallbacks *callbacks;
     struct lane lanes[LANE_LIMIT];
@@ -69,7 +69,7 @@ static void decode(struct job *job)
     struct lane *lane = (struct lane *)job;
     while (lane->blank.count > 0 && lane->location < lane->end) {
         struct sheet *sheet = pile_take(&lane->blank);
-        decoder_fill(&lane->decoder, &lane->decoder.catalogue->locations[lane->location], sheet);
+        unpacker_fill(&lane->unpacker, &lane->unpacker.registry->locations[lane->location], sheet);
         pile_add(&lane->filled, sheet);
         if (sheet->failed)
             lane->location = lane->end;
@@ -78,78 +78,78 @@ static void decode(struct job *job)
     }
 }
 
-static void collect(struct lanes *lanes, struct lane *lane)
+static void collect(struct readahead *readahead, struct lane *lane)
 {
-    workers_wait(lanes->workers, &lane->job);
+    workers_wait(readahead->workers, &lane->job);
     lane->is_busy = false;
     while (lane->filled.count > 0)
         pile_add(&lane->ready, pile_take(&lane->filled));
 }
 
-static struct sheet *blank_sheet(struct lanes *lanes)
+static struct sheet *blank_sheet(struct readahead *readahead)
 {
-    struct sheet *sheet = lanes->spare;
+    struct sheet *sheet = readahead->spare;
     if (!sheet)
         return calloc(1, sizeof *sheet);
-    lanes->spare = sheet->next;
+    readahead->spare = sheet->next;
     return sheet;
 }
 
-static int keep_busy(struct lanes *lanes, struct lane *lane, struct error *error)
+static int keep_busy(struct readahead *readahead, struct lane *lane, struct error *error)
 {
-    if (lane->is_busy && workers_finished(lanes->workers, &lane->job))
-        collect(lanes, lane);
+    if (lane->is_busy && workers_finished(readahead->workers, &lane->job))
+        collect(readahead, lane);
     /* Alone, a thread does best to use each sheet while it is in the cache. */
-    size_t enough = lanes->sheets_per_job == 1 ? 1 : SHEETS_PER_LANE - SHEETS_PER_JOB;
+    size_t enough = readahead->sheets_per_job == 1 ? 1 : SHEETS_PER_LANE - SHEETS_PER_JOB;
     if (lane->is_busy || lane->location >= lane->end || lane->ready.count >= enough)
         return 0;
-    while (lane->blank.count < lanes->sheets_per_job) {
-        struct sheet *sheet = blank_sheet(lanes);
+    while (lane->blank.count < readahead->sheets_per_job) {
+        struct sheet *sheet = blank_sheet(readahead);
         if (!sheet)
             return fail_memory(error);
         pile_add(&lane->blank, sheet);
     }
     lane->is_busy = true;
-    workers_submit(lanes->workers, &lane->job);
+    workers_submit(readahead->workers, &lane->job);
     return 0;
 }
 
 /* The current lane first, since jobs start in order. */
-static int keep_all_busy(struct lanes *lanes, struct error *error)
+static int keep_all_busy(struct readahead *readahead, struct error *error)
 {
-    for (size_t i = 0; i < lanes->count; i++) {
-        if (keep_busy(lanes, &lanes->lanes[(lanes->current + i) % lanes->count], error))
+    for (size_t i = 0; i < readahead->count; i++) {
+        if (keep_busy(readahead, &readahead->lanes[(readahead->current + i) % readahead->count], error))
             return -1;
     }
     return 0;
 }
 
-int lanes_next(struct lanes *lanes, const struct sheet **sheet, struct error *error)
+int readahead_next(struct readahead *readahead, const struct sheet **sheet, struct error *error)
 {
-    if (lanes->lent) {
-        lanes->lent->next = lanes->spare;
-        lanes->spare = lanes->lent;
-        lanes->lent = NULL;
+    if (readahead->lent) {
+        readahead->lent->next = readahead->spare;
+        readahead->spare = readahead->lent;
+        readahead->lent = NULL;
     }
-    if (lanes->locations_left == 0)
+    if (readahead->locations_left == 0)
         return 0;
-    struct lane *lane = &lanes->lanes[lanes->current];
-    if (keep_all_busy(lanes, error))
+    struct lane *lane = &readahead->lanes[readahead->current];
+    if (keep_all_busy(readahead, error))
         return -1;
     if (lane->ready.count == 0) {
-        collect(lanes, lane);
-        if (keep_all_busy(lanes, error))
+        collect(readahead, lane);
+        if (keep_all_busy(readahead, error))
             return -1;
     }
-    *sheet = lanes->lent = pile_take(&lane->ready);
-    if (lanes->lent->failed) {
-        lanes->locations_left = 0;
-        *error = lanes->lent->error;
+    *sheet = readahead->lent = pile_take(&lane->ready);
+    if (readahead->lent->failed) {
+        readahead->locations_left = 0;
+        *error = readahead->lent->error;
         return -1;
     }
-    if (lanes->lent->ends_location) {
-        lanes->locations_left--;
-        lanes->current = (lanes->current + 1) % lanes->count;
+    if (readahead->lent->ends_location) {
+        readahead->locations_left--;
+        readahead->current = (readahead->current + 1) % readahead->count;
     }
     return 1;
 }
@@ -166,45 +166,45 @@ static size_t count_lanes(const struct archive *archive)
     return count > 0 ? count : 1;
 }
 
-struct lanes *lanes_create(const struct archive *archive, const struct catalogue *catalogue, size_t first,
-                           size_t end, struct error *error)
+struct readahead *readahead_create(const struct archive *archive, const struct registry *registry,
+                                   size_t first, size_t end, struct error *error)
 {
-    struct lanes *lanes = calloc(1, sizeof *lanes);
-    if (!lanes || !(lanes->callbacks = recorder_callbacks())) {
-        free(lanes);
+    struct readahead *readahead = calloc(1, sizeof *readahead);
+    if (!readahead || !(readahead->callbacks = recorder_callbacks())) {
+        free(readahead);
         fail_memory(error);
         return NULL;
     }
-    lanes->workers = archive->run->workers;
-    lanes->count = count_lanes(archive);
-    lanes->locations_left = end - first;
-    lanes->sheets_per_job = archive->run->threads > 1 ? SHEETS_PER_JOB : 1;
-    for (size_t i = 0; i < lanes->count; i++) {
-        lanes->lanes[i] = (struct lane){
+    readahead->workers = archive->run->workers;
+    readahead->count = count_lanes(archive);
+    readahead->locations_left = end - first;
+    readahead->sheets_per_job = archive->run->threads > 1 ? SHEETS_PER_JOB : 1;
+    for (size_t i = 0; i < readahead->count; i++) {
+        readahead->lanes[i] = (struct lane){
             .job.run = decode,
-            .decoder = {.archive = archive, .catalogue = catalogue, .callbacks = lanes->callbacks},
+            .unpacker = {.archive = archive, .registry = registry, .callbacks = readahead->callbacks},
             .location = first + i,
-            .step = lanes->count,
+            .step = readahead->count,
             .end = end};
     }
-    return lanes;
+    return readahead;
 }
 
-void lanes_destroy(struct lanes *lanes)
+void readahead_destroy(struct readahead *readahead)
 {
-    if (!lanes)
+    if (!readahead)
         return;
-    for (size_t i = 0; i < lanes->count; i++) {
-        struct lane *lane = &lanes->lanes[i];
-        collect(lanes, lane);
-        decoder_release(&lane->decoder);
+    for (size_t i = 0; i < readahead->count; i++) {
+        struct lane *lane = &readahead->lanes[i];
+        collect(readahead, lane);
+        unpacker_release(&lane->unpacker);
         free_sheets(lane->blank.first);
         free_sheets(lane->ready.first);
     }
-    if (lanes->lent)
-        lanes->lent->next = NULL;
-    free_sheets(lanes->lent);
-    free_sheets(lanes->spare);
-    OTF2_EvtReaderCallbacks_Delete(lanes->callbacks);
-    free(lanes);
+    if (readahead->lent)
+        readahead->lent->next = NULL;
+    free_sheets(readahead->lent);
+    free_sheets(readahead->spare);
+    OTF2_EvtReaderCallbacks_Delete(readahead->callbacks);
+    free(readahead);
 }

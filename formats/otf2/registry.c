@@ -1,4 +1,4 @@
-#include "formats/otf2/catalogue.h"
+#include "formats/otf2/registry.h"
 
 #include <stdlib.h>
 
@@ -29,48 +29,47 @@ union entry {
     const void *pointer;
 };
 
-static OTF2_CallbackCode put(struct catalogue *catalogue, unsigned section, uint64_t id, union entry entry)
+static OTF2_CallbackCode put(struct registry *registry, unsigned section, uint64_t id, union entry entry)
 {
-    uint64_t *slot = catalogue->failed ? NULL : map_insert(&catalogue->entries, id, section);
+    uint64_t *slot = registry->failed ? NULL : map_insert(&registry->entries, id, section);
     if (!slot) {
-        catalogue->failed = true;
+        registry->failed = true;
         return OTF2_CALLBACK_INTERRUPT;
     }
     *slot = entry.number;
     return OTF2_CALLBACK_SUCCESS;
 }
 
-static OTF2_CallbackCode put_number(struct catalogue *catalogue, unsigned section, uint64_t id,
-                                    uint64_t number)
+static OTF2_CallbackCode put_number(struct registry *registry, unsigned section, uint64_t id, uint64_t number)
 {
-    return put(catalogue, section, id, (union entry){.number = number});
+    return put(registry, section, id, (union entry){.number = number});
 }
 
-static OTF2_CallbackCode put_pointer(struct catalogue *catalogue, unsigned section, uint64_t id,
+static OTF2_CallbackCode put_pointer(struct registry *registry, unsigned section, uint64_t id,
                                      const void *pointer)
 {
     union entry entry = {0};
     entry.pointer = pointer;
-    return put(catalogue, section, id, entry);
+    return put(registry, section, id, entry);
 }
 
-static const void *find_pointer(const struct catalogue *catalogue, unsigned section, uint64_t id)
+static const void *find_pointer(const struct registry *registry, unsigned section, uint64_t id)
 {
-    const uint64_t *slot = map_find(&catalogue->entries, id, section);
+    const uint64_t *slot = map_find(&registry->entries, id, section);
     return slot ? (union entry){.number = *slot}.pointer : NULL;
 }
 
-static uint32_t find_id(const struct catalogue *catalogue, unsigned section, uint64_t id)
+static uint32_t find_id(const struct registry *registry, unsigned section, uint64_t id)
 {
-    const uint64_t *slot = map_find(&catalogue->entries, id, section);
+    const uint64_t *slot = map_find(&registry->entries, id, section);
     return slot ? (uint32_t)*slot : OTF2_UNDEFINED_UINT32;
 }
 
-static void *keep(struct catalogue *catalogue, const void *bytes, size_t size)
+static void *keep(struct registry *registry, const void *bytes, size_t size)
 {
-    void *copy = arena_allocate(&catalogue->arena, size + 1);
+    void *copy = arena_allocate(&registry->arena, size + 1);
     if (!copy)
-        catalogue->failed = true;
+        registry->failed = true;
     else if (size > 0)
         memcpy(copy, bytes, size);
     return copy;
@@ -79,10 +78,10 @@ static void *keep(struct catalogue *catalogue, const void *bytes, size_t size)
 static OTF2_CallbackCode on_clock(void *data, uint64_t resolution, uint64_t offset,
                                   uint64_t length SINCE_OTF2_3(, uint64_t date))
 {
-    struct catalogue *catalogue = data;
+    struct registry *registry = data;
     (void)length SINCE_OTF2_3(, (void)date);
-    catalogue->resolution = resolution;
-    catalogue->offset = offset;
+    registry->resolution = resolution;
+    registry->offset = offset;
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -94,21 +93,20 @@ static OTF2_CallbackCode on_string(void *data, OTF2_StringRef id, const char *te
 static OTF2_CallbackCode on_location(void *data, OTF2_LocationRef id, OTF2_StringRef name,
                                      OTF2_LocationType type, uint64_t events, OTF2_LocationGroupRef group)
 {
-    struct catalogue *catalogue = data;
+    struct registry *registry = data;
     (void)name, (void)type;
     if (id == OTF2_UNDEFINED_LOCATION)
         return OTF2_CALLBACK_SUCCESS;
-    uint32_t place = find_id(catalogue, SECTION_LOCATION, id);
+    uint32_t place = find_id(registry, SECTION_LOCATION, id);
     if (place == OTF2_UNDEFINED_UINT32) {
-        if (ARRAY_RESERVE(catalogue->locations, catalogue->location_capacity,
-                          catalogue->location_count + 1)) {
-            catalogue->failed = true;
+        if (ARRAY_RESERVE(registry->locations, registry->location_capacity, registry->location_count + 1)) {
+            registry->failed = true;
             return OTF2_CALLBACK_INTERRUPT;
         }
-        place = (uint32_t)catalogue->location_count++;
+        place = (uint32_t)registry->location_count++;
     }
-    catalogue->locations[place] = (struct location){id, group, place, events == 0};
-    return put_number(catalogue, SECTION_LOCATION, id, place);
+    registry->locations[place] = (struct location){id, group, place, events == 0};
+    return put_number(registry, SECTION_LOCATION, id, place);
 }
 
 static OTF2_CallbackCode on_group(void *data, OTF2_GroupRef id, OTF2_StringRef name, OTF2_GroupType type,
@@ -167,7 +165,7 @@ static OTF2_CallbackCode on_instance(void *data, OTF2_MetricRef id, OTF2_MetricR
     return put_number(data, SECTION_INSTANCE, id, class);
 }
 
-static OTF2_ErrorCode read_entries(struct catalogue *catalogue, OTF2_Reader *reader, uint64_t count)
+static OTF2_ErrorCode read_entries(struct registry *registry, OTF2_Reader *reader, uint64_t count)
 {
     OTF2_GlobalDefReaderCallbacks *callbacks = OTF2_GlobalDefReaderCallbacks_New();
     if (!callbacks)
@@ -181,7 +179,7 @@ static OTF2_ErrorCode read_entries(struct catalogue *catalogue, OTF2_Reader *rea
     OTF2_GlobalDefReaderCallbacks_SetRmaWinCallback(callbacks, on_window);
     OTF2_GlobalDefReaderCallbacks_SetMetricClassCallback(callbacks, on_class);
     OTF2_GlobalDefReaderCallbacks_SetMetricInstanceCallback(callbacks, on_instance);
-    return libotf2_read_globals(reader, callbacks, catalogue, count);
+    return libotf2_read_globals(reader, callbacks, registry, count);
 }
 
 static int compare_locations(const void *first, const void *second)
@@ -193,12 +191,12 @@ static int compare_locations(const void *first, const void *second)
     return (a->place > b->place) - (a->place < b->place);
 }
 
-static void sort_locations(struct catalogue *catalogue)
+static void sort_locations(struct registry *registry)
 {
-    if (catalogue->location_count > 0)
-        qsort(catalogue->locations, catalogue->location_count, sizeof(struct location), compare_locations);
-    for (size_t i = 0; i < catalogue->location_count; i++)
-        (void)put_number(catalogue, SECTION_LOCATION, catalogue->locations[i].id, i);
+    if (registry->location_count > 0)
+        qsort(registry->locations, registry->location_count, sizeof(struct location), compare_locations);
+    for (size_t i = 0; i < registry->location_count; i++)
+        (void)put_number(registry, SECTION_LOCATION, registry->locations[i].id, i);
 }
 
 static uint64_t side_key(uint32_t communicator, const struct location *location)
@@ -206,127 +204,126 @@ static uint64_t side_key(uint32_t communicator, const struct location *location)
     return (uint64_t)communicator << 32U | location->group;
 }
 
-static void note_first_side(struct catalogue *catalogue, uint32_t communicator)
+static void note_first_side(struct registry *registry, uint32_t communicator)
 {
-    const struct intercomm *intercomm = find_pointer(catalogue, SECTION_INTERCOMM, communicator);
-    const struct rank_group *group = catalogue_group(catalogue, intercomm->sides[0]);
+    const struct intercomm *intercomm = find_pointer(registry, SECTION_INTERCOMM, communicator);
+    const struct rank_group *group = registry_group(registry, intercomm->sides[0]);
     for (uint32_t rank = 0; group && rank < group->count; rank++) {
-        const struct location *member = catalogue_member(catalogue, group, rank);
+        const struct location *member = registry_member(registry, group, rank);
         if (member)
-            (void)put_number(catalogue, SECTION_FIRST_SIDE, side_key(communicator, member), 1);
+            (void)put_number(registry, SECTION_FIRST_SIDE, side_key(communicator, member), 1);
     }
 }
 
 /* The ids are collected first, because a map cannot be walked while it grows. */
-static void note_sides(struct catalogue *catalogue)
+static void note_sides(struct registry *registry)
 {
     uint32_t *ids = NULL;
     size_t count = 0;
     size_t capacity = 0;
     uint64_t id = 0;
     uint64_t section = 0;
-    for (size_t cursor = 0; map_next(&catalogue->entries, &cursor, &id, &section);) {
+    for (size_t cursor = 0; map_next(&registry->entries, &cursor, &id, &section);) {
         if (section != SECTION_INTERCOMM)
             continue;
         if (ARRAY_RESERVE(ids, capacity, count + 1))
-            catalogue->failed = true;
+            registry->failed = true;
         else
             ids[count++] = (uint32_t)id;
     }
     for (size_t i = 0; i < count; i++)
-        note_first_side(catalogue, ids[i]);
+        note_first_side(registry, ids[i]);
     free(ids);
 }
 
-OTF2_ErrorCode catalogue_fill(struct catalogue *catalogue, OTF2_Reader *reader, uint64_t count)
+OTF2_ErrorCode registry_fill(struct registry *registry, OTF2_Reader *reader, uint64_t count)
 {
-    OTF2_ErrorCode code = read_entries(catalogue, reader, count);
-    sort_locations(catalogue);
-    note_sides(catalogue);
+    OTF2_ErrorCode code = read_entries(registry, reader, count);
+    sort_locations(registry);
+    note_sides(registry);
     return code;
 }
 
-void catalogue_release(struct catalogue *catalogue)
+void registry_release(struct registry *registry)
 {
-    free(catalogue->locations);
-    map_release(&catalogue->entries);
-    arena_release(&catalogue->arena);
+    free(registry->locations);
+    map_release(&registry->entries);
+    arena_release(&registry->arena);
 }
 
-void catalogue_add_name(struct catalogue *catalogue, OTF2_Type type, uint64_t id, const char *name)
+void registry_add_name(struct registry *registry, OTF2_Type type, uint64_t id, const char *name)
 {
-    (void)put_pointer(catalogue, type, id, name);
+    (void)put_pointer(registry, type, id, name);
 }
 
-const char *catalogue_name(const struct catalogue *catalogue, OTF2_Type type, uint64_t id)
+const char *registry_name(const struct registry *registry, OTF2_Type type, uint64_t id)
 {
-    return find_pointer(catalogue, type, id);
+    return find_pointer(registry, type, id);
 }
 
-const struct rank_group *catalogue_group(const struct catalogue *catalogue, uint32_t id)
+const struct rank_group *registry_group(const struct registry *registry, uint32_t id)
 {
-    const struct rank_group *group = find_pointer(catalogue, SECTION_GROUP, id);
-    return group ? group : find_pointer(catalogue, SECTION_LOCATION_GROUP, id);
+    const struct rank_group *group = find_pointer(registry, SECTION_GROUP, id);
+    return group ? group : find_pointer(registry, SECTION_LOCATION_GROUP, id);
 }
 
-const struct metric_class *catalogue_metric(const struct catalogue *catalogue, uint32_t id)
+const struct metric_class *registry_metric(const struct registry *registry, uint32_t id)
 {
-    const struct metric_class *class = find_pointer(catalogue, SECTION_CLASS, id);
-    return class ? class : find_pointer(catalogue, SECTION_CLASS, find_id(catalogue, SECTION_INSTANCE, id));
+    const struct metric_class *class = find_pointer(registry, SECTION_CLASS, id);
+    return class ? class : find_pointer(registry, SECTION_CLASS, find_id(registry, SECTION_INSTANCE, id));
 }
 
-static const struct location *location_at(const struct catalogue *catalogue, const struct rank_group *group,
+static const struct location *location_at(const struct registry *registry, const struct rank_group *group,
                                           uint64_t index)
 {
     if (!group || index >= group->count)
         return NULL;
-    uint32_t place = find_id(catalogue, SECTION_LOCATION, group->members[index]);
-    return place == OTF2_UNDEFINED_UINT32 ? NULL : &catalogue->locations[place];
+    uint32_t place = find_id(registry, SECTION_LOCATION, group->members[index]);
+    return place == OTF2_UNDEFINED_UINT32 ? NULL : &registry->locations[place];
 }
 
-static const struct location *location_in_world(const struct catalogue *catalogue,
+static const struct location *location_in_world(const struct registry *registry,
                                                 const struct rank_group *group, uint64_t index)
 {
-    return location_at(catalogue, find_pointer(catalogue, SECTION_WORLD, group->paradigm), index);
+    return location_at(registry, find_pointer(registry, SECTION_WORLD, group->paradigm), index);
 }
 
-const struct location *catalogue_member(const struct catalogue *catalogue, const struct rank_group *group,
-                                        uint32_t rank)
+const struct location *registry_member(const struct registry *registry, const struct rank_group *group,
+                                       uint32_t rank)
 {
     if (group->type != OTF2_GROUP_TYPE_COMM_GROUP)
-        return location_at(catalogue, group, rank);
-    return rank < group->count ? location_in_world(catalogue, group, group->members[rank]) : NULL;
+        return location_at(registry, group, rank);
+    return rank < group->count ? location_in_world(registry, group, group->members[rank]) : NULL;
 }
 
 /* In an intercommunicator, ranks are those of the other side. */
-static uint32_t group_of_peers(const struct catalogue *catalogue, const struct location *self,
+static uint32_t group_of_peers(const struct registry *registry, const struct location *self,
                                uint32_t communicator)
 {
-    uint32_t group = find_id(catalogue, SECTION_COMM, communicator);
+    uint32_t group = find_id(registry, SECTION_COMM, communicator);
     if (group != OTF2_UNDEFINED_GROUP)
         return group;
-    const struct intercomm *intercomm = find_pointer(catalogue, SECTION_INTERCOMM, communicator);
+    const struct intercomm *intercomm = find_pointer(registry, SECTION_INTERCOMM, communicator);
     if (!intercomm)
         return OTF2_UNDEFINED_GROUP;
-    bool is_first = map_find(&catalogue->entries, side_key(communicator, self), SECTION_FIRST_SIDE) != NULL;
+    bool is_first = map_find(&registry->entries, side_key(communicator, self), SECTION_FIRST_SIDE) != NULL;
     return intercomm->sides[is_first ? 1 : 0];
 }
 
-const struct location *catalogue_peer(const struct catalogue *catalogue, const struct location *self,
-                                      uint32_t communicator, uint32_t rank)
+const struct location *registry_peer(const struct registry *registry, const struct location *self,
+                                     uint32_t communicator, uint32_t rank)
 {
-    const struct rank_group *group =
-        catalogue_group(catalogue, group_of_peers(catalogue, self, communicator));
+    const struct rank_group *group = registry_group(registry, group_of_peers(registry, self, communicator));
     if (!group)
         return NULL;
     if (group->type == OTF2_GROUP_TYPE_COMM_SELF)
         return rank == 0 ? self : NULL;
     if (group->type == OTF2_GROUP_TYPE_COMM_GROUP && group->has_global_ranks)
-        return location_in_world(catalogue, group, rank);
-    return catalogue_member(catalogue, group, rank);
+        return location_in_world(registry, group, rank);
+    return registry_member(registry, group, rank);
 }
 
-uint32_t catalogue_window_communicator(const struct catalogue *catalogue, uint32_t window)
+uint32_t registry_window_communicator(const struct registry *registry, uint32_t window)
 {
-    return find_id(catalogue, SECTION_WINDOW, window);
+    return find_id(registry, SECTION_WINDOW, window);
 }

@@ -1,7 +1,7 @@
 /* Decodes one location after another into sheets of records. It reports nothing by itself, so
  * that what is said does not depend on which thread came first. */
-#ifndef FORMATS_OTF2_DECODER_H
-#define FORMATS_OTF2_DECODER_H
+#ifndef FORMATS_OTF2_UNPACKER_H
+#define FORMATS_OTF2_UNPACKER_H
 
 #include "formats/otf2/archive.h"
 #include "formats/otf2/chunks.h"
@@ -36,9 +36,9 @@ struct sheet {
 };
 
 /* Start it zeroed but for the first three members. */
-struct decoder {
+struct unpacker {
     const struct archive *archive;
-    const struct catalogue *catalogue;
+    const struct registry *registry;
     const OTF2_EvtReaderCallbacks *callbacks;
 
     OTF2_Reader *reader;
@@ -53,8 +53,8 @@ struct decoder {
 };
 
 /* Goes on with `location`, or begins it. */
-void decoder_fill(struct decoder *decoder, const struct location *location, struct sheet *sheet);
-void decoder_release(struct decoder *decoder);
+void unpacker_fill(struct unpacker *unpacker, const struct location *location, struct sheet *sheet);
+void unpacker_release(struct unpacker *unpacker);
 
 /* The path of a location's file, in `path`. */
 const char *location_path(struct buffer *path, const struct archive *archive, const struct location *location,
