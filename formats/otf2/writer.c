@@ -17,7 +17,7 @@ struct writing {
 
     struct omissions omissions;
     struct regrouping regrouping;
-    struct glossary glossary;
+    struct lexicon lexicon;
     struct layout layout;
     struct timeline timeline;
 
@@ -44,9 +44,9 @@ static int stage_files(struct writing *writing, struct run *run, struct error *e
 
 static int check_writing(const struct writing *writing, struct error *error)
 {
-    if (writing->glossary.lacks_memory)
+    if (writing->lexicon.lacks_memory)
         return fail_memory(error);
-    if (writing->glossary.failed || libotf2_complained())
+    if (writing->lexicon.failed || libotf2_complained())
         return fail_libotf2(error, "%s: cannot write", writing->path);
     return 0;
 }
@@ -55,13 +55,13 @@ static void define_clock(struct writing *writing)
 {
     const struct rows *rows = writing->regrouping.rows;
 #if OTF2_VERSION_MAJOR >= 3
-    const struct trace_facts *facts = &writing->glossary.definitions->facts;
+    const struct trace_facts *facts = &writing->lexicon.definitions->facts;
     uint64_t date = (uint64_t)facts->epoch + (uint64_t)rows->origin;
     if (!(facts->flags & TRACE_HAS_EPOCH) || date > INT64_MAX)
         date = OTF2_UNDEFINED_TIMESTAMP;
 #endif
-    check_call(&writing->glossary,
-               OTF2_GlobalDefWriter_WriteClockProperties(writing->glossary.writer, 1000000000, 0,
+    check_call(&writing->lexicon,
+               OTF2_GlobalDefWriter_WriteClockProperties(writing->lexicon.writer, 1000000000, 0,
                                                          (uint64_t)rows->duration SINCE_OTF2_3(, date)));
 }
 
@@ -76,11 +76,11 @@ static int open_archive(struct writing *writing, struct error *error)
         writing->archive ? OTF2_Archive_GetGlobalDefWriter(writing->archive) : NULL;
     if (!writer)
         return fail_libotf2(error, "%s: cannot create", writing->path);
-    writing->glossary = (struct glossary){.writer = writer,
-                                          .definitions = regrouping->source->definitions,
-                                          .ranges = regrouping->ranges,
-                                          .omissions = &writing->omissions};
-    if (layout_plan(&writing->layout, regrouping, &writing->glossary) ||
+    writing->lexicon = (struct lexicon){.writer = writer,
+                                        .definitions = regrouping->source->definitions,
+                                        .ranges = regrouping->ranges,
+                                        .omissions = &writing->omissions};
+    if (layout_plan(&writing->layout, regrouping, &writing->lexicon) ||
         timeline_init(&writing->timeline, &writing->layout))
         return fail_memory(error);
     define_clock(writing);
@@ -93,7 +93,7 @@ static void end_location(struct writing *writing)
     if (!pen->events)
         return;
     writing->layout.event_counts[pen->row] = timeline_end(&writing->timeline);
-    check_call(&writing->glossary, OTF2_Archive_CloseEvtWriter(writing->archive, pen->events));
+    check_call(&writing->lexicon, OTF2_Archive_CloseEvtWriter(writing->archive, pen->events));
     pen->events = NULL;
     writing->regrouping.source->run->done++;
 }
@@ -104,7 +104,7 @@ static int move_to_row(struct writing *writing, uint32_t row, struct error *erro
     while (writing->next_row <= row) {
         end_location(writing);
         OTF2_EvtWriter *events = OTF2_Archive_GetEvtWriter(writing->archive, writing->next_row);
-        writing->glossary.failed |= !events;
+        writing->lexicon.failed |= !events;
         if (check_writing(writing, error))
             return -1;
         timeline_begin(&writing->timeline, events, writing->next_row++);
@@ -120,7 +120,7 @@ static int write_batch(struct writing *writing, const struct batch *batch, struc
             return -1;
         writing->digest = hash_mix(writing->digest, (uint64_t)event->time + event->kind);
         timeline_write(&writing->timeline, event);
-        if (writing->glossary.failed)
+        if (writing->lexicon.failed)
             break;
     }
     return check_writing(writing, error);
@@ -139,14 +139,14 @@ static int write_events(struct writing *writing, struct error *error)
     if (status < 0 || move_to_row(writing, row_count - 1, error))
         return -1;
     end_location(writing);
-    check_call(&writing->glossary, files_end_events(writing->archive, row_count));
+    check_call(&writing->lexicon, files_end_events(writing->archive, row_count));
     return check_writing(writing, error);
 }
 
 static int close_archive(struct writing *writing, struct error *error)
 {
     layout_define(&writing->layout);
-    check_call(&writing->glossary, OTF2_Archive_Close(writing->archive));
+    check_call(&writing->lexicon, OTF2_Archive_Close(writing->archive));
     writing->archive = NULL;
     if (check_writing(writing, error))
         return -1;
@@ -166,7 +166,7 @@ static void release_writing(struct writing *writing)
         (void)OTF2_Archive_Close(writing->archive);
     timeline_release(&writing->timeline);
     layout_release(&writing->layout);
-    glossary_release(&writing->glossary);
+    lexicon_release(&writing->lexicon);
     regrouping_release(&writing->regrouping);
     outputs_destroy(writing->outputs);
     arena_release(&writing->arena);

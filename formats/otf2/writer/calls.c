@@ -21,7 +21,7 @@ void calls_release(struct calls *calls)
 
 static const struct value *value_of(const struct pen *pen, const struct frame *call)
 {
-    return &pen->glossary->definitions->values[call ? call->value : 0];
+    return &pen->lexicon->definitions->values[call ? call->value : 0];
 }
 
 /* A receive that is posted as its call begins needs no request, unless that call returns at once. */
@@ -34,8 +34,8 @@ static void write_postings(struct calls *calls, struct pen *pen, const struct fr
     bool blocks = activity == ACTIVITY_RECEIVING || activity == ACTIVITY_EXCHANGING;
     for (size_t i = 0; i < calls->posting_count && !blocks; i++) {
         if (!map_insert(&calls->requests, calls->postings[i], 0))
-            note_no_memory(pen->glossary);
-        check_call(pen->glossary,
+            note_no_memory(pen->lexicon);
+        check_call(pen->lexicon,
                    OTF2_EvtWriter_MpiIrecvRequest(pen->events, NULL, pen->now, calls->postings[i]));
     }
     calls->posting_count = 0;
@@ -92,7 +92,7 @@ void calls_write_step(struct calls *calls, struct pen *pen, const struct frame *
         break;
     case STEP_POST:
         if (ARRAY_RESERVE(calls->postings, calls->posting_capacity, calls->posting_count + 1))
-            note_no_memory(pen->glossary);
+            note_no_memory(pen->lexicon);
         else
             calls->postings[calls->posting_count++] = link->posting;
         break;
@@ -110,7 +110,7 @@ void calls_write_step(struct calls *calls, struct pen *pen, const struct frame *
 
 static uint32_t communicator_of(const struct pen *pen, const struct field *field, int64_t number)
 {
-    if (pen->glossary->definitions->channels[field->channel].flags & CHANNEL_COMMUNICATORS)
+    if (pen->lexicon->definitions->channels[field->channel].flags & CHANNEL_COMMUNICATORS)
         return (uint32_t)number;
     const uint64_t *id = map_find(&pen->layout->numbers, (uint64_t)number, 0);
     return id ? (uint32_t)*id : 0;
@@ -118,7 +118,7 @@ static uint32_t communicator_of(const struct pen *pen, const struct field *field
 
 bool calls_gather(struct calls *calls, const struct pen *pen, const struct field *field)
 {
-    const struct definitions *definitions = pen->glossary->definitions;
+    const struct definitions *definitions = pen->lexicon->definitions;
     int64_t argument = definitions->channels[field->channel].number;
     if (argument < ARGUMENT_SENT || argument > ARGUMENT_COMMUNICATOR || field->type == FIELD_TEXT ||
         pen->layout->processes[pen->layout->process_of_row[pen->row]].rank == NO_RANK)
@@ -140,10 +140,10 @@ static void end_collective(struct calls *calls, struct pen *pen)
 {
     const struct collective *collective = &calls->open;
     struct address self = layout_address(pen->layout, collective->communicator, pen->row, pen->row);
-    check_call(pen->glossary, OTF2_EvtWriter_MpiCollectiveEnd(
-                                  pen->events, NULL, pen->now, calls->operation, self.communicator,
-                                  collective->is_root ? self.rank : OTF2_UNDEFINED_UINT32, collective->sent,
-                                  collective->received));
+    check_call(pen->lexicon, OTF2_EvtWriter_MpiCollectiveEnd(
+                                 pen->events, NULL, pen->now, calls->operation, self.communicator,
+                                 collective->is_root ? self.rank : OTF2_UNDEFINED_UINT32, collective->sent,
+                                 collective->received));
     calls->is_open = false;
 }
 
@@ -155,7 +155,7 @@ static void begin_collective(struct calls *calls, struct pen *pen, const struct 
     bool has_root = kind.role == OTF2_REGION_ROLE_COLL_ONE2ALL || kind.role == OTF2_REGION_ROLE_COLL_ALL2ONE;
     if (has_root && !calls->gathered.is_root)
         pen_omit(pen, OMITTED_ROOTS);
-    check_call(pen->glossary, OTF2_EvtWriter_MpiCollectiveBegin(pen->events, NULL, pen->now));
+    check_call(pen->lexicon, OTF2_EvtWriter_MpiCollectiveBegin(pen->events, NULL, pen->now));
     calls->open = calls->gathered;
     calls->operation = kind.operation;
     calls->open_call = call ? call->value : 0;

@@ -38,7 +38,7 @@ struct readings {
 static void add_reading(struct pen *pen, struct readings *readings, uint32_t channel,
                         const struct total *total)
 {
-    OTF2_Type type = metric_type(pen->glossary, channel);
+    OTF2_Type type = metric_type(pen->lexicon, channel);
     if (type == OTF2_TYPE_DOUBLE)
         readings->values[readings->count].floating_point = decimal_to_double(total->real);
     else
@@ -51,7 +51,7 @@ static void flush_readings(struct pen *pen, struct readings *readings)
 {
     if (readings->count == 0)
         return;
-    OTF2_MetricRef class = class_of(pen->glossary, readings->channels, readings->count);
+    OTF2_MetricRef class = class_of(pen->lexicon, readings->channels, readings->count);
     RECORD(pen, Metric, class, readings->count, readings->types, readings->values);
     readings->count = 0;
 }
@@ -60,7 +60,7 @@ static void take_reading(struct pen *pen, struct total *total, const struct fiel
 {
     if (!is_counter || total->row != pen->row + 1)
         *total = (struct total){.row = pen->row + 1};
-    if (metric_type(pen->glossary, field->channel) == OTF2_TYPE_DOUBLE)
+    if (metric_type(pen->lexicon, field->channel) == OTF2_TYPE_DOUBLE)
         total->real = decimal_add(total->real, decimal_of(field));
     else
         total->integer += integer_of(field);
@@ -76,7 +76,7 @@ void write_readings(struct pen *pen, struct total *totals, const struct event *e
         uint32_t channel = fields[i].channel;
         if (!is_reading(pen, &fields[i]))
             continue;
-        bool is_counter = pen->glossary->definitions->channels[channel].kind == CHANNEL_COUNTER;
+        bool is_counter = pen->lexicon->definitions->channels[channel].kind == CHANNEL_COUNTER;
         /* Readers take a counter's first reading for a baseline, so it must count nothing. */
         if (is_counter && totals[channel].row != pen->row + 1 && fields[i].number != 0)
             add_reading(pen, &baselines, channel, &(struct total){0});
@@ -100,12 +100,12 @@ struct typed_value {
 static struct typed_value text_value(struct pen *pen, struct text text)
 {
     return (struct typed_value){.type = OTF2_TYPE_STRING,
-                                .value.stringRef = string_of_text(pen->glossary, text)};
+                                .value.stringRef = string_of_text(pen->lexicon, text)};
 }
 
 static struct typed_value value_of(struct pen *pen, const struct event *event, const struct field *field)
 {
-    const struct definitions *definitions = pen->glossary->definitions;
+    const struct definitions *definitions = pen->lexicon->definitions;
     const struct channel *channel = &definitions->channels[field->channel];
     if (field->type == FIELD_TEXT)
         return text_value(pen, field_text(event, field));
@@ -128,31 +128,31 @@ static struct typed_value value_of(struct pen *pen, const struct event *event, c
 void add_attribute(struct pen *pen, const struct event *event, const struct field *field)
 {
     struct typed_value typed = value_of(pen, event, field);
-    OTF2_AttributeRef attribute = attribute_of(pen->glossary, field->channel, typed.type);
+    OTF2_AttributeRef attribute = attribute_of(pen->lexicon, field->channel, typed.type);
     if (OTF2_AttributeList_GetNumberOfElements(pen->attributes) >= ATTRIBUTE_LIMIT ||
         OTF2_AttributeList_TestAttributeByID(pen->attributes, attribute))
         pen_omit(pen, OMITTED_FIELDS);
     else
-        check_call(pen->glossary,
+        check_call(pen->lexicon,
                    OTF2_AttributeList_AddAttribute(pen->attributes, attribute, typed.type, typed.value));
 }
 
 /* No parameter is a real number, so that becomes text. */
 void write_parameter(struct pen *pen, const struct event *event, const struct field *field)
 {
-    struct glossary *glossary = pen->glossary;
+    struct lexicon *lexicon = pen->lexicon;
     struct typed_value typed = value_of(pen, event, field);
     if (typed.type == OTF2_TYPE_DOUBLE) {
         char digits[NUMBER_ROOM];
         typed = text_value(pen, (struct text){digits, (size_t)(print_decimal(digits, typed.real) - digits)});
     }
     if (typed.type == OTF2_TYPE_STRING)
-        RECORD(pen, ParameterString, parameter_of(glossary, field->channel, OTF2_PARAMETER_TYPE_STRING),
+        RECORD(pen, ParameterString, parameter_of(lexicon, field->channel, OTF2_PARAMETER_TYPE_STRING),
                typed.value.stringRef);
     else if (typed.type == OTF2_TYPE_UINT64)
-        RECORD(pen, ParameterUnsignedInt, parameter_of(glossary, field->channel, OTF2_PARAMETER_TYPE_UINT64),
+        RECORD(pen, ParameterUnsignedInt, parameter_of(lexicon, field->channel, OTF2_PARAMETER_TYPE_UINT64),
                typed.value.uint64);
     else
-        RECORD(pen, ParameterInt, parameter_of(glossary, field->channel, OTF2_PARAMETER_TYPE_INT64),
+        RECORD(pen, ParameterInt, parameter_of(lexicon, field->channel, OTF2_PARAMETER_TYPE_INT64),
                typed.value.int64);
 }

@@ -22,7 +22,7 @@ void write_parameter(struct pen *pen, const struct event *event, const struct fi
 
 static inline bool is_reading(const struct pen *pen, const struct field *field)
 {
-    enum channel_kind kind = pen->glossary->definitions->channels[field->channel].kind;
+    enum channel_kind kind = pen->lexicon->definitions->channels[field->channel].kind;
     return (kind == CHANNEL_COUNTER || kind == CHANNEL_GAUGE) && field->type <= FIELD_UNSIGNED;
 }
 

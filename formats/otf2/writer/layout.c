@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 #define DEFINE(layout, kind, ...)                                                                            \
-    check_call((layout)->glossary, OTF2_GlobalDefWriter_Write##kind((layout)->glossary->writer, __VA_ARGS__))
+    check_call((layout)->lexicon, OTF2_GlobalDefWriter_Write##kind((layout)->lexicon->writer, __VA_ARGS__))
 
 static const struct definitions *definitions_of(const struct layout *layout)
 {
-    return layout->glossary->definitions;
+    return layout->lexicon->definitions;
 }
 
 static bool is_meter(const struct layout *layout, uint32_t row)
@@ -92,20 +92,20 @@ static int plan_communicator(struct layout *layout, uint32_t id)
     if (count < 0)
         return -1;
     *by_number = id;
-    layout->glossary->omissions->counts[OMITTED_INTERCOMMUNICATORS] += communicator->joins;
+    layout->lexicon->omissions->counts[OMITTED_INTERCOMMUNICATORS] += communicator->joins;
     layout->communicators[id] = count > 0 ? layout->communicator_count++ : OTF2_UNDEFINED_COMM;
     if (layout->world == OTF2_UNDEFINED_COMM && is_world(layout, (uint32_t)count))
         layout->world = layout->communicators[id];
     return 0;
 }
 
-int layout_plan(struct layout *layout, const struct regrouping *regrouping, struct glossary *glossary)
+int layout_plan(struct layout *layout, const struct regrouping *regrouping, struct lexicon *lexicon)
 {
-    const struct definitions *definitions = glossary->definitions;
+    const struct definitions *definitions = lexicon->definitions;
     size_t rows = regrouping->rows->count + 1U;
     *layout = (struct layout){
         .regrouping = regrouping,
-        .glossary = glossary,
+        .lexicon = lexicon,
         .process_of_row = calloc(rows, sizeof(uint32_t)),
         .process_of_container = calloc(definitions->container_count + 1U, sizeof(uint32_t)),
         .event_counts = calloc(rows, sizeof(uint64_t)),
@@ -152,12 +152,12 @@ struct address layout_address(const struct layout *layout, uint32_t communicator
 static void define_nodes(struct layout *layout)
 {
     const struct rows *rows = layout->regrouping->rows;
-    OTF2_StringRef machine = string_of(layout->glossary, "machine");
-    OTF2_StringRef class = string_of(layout->glossary, "node");
+    OTF2_StringRef machine = string_of(layout->lexicon, "machine");
+    OTF2_StringRef class = string_of(layout->lexicon, "node");
     DEFINE(layout, SystemTreeNode, 0, machine, machine, OTF2_UNDEFINED_SYSTEM_TREE_NODE);
     DEFINE(layout, SystemTreeNodeDomain, 0, OTF2_SYSTEM_TREE_DOMAIN_MACHINE);
     for (uint32_t node = 1; node <= rows->node_count; node++) {
-        OTF2_StringRef name = string_of(layout->glossary, rows->nodes[node].name);
+        OTF2_StringRef name = string_of(layout->lexicon, rows->nodes[node].name);
         DEFINE(layout, SystemTreeNode, node, name, class, 0);
         DEFINE(layout, SystemTreeNodeDomain, node, OTF2_SYSTEM_TREE_DOMAIN_SHARED_MEMORY);
     }
@@ -169,7 +169,7 @@ static void define_processes(struct layout *layout)
         const struct row *row = &layout->regrouping->rows->items[layout->processes[i].first_row];
         const char *name =
             row->task_container ? definitions_of(layout)->containers[row->task_container].name : row->name;
-        OTF2_StringRef string = string_of(layout->glossary, name);
+        OTF2_StringRef string = string_of(layout->lexicon, name);
         DEFINE(layout, LocationGroup, i, string, OTF2_LOCATION_GROUP_TYPE_PROCESS,
                row->node SINCE_OTF2_3(, OTF2_UNDEFINED_LOCATION_GROUP));
     }
@@ -183,7 +183,7 @@ static void define_locations(struct layout *layout)
     for (uint32_t i = 0; i < rows->count; i++) {
         const struct container *container = &definitions_of(layout)->containers[rows->items[i].container];
         OTF2_LocationType type = container->role == ROLE_STREAM ? stream : OTF2_LOCATION_TYPE_CPU_THREAD;
-        OTF2_StringRef name = string_of(layout->glossary, container->name);
+        OTF2_StringRef name = string_of(layout->lexicon, container->name);
         DEFINE(layout, Location, i, name, is_meter(layout, i) ? OTF2_LOCATION_TYPE_METRIC : type,
                layout->event_counts[i], layout->process_of_row[i]);
     }
@@ -193,13 +193,13 @@ static void define_locations(struct layout *layout)
 static void define_group(struct layout *layout, OTF2_GroupRef id, OTF2_GroupType type, OTF2_Paradigm paradigm,
                          uint32_t count)
 {
-    OTF2_StringRef name = string_of(layout->glossary, "");
+    OTF2_StringRef name = string_of(layout->lexicon, "");
     DEFINE(layout, Group, id, name, type, paradigm, OTF2_GROUP_FLAG_NONE, count, layout->members);
 }
 
 static void define_comm(struct layout *layout, OTF2_CommRef id, const char *name, OTF2_GroupRef group)
 {
-    OTF2_StringRef string = string_of(layout->glossary, name);
+    OTF2_StringRef string = string_of(layout->lexicon, name);
     DEFINE(layout, Comm, id, string, group, OTF2_UNDEFINED_COMM SINCE_OTF2_3(, OTF2_COMM_FLAG_NONE));
 }
 
@@ -222,7 +222,7 @@ static void define_communicators(struct layout *layout)
         OTF2_CommRef comm = layout->communicators[id];
         int64_t count = list_members(layout, id);
         if (count < 0)
-            note_no_memory(layout->glossary);
+            note_no_memory(layout->lexicon);
         if (count <= 0)
             continue;
         define_group(layout, 1 + comm, OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI, (uint32_t)count);
@@ -244,7 +244,7 @@ static void define_window(struct layout *layout)
     define_group(layout, 1 + comm, OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_USER, count);
     define_group(layout, 2 + comm, OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_USER, count);
     define_comm(layout, comm, "All locations", 2 + comm);
-    OTF2_StringRef name = string_of(layout->glossary, "Transfers");
+    OTF2_StringRef name = string_of(layout->lexicon, "Transfers");
     DEFINE(layout, RmaWin, TRANSFER_WINDOW, name, comm SINCE_OTF2_3(, OTF2_RMA_WIN_FLAG_NONE));
 }
 

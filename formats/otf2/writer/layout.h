@@ -2,7 +2,7 @@
 #ifndef FORMATS_OTF2_WRITER_LAYOUT_H
 #define FORMATS_OTF2_WRITER_LAYOUT_H
 
-#include "formats/otf2/writer/glossary.h"
+#include "formats/otf2/writer/lexicon.h"
 #include "formats/otf2/writer/regroup.h"
 
 #define NO_RANK UINT32_MAX
@@ -17,7 +17,7 @@ struct process {
 
 struct layout {
     const struct regrouping *regrouping;
-    struct glossary *glossary;
+    struct lexicon *lexicon;
     uint32_t *process_of_row;
     uint32_t *process_of_container; /* plus 1 */
     uint64_t *event_counts;         /* by row, for the writer of events to fill in */
@@ -33,7 +33,7 @@ struct layout {
 
 /* Fills a zeroed layout. Gives 0, or -1 when memory runs out. */
 MUST_CHECK int layout_plan(struct layout *layout, const struct regrouping *regrouping,
-                           struct glossary *glossary);
+                           struct lexicon *lexicon);
 void layout_release(struct layout *layout);
 
 struct address {

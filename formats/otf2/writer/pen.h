@@ -9,17 +9,17 @@ struct pen {
     OTF2_AttributeList *attributes; /* for the next record, which empties it */
     OTF2_TimeStamp now;
     uint32_t row;
-    struct glossary *glossary;
+    struct lexicon *lexicon;
     const struct layout *layout;
 };
 
 #define RECORD(pen, kind, ...)                                                                               \
-    check_call((pen)->glossary,                                                                              \
+    check_call((pen)->lexicon,                                                                               \
                OTF2_EvtWriter_##kind((pen)->events, (pen)->attributes, (pen)->now, __VA_ARGS__))
 
 static inline void pen_omit(const struct pen *pen, enum omission omission)
 {
-    pen->glossary->omissions->counts[omission]++;
+    pen->lexicon->omissions->counts[omission]++;
 }
 
 #endif

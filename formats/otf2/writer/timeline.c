@@ -10,9 +10,9 @@ enum { CALL_SEARCH_DEPTH = 8 };
 
 int timeline_init(struct timeline *timeline, const struct layout *layout)
 {
-    const struct definitions *definitions = layout->glossary->definitions;
+    const struct definitions *definitions = layout->lexicon->definitions;
     timeline->pen =
-        (struct pen){.attributes = OTF2_AttributeList_New(), .glossary = layout->glossary, .layout = layout};
+        (struct pen){.attributes = OTF2_AttributeList_New(), .lexicon = layout->lexicon, .layout = layout};
     timeline->totals = calloc(definitions->channel_count + 1U, sizeof(struct total));
     timeline->is_call = calloc(definitions->value_count + 1U, 1);
     return timeline->pen.attributes && timeline->totals && timeline->is_call ? 0 : -1;
@@ -33,7 +33,7 @@ static bool is_call(struct timeline *timeline, uint32_t value)
     struct mpi_call call;
     if (timeline->is_call[value] == 0)
         timeline->is_call[value] =
-            1 + mpi_call_find(text_of(timeline->pen.glossary->definitions->values[value].label), &call);
+            1 + mpi_call_find(text_of(timeline->pen.lexicon->definitions->values[value].label), &call);
     return timeline->is_call[value] > 1;
 }
 
@@ -50,7 +50,7 @@ static void enter_again(struct timeline *timeline)
 {
     struct pen *pen = &timeline->pen;
     for (; timeline->open < timeline->depth; timeline->open++) {
-        RECORD(pen, Enter, region_of(pen->glossary, timeline->frames[timeline->open].value));
+        RECORD(pen, Enter, region_of(pen->lexicon, timeline->frames[timeline->open].value));
         pen_omit(pen, OMITTED_NESTING);
     }
 }
@@ -78,14 +78,14 @@ static void write_push(struct timeline *timeline, const struct event *event)
 {
     struct pen *pen = &timeline->pen;
     if (ARRAY_RESERVE(timeline->frames, timeline->capacity, timeline->depth + 1)) {
-        note_no_memory(pen->glossary);
+        note_no_memory(pen->lexicon);
         return;
     }
     enter_again(timeline);
     timeline->frames[timeline->depth++] = (struct frame){event->value, pen->now};
     timeline->open = timeline->depth;
     write_fields(timeline, event, add_attribute);
-    RECORD(pen, Enter, region_of(pen->glossary, event->value));
+    RECORD(pen, Enter, region_of(pen->lexicon, event->value));
 }
 
 static void write_pop(struct timeline *timeline, const struct event *event)
@@ -100,11 +100,11 @@ static void write_pop(struct timeline *timeline, const struct event *event)
     if (is_call(timeline, frame->value))
         calls_leave(&timeline->calls, pen, frame);
     for (; timeline->open > level; timeline->open--)
-        RECORD(pen, Leave, region_of(pen->glossary, timeline->frames[timeline->open - 1].value));
+        RECORD(pen, Leave, region_of(pen->lexicon, timeline->frames[timeline->open - 1].value));
     bool is_open = timeline->open == level;
     write_fields(timeline, event, is_open ? add_attribute : write_parameter);
     if (is_open) {
-        RECORD(pen, Leave, region_of(pen->glossary, frame->value));
+        RECORD(pen, Leave, region_of(pen->lexicon, frame->value));
         timeline->open--;
     }
     memmove(frame, frame + 1, (timeline->depth-- - level) * sizeof *frame);
@@ -167,7 +167,7 @@ uint64_t timeline_end(struct timeline *timeline)
     struct pen *pen = &timeline->pen;
     end_instant(timeline);
     uint64_t count = 0;
-    check_call(pen->glossary, OTF2_EvtWriter_GetNumberOfEvents(pen->events, &count));
+    check_call(pen->lexicon, OTF2_EvtWriter_GetNumberOfEvents(pen->events, &count));
     if (count > 0)
         return count;
     /* libotf2's global reader, which most tools use, reads freed memory if a location has no event. */

@@ -1,7 +1,7 @@
 /* The global definitions that events refer to, each written when it is first needed. OTF2 wants
  * every kind numbered from 0 without a gap. */
-#ifndef FORMATS_OTF2_WRITER_GLOSSARY_H
-#define FORMATS_OTF2_WRITER_GLOSSARY_H
+#ifndef FORMATS_OTF2_WRITER_LEXICON_H
+#define FORMATS_OTF2_WRITER_LEXICON_H
 
 #include "base/map.h"
 #include "base/names.h"
@@ -15,7 +15,7 @@ enum { STRING_LIMIT = OTF2_CHUNK_SIZE_MIN - 1024 };
 enum term { TERM_REGION, TERM_ATTRIBUTE, TERM_PARAMETER, TERM_MEMBER, TERM_COUNT };
 
 /* Start it zeroed but for the first four members. */
-struct glossary {
+struct lexicon {
     OTF2_GlobalDefWriter *writer;
     const struct definitions *definitions;
     const unsigned char *ranges; /* by channel */
@@ -28,25 +28,25 @@ struct glossary {
     uint32_t counts[TERM_COUNT];
 };
 
-void glossary_release(struct glossary *glossary);
+void lexicon_release(struct lexicon *lexicon);
 
-static inline void check_call(struct glossary *glossary, OTF2_ErrorCode code)
+static inline void check_call(struct lexicon *lexicon, OTF2_ErrorCode code)
 {
-    glossary->failed |= code != OTF2_SUCCESS;
+    lexicon->failed |= code != OTF2_SUCCESS;
 }
 
-static inline void note_no_memory(struct glossary *glossary)
+static inline void note_no_memory(struct lexicon *lexicon)
 {
-    glossary->failed = glossary->lacks_memory = true;
+    lexicon->failed = lexicon->lacks_memory = true;
 }
 
-OTF2_StringRef string_of_text(struct glossary *glossary, struct text text);
-OTF2_StringRef string_of(struct glossary *glossary, const char *string);
-OTF2_RegionRef region_of(struct glossary *glossary, uint32_t value);
-OTF2_AttributeRef attribute_of(struct glossary *glossary, uint32_t channel, OTF2_Type type);
-OTF2_ParameterRef parameter_of(struct glossary *glossary, uint32_t channel, OTF2_ParameterType type);
-OTF2_MetricRef class_of(struct glossary *glossary, const uint32_t *channels, uint8_t count);
+OTF2_StringRef string_of_text(struct lexicon *lexicon, struct text text);
+OTF2_StringRef string_of(struct lexicon *lexicon, const char *string);
+OTF2_RegionRef region_of(struct lexicon *lexicon, uint32_t value);
+OTF2_AttributeRef attribute_of(struct lexicon *lexicon, uint32_t channel, OTF2_Type type);
+OTF2_ParameterRef parameter_of(struct lexicon *lexicon, uint32_t channel, OTF2_ParameterType type);
+OTF2_MetricRef class_of(struct lexicon *lexicon, const uint32_t *channels, uint8_t count);
 /* Of all the readings of a counter or a gauge. */
-OTF2_Type metric_type(const struct glossary *glossary, uint32_t channel);
+OTF2_Type metric_type(const struct lexicon *lexicon, uint32_t channel);
 
 #endif
