@@ -1,5 +1,8 @@
 libcore_la_SOURCES += formats/losses.c
 libcore_la_SOURCES += formats/losses.h
+libcore_la_SOURCES += formats/choose.c
+libcore_la_SOURCES += formats/choose.h
+libcore_la_SOURCES += formats/read.c
 libcore_la_SOURCES += formats/read.h
 libcore_la_SOURCES += formats/write.c
 libcore_la_SOURCES += formats/write.h

@@ -2,13 +2,9 @@
 #ifndef FORMATS_READ_H
 #define FORMATS_READ_H
 
+#include "base/buffer.h"
 #include "model/source.h"
-
-/* NAME=VALUE, for a description to look up: a side file, a column's header, a channel's class. */
-struct read_setting {
-    const char *option; /* "pcf", "row", "column", "channel" or "set" */
-    const char *text;   /* the option's argument */
-};
+#include "tdl/settings.h"
 
 /* Zeroed options read any trace that can be recognised. */
 struct read_options {
@@ -18,6 +14,7 @@ struct read_options {
     const struct read_setting *settings;
     size_t setting_count;
     unsigned shard, shard_count; /* part `shard`, from 0, of an archive's locations */
+    struct buffer *explanation;  /* for `tdl explain`: gets a line for each record and event */
 };
 
 /* NULL or "-" is standard input. Events come as the trace has them, in no promised order. */

@@ -14,6 +14,13 @@ enum cell_kind {
     CELL_DECIMAL,
     CELL_TEXT,
     CELL_LIST,
+    CELL_TIME, /* nanoseconds */
+    /* Handles, whose `integer` is a definition's id. Only the machine makes them. */
+    CELL_CONTAINER,
+    CELL_CHANNEL,
+    CELL_VALUE,
+    CELL_COMMUNICATOR,
+    CELL_KIND_COUNT,
 };
 
 struct cell {

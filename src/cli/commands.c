@@ -3,12 +3,15 @@
 extern const struct command convert_command;
 extern const struct command counters_command;
 extern const struct command roofs_command;
+extern const struct command tdl_command;
 
 /* In the order of --help. */
 /* clang-format off */
 const struct command *const commands[] = {
+    &convert_command,
     &roofs_command,
     &counters_command,
+    &tdl_command,
     NULL,
 };
 /* clang-format on */

@@ -1,6 +1,7 @@
 #include "io/path.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static char *concatenate(struct text first, const char *middle, const char *last)
 {
@@ -21,6 +22,18 @@ bool path_is_standard(const char *path)
 bool path_is_standard_output(const char *path)
 {
     return path_is_standard(path) || strcmp(path, "/dev/stdout") == 0;
+}
+
+bool path_is_file(const char *path)
+{
+    struct stat status;
+    return !path_is_standard(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool path_is_folder(const char *path)
+{
+    struct stat status;
+    return !path_is_standard(path) && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 const char *path_name(const char *path)

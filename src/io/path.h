@@ -11,6 +11,8 @@ enum compression { COMPRESSION_NONE, COMPRESSION_GZIP, COMPRESSION_ZSTD };
 bool path_is_standard(const char *path);
 /* Those, or "/dev/stdout". */
 bool path_is_standard_output(const char *path);
+bool path_is_file(const char *path);
+bool path_is_folder(const char *path);
 /* What follows the last slash. */
 const char *path_name(const char *path);
 /* What precedes the last slash, or ".". */

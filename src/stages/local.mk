@@ -91,3 +91,5 @@ libcore_la_SOURCES += src/stages/merge/seam.h
 libcore_la_SOURCES += src/stages/merge/unify.c
 libcore_la_SOURCES += src/stages/merge/weave.c
 libcore_la_SOURCES += src/stages/merge/weave.h
+libcore_la_SOURCES += src/stages/lanes.c
+libcore_la_SOURCES += src/stages/lanes.h

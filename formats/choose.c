@@ -1,0 +1,247 @@
+#include "formats/choose.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "formats/otf2/library.h"
+#include "formats/stream/stream.h"
+#include "io/path.h"
+#include "tdl/detect.h"
+#include "tdl/syntax/catalogue.h"
+#include "tdl/syntax/description.h"
+
+enum { MAGIC_SIZE = 8 };
+
+const struct record_library *const record_libraries[] = {&otf2_library, NULL};
+
+/* The descriptions of whole formats, in order of precedence. */
+struct shelf {
+    struct description **items;
+    size_t count, capacity;
+};
+
+/* A user's broken description must not keep every other trace from being read. */
+static int shelf_fill(struct shelf *shelf, struct report *report, struct error *error)
+{
+    struct arena arena = {0};
+    struct catalogue_entry *entry = NULL;
+    int status = catalogue_list(&arena, &entry, error);
+    for (; status == 0 && entry; entry = entry->next) {
+        if (ARRAY_RESERVE(shelf->items, shelf->capacity, shelf->count + 1)) {
+            status = fail_memory(error);
+        } else if (catalogue_holds_format(entry)) {
+            shelf->items[shelf->count] = description_load(entry->path, entry->shipped, error);
+            if (shelf->items[shelf->count])
+                shelf->count++;
+            else
+                report_note(report, "%s has errors and is not used; see `travert tdl check`", entry->path);
+        }
+    }
+    arena_release(&arena);
+    return status;
+}
+
+static void shelf_release(struct shelf *shelf, const struct description *kept)
+{
+    for (size_t i = 0; i < shelf->count; i++)
+        if (shelf->items[i] != kept)
+            description_destroy(shelf->items[i]);
+    free((void *)shelf->items);
+}
+
+static int choose_named_dialect(const char *name, struct choice *choice, struct error *error)
+{
+    choice->dialect = description_dialect(choice->description, name);
+    if (choice->dialect || strcmp(name, "default") == 0)
+        return 0;
+    return fail_usage(error, "the description has no dialect '%s'; see `travert tdl list`", name);
+}
+
+/* By the name inside a file, or by that of a dialect. */
+static int search_shelf(const char *name, struct choice *choice, struct error *error)
+{
+    struct shelf shelf = {0};
+    struct suggestion suggestion = {.word = name};
+    int status = shelf_fill(&shelf, NULL, error);
+    for (size_t i = 0; i < shelf.count && !choice->description; i++) {
+        struct description *description = shelf.items[i];
+        choice->dialect = description_dialect(description, name);
+        if (choice->dialect || (description->name && strcmp(description->name, name) == 0))
+            choice->description = description;
+        suggestion_offer(&suggestion, description->name ? description->name : "");
+    }
+    if (status == 0 && !choice->description)
+        status = fail_usage(error, "no format '%s'%s", name,
+                            suggestion.best ? suggestion_hint(&suggestion) : "; see `travert tdl list`");
+    shelf_release(&shelf, choice->description);
+    return status;
+}
+
+static int find_named(const char *name, struct arena *arena, struct choice *choice, struct error *error)
+{
+    struct catalogue_entry *entry = NULL;
+    if (catalogue_list(arena, &entry, error))
+        return -1;
+    while (entry && (strcmp(entry->name, name) != 0 || (entry->shipped && !catalogue_holds_format(entry))))
+        entry = entry->next;
+    if (!entry)
+        return search_shelf(name, choice, error);
+    choice->description = description_load(entry->path, entry->shipped, error);
+    return choice->description ? 0 : -1;
+}
+
+int choose_by_name(const char *name, struct choice *choice, bool *names_dialect, struct error *error)
+{
+    struct arena arena = {0};
+    const char *colon = strchr(name, ':'),
+               *format = arena_copy(&arena, (struct text){name, strcspn(name, ":")});
+    int status = format ? find_named(format, &arena, choice, error) : fail_memory(error);
+    arena_release(&arena);
+    *names_dialect = colon || choice->dialect;
+    return status == 0 && colon ? choose_named_dialect(colon + 1, choice, error) : status;
+}
+
+/* Gives 1 if there is more to see than before. A pipe is shown as it arrives. */
+static int see_more(struct input *input, struct evidence *evidence, struct error *error)
+{
+    struct text head;
+    size_t seen = evidence->head.length;
+    if (!input || seen >= HEAD_SIZE)
+        return 0;
+    if (input_peek(input, input_path(input) ? HEAD_SIZE : seen + MAGIC_SIZE, &head, error) ||
+        evidence_set_head(evidence, head, error))
+        return -1;
+    return head.length > seen;
+}
+
+static struct description *recognise(const struct shelf *shelf, const struct evidence *evidence, bool weak)
+{
+    for (size_t i = 0; i < shelf->count; i++)
+        if (detect_is_weak(shelf->items[i]) == weak && detect_format(shelf->items[i], evidence))
+            return shelf->items[i];
+    return NULL;
+}
+
+static int refuse_unknown(const char *name, const struct evidence *evidence, struct error *error)
+{
+    if (evidence->is_folder)
+        return fail(error, "%s: is a folder that holds no trace of a known format", name);
+    if (evidence->head.length == 0)
+        return fail(error, "%s: is empty", name);
+    return fail(error,
+                "%s: unknown format; name it with --from (see `travert tdl list`), or describe it with --tdl "
+                "(`travert tdl guess` drafts a description of a table)",
+                name);
+}
+
+static int choose_by_content(struct input *input, struct evidence *evidence, struct report *report,
+                             struct choice *choice, struct error *error)
+{
+    struct shelf shelf = {0};
+    int more = shelf_fill(&shelf, report, error) ? -1 : 1;
+    while (more > 0 && !choice->description) {
+        choice->description = recognise(&shelf, evidence, false);
+        more = choice->description ? 0 : see_more(input, evidence, error);
+    }
+    if (more == 0 && !choice->description)
+        choice->description = recognise(&shelf, evidence, true);
+    shelf_release(&shelf, choice->description);
+    if (more < 0)
+        return -1;
+    return choice->description ? 0
+                               : refuse_unknown(input ? input_name(input) : evidence->path, evidence, error);
+}
+
+/* run.log.tdl, or else run.tdl, beside run.log. A folder's is beside it too. */
+static int choose_beside(const char *path, struct choice *choice, struct report *report, struct error *error)
+{
+    struct buffer whole = {0};
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    buffer_printf(&whole, "%.*s.tdl", (int)length, path);
+    char *replaced = path_with_suffix(path, ".tdl");
+    int status = whole.failed || !replaced ? fail_memory(error) : 0;
+    const char *found =
+        status == 0 && !path_is_file(buffer_string(&whole)) ? replaced : buffer_string(&whole);
+    /* The shorter name may belong to a trace that run.prv or run.tvs was made from, so content comes first
+     * there. */
+    bool yields = found == replaced && choice->description && !detect_is_weak(choice->description);
+    if (status == 0 && !yields && strcmp(found, path) != 0 && path_is_file(found)) {
+        description_destroy(choice->description);
+        choice->description = description_load(found, false, error);
+        status = choice->description ? 1 : -1;
+        report_note(report, "%s is read as %s describes it", path, found);
+    }
+    buffer_release(&whole);
+    free(replaced);
+    return status;
+}
+
+static int choose_unnamed(struct input *input, struct evidence *evidence, struct report *report,
+                          struct choice *choice, struct error *error)
+{
+    choice->is_stream = stream_recognises(evidence->head);
+    if (choice->is_stream)
+        return 0;
+    int status = choose_by_content(input, evidence, report, choice, error);
+    struct error beside_error;
+    int beside = evidence->path ? choose_beside(evidence->path, choice, report, &beside_error) : 0;
+    if (beside < 0)
+        *error = beside_error;
+    return beside ? -(beside < 0) : status;
+}
+
+static bool has_dialects(const struct description *description)
+{
+    for (const struct declaration *declaration = description->declarations; declaration;
+         declaration = declaration->next)
+        if (declaration->kind == DECLARATION_DIALECT)
+            return true;
+    return false;
+}
+
+static int choose_dialect(struct input *input, struct evidence *evidence, struct choice *choice,
+                          struct error *error)
+{
+    int more = has_dialects(choice->description);
+    while (more > 0) {
+        choice->dialect = detect_dialect(choice->description, evidence);
+        more = choice->dialect ? 0 : see_more(input, evidence, error);
+    }
+    return more;
+}
+
+static int choose(struct input *input, struct evidence *evidence, const struct read_options *options,
+                  struct report *report, struct choice *choice, struct error *error)
+{
+    bool names_dialect = false;
+    if (options->description) {
+        choice->description = description_load(options->description, false, error);
+        if (!choice->description)
+            return -1;
+    } else if (options->format) {
+        choice->is_stream = strcmp(options->format, "stream") == 0;
+        if (!choice->is_stream && choose_by_name(options->format, choice, &names_dialect, error))
+            return -1;
+    }
+    if (see_more(input, evidence, error) < 0)
+        return -1;
+    if (!options->description && !options->format && choose_unnamed(input, evidence, report, choice, error))
+        return -1;
+    return choice->is_stream || names_dialect ? 0 : choose_dialect(input, evidence, choice, error);
+}
+
+int choose_description(const char *path, struct input *input, const struct read_options *options,
+                       struct report *report, struct choice *choice, struct error *error)
+{
+    struct evidence evidence = {.path = input ? input_path(input) : path,
+                                .is_folder = !input,
+                                .head = text_of(""),
+                                .settings = {options->settings, options->setting_count},
+                                .libraries = record_libraries};
+    *choice = (struct choice){0};
+    int status = choose(input, &evidence, options, report, choice, error);
+    evidence_release(&evidence);
+    return status;
+}

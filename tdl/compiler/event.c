@@ -1,0 +1,102 @@
+/* Statements that emit events. */
+#include "tdl/compiler/compiler.h"
+
+enum { TYPE_PLACE = TYPE_CONTAINER | TYPE_TEXT | TYPE_INTEGER };
+
+static const struct {
+    unsigned type;
+    const char *what;
+} clause_types[CLAUSE_COUNT] = {
+    [CLAUSE_VALUE] = {TYPE_VALUE | TYPE_TEXT | TYPE_QUANTITY, "a label or a number"},
+    [CLAUSE_CONTAINER] = {TYPE_PLACE, "a container"},
+    [CLAUSE_TIME] = {TYPE_QUANTITY, "a time"},
+    [CLAUSE_CPU] = {TYPE_PLACE, "a cpu"},
+    [CLAUSE_END] = {TYPE_QUANTITY, "a time"},
+    [CLAUSE_DURATION] = {TYPE_QUANTITY, "a duration"},
+    [CLAUSE_PEER] = {TYPE_PLACE, "a container"},
+    [CLAUSE_PHYSICAL] = {TYPE_QUANTITY, "a time"},
+    [CLAUSE_SIZE] = {TYPE_NUMBER, "an integer"},
+    [CLAUSE_TAG] = {TYPE_NUMBER, "an integer"},
+    [CLAUSE_COMMUNICATOR] = {TYPE_COMMUNICATOR, "a communicator"},
+    [CLAUSE_OWNER] = {TYPE_PLACE, "a container"},
+    [CLAUSE_POSTING] = {TYPE_INTEGER, "an integer"},
+    [CLAUSE_ARRIVAL] = {TYPE_QUANTITY, "a time"},
+    [CLAUSE_PHYSICAL_ARRIVAL] = {TYPE_QUANTITY, "a time"},
+    [CLAUSE_PEER_CPU] = {TYPE_PLACE, "a cpu"},
+    [CLAUSE_NUMBER] = {TYPE_INTEGER, "an integer"},
+    [CLAUSE_FLAGS] = {TYPE_INTEGER, "an integer"},
+};
+
+/* The first property of a declared channel is its kind. */
+static void check_kind(struct compiler *compiler, const struct declaration *channel, struct place place,
+                       const char *wanted)
+{
+    struct text kind = text_of_cell(&channel->value->properties->value->literal);
+    if (wanted && !text_is(kind, wanted))
+        diagnose(compiler->diagnostics, place,
+                 "`%s` is declared with `%.*s`, and this needs a channel declared with `%s`", channel->name,
+                 TEXT_ARGUMENTS(kind), wanted);
+}
+
+/* A field may have the name of a channel, as in `push task = task`. */
+static uint32_t compile_channel(struct compiler *compiler, const struct expression *channel,
+                                const char *wanted)
+{
+    if (channel->kind == EXPRESSION_NAME) {
+        const struct symbol *nearest = scope_find(compiler, channel->name);
+        const struct symbol *global = scope_search(compiler->globals, channel->name);
+        bool hidden =
+            nearest != global && (nearest->kind == SYMBOL_VARIABLE || nearest->operand.type == TYPE_CHANNEL ||
+                                  (nearest->operand.type & TYPE_CHANNEL && wanted));
+        if (global && global->declaration && global->declaration->kind == DECLARATION_CHANNEL && !hidden) {
+            check_kind(compiler, global->declaration, channel->place, wanted);
+            return global->operand.reg;
+        }
+        if (!nearest)
+            scope_refuse(compiler, channel->place, "channel", channel->name);
+    }
+    return compile_typed(compiler, channel, TYPE_CHANNEL, "a declared channel").reg;
+}
+
+void compile_attachments(struct compiler *compiler, const struct pair *fields)
+{
+    for (const struct pair *field = fields; field; field = field->next) {
+        uint32_t channel = compile_channel(compiler, field->key, NULL);
+        uint32_t value = compile_typed(compiler, field->value, TYPE_ANY, "a single value").reg;
+        code_add(compiler,
+                 (struct instruction){.opcode = OP_ATTACH, .detail = field->adds, .a = channel, .b = value});
+    }
+}
+
+static void compile_key(struct compiler *compiler, const struct expression *part, struct event_plan *plan)
+{
+    for (; part && plan->key_count < KEY_LIMIT; part = part->next)
+        plan->keys[plan->key_count++] = compile_typed(compiler, part, TYPE_ANY, "a single value").reg;
+    if (part)
+        diagnose(compiler->diagnostics, part->place, "a key has at most %d parts", KEY_LIMIT);
+}
+
+static const char *channel_kind_for(enum event_kind kind)
+{
+    if (kind >= EVENT_SEND)
+        return channel_kind_names[CHANNEL_LINK];
+    return channel_kind_names[kind == EVENT_POINT ? CHANNEL_EVENT : CHANNEL_STATE];
+}
+
+void compile_event(struct compiler *compiler, const struct event_syntax *event)
+{
+    struct event_plan *plan = COMPILER_NEW(compiler, struct event_plan, 1);
+    plan->kind = event->kind;
+    plan->flags = event->flags;
+    if (event->clauses[CLAUSE_CHANNEL])
+        plan->clauses[CLAUSE_CHANNEL] =
+            compile_channel(compiler, event->clauses[CLAUSE_CHANNEL], channel_kind_for(event->kind));
+    for (unsigned clause = 0; clause < CLAUSE_COUNT; clause++)
+        if (event->clauses[clause] && clause_types[clause].type)
+            plan->clauses[clause] = compile_typed(compiler, event->clauses[clause], clause_types[clause].type,
+                                                  clause_types[clause].what)
+                                        .reg;
+    compile_key(compiler, event->clauses[CLAUSE_KEY], plan);
+    compile_attachments(compiler, event->fields);
+    code_add(compiler, (struct instruction){.opcode = OP_EMIT, .plan = plan});
+}

@@ -1,0 +1,248 @@
+/* Plans for the records of a text source and of a library. */
+#include "tdl/compiler/compiler.h"
+
+enum { FIELD_LIMIT = 1000, RECORD_LIMIT = 1000 };
+
+static unsigned type_of_field(enum field_kind kind)
+{
+    switch (kind) {
+    case KIND_TEXT:
+    case KIND_NAME:
+        return TYPE_TEXT;
+    case KIND_DECIMAL:
+        return TYPE_NUMBER;
+    case KIND_TIME:
+    case KIND_DATE:
+    case KIND_DURATION:
+        return TYPE_TIME;
+    default:
+        return TYPE_INTEGER;
+    }
+}
+
+static const char *fault_of_position(const struct field_syntax *field, const struct declaration *record,
+                                     bool nested)
+{
+    bool by_header = record->owner->source->header != HEADER_NONE, by_name = by_header || record->is_declared;
+    if (field->width || field->size || field->count || field->kind >= KIND_FLOAT ||
+        (field->children && field->kind != KIND_GROUP))
+        return "this is a binary type, and the source is text";
+    if (field->kind == KIND_OTHERS && (!by_name || nested || record->value))
+        return "`others` needs a declared record, or `columns from header`";
+    if ((field->repeated && by_name) || ((field->repeated || field->rest) && (record->value || nested)))
+        return "`repeated` and `rest` need a record that is read by position; split() and all() can take a "
+               "field apart";
+    if ((field->repeated || field->rest) && field->next)
+        return "a `repeated` or `rest` field comes last";
+    if (field->kind == KIND_GROUP && !field->children)
+        return "a repeated group needs a field";
+    if (nested &&
+        (field->tokens || field->token_table || field->flags || field_needs_machine(field) || field->columns))
+        return "a repeated field holds plain numbers or text";
+    if (!field->name && (record->value || record->is_declared))
+        return "this record's fields need names";
+    return NULL;
+}
+
+static void check_field(struct compiler *compiler, const struct field_syntax *field,
+                        const struct declaration *record, bool nested)
+{
+    const char *fault = fault_of_position(field, record, nested);
+    if (fault)
+        diagnose(compiler->diagnostics, field->place, "%s", fault);
+    for (const struct expression *column = field->columns; column; column = column->next) {
+        bool numbered = column->literal.kind == CELL_INTEGER && column->literal.integer >= 1 &&
+                        column->literal.integer <= 10000;
+        bool by_name = record->is_declared || record->owner->source->header != HEADER_NONE;
+        if (record->value || (column->literal.kind == CELL_TEXT ? !by_name : !numbered))
+            diagnose(compiler->diagnostics, column->place,
+                     "a column is a number from 1, or a name under `columns from header`");
+    }
+    for (const struct expression *constant = field->constants; constant; constant = constant->next) {
+        compiler->place = constant->place;
+        type_check_comparison(compiler, (struct operand){.type = type_of_field(field->kind)},
+                              (struct operand){.type = type_of_cell(&constant->literal)});
+    }
+}
+
+/* `spare` more plans are allocated. Sets how many there are, and how many cells they fill. */
+static struct field_plan *plan_fields(struct compiler *compiler, const struct field_syntax *first,
+                                      const struct declaration *record, size_t spare, size_t *count,
+                                      size_t *cells)
+{
+    *count = *cells = 0;
+    for (const struct field_syntax *field = first; field; field = field->next)
+        if (++*count > FIELD_LIMIT)
+            diagnose(compiler->diagnostics, record->place, "a record may have at most %d fields",
+                     FIELD_LIMIT);
+    struct field_plan *plans = COMPILER_NEW(compiler, struct field_plan, *count + spare), *plan = plans;
+    for (const struct field_syntax *field = first; field; field = field->next, plan++) {
+        check_field(compiler, field, record, first != record->fields);
+        *plan = (struct field_plan){.syntax = field, .kind = field->kind, .width = 1};
+        plan->cell = field->name ? (int)(*cells)++ : NO_CELL;
+        plan->clock = field->unit.unit ? field->unit : compiler->program->clock;
+        if (field->kind == KIND_TIME && field_needs_machine(field))
+            plan->kind = KIND_DECIMAL;
+        if (field->kind == KIND_GROUP)
+            plan->children =
+                plan_fields(compiler, field->children, record, 0, &plan->child_count, &plan->width);
+    }
+    return plans;
+}
+
+static void refuse_group(struct compiler *compiler, const struct pattern *pattern,
+                         const struct field_syntax *field)
+{
+    struct suggestion suggestion = {.word = field->name};
+    for (size_t group = 0; group < pattern_group_count(pattern); group++)
+        suggestion_offer(&suggestion, pattern_group_name(pattern, group));
+    diagnose(compiler->diagnostics, field->place, "the pattern has no group (?<%s>...)%s", field->name,
+             suggestion_hint(&suggestion));
+}
+
+/* A named group with no field of its own is optional text. */
+static void bind_groups(struct compiler *compiler, struct record_plan *record)
+{
+    size_t groups = pattern_group_count(record->pattern), declared = record->field_count;
+    for (size_t i = 0; i < declared; i++)
+        record->fields[i].group = groups;
+    for (size_t group = 0; group < groups; group++) {
+        const char *name = pattern_group_name(record->pattern, group);
+        size_t i = 0;
+        while (i < declared &&
+               !(record->fields[i].syntax->name && strcmp(record->fields[i].syntax->name, name) == 0))
+            i++;
+        if (i == declared) {
+            struct field_syntax *syntax = COMPILER_NEW(compiler, struct field_syntax, 1);
+            *syntax =
+                (struct field_syntax){.name = name, .place = record->declaration->place, .optional = true};
+            i = record->field_count++;
+            record->fields[i] =
+                (struct field_plan){.syntax = syntax, .kind = KIND_TEXT, .cell = (int)record->cell_count++};
+        }
+        record->fields[i].group = group;
+    }
+    for (size_t i = 0; i < declared; i++)
+        if (record->fields[i].group == groups && record->fields[i].syntax->name)
+            refuse_group(compiler, record->pattern, record->fields[i].syntax);
+}
+
+static const struct shape *shape_of_field(struct compiler *compiler, const struct field_plan *field)
+{
+    static const char *const others[] = {"name", "type", "value"};
+    if (field->kind != KIND_OTHERS && !field->syntax->repeated)
+        return NULL;
+    struct shape *shape = shape_create(compiler, field->kind == KIND_OTHERS ? COUNT_OF(others) : field->width,
+                                       field->kind == KIND_OTHERS ? TYPE_TEXT : type_of_field(field->kind));
+    if (field->kind == KIND_OTHERS)
+        memcpy(shape->names, others, sizeof others);
+    for (size_t i = 0; i < field->child_count; i++) {
+        const struct field_plan *child = &field->children[i];
+        if (child->cell != NO_CELL) {
+            shape->names[child->cell] = child->syntax->name;
+            shape->types[child->cell] = type_of_field(child->kind);
+        }
+    }
+    return shape;
+}
+
+static void begin_record(struct compiler *compiler, struct record_plan *record)
+{
+    compiler->context = (struct context){0};
+    record->entry = code_here(compiler);
+    record->first_register = code_registers(compiler, record->cell_count);
+}
+
+static void end_record(struct compiler *compiler, struct record_plan *record)
+{
+    record->list_widths = COMPILER_NEW(compiler, size_t, record->cell_count);
+    for (const struct symbol *field = compiler->context.fields; field; field = field->next)
+        if (field->operand.shape)
+            record->list_widths[field->operand.reg - record->first_register] = field->operand.shape->width;
+    record->has_rules = record_finish(compiler, record->name);
+    code_add(compiler, (struct instruction){.opcode = OP_END});
+}
+
+static void compile_text_record(struct compiler *compiler, struct record_plan *record,
+                                const struct declaration *declaration)
+{
+    size_t cells = 0;
+    *record = (struct record_plan){.name = declaration->name, .declaration = declaration};
+    record->pattern = declaration->value ? code_pattern(compiler, declaration->value, PATTERN_WHOLE) : NULL;
+    record->fields =
+        plan_fields(compiler, declaration->fields, declaration,
+                    record->pattern ? pattern_group_count(record->pattern) : 0, &record->field_count, &cells);
+    record->cell_count = (uint32_t)cells;
+    if (record->pattern)
+        bind_groups(compiler, record);
+
+    begin_record(compiler, record);
+    if (declaration->is_segment)
+        code_command(compiler, "segment", missing_operand, missing_operand, NULL);
+    for (size_t i = 0; i < record->field_count; i++) {
+        const struct field_plan *field = &record->fields[i];
+        const struct shape *shape = shape_of_field(compiler, field);
+        field_define(compiler, field->syntax,
+                     (struct operand){.reg = record->first_register + (uint32_t)field->cell,
+                                      .type = shape ? TYPE_LIST : type_of_field(field->kind),
+                                      .shape = shape});
+    }
+    for (size_t i = 0; i < record->field_count; i++)
+        field_finish_time(compiler, record->fields[i].syntax);
+    end_record(compiler, record);
+}
+
+void compile_text_source(struct compiler *compiler, struct source_plan *source)
+{
+    const struct source_syntax *syntax = source->declaration->source;
+    source->continuation = syntax->continuation ? code_pattern(compiler, syntax->continuation, 0) : NULL;
+    source->records = COMPILER_NEW(compiler, struct record_plan, compiler->declaration_count);
+    for (size_t i = 0; i < compiler->declaration_count && source->record_count <= RECORD_LIMIT; i++)
+        if (compiler->declarations[i]->owner == source->declaration)
+            compile_text_record(compiler, &source->records[source->record_count++],
+                                compiler->declarations[i]);
+    if (source->record_count == 0 || source->record_count > RECORD_LIMIT)
+        diagnose(compiler->diagnostics, source->declaration->place,
+                 "a text source needs from 1 to %d records below it", RECORD_LIMIT);
+}
+
+static unsigned type_of_library_field(const struct record_field *field)
+{
+    static const unsigned types[] = {[RECORD_INTEGER] = TYPE_INTEGER,
+                                     [RECORD_NUMBER] = TYPE_NUMBER,
+                                     [RECORD_TEXT] = TYPE_TEXT,
+                                     [RECORD_ANY] = TYPE_NUMBER | TYPE_TEXT,
+                                     [RECORD_LIST] = TYPE_LIST};
+    return types[field->type];
+}
+
+static struct operand library_operand(struct compiler *compiler, const struct record_field *field,
+                                      uint32_t reg)
+{
+    struct operand operand = {.reg = reg, .type = type_of_library_field(field)};
+    if (field->type != RECORD_LIST)
+        return operand;
+    struct shape *shape = shape_create(compiler, field->column_count ? field->column_count : 1, TYPE_ANY);
+    for (size_t i = 0; i < field->column_count; i++) {
+        shape->names[i] = field->columns[i].name;
+        shape->types[i] = type_of_library_field(&field->columns[i]);
+    }
+    operand.shape = shape;
+    return operand;
+}
+
+void compile_library_source(struct compiler *compiler, struct source_plan *source)
+{
+    source->record_count = source->library->kind_count;
+    source->records = COMPILER_NEW(compiler, struct record_plan, source->record_count);
+    for (size_t i = 0; i < source->record_count; i++) {
+        const struct record_kind *kind = &source->library->kinds[i];
+        struct record_plan *record = &source->records[i];
+        *record = (struct record_plan){.name = kind->name, .cell_count = (uint32_t)kind->field_count};
+        begin_record(compiler, record);
+        for (uint32_t field = 0; field < kind->field_count; field++)
+            scope_bind(compiler, &compiler->context.fields, kind->fields[field].name,
+                       library_operand(compiler, &kind->fields[field], record->first_register + field));
+        end_record(compiler, record);
+    }
+}

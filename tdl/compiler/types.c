@@ -1,0 +1,109 @@
+/* Refuses what can never work. What only might fail is left to the machine. */
+#include "tdl/compiler/compiler.h"
+
+unsigned type_of_cell(const struct cell *cell)
+{
+    if (cell->kind == CELL_MISSING)
+        return 0;
+    return cell->kind == CELL_UNSIGNED ? TYPE_INTEGER : 1U << cell->kind;
+}
+
+const char *type_name(unsigned type)
+{
+    if (type == TYPE_NUMBER)
+        return "a number";
+    for (unsigned kind = 0; kind < CELL_KIND_COUNT; kind++)
+        if (type == 1U << kind)
+            return cell_kind_names[kind];
+    return type & TYPE_LIST ? "a list" : "this";
+}
+
+static const char *conversion_hint(unsigned found, unsigned wanted)
+{
+    if (found != TYPE_TEXT)
+        return "";
+    if (wanted == TYPE_QUANTITY)
+        return "; declare the field as a number or `time`, or convert it with int(), decimal() or time()";
+    return wanted & TYPE_INTEGER ? "; convert it with int()" : "";
+}
+
+bool type_expect(struct compiler *compiler, struct operand operand, unsigned type, struct place place,
+                 const char *what)
+{
+    bool stray_list = operand.type & TYPE_LIST && !(type & TYPE_LIST);
+    if (operand.type == 0 || (operand.type & type && !stray_list))
+        return true;
+    diagnose(compiler->diagnostics, place, "expected %s, not %s%s", what, type_name(operand.type),
+             conversion_hint(operand.type, type));
+    return false;
+}
+
+unsigned type_of_arithmetic(struct compiler *compiler, enum operation operation, struct operand a,
+                            struct operand b)
+{
+    bool bitwise = operation >= OPERATION_AND;
+    unsigned either = a.type | b.type, wanted = bitwise ? TYPE_INTEGER : TYPE_QUANTITY;
+    if (operation == OPERATION_ADD && either & TYPE_TEXT)
+        wanted = TYPE_ANY;
+    const char *what = bitwise ? "an integer" : "a number or a time";
+    if (!type_expect(compiler, a, wanted, compiler->place, what) ||
+        !type_expect(compiler, b, wanted, compiler->place, what))
+        return 0;
+    if (bitwise)
+        return TYPE_INTEGER;
+    if (operation == OPERATION_ADD && (a.type == TYPE_TEXT || b.type == TYPE_TEXT))
+        return TYPE_TEXT;
+    if (operation == OPERATION_ADD || operation == OPERATION_SUBTRACT)
+        return a.type == TYPE_TIME || b.type == TYPE_TIME ? TYPE_TIME | (either & TYPE_TEXT)
+                                                          : either | TYPE_INTEGER;
+    return (either & TYPE_QUANTITY) | (operation == OPERATION_DIVIDE ? TYPE_NUMBER : TYPE_INTEGER);
+}
+
+static unsigned comparable_with(unsigned type)
+{
+    return type & TYPE_QUANTITY ? type | TYPE_QUANTITY : type;
+}
+
+void type_check_comparison(struct compiler *compiler, struct operand a, struct operand b)
+{
+    if (!a.type || !b.type || comparable_with(a.type) & b.type)
+        return;
+    const char *hint = (a.type | b.type) & TYPE_HANDLE ? "compare its name or label" : "use quotes, or int()";
+    diagnose(compiler->diagnostics, compiler->place, "%s cannot be compared with %s; %s", type_name(a.type),
+             type_name(b.type), hint);
+}
+
+void type_merge(struct compiler *compiler, struct operand *into, struct operand other)
+{
+    bool mixed = into->type && other.type && (into->type == TYPE_LIST) != (other.type == TYPE_LIST);
+    if (mixed || (into->shape && other.shape && into->shape->width != other.shape->width)) {
+        diagnose(compiler->diagnostics, compiler->place,
+                 "a list can only alternate with a list of the same columns");
+        return;
+    }
+    if (into->shape && other.shape && into->shape->width == 1 &&
+        into->shape->types[0] != other.shape->types[0])
+        into->shape = shape_create(compiler, 1, into->shape->types[0] | other.shape->types[0]);
+    into->type |= other.type;
+    into->shape = into->shape ? into->shape : other.shape;
+}
+
+struct shape *shape_create(struct compiler *compiler, size_t width, unsigned type)
+{
+    struct shape *shape = COMPILER_NEW(compiler, struct shape, 1);
+    *shape = (struct shape){width, COMPILER_NEW(compiler, const char *, width),
+                            COMPILER_NEW(compiler, unsigned, width)};
+    for (size_t i = 0; i < width; i++)
+        shape->types[i] = type;
+    return shape;
+}
+
+/* With no named group, the items are the whole matches. */
+struct shape *shape_of_pattern(struct compiler *compiler, const struct pattern *pattern)
+{
+    size_t groups = pattern_group_count(pattern);
+    struct shape *shape = shape_create(compiler, groups ? groups : 1, TYPE_TEXT);
+    for (size_t i = 0; i < groups; i++)
+        shape->names[i] = pattern_group_name(pattern, i);
+    return shape;
+}

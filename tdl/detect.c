@@ -1,0 +1,139 @@
+#include "tdl/detect.h"
+
+#include "io/path.h"
+#include "tdl/sources/files.h"
+#include "tdl/sources/header.h"
+#include "tdl/sources/recode.h"
+#include "tdl/syntax/description.h"
+
+/* A clue that cannot be tested, for lack of memory or of PCRE2, does not hold. */
+
+int evidence_set_head(struct evidence *evidence, struct text head, struct error *error)
+{
+    evidence->head = (struct text){head.bytes, head.length < HEAD_SIZE ? head.length : HEAD_SIZE};
+    evidence->text.length = 0;
+    recode_head(evidence->head, &evidence->text);
+    char *padding = buffer_room(&evidence->text, LINE_PADDING);
+    if (!padding)
+        return fail_memory(error);
+    size_t length = 0;
+    for (size_t i = 0; i < evidence->text.length; i++)
+        if (evidence->text.bytes[i] != '\r')
+            evidence->text.bytes[length++] = evidence->text.bytes[i];
+    evidence->text.length = length;
+    memset(evidence->text.bytes + length, '\n', LINE_PADDING);
+    return 0;
+}
+
+void evidence_release(struct evidence *evidence)
+{
+    buffer_release(&evidence->text);
+}
+
+static bool is_found(const struct expression *what, struct text subject)
+{
+    if (what->kind == EXPRESSION_LITERAL)
+        return text_find(subject, text_of_cell(&what->literal)) >= 0;
+    struct error ignored;
+    size_t fault = 0;
+    struct pattern *pattern =
+        pattern_compile(text_of_cell(&what->literal), what->detail | PATTERN_LINES, &fault, &ignored);
+    struct matcher *matcher = pattern ? matcher_create() : NULL;
+    bool found = matcher && pattern_match(pattern, matcher, subject, 0, &ignored) > 0;
+    matcher_destroy(matcher);
+    pattern_destroy(pattern);
+    return found;
+}
+
+static bool has_header(const struct description *description, const struct evidence *evidence)
+{
+    struct error ignored;
+    struct header header = {0};
+    struct program *program = program_compile(description, &(struct compile_options){0}, &ignored);
+    const struct source_plan *source = program ? &program->sources[program->source_count - 1] : NULL;
+    struct layouts *layouts = source && source->declaration->source->header != HEADER_NONE
+                                  ? layouts_create(source, &ignored)
+                                  : NULL;
+    bool found =
+        layouts &&
+        header_read(layouts, buffer_text(&evidence->text), evidence->settings, &header, &ignored) == 0 &&
+        header.size;
+    layouts_destroy(layouts);
+    program_destroy(program);
+    return found;
+}
+
+static bool has_files(const struct source_syntax *source, const struct evidence *evidence)
+{
+    struct error ignored;
+    struct file_list files = {0};
+    bool found = evidence->is_folder && source->files &&
+                 files_find(&files, evidence->path, source->files, &ignored) == 0 && files.count;
+    files_release(&files);
+    return found;
+}
+
+static bool holds(const struct description *description, const struct clue *clue,
+                  const struct evidence *evidence)
+{
+    const struct declaration *main_source = description_main_source(description);
+    if (!main_source)
+        return false;
+    struct text head =
+        main_source->source->kind == SOURCE_TEXT ? buffer_text(&evidence->text) : evidence->head;
+    switch (clue->kind) {
+    case CLUE_STARTS:
+        return text_starts_with(main_source->source->kind == SOURCE_TEXT ? text_trim(head) : head,
+                                text_of_cell(&clue->what->literal));
+    case CLUE_NAME:
+        return evidence->path && is_found(clue->what, text_of(path_name(evidence->path)));
+    case CLUE_HEADER:
+        return head.length && has_header(description, evidence);
+    case CLUE_FILES:
+        return has_files(main_source->source, evidence);
+    default:
+        return head.length && is_found(clue->what, head);
+    }
+}
+
+static bool any_holds(const struct description *description, const struct clue *alternative,
+                      const struct evidence *evidence)
+{
+    for (; alternative; alternative = alternative->next) {
+        const struct clue *clue = alternative;
+        while (clue && holds(description, clue, evidence))
+            clue = clue->also;
+        if (!clue)
+            return true;
+    }
+    return false;
+}
+
+bool detect_format(const struct description *description, const struct evidence *evidence)
+{
+    const struct declaration *main_source = description_main_source(description);
+    const char *library = main_source && !description->clues ? main_source->source->library : NULL;
+    for (const struct record_library *const *known = evidence->libraries; library && evidence->path && *known;
+         known++)
+        if (strcmp((*known)->name, library) == 0)
+            return (*known)->recognises(evidence->path);
+    return any_holds(description, description->clues, evidence);
+}
+
+bool detect_is_weak(const struct description *description)
+{
+    for (const struct clue *clue = description->clues; clue; clue = clue->next)
+        if (clue->kind == CLUE_HEADER && !clue->also)
+            return description->script->shipped;
+    return false;
+}
+
+const struct declaration *detect_dialect(const struct description *description,
+                                         const struct evidence *evidence)
+{
+    const struct declaration *declaration = description->declarations;
+    while (declaration && (declaration->kind != DECLARATION_DIALECT ||
+                           !any_holds(description, declaration->clues, evidence)))
+        declaration = declaration->next;
+    return declaration;
+}

@@ -1,0 +1,30 @@
+/* Whether a trace looks like what a description reads. */
+#ifndef TDL_DETECT_H
+#define TDL_DETECT_H
+
+#include "tdl/program.h"
+#include "tdl/settings.h"
+
+enum { HEAD_SIZE = 64 << 10 };
+
+/* What is known of a trace before it is read. */
+struct evidence {
+    const char *path; /* NULL for standard input */
+    bool is_folder;
+    struct text head;   /* as it is */
+    struct buffer text; /* the same, recoded and padded */
+    struct settings settings;
+    const struct record_library *const *libraries;
+};
+
+MUST_CHECK int evidence_set_head(struct evidence *evidence, struct text head, struct error *error);
+void evidence_release(struct evidence *evidence);
+
+bool detect_format(const struct description *description, const struct evidence *evidence);
+/* Whether only a table's header speaks for the description, which any more telling clue outranks. */
+bool detect_is_weak(const struct description *description);
+/* The first that matches, or NULL. */
+const struct declaration *detect_dialect(const struct description *description,
+                                         const struct evidence *evidence);
+
+#endif

@@ -1,0 +1,306 @@
+#include "tdl/machine/emit.h"
+
+#include "tdl/machine/machine.h"
+
+/* The difference of any two times fits too. */
+#define TIME_LIMIT (INT64_MAX / 2)
+
+enum {
+    /* Past so many labels in one channel, the text of a point travels with it. */
+    POINT_LABEL_LIMIT = 100000,
+    /* Loops over lists do not pause, so one record could otherwise fill the memory. */
+    BATCH_LIMIT = 256 << 20,
+};
+
+static ALWAYS_INLINE const struct cell *clause(const struct machine *machine, const struct event_plan *plan,
+                                               enum clause which)
+{
+    return &machine->registers[plan->clauses[which]];
+}
+
+static NEVER_INLINE int convert_time(struct machine *machine, const struct cell *cell, int64_t *time)
+{
+    char room[2 * NUMBER_ROOM];
+    if (cell->kind != CELL_TIME && !cell_is_number(cell))
+        return machine_refuse(machine, "the time is %s", cell_kind_names[cell->kind]);
+    if (clock_convert(&machine->program->clock, cell, time) && *time <= TIME_LIMIT && *time >= -TIME_LIMIT)
+        return 0;
+    struct text text = cell_print(cell, room);
+    return machine_refuse(machine, "the time %.*s overflows; is the unit really %s?", TEXT_ARGUMENTS(text),
+                          machine->program->clock.unit);
+}
+
+static ALWAYS_INLINE int take_time(struct machine *machine, const struct cell *cell, int64_t *time)
+{
+    *time = cell->integer;
+    bool exact =
+        cell->kind == CELL_TIME || (cell->kind == CELL_INTEGER && machine->program->counts_nanoseconds);
+    return LIKELY(exact && (uint64_t)*time <= TIME_LIMIT) ? 0 : convert_time(machine, cell, time);
+}
+
+static ALWAYS_INLINE int take_time_or(struct machine *machine, const struct cell *cell, int64_t fallback,
+                                      int64_t *time)
+{
+    *time = fallback;
+    return cell->kind == CELL_MISSING ? 0 : take_time(machine, cell, time);
+}
+
+static NEVER_INLINE int find_container(struct machine *machine, const struct cell *key, enum role role,
+                                       uint32_t *id)
+{
+    if (key->kind != CELL_TEXT && !cell_is_whole(key))
+        return machine_refuse(machine, "the container is %s", cell_kind_names[key->kind]);
+    *id = objects_find_container(machine, role, 0, key);
+    return *id ? 0 : -1;
+}
+
+static ALWAYS_INLINE int take_container(struct machine *machine, const struct cell *cell, enum role role,
+                                        uint32_t *id)
+{
+    *id = (uint32_t)cell->integer;
+    return LIKELY(cell->kind == CELL_CONTAINER) ? 0 : find_container(machine, cell, role, id);
+}
+
+static ALWAYS_INLINE int take_any_container(struct machine *machine, const struct cell *cell, enum role role,
+                                            uint32_t *id)
+{
+    return cell->kind == CELL_MISSING ? 0 : take_container(machine, cell, role, id);
+}
+
+static NEVER_INLINE int refuse_channel(struct machine *machine, const struct cell *cell,
+                                       enum channel_kind kind)
+{
+    if (cell->kind != CELL_CHANNEL)
+        return machine_refuse(machine, "the channel is %s", cell_kind_names[cell->kind]);
+    return machine_refuse(machine, "`%s` is no %s channel", objects_name(machine->definitions, cell),
+                          channel_kind_names[kind]);
+}
+
+static ALWAYS_INLINE int take_channel(struct machine *machine, const struct event_plan *plan,
+                                      enum channel_kind kind, struct event *event)
+{
+    const struct cell *cell = clause(machine, plan, CLAUSE_CHANNEL);
+    event->channel = (uint32_t)cell->integer;
+    if (LIKELY(cell->kind == CELL_CHANNEL && machine->definitions->channels[event->channel].kind == kind))
+        return 0;
+    return refuse_channel(machine, cell, kind);
+}
+
+static int find_value(struct machine *machine, const struct cell *cell, struct event *event)
+{
+    struct cell key = *cell;
+    if (cell->kind == CELL_MISSING)
+        return machine_refuse(machine, "the value is missing");
+    if (cell->kind != CELL_TEXT && !cell_is_whole(cell) && machine_print(machine, cell, &key))
+        return -1;
+    event->value = objects_find_value(machine, event->channel, &key);
+    return event->value ? 0 : -1;
+}
+
+static ALWAYS_INLINE int take_value(struct machine *machine, const struct cell *cell, struct event *event)
+{
+    event->value = (uint32_t)cell->integer;
+    if (LIKELY(cell->kind == CELL_VALUE &&
+               machine->definitions->values[event->value].channel == event->channel))
+        return 0;
+    return find_value(machine, cell, event);
+}
+
+static ALWAYS_INLINE int take_integer(struct machine *machine, const struct cell *cell, int64_t *integer)
+{
+    if (cell->kind != CELL_MISSING && !cell_is_whole(cell))
+        return machine_refuse(machine, "expected an integer, not %s", cell_kind_names[cell->kind]);
+    *integer = cell->kind == CELL_MISSING ? 0 : cell->integer;
+    return 0;
+}
+
+static ALWAYS_INLINE int fill_state(struct machine *machine, const struct event_plan *plan,
+                                    struct event *event)
+{
+    const struct cell *value = clause(machine, plan, CLAUSE_VALUE);
+    if (take_channel(machine, plan, CHANNEL_STATE, event))
+        return -1;
+    if (plan->kind == EVENT_POP && value->kind == CELL_MISSING)
+        event->flags |= EVENT_ENDS_TOP;
+    else if (plan->kind != EVENT_RESET && take_value(machine, value, event))
+        return -1;
+    return machine->program->tracks_stacks && plan->kind != EVENT_INTERVAL
+               ? open_states_apply(&machine->open_states, event, machine->error)
+               : 0;
+}
+
+static int fill_interval(struct machine *machine, const struct event_plan *plan, struct event *event)
+{
+    int64_t *end = interval_end(event);
+    bool by_end = plan->clauses[CLAUSE_END] != NO_REGISTER;
+    if (take_time(machine, clause(machine, plan, by_end ? CLAUSE_END : CLAUSE_DURATION), end))
+        return -1;
+    struct cell sum = cell_make(CELL_TIME, *end + event->time);
+    if (!by_end && take_time(machine, &sum, end))
+        return -1;
+    if (*end < event->time)
+        return machine_refuse(machine, "the interval ends before it starts");
+    return fill_state(machine, plan, event);
+}
+
+static void fill_point_number(const struct cell *number, struct event *event)
+{
+    *point_number(event) = number->integer;
+    event->flags |= number->kind == CELL_UNSIGNED ? EVENT_UNSIGNED : 0;
+}
+
+static const struct cell *known_value(const struct machine *machine, uint32_t channel, const struct cell *key)
+{
+    struct cell keys[] = {cell_integer(channel), key->kind == CELL_TEXT ? *key : cell_integer(key->integer)};
+    return dictionary_find(&machine->objects.values, keys, 2);
+}
+
+static int fill_point(struct machine *machine, const struct event_plan *plan, struct event *event)
+{
+    const struct cell *value = clause(machine, plan, CLAUSE_VALUE),
+                      *number = clause(machine, plan, CLAUSE_NUMBER);
+    *point_number(event) = 0;
+    if (plan->clauses[CLAUSE_CHANNEL] == NO_REGISTER)
+        return 0;
+    if (take_channel(machine, plan, CHANNEL_EVENT, event))
+        return -1;
+    const struct channel_habits *habits = &machine->objects.habits[event->channel];
+    if (cell_is_whole(number) || plan->clauses[CLAUSE_VALUE] == NO_REGISTER) {
+        fill_point_number(cell_is_whole(number) ? number : &(struct cell){.integer = 1}, event);
+    } else if (cell_is_whole(value) || value->kind == CELL_TIME || value->kind == CELL_COMMUNICATOR) {
+        const struct cell *known = habits->has_numbers ? known_value(machine, event->channel, value) : NULL;
+        if (known)
+            event->value = (uint32_t)known->integer;
+        else
+            fill_point_number(value, event);
+    } else if (value->kind == CELL_DECIMAL ||
+               (value->kind == CELL_TEXT && habits->label_count >= POINT_LABEL_LIMIT &&
+                !known_value(machine, event->channel, value))) {
+        event->channel = 0;
+        return emit_attach(machine, clause(machine, plan, CLAUSE_CHANNEL), value, false);
+    } else {
+        return take_value(machine, value, event);
+    }
+    return 0;
+}
+
+/* Two lanes that take each word differently, so that keys agree by chance once in 2^128. */
+static ALWAYS_INLINE void mix_into_key(uint64_t key[2], uint64_t word)
+{
+    key[0] = hash_mix(key[0], word);
+    key[1] = hash_mix(key[1] + word * UINT64_C(0xc2b2ae3d27d4eb4f), word >> 32);
+}
+
+static void hash_key(const struct machine *machine, const struct event_plan *plan, uint64_t key[2])
+{
+    for (uint32_t i = 0; i < plan->key_count; i++) {
+        const struct cell *part = &machine->registers[plan->keys[i]];
+        if (part->kind != CELL_TEXT) {
+            mix_into_key(key, part->kind == CELL_MISSING ? UINT64_C(1) << 63 : (uint64_t)part->integer);
+            continue;
+        }
+        struct text text = text_of_cell(part);
+        for (; text.length > DICTIONARY_SHORT_TEXT; text.bytes += 8, text.length -= 8)
+            mix_into_key(key, load_little(text.bytes, 8));
+        mix_into_key(key, dictionary_pack_text(text.bytes, text.length));
+    }
+}
+
+static void fill_key(const struct machine *machine, const struct event_plan *plan, const struct event *event,
+                     struct link *link)
+{
+    const struct cell *first = &machine->registers[plan->keys[0]],
+                      *second = &machine->registers[plan->keys[1]];
+    if (plan->key_count == 2 && cell_is_whole(first) && cell_is_whole(second)) {
+        link->key[0] = (uint64_t)first->integer;
+        link->key[1] = (uint64_t)second->integer;
+    } else if (plan->key_count) {
+        link->key[1] = 1;
+        hash_key(machine, plan, link->key);
+    } else {
+        uint64_t sender = plan->kind == EVENT_SEND ? event->container : link->peer;
+        uint64_t receiver = plan->kind == EVENT_SEND ? link->peer : event->container;
+        link->key[0] = sender << 32 | receiver;
+        link->key[1] = (uint64_t)link->tag + ((uint64_t)link->communicator << 40);
+    }
+}
+
+static int fill_link(struct machine *machine, const struct event_plan *plan, struct event *event)
+{
+    struct link *link = event_link(event);
+    const struct cell *value = clause(machine, plan, CLAUSE_VALUE),
+                      *communicator = clause(machine, plan, CLAUSE_COMMUNICATOR);
+    int64_t posting = 0;
+    *link = (struct link){.communicator =
+                              communicator->kind == CELL_COMMUNICATOR ? (uint32_t)communicator->integer : 0};
+    if (take_channel(machine, plan, CHANNEL_LINK, event) ||
+        (value->kind != CELL_MISSING && take_value(machine, value, event)) ||
+        take_time_or(machine, clause(machine, plan, CLAUSE_PHYSICAL), event->time, &link->physical) ||
+        take_integer(machine, clause(machine, plan, CLAUSE_SIZE), &link->size) ||
+        take_integer(machine, clause(machine, plan, CLAUSE_TAG), &link->tag) ||
+        take_integer(machine, clause(machine, plan, CLAUSE_POSTING), &posting) ||
+        take_any_container(machine, clause(machine, plan, CLAUSE_PEER), ROLE_THREAD, &link->peer) ||
+        take_any_container(machine, clause(machine, plan, CLAUSE_PEER_CPU), ROLE_CPU, &link->peer_cpu) ||
+        take_any_container(machine, clause(machine, plan, CLAUSE_OWNER), ROLE_THREAD, &link->owner))
+        return -1;
+    link->posting = (uint64_t)posting;
+    if (!link->peer && !plan->key_count)
+        return machine_refuse(machine, "the other end of the message is missing");
+    if (plan->kind != EVENT_MESSAGE) {
+        fill_key(machine, plan, event, link);
+        return 0;
+    }
+    if (take_time(machine, clause(machine, plan, CLAUSE_ARRIVAL), &link->arrival.logical))
+        return -1;
+    return take_time_or(machine, clause(machine, plan, CLAUSE_PHYSICAL_ARRIVAL), link->arrival.logical,
+                        &link->arrival.physical);
+}
+
+static ALWAYS_INLINE int fill(struct machine *machine, const struct event_plan *plan, struct event *event)
+{
+    if (take_time(machine, clause(machine, plan, CLAUSE_TIME), &event->time) ||
+        take_container(machine, clause(machine, plan, CLAUSE_CONTAINER), ROLE_THREAD, &event->container) ||
+        take_any_container(machine, clause(machine, plan, CLAUSE_CPU), ROLE_CPU, &event->cpu))
+        return -1;
+    if (plan->clauses[CLAUSE_FLAGS] && clause(machine, plan, CLAUSE_FLAGS)->kind == CELL_INTEGER)
+        event->flags |= (uint8_t)clause(machine, plan, CLAUSE_FLAGS)->integer;
+    if (plan->kind >= EVENT_PUSH && plan->kind <= EVENT_RESET)
+        return fill_state(machine, plan, event);
+    if (plan->kind >= EVENT_SEND)
+        return fill_link(machine, plan, event);
+    if (plan->kind == EVENT_INTERVAL)
+        return fill_interval(machine, plan, event);
+    return plan->kind == EVENT_POINT ? fill_point(machine, plan, event) : 0;
+}
+
+static NEVER_INLINE int grow_batch(struct machine *machine, size_t size)
+{
+    if (machine->batch->length > BATCH_LIMIT)
+        return fail(machine->error, "one record gives more than %d MB of events", BATCH_LIMIT >> 20);
+    return batch_grow(machine->batch, size) ? fail_memory(machine->error) : 0;
+}
+
+int emit_event(struct machine *machine, const struct event_plan *plan)
+{
+    struct batch *batch = machine->batch;
+    const struct pending *pending = &machine->pending;
+    size_t size = sizeof(struct event) + event_body_size(plan->kind), start = batch->length;
+    if (plan->kind == EVENT_SAMPLE && pending->readings.count + pending->attributes.count == 0)
+        return 0;
+    if (UNLIKELY(batch->capacity - start < size) && grow_batch(machine, size))
+        return -1;
+    struct event *event = (struct event *)(batch->bytes + start);
+    *event =
+        (struct event){.size = (uint32_t)size, .kind = (uint8_t)plan->kind, .flags = (uint8_t)plan->flags};
+    if (UNLIKELY(fill(machine, plan, event)))
+        return -1;
+    batch->length += size;
+    if (pending->readings.count + pending->attributes.count == 0)
+        return 0;
+    bool takes_readings =
+        plan->kind == EVENT_SAMPLE || plan->kind == EVENT_INTERVAL || plan->clauses[CLAUSE_FLAGS];
+    if (emit_fields(machine, event, takes_readings) == 0)
+        return 0;
+    batch->length = start;
+    return -1;
+}

@@ -1,0 +1,36 @@
+/* Builds events from registers, with the fields that were attached before them. */
+#ifndef TDL_MACHINE_EMIT_H
+#define TDL_MACHINE_EMIT_H
+
+#include "tdl/program.h"
+#include "tdl/values/dictionary.h"
+
+struct machine;
+
+struct field_list {
+    struct field *items;
+    size_t count, capacity;
+};
+
+/* Attributes go to the next event, and readings wait for a sample or an interval. */
+struct pending {
+    struct field_list attributes, readings;
+    struct buffer texts;
+    struct dictionary totals; /* the last reading of a cumulative counter, by container and channel */
+};
+
+static inline void pending_clear(struct pending *pending)
+{
+    pending->attributes.count = pending->readings.count = 0;
+    pending->texts.length = 0;
+}
+
+void pending_release(struct pending *pending, struct dictionary_budget *budget);
+
+MUST_CHECK int emit_attach(struct machine *machine, const struct cell *channel, const struct cell *value,
+                           bool changes);
+/* Gives the batch's last event its fields. `all` gives it the readings too. */
+MUST_CHECK int emit_fields(struct machine *machine, struct event *event, bool all);
+MUST_CHECK int emit_event(struct machine *machine, const struct event_plan *plan);
+
+#endif

@@ -1,0 +1,301 @@
+/* The instructions. Each handler gives the next one, or NULL after an error. */
+#include "tdl/machine/bytes.h"
+#include "tdl/machine/explain.h"
+#include "tdl/machine/functions.h"
+#include "tdl/machine/machine.h"
+
+typedef const struct instruction *step;
+
+static ALWAYS_INLINE step unless_failed(int status, step at)
+{
+    return UNLIKELY(status) ? NULL : at + 1;
+}
+
+static ALWAYS_INLINE step jump_if(bool condition, step code, step at)
+{
+    return condition ? code + at->target : at + 1;
+}
+
+static ALWAYS_INLINE bool are_related(const struct machine *machine, const struct cell *a,
+                                      const struct cell *b, unsigned relations)
+{
+    if (a->kind == b->kind && (a->kind == CELL_INTEGER || a->kind == CELL_TIME))
+        return relations & RELATION_LESS << ((a->integer >= b->integer) + (a->integer > b->integer));
+    return relations & arithmetic_relate(a, b, &machine->program->clock);
+}
+
+static int store(struct machine *machine, struct variable *variable, const struct cell *value)
+{
+    variable->cell = *value;
+    if (value->kind != CELL_TEXT)
+        return 0;
+    size_t held = variable->text.capacity;
+    variable->text.length = 0;
+    buffer_append(&variable->text, text_of_cell(value).bytes, value->length);
+    variable->cell = cell_text(buffer_text(&variable->text));
+    if (variable->text.failed ||
+        variable->text.capacity - held > machine->budget.limit - machine->budget.used)
+        return fail_memory(machine->error);
+    machine->budget.used += variable->text.capacity - held;
+    return machine_spend(machine, value->length / 16);
+}
+
+static void clear(struct cell *registers, const struct span *span)
+{
+    for (; span; span = span->next)
+        for (uint32_t i = 0; i < span->count; i++)
+            registers[span->first + i] = cell_missing();
+}
+
+static int join(struct machine *machine, const struct cell *a, const struct cell *b, struct cell *result)
+{
+    struct cell left, right;
+    if (machine_print(machine, a, &left) || machine_print(machine, b, &right))
+        return -1;
+    size_t length = (size_t)left.length + right.length;
+    char *bytes = machine_allocate(machine, length);
+    if (!bytes)
+        return -1;
+    memcpy(bytes, text_of_cell(&left).bytes, left.length);
+    memcpy(bytes + left.length, text_of_cell(&right).bytes, right.length);
+    *result = cell_text((struct text){bytes, length});
+    return 0;
+}
+
+static NEVER_INLINE int calculate_slowly(struct machine *machine, enum operation operation,
+                                         const struct cell *a, const struct cell *b, struct cell *result)
+{
+    if (operation == OPERATION_ADD && (a->kind == CELL_TEXT || b->kind == CELL_TEXT) &&
+        a->kind != CELL_MISSING && b->kind != CELL_MISSING)
+        return join(machine, a, b, result);
+    machine->malformed =
+        arithmetic_apply(operation, a, b, &machine->program->clock, result, machine->error) != 0;
+    return machine->malformed ? -1 : 0;
+}
+
+/* Small operands of the common operations cannot overflow. */
+static ALWAYS_INLINE int calculate(struct machine *machine, enum operation operation, const struct cell *a,
+                                   const struct cell *b, struct cell *result)
+{
+    uint64_t x = (uint64_t)a->integer, y = (uint64_t)b->integer;
+    bool alike = a->kind == b->kind && (x | y) >> 62 == 0, whole = alike && a->kind == CELL_INTEGER;
+    if (operation <= OPERATION_SUBTRACT && (whole || (alike && a->kind == CELL_TIME)))
+        *result = cell_make(a->kind, (int64_t)(operation == OPERATION_ADD ? x + y : x - y));
+    else if (whole && operation == OPERATION_MULTIPLY && (x >> 43 | y >> 20) == 0)
+        *result = cell_integer((int64_t)(x * y));
+    else if (whole && operation == OPERATION_AND)
+        *result = cell_integer((int64_t)(x & y));
+    else if (whole && operation == OPERATION_SHIFT_RIGHT && y < 64)
+        *result = cell_integer((int64_t)(x >> y));
+    else
+        return calculate_slowly(machine, operation, a, b, result);
+    return 0;
+}
+
+static NEVER_INLINE const struct cell *find_by_long_key(struct machine *machine, step at, size_t count)
+{
+    const struct cell *registers = machine->registers,
+                      keys[] = {registers[at->b], registers[at->c], registers[at->d]};
+    for (size_t i = 0; i < count; i++)
+        machine->steps -= keys[i].kind == CELL_TEXT ? keys[i].length / 16 : 0;
+    return dictionary_find_any(&machine->tables[at->detail], keys, count);
+}
+
+static ALWAYS_INLINE step look_up(struct machine *machine, struct cell *registers, step code, step at,
+                                  size_t count)
+{
+    struct dictionary_key key = {{0}, 0};
+    bool packed = dictionary_key_add(&key, 0, &registers[at->b]) &&
+                  (count < 2 || dictionary_key_add(&key, 1, &registers[at->c])) &&
+                  (count < 3 || dictionary_key_add(&key, 2, &registers[at->d]));
+    const struct cell *found = LIKELY(packed) ? dictionary_find_packed(&machine->tables[at->detail], &key)
+                                              : find_by_long_key(machine, at, count);
+    if (!found) {
+        registers[at->a] = cell_missing();
+        return at + 1;
+    }
+    return UNLIKELY(machine_borrow(machine, &registers[at->a], found)) ? NULL : code + at->target;
+}
+
+static ALWAYS_INLINE step choose_case(const struct machine *machine, step code, step at)
+{
+    const struct cell *target = dictionary_find(&machine->tables[at->detail], &machine->registers[at->a], 1);
+    return code + (target ? target->integer : at->target);
+}
+
+static ALWAYS_INLINE bool take_row(struct cell *registers, step at, int64_t row)
+{
+    const struct cell *list = &registers[at->b];
+    if (list->kind != CELL_LIST || row >= list->length)
+        return false;
+    registers[at->c].integer = row;
+    for (size_t i = 0; i < at->detail; i++)
+        cell_copy(&registers[at->a + i], &list->items[(size_t)row * at->detail + i]);
+    return true;
+}
+
+static ALWAYS_INLINE step loop_back(struct machine *machine, step code, step at)
+{
+    step top = code + at->target;
+    /* Charging a long body in full would punish a wide switch, of which one case runs. */
+    return machine_spend(machine, at - top < 200 ? at - top + 1 : 200) ? NULL : top;
+}
+
+/* The command "list" has made the room. */
+static void append(struct cell *list, const struct cell *item)
+{
+    if (list->kind == CELL_LIST)
+        ((struct cell *)list->items)[list->length++] = *item;
+}
+
+static ALWAYS_INLINE int emit(struct machine *machine, const struct event_plan *plan)
+{
+    size_t length = machine->batch->length;
+    if (emit_event(machine, plan))
+        return -1;
+    if (UNLIKELY(machine->explanation) && machine->batch->length > length)
+        explain_event(machine, (const struct event *)(machine->batch->bytes + length));
+    return 0;
+}
+
+static ALWAYS_INLINE step begin_record(struct machine *machine, struct cell *registers, step code)
+{
+    const struct cell *head = machine->next_record;
+    const struct record_plan *plan = &machine->plans[head->length];
+    struct cell *fields = registers + plan->first_register;
+    for (uint32_t i = 0; i < plan->cell_count; i++)
+        fields[i] = head[1 + i];
+    machine->record = head;
+    machine->next_record = head + 1 + plan->cell_count;
+    machine->position.number = machine->position_base + head->integer;
+    machine->credit += STEPS_A_RECORD;
+    if (UNLIKELY(!plan->has_rules))
+        machine->unhandled[head->length]++;
+    if (machine->scratch.next != machine->scratch_start)
+        scratch_rewind(&machine->scratch, 0);
+    pending_clear(&machine->pending);
+    return code + plan->entry;
+}
+
+static step mark_binary_record(struct machine *machine, step code, step at)
+{
+    struct cell *offset = &machine->registers[at->a];
+    if (at->opcode == OP_OFFSET)
+        *offset = cell_integer((int64_t)bytes_offset(machine->bytes));
+    if (at->opcode == OP_LAYOUT)
+        pending_clear(&machine->pending);
+    else
+        machine->position.number = offset->integer;
+    machine->recovery = at->opcode == OP_RULES ? code + at->target : NULL;
+    return at + 1;
+}
+
+static ALWAYS_INLINE step execute(struct machine *machine, struct cell *registers, step code, step at)
+{
+    struct cell *a = &registers[at->a];
+    switch ((enum opcode)at->opcode) {
+    case OP_JUMP:
+        return code + at->target;
+    case OP_JUMP_IF:
+        return jump_if(cell_is_true(a), code, at);
+    case OP_JUMP_UNLESS:
+        return jump_if(!cell_is_true(a), code, at);
+    case OP_JUMP_IF_PRESENT:
+        return jump_if(a->kind != CELL_MISSING, code, at);
+    case OP_JUMP_IF_MISSING:
+        return jump_if(a->kind == CELL_MISSING, code, at);
+    case OP_JUMP_IF_RELATED:
+        return jump_if(are_related(machine, a, &registers[at->b], at->detail), code, at);
+    case OP_SWITCH:
+        return choose_case(machine, code, at);
+    case OP_MOVE:
+        cell_copy(a, &registers[at->b]);
+        return at + 1;
+    case OP_LOAD:
+        return unless_failed(machine_borrow(machine, a, &machine->variables[at->b].cell), at);
+    case OP_STORE:
+        return unless_failed(store(machine, &machine->variables[at->a], &registers[at->b]), at);
+    case OP_CLEAR:
+        clear(registers, at->plan);
+        return at + 1;
+    case OP_ARITHMETIC:
+        return unless_failed(calculate(machine, at->detail, &registers[at->b], &registers[at->c], a), at);
+    case OP_LOOKUP_1:
+        return look_up(machine, registers, code, at, 1);
+    case OP_LOOKUP_2:
+        return look_up(machine, registers, code, at, 2);
+    case OP_LOOKUP_3:
+        return look_up(machine, registers, code, at, 3);
+    case OP_FIRST_ROW:
+        return jump_if(!take_row(registers, at, 0), code, at);
+    case OP_NEXT_ROW:
+        return take_row(registers, at, registers[at->c].integer + 1) ? loop_back(machine, code, at) : at + 1;
+    case OP_APPEND:
+        append(a, &registers[at->b]);
+        return at + 1;
+    case OP_MARK:
+        *a = cell_integer((int64_t)scratch_mark(&machine->scratch));
+        return at + 1;
+    case OP_REWIND:
+        scratch_rewind(&machine->scratch, (size_t)a->integer);
+        return at + 1;
+    case OP_CALL:
+        return unless_failed(function_call(machine, at->plan, a), at);
+    case OP_ATTACH:
+        return unless_failed(emit_attach(machine, a, &registers[at->b], at->detail), at);
+    case OP_EMIT:
+        return unless_failed(emit(machine, at->plan), at);
+    case OP_READ_INTEGER:
+        return unless_failed(bytes_read_integer(machine, at->plan, a), at);
+    case OP_OFFSET:
+    case OP_RULES:
+    case OP_LAYOUT:
+        return mark_binary_record(machine, code, at);
+    case OP_LOOP:
+        return loop_back(machine, code, at);
+    case OP_END:
+    default:
+        return machine->next_record != machine->records_end ? begin_record(machine, registers, code) : at;
+    }
+}
+
+/* A batch is handed on between records, and between the turns of a loop that may run for a whole file. */
+static ALWAYS_INLINE bool must_pause(struct machine *machine, step at)
+{
+    if (at->opcode == OP_END)
+        return machine->next_record == machine->records_end || batch_is_full(machine->batch);
+    return batch_is_full(machine->batch) ||
+           (machine->bytes && machine->batch->length && bytes_would_wait(machine->bytes));
+}
+
+static step recover(struct machine *machine, step failed)
+{
+    step code = machine->program->instructions;
+    if (machine_reject(machine, &machine->program->places[failed - code]))
+        return NULL;
+    if (machine->recovery)
+        return machine->recovery;
+    if (machine->bytes)
+        bytes_abandon(machine->bytes);
+    return code;
+}
+
+int machine_run(struct machine *machine, struct batch *batch, struct error *error)
+{
+    struct cell *registers = machine->registers;
+    step code = machine->program->instructions, at = machine->resume ? machine->resume : code;
+    machine->batch = batch;
+    machine->error = error;
+    for (;;) {
+        if (at->opcode <= OP_LOOP && must_pause(machine, at))
+            break;
+        step next = execute(machine, registers, code, at);
+        if (UNLIKELY(!next))
+            next = recover(machine, at);
+        if (UNLIKELY(!next))
+            return -1;
+        at = next;
+    }
+    machine->resume = at;
+    return at->opcode == OP_END && machine->next_record == machine->records_end;
+}

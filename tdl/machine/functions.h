@@ -1,0 +1,40 @@
+/* What OP_CALL runs: the functions of the language, and the statements too rare for an opcode. */
+#ifndef TDL_MACHINE_FUNCTIONS_H
+#define TDL_MACHINE_FUNCTIONS_H
+
+#include "tdl/program.h"
+
+struct machine;
+
+/* `result` starts out missing. */
+typedef int function_body(struct machine *machine, const struct cell *arguments, struct cell *result);
+
+/* A letter for each parameter, with `|` before the optional ones and `*` to repeat the last:
+ *     t  text, which a number is turned into    i  an integer    n  a number or a time
+ *     c  a container, or a thread's key         h  a channel     l  a list    s  text or a list
+ *     a  anything but a list                    T  a table       P  a pattern, as the call's detail
+ * A missing argument makes the result missing, unless it is optional or its letter is
+ *     A  anything, as it is. */
+struct function {
+    const char *name, *parameters;
+    unsigned type; /* of the result; a list holds text, or the groups of the pattern */
+    function_body *run;
+};
+
+/* Each ends with a NULL name. Descriptions call these by name. */
+extern const struct function text_functions[], list_functions[], number_functions[], model_functions[],
+    file_functions[];
+/* The compiler alone uses these. */
+extern const struct function language_commands[], report_commands[], property_commands[], binary_commands[],
+    layout_commands[];
+
+/* NULL if there is none. */
+const struct function *function_find(const char *name);
+const struct function *command_find(const char *name);
+void functions_suggest(struct suggestion *suggestion);
+/* The letter of parameter `index`, or 0 if there is none. */
+char function_parameter(const struct function *function, size_t index, bool *optional);
+
+MUST_CHECK int function_call(struct machine *machine, const struct call *call, struct cell *result);
+
+#endif

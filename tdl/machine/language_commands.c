@@ -1,0 +1,236 @@
+/* The parts of the language that have no opcode of their own. */
+#include "io/path.h"
+#include "tdl/machine/functions.h"
+#include "tdl/machine/machine.h"
+
+/* The second argument is the register of the first group. */
+static int matches(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    const struct pattern *pattern = machine->call->detail;
+    int found = machine_match(machine, pattern, text_of_cell(&arguments[0]), 0);
+    struct cell *groups = machine->registers + arguments[1].integer;
+    for (size_t group = 0; found >= 0 && group < pattern_group_count(pattern); group++)
+        groups[group] = found ? pattern_group(pattern, machine->matcher, group) : cell_missing();
+    *result = cell_integer(found);
+    return found < 0 ? -1 : 0;
+}
+
+/* A list, an index from either end, the list's width and a column. */
+static int item(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    (void)machine;
+    int64_t rows = arguments[0].length,
+            row = arguments[1].integer < 0 ? rows + arguments[1].integer : arguments[1].integer;
+    if (arguments[1].kind == CELL_INTEGER && row >= 0 && row < rows)
+        *result = arguments[0].items[row * arguments[2].integer + arguments[3].integer];
+    return 0;
+}
+
+/* An empty list with room for OP_APPEND. */
+static int list(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    struct cell *items = machine_allocate(machine, (size_t)arguments[0].integer * sizeof *items);
+    *result = cell_list(items, 0);
+    return items ? 0 : -1;
+}
+
+static int look_up(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    const struct cell *found =
+        dictionary_find(&machine->tables[arguments[0].integer], arguments + 2, machine->call->count - 2);
+    return found ? machine_borrow(machine, result, found) : 0;
+}
+
+static int put(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    (void)result;
+    return dictionary_put(&machine->tables[arguments[0].integer], arguments + 2, machine->call->count - 2,
+                          &arguments[1], &machine->budget, machine->error);
+}
+
+static int rows(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    const struct dictionary *table = &machine->tables[arguments[0].integer];
+    size_t mark = scratch_mark(&machine->scratch);
+    *result = cell_list(dictionary_rows(table, &machine->scratch), table->count);
+    if (!result->items)
+        return fail(machine->error, "the table is too large to walk");
+    return machine_spend(machine, (int64_t)(table->capacity + (scratch_mark(&machine->scratch) - mark) / 4));
+}
+
+/* Makes text, and lists of `width`, outlast their record. */
+static int preserve(struct machine *machine, struct cell *cell, size_t width)
+{
+    if (machine->arena.total > machine->run->memory / 8 + (32 << 20))
+        return fail(machine->error, "too many records wait for the end of the input; raise --memory");
+    if (cell->kind == CELL_TEXT)
+        cell->bytes = arena_copy(&machine->arena, text_of_cell(cell));
+    size_t count = cell->kind == CELL_LIST ? cell->length * width : 0;
+    if (count) {
+        struct cell *items = arena_allocate(&machine->arena, count * sizeof *items);
+        for (size_t i = 0; items && i < count; i++) {
+            items[i] = cell->items[i];
+            if (preserve(machine, &items[i], 0))
+                return -1;
+        }
+        cell->items = items;
+    }
+    return (count || cell->kind == CELL_TEXT) && !cell->bytes ? fail_memory(machine->error) : 0;
+}
+
+static int keep(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    *result = arguments[0];
+    return preserve(machine, result, 0);
+}
+
+static int defer(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    (void)arguments, (void)result;
+    if (machine->replaying)
+        return machine_refuse(machine, "the record is deferred twice; test `deferred` first");
+    const struct record_plan *plan = &machine->plans[machine->record->length];
+    struct deferred_record *record =
+        arena_allocate(&machine->arena, sizeof *record + (1 + plan->cell_count) * sizeof(struct cell));
+    if (!record)
+        return fail_memory(machine->error);
+    record->plan = plan;
+    record->position = machine->position;
+    record->position.file = arena_copy(&machine->arena, text_of(machine->position.file));
+    if (!record->position.file)
+        return fail_memory(machine->error);
+    for (uint32_t i = 0; i < plan->cell_count; i++) {
+        record->cells[1 + i] = machine->record[1 + i];
+        if (preserve(machine, &record->cells[1 + i], plan->list_widths[i]))
+            return -1;
+    }
+    *machine->deferred_end = record;
+    machine->deferred_end = &record->next;
+    return 0;
+}
+
+/* A code, and what a table has for it. */
+static int token(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    *result = arguments[1];
+    for (const struct pair *entry = machine->call->detail; entry && result->kind == CELL_MISSING;
+         entry = entry->next)
+        if (arithmetic_relate(&entry->key->literal, &arguments[0], &machine->program->clock) ==
+            RELATION_EQUAL)
+            *result = entry->value->literal;
+    return result->kind == CELL_MISSING ? machine_print(machine, &arguments[0], result) : 0;
+}
+
+static int flag_names(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    struct buffer names = {0};
+    for (const struct pair *flag = machine->call->detail; flag; flag = flag->next)
+        if ((uint64_t)arguments[0].integer >> flag->key->literal.integer & 1)
+            buffer_printf(&names, "%s%s", names.length ? "|" : "", flag->value->name);
+    int status =
+        names.failed ? fail_memory(machine->error) : machine_copy_text(machine, buffer_text(&names), result);
+    buffer_release(&names);
+    return status;
+}
+
+static int calculate(struct machine *machine, enum operation operation, const struct cell *a,
+                     const struct cell *b, struct cell *result)
+{
+    machine->malformed =
+        arithmetic_apply(operation, a, b, &machine->program->clock, result, machine->error) != 0;
+    return machine->malformed ? -1 : 0;
+}
+
+/* The ticks since the last reading of a counter that wraps. It keeps that reading under a key of its own. */
+static int unwrap(struct machine *machine, struct cell *keys, const struct cell *period, struct cell *ticks)
+{
+    const struct cell *last = dictionary_find(&machine->clocks, keys, 3), reading = *ticks;
+    if (last && calculate(machine, OPERATION_SUBTRACT, &reading, last, ticks))
+        return -1;
+    if (last && ticks->kind != CELL_UNSIGNED && ticks->integer < 0 && period->kind != CELL_MISSING &&
+        calculate(machine, OPERATION_ADD, ticks, period, ticks))
+        return -1;
+    return dictionary_put(&machine->clocks, keys, 3, &reading, &machine->budget, machine->error);
+}
+
+/* Fields of one name run on one clock, whichever record they are in. */
+static int accumulate(struct machine *machine, const struct field_syntax *field, const struct cell *arguments,
+                      struct cell *ticks)
+{
+    struct cell keys[] = {cell_text(text_of(field->name)), arguments[1].kind ? arguments[1] : cell_integer(0),
+                          cell_integer(0)};
+    if (!field->relative && unwrap(machine, keys, &arguments[2], ticks))
+        return -1;
+    const struct cell *total = dictionary_find(&machine->clocks, keys, 2);
+    if (total && calculate(machine, OPERATION_ADD, total, ticks, ticks))
+        return -1;
+    return dictionary_put(&machine->clocks, keys, 2, ticks, &machine->budget, machine->error);
+}
+
+/* Ticks as they were read, the key of their clock, its period and its rate. */
+static int finish_time(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    const struct field_syntax *field = machine->call->detail;
+    struct clock clock = field->unit.unit ? field->unit : machine->program->clock;
+    struct cell ticks = arguments[0];
+    int64_t time = 0;
+    if ((field->relative || field->wraps) && accumulate(machine, field, arguments, &ticks))
+        return -1;
+    if (field->rate && !clock_of_rate(&arguments[3], &clock))
+        return machine_refuse(machine, "the rate of `%s` is no positive number", field->name);
+    if (!clock_convert(&clock, &ticks, &time))
+        return machine_refuse(machine, "the time `%s` overflows; is the unit really %s?", field->name,
+                              clock.unit);
+    *result = cell_make(CELL_TIME, time);
+    return 0;
+}
+
+static int segment(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    (void)arguments, (void)result;
+    dictionary_release(&machine->clocks, &machine->budget);
+    return 0;
+}
+
+static int position(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    (void)arguments;
+    *result = machine->position.file ? cell_integer(machine->position.number) : cell_missing();
+    return 0;
+}
+
+static int deferred(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    (void)arguments;
+    *result = cell_integer(machine->replaying);
+    return 0;
+}
+
+static int file_path(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    (void)arguments;
+    bool whole = strcmp(machine->call->function->name, "file.path") == 0;
+    if (machine->path)
+        *result = cell_text(text_of(whole ? machine->path : path_name(machine->path)));
+    return 0;
+}
+
+const struct function language_commands[] = {
+    {"matches", "ti", TYPE_INTEGER, matches},
+    {"item", "liii", 0, item},
+    {"list", "i", TYPE_LIST, list},
+    {"look up", "iA*", TYPE_ANY, look_up},
+    {"put", "iA*", 0, put},
+    {"rows", "i", TYPE_LIST, rows},
+    {"keep", "A", TYPE_ANY, keep},
+    {"defer", "", 0, defer},
+    {"token", "aA", TYPE_TEXT, token},
+    {"flag names", "i", TYPE_TEXT, flag_names},
+    {"time", "nAAA", TYPE_TIME, finish_time},
+    {"segment", "", 0, segment},
+    {"position", "", TYPE_INTEGER, position},
+    {"deferred", "", TYPE_INTEGER, deferred},
+    {"file.path", "", TYPE_TEXT, file_path},
+    {"file.name", "", TYPE_TEXT, file_path},
+    {0},
+};

@@ -1,0 +1,188 @@
+/* The machine's life, its budgets and its errors. The instructions are in execute.c. */
+#include "tdl/machine/machine.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "tdl/machine/explain.h"
+
+enum { STEP_LIMIT = 200000000, TABLE_MEMORY = 512 << 20 };
+
+static int allocate_state(struct machine *machine)
+{
+    const struct program *program = machine->program;
+    machine->registers = arena_allocate(&machine->arena, program->register_count * sizeof(struct cell));
+    machine->variables =
+        arena_allocate(&machine->arena, (program->variable_count + 1) * sizeof(struct variable));
+    machine->tables = arena_allocate(&machine->arena, (program->table_count + 1) * sizeof(struct dictionary));
+    machine->scratch_start = scratch_room(&machine->scratch, 1);
+    if (!machine->registers || !machine->variables || !machine->tables || !machine->scratch_start)
+        return -1;
+    memcpy(machine->registers, program->registers, program->register_count * sizeof(struct cell));
+    return 0;
+}
+
+struct machine *machine_create(const struct program *program, struct definitions *definitions,
+                               struct run *run, struct error *error)
+{
+    struct machine *machine = calloc(1, sizeof *machine);
+    if (machine) {
+        *machine =
+            (struct machine){.program = program, .run = run, .definitions = definitions, .steps = STEP_LIMIT};
+        machine->budget.limit = run->memory > TABLE_MEMORY ? run->memory : TABLE_MEMORY;
+        machine->deferred_end = &machine->deferred;
+    }
+    if (!machine || allocate_state(machine)) {
+        machine_destroy(machine);
+        fail_memory(error);
+        return NULL;
+    }
+    return machine;
+}
+
+void machine_destroy(struct machine *machine)
+{
+    if (!machine)
+        return;
+    for (uint32_t i = 0; machine->variables && i < machine->program->variable_count; i++)
+        buffer_release(&machine->variables[i].text);
+    for (uint32_t i = 0; machine->tables && i < machine->program->table_count; i++)
+        dictionary_release(&machine->tables[i], &machine->budget);
+    dictionary_release(&machine->clocks, &machine->budget);
+    dictionary_release(&machine->phrases, &machine->budget);
+    objects_release(&machine->objects, &machine->budget);
+    pending_release(&machine->pending, &machine->budget);
+    open_states_release(&machine->open_states);
+    matcher_destroy(machine->matcher);
+    side_file_destroy(machine->side_file);
+    scratch_release(&machine->scratch);
+    arena_release(&machine->arena);
+    free(machine);
+}
+
+void machine_start(struct machine *machine, uint32_t entry)
+{
+    machine->resume = machine->program->instructions + entry;
+    machine->recovery = NULL;
+    machine->credit += STEPS_A_RECORD;
+    scratch_rewind(&machine->scratch, 0);
+    pending_clear(&machine->pending);
+}
+
+void machine_feed(struct machine *machine, const struct record_plan *plans, const struct cell *cells,
+                  size_t count)
+{
+    machine->plans = plans;
+    machine->next_record = cells;
+    machine->records_end = count ? cells + count : cells;
+    machine->recovery = machine->program->instructions;
+}
+
+int machine_refuse(struct machine *machine, const char *format, ...)
+{
+    char cause[sizeof machine->error->text / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    machine->malformed = true;
+    return fail(machine->error, "%s", cause);
+}
+
+void machine_print_position(const struct machine *machine, char text[POSITION_ROOM])
+{
+    const struct position *position = &machine->position;
+    (void)snprintf(text, POSITION_ROOM, position->in_bytes ? "%s: byte %" PRId64 : "%s:%" PRId64,
+                   position->file, position->number);
+}
+
+int machine_reject(struct machine *machine, const struct place *described)
+{
+    struct error *error = machine->error;
+    char position[POSITION_ROOM];
+    size_t length = strlen(error->text);
+    if (described && machine->position.file)
+        (void)snprintf(error->text + length, sizeof error->text - length, " (%s:%u)", described->script->name,
+                       described->line);
+    else if (described)
+        fail_at(error, "%s:%u", described->script->name, described->line);
+    if (machine->position.file) {
+        machine_print_position(machine, position);
+        fail_at(error, "%s", position);
+    }
+    bool skips = machine->malformed && machine->run->keep_going && machine->position.file;
+    machine->malformed = false;
+    if (!skips)
+        return -1;
+    bool loses_rest = machine->position.in_bytes && !machine->recovery;
+    report_count(machine->run->report, FINDING_REPAIRED,
+                 loses_rest ? "files are damaged, and are read only up to the damage"
+                            : "malformed records are skipped",
+                 1, "%s", error->text);
+    if (machine->explanation)
+        explain_rejection(machine);
+    return 0;
+}
+
+void machine_count(struct machine *machine, enum finding_level level, const char *what, uint64_t count)
+{
+    char position[POSITION_ROOM];
+    if (!machine->position.file) {
+        report_count(machine->run->report, level, what, count, NULL);
+        return;
+    }
+    machine_print_position(machine, position);
+    report_count(machine->run->report, level, what, count, "%s", position);
+}
+
+int machine_refuel(struct machine *machine)
+{
+    machine->steps += machine->credit < STEP_LIMIT ? (int64_t)machine->credit : STEP_LIMIT;
+    machine->credit = 0;
+    if (machine->steps >= 0)
+        return 0;
+    return fail(machine->error, "the description takes too many steps for its input; a loop may never end");
+}
+
+void *machine_allocate(struct machine *machine, size_t size)
+{
+    void *bytes = scratch_take(&machine->scratch, size);
+    if (!bytes)
+        fail(machine->error, "one record needs more memory than there is, or than %d MB",
+             SCRATCH_LIMIT >> 20);
+    machine->steps -= bytes ? (int64_t)(size / 16) : 0;
+    return bytes;
+}
+
+int machine_copy_text(struct machine *machine, struct text text, struct cell *copy)
+{
+    char *bytes = machine_allocate(machine, text.length);
+    if (!bytes)
+        return -1;
+    *copy = cell_text((struct text){memcpy(bytes, text.bytes, text.length), text.length});
+    return 0;
+}
+
+int machine_print(struct machine *machine, const struct cell *value, struct cell *text)
+{
+    char room[2 * NUMBER_ROOM];
+    if (value->kind >= CELL_CONTAINER)
+        *text = cell_text(text_of(objects_name(machine->definitions, value)));
+    else if (value->kind == CELL_TEXT)
+        *text = *value;
+    else
+        return machine_copy_text(machine, cell_print(value, room), text);
+    return 0;
+}
+
+int machine_match(struct machine *machine, const struct pattern *pattern, struct text subject, size_t start)
+{
+    if (!machine->matcher)
+        machine->matcher = matcher_create();
+    if (!machine->matcher)
+        return fail_memory(machine->error);
+    int found = pattern_match(pattern, machine->matcher, subject, start, machine->error);
+    return found < 0 || machine_spend(machine, (int64_t)matcher_take_effort(machine->matcher)) ? -1 : found;
+}

@@ -1,0 +1,132 @@
+/* Runs a program over records, and turns them into events and definitions. */
+#ifndef TDL_MACHINE_MACHINE_H
+#define TDL_MACHINE_MACHINE_H
+
+#include "model/batch.h"
+#include "tdl/machine/emit.h"
+#include "tdl/machine/objects.h"
+#include "tdl/machine/open_states.h"
+#include "tdl/program.h"
+#include "tdl/settings.h"
+#include "tdl/values/dictionary.h"
+
+struct variable {
+    struct cell cell;
+    struct buffer text;
+};
+
+/* Where the record at hand lies in the trace. */
+struct position {
+    const char *file; /* NULL outside any record */
+    int64_t number;   /* a line, a record or a byte */
+    bool in_bytes;
+};
+
+struct deferred_record {
+    const struct record_plan *plan;
+    struct position position;
+    struct deferred_record *next;
+    struct cell cells[];
+};
+
+struct machine {
+    const struct program *program;
+    struct cell *registers;
+    struct variable *variables;
+    struct dictionary *tables;
+    struct dictionary_budget budget;
+    struct scratch scratch; /* computed text and lists, for one record */
+    const char *scratch_start;
+    struct arena arena;
+
+    struct run *run;
+    struct definitions *definitions;
+    struct batch *batch;
+    struct error *error;
+
+    /* What is left to do: an instruction, and then records in the form of a record_block. */
+    const struct instruction *resume;
+    const struct cell *next_record, *records_end, *record;
+    const struct record_plan *plans;
+    uint64_t *unhandled; /* for each plan, the records that met no rule */
+    int64_t position_base;
+    struct position position;
+
+    /* Input earns steps, so that no description can run for ever. */
+    int64_t steps;
+    uint64_t credit;
+    bool malformed;                     /* the failure at hand is the record's fault */
+    const struct instruction *recovery; /* where --keep-going goes on from */
+    const struct call *call;
+
+    struct objects objects;
+    struct pending pending;
+    struct open_states open_states;
+    struct dictionary clocks;  /* of relative and wrapping times */
+    struct dictionary phrases; /* of what the description has reported */
+    struct deferred_record *deferred, **deferred_end;
+    bool replaying;
+
+    /* The reader sets these. */
+    struct settings settings;
+    const char *path;
+    int zone;
+    struct layouts *layouts;
+    struct byte_reader *bytes;
+    struct buffer *explanation;
+
+    struct matcher *matcher;
+    struct side_file *side_file;
+};
+
+enum { STEPS_A_RECORD = 20000, STEPS_A_BYTE = 500 };
+
+struct machine *machine_create(const struct program *program, struct definitions *definitions,
+                               struct run *run, struct error *error);
+void machine_destroy(struct machine *machine);
+
+void machine_start(struct machine *machine, uint32_t entry);
+/* The cells last until machine_run has given 1. */
+void machine_feed(struct machine *machine, const struct record_plan *plans, const struct cell *cells,
+                  size_t count);
+/* Gives 1 when all that was started or fed is done, 0 when the batch must be handed on first, or -1. */
+MUST_CHECK int machine_run(struct machine *machine, struct batch *batch, struct error *error);
+
+/* Fails because of the record at hand. */
+int machine_refuse(struct machine *machine, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Adds the places to the error at hand. Gives 0 if --keep-going lets the record be skipped. */
+MUST_CHECK int machine_reject(struct machine *machine, const struct place *described);
+void machine_count(struct machine *machine, enum finding_level level, const char *what, uint64_t count);
+
+enum { POSITION_ROOM = 1024 };
+void machine_print_position(const struct machine *machine, char text[POSITION_ROOM]);
+
+MUST_CHECK int machine_refuel(struct machine *machine);
+
+MUST_CHECK static inline int machine_spend(struct machine *machine, int64_t steps)
+{
+    machine->steps -= steps;
+    return LIKELY(machine->steps >= 0) ? 0 : machine_refuel(machine);
+}
+
+/* From the scratch; NULL after an error. */
+void *machine_allocate(struct machine *machine, size_t size);
+MUST_CHECK int machine_copy_text(struct machine *machine, struct text text, struct cell *copy);
+/* Any single value as text; a handle gives its name or label. */
+MUST_CHECK int machine_print(struct machine *machine, const struct cell *value, struct cell *text);
+MUST_CHECK int machine_match(struct machine *machine, const struct pattern *pattern, struct text subject,
+                             size_t start);
+
+/* Text in a variable or a table may change while a register still holds it, so registers get a copy. */
+MUST_CHECK static ALWAYS_INLINE int machine_borrow(struct machine *machine, struct cell *to,
+                                                   const struct cell *from)
+{
+    if (UNLIKELY(from->kind == CELL_TEXT))
+        return machine_copy_text(machine, text_of_cell(from), to);
+    cell_copy(to, from);
+    return 0;
+}
+
+void side_file_destroy(struct side_file *file);
+
+#endif

@@ -1,0 +1,86 @@
+/* Functions that find definitions, and that look at open states. */
+#include "base/array.h"
+#include "tdl/machine/functions.h"
+#include "tdl/machine/machine.h"
+
+static int found(enum cell_kind kind, uint32_t id, struct cell *result)
+{
+    *result = cell_handle(kind, id);
+    return id ? 0 : -1;
+}
+
+static int find_container(struct machine *machine, enum role role, const struct cell *arguments,
+                          struct cell *result)
+{
+    if (arguments[1].kind != CELL_MISSING && arguments[1].kind != CELL_CONTAINER)
+        return machine_refuse(machine, "a parent is a container, as in thread(tid, process(pid))");
+    uint32_t parent = arguments[1].kind == CELL_CONTAINER ? (uint32_t)arguments[1].integer : 0;
+    return found(CELL_CONTAINER, objects_find_container(machine, role, parent, &arguments[0]), result);
+}
+
+/* The table below starts with a function for each role, in their order. */
+static int container_of_role(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    return find_container(machine, (enum role)(machine->call->function - model_functions), arguments, result);
+}
+
+static int lanes(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    struct objects *objects = &machine->objects;
+    if (ARRAY_RESERVE(objects->lanes, objects->lane_capacity, arguments[0].integer + 1))
+        return fail_memory(machine->error);
+    objects->lanes[arguments[0].integer] = cell_is_true(&arguments[1]) ? LANES_NESTED : LANES_FLAT;
+    *result = arguments[0];
+    return 0;
+}
+
+static int value(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    struct cell key = arguments[1];
+    if (!cell_is_whole(&key) && machine_print(machine, &key, &key))
+        return -1;
+    return found(CELL_VALUE, objects_find_value(machine, (uint32_t)arguments[0].integer, &key), result);
+}
+
+static int channel(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    for (unsigned kind = 0; kind < CHANNEL_KIND_COUNT; kind++)
+        if (text_is(text_of_cell(&arguments[0]), channel_kind_names[kind]))
+            return found(CELL_CHANNEL, objects_find_channel(machine, kind, &arguments[1]), result);
+    return machine_refuse(machine,
+                          "a channel is a \"state\", an \"event\", a \"counter\", a \"gauge\" or a \"link\"");
+}
+
+/* depth, top and entered */
+static int look_at_stack(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    const struct state_stack *stack = open_states_find(&machine->open_states, (uint32_t)arguments[1].integer,
+                                                       (uint32_t)arguments[0].integer);
+    size_t depth = stack ? stack->depth : 0;
+    unsigned type = machine->call->function->type;
+    if (type == TYPE_INTEGER)
+        *result = cell_integer((int64_t)depth);
+    else if (depth && type == TYPE_VALUE)
+        *result = cell_handle(CELL_VALUE, stack->levels[depth - 1].value);
+    else if (depth)
+        *result = cell_make(CELL_TIME, stack->levels[depth - 1].entered);
+    return 0;
+}
+
+const struct function model_functions[] = {
+    [ROLE_NONE] = {"container", "a|A", TYPE_CONTAINER, container_of_role},
+    [ROLE_NODE] = {"node", "a|A", TYPE_CONTAINER, container_of_role},
+    [ROLE_CPU] = {"cpu", "a|A", TYPE_CONTAINER, container_of_role},
+    [ROLE_APPLICATION] = {"application", "a|A", TYPE_CONTAINER, container_of_role},
+    [ROLE_PROCESS] = {"process", "a|A", TYPE_CONTAINER, container_of_role},
+    [ROLE_THREAD] = {"thread", "a|A", TYPE_CONTAINER, container_of_role},
+    [ROLE_STREAM] = {"stream", "a|A", TYPE_CONTAINER, container_of_role},
+    [ROLE_RESOURCE] = {"resource", "a|A", TYPE_CONTAINER, container_of_role},
+    {"lanes", "c|A", TYPE_CONTAINER, lanes},
+    {"value", "ha", TYPE_VALUE, value},
+    {"channel", "tt", TYPE_CHANNEL, channel},
+    {"depth", "hc", TYPE_INTEGER, look_at_stack},
+    {"top", "hc", TYPE_VALUE, look_at_stack},
+    {"entered", "hc", TYPE_TIME, look_at_stack},
+    {0},
+};

@@ -1,0 +1,57 @@
+/* The statements by which a description speaks to the user. */
+#include "tdl/machine/explain.h"
+#include "tdl/machine/functions.h"
+
+enum { PHRASE_LIMIT = 400, FINDING_LIMIT = 1000, STEPS_OF_A_REPORT = 300 };
+
+static struct text phrase_of(const struct cell *argument)
+{
+    struct text text =
+        argument->kind == CELL_TEXT ? text_of_cell(argument) : text_of("the description refuses this");
+    text.length = text.length < PHRASE_LIMIT ? text.length : PHRASE_LIMIT;
+    return text;
+}
+
+static int refuse(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    (void)result;
+    struct text cause = phrase_of(&arguments[0]);
+    return machine_refuse(machine, "%.*s", TEXT_ARGUMENTS(cause));
+}
+
+/* warn, ignore and note. Phrases made from the trace could differ without end, so the surplus shares one. */
+static int report(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    (void)result;
+    const char *statement = machine->call->function->name;
+    struct text text = phrase_of(&arguments[0]);
+    struct dictionary *phrases = &machine->phrases;
+    struct cell key = cell_text(text), known = cell_integer(1);
+    if (phrases->count >= FINDING_LIMIT && !dictionary_find(phrases, &key, 1))
+        text = text_of("remarks of other kinds are not told apart");
+    else if (dictionary_put(phrases, &key, 1, &known, &machine->budget, machine->error))
+        return -1;
+    char phrase[PHRASE_LIMIT + 1] = "";
+    memcpy(phrase, text.bytes, text.length);
+    if (strcmp(statement, "note") == 0)
+        report_note(machine->run->report, "%s", phrase);
+    else
+        machine_count(machine, strcmp(statement, "warn") == 0 ? FINDING_REPAIRED : FINDING_LEFT_OUT, phrase,
+                      1);
+    if (machine->explanation)
+        explain_remark(machine, statement, text);
+    return machine_spend(machine, STEPS_OF_A_REPORT);
+}
+
+static int explain(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    (void)arguments, (void)result;
+    if (machine->explanation)
+        explain_record(machine, machine->call->detail);
+    return 0;
+}
+
+const struct function report_commands[] = {
+    {"fail", "|t", 0, refuse}, {"warn", "|t", 0, report},   {"ignore", "|t", 0, report},
+    {"note", "t", 0, report},  {"explain", "", 0, explain}, {0},
+};

@@ -1,0 +1,334 @@
+#include "tdl/reader.h"
+
+#include <stdlib.h>
+
+#include "io/path.h"
+#include "stages/lanes.h"
+#include "stages/order.h"
+#include "tdl/sources/feed.h"
+#include "tdl/sources/files.h"
+#include "tdl/syntax/description.h"
+
+enum { EXPLANATION_TARGET = 64 << 10 };
+
+enum phase {
+    PHASE_BEGIN,
+    PHASE_SOURCE,
+    PHASE_FILE,
+    PHASE_OPEN,
+    PHASE_RECORDS,
+    PHASE_DEFERRED,
+    PHASE_END,
+    PHASE_DONE
+};
+
+struct reader {
+    struct source source;
+    struct program *program;
+    struct reader_request request;
+    struct machine *machine;
+    struct arena arena;
+
+    enum phase phase;
+    const struct source_plan *plan; /* being read */
+    struct file_list files;
+    size_t next_file;
+    struct input *input;
+    struct feed *feed;
+};
+
+static bool is_main(const struct reader *reader)
+{
+    return reader->plan == &reader->program->sources[reader->program->source_count - 1];
+}
+
+static int add_beside(struct reader *reader, const char *suffix, struct error *error)
+{
+    const char *path = reader->request.path;
+    if (!path)
+        return 0;
+    char *beside = path_is_folder(path) ? path_join(path, suffix) : path_with_suffix(path, suffix);
+    if (!beside)
+        return fail_memory(error);
+    int result = path_is_file(beside) ? files_add(&reader->files, beside, error) : 0;
+    free(beside);
+    return result;
+}
+
+static int add_matches(struct reader *reader, const char *pattern, struct error *error)
+{
+    const char *path = reader->request.path;
+    if (!path || path_is_folder(path))
+        return path ? files_find(&reader->files, path, pattern, error) : 0;
+    char *folder = path_folder(path);
+    int result = folder ? files_find(&reader->files, folder, pattern, error) : fail_memory(error);
+    free(folder);
+    return result;
+}
+
+static int list_side_files(struct reader *reader, struct error *error)
+{
+    const struct declaration *side = reader->plan->declaration;
+    const struct source_syntax *syntax = side->source;
+    const char *given = settings_find(reader->request.settings, text_of("set"), text_of(side->name));
+    if (given)
+        return files_add(&reader->files, given, error);
+    if (syntax->beside ? add_beside(reader, syntax->beside, error)
+                       : add_matches(reader, syntax->files, error))
+        return -1;
+    if (reader->files.count || syntax->optional)
+        return 0;
+    return fail(error, "%s: its side file %s is missing; name it with --set %s=FILE",
+                reader->request.path ? reader->request.path : "standard input",
+                syntax->beside ? syntax->beside : syntax->files, side->name);
+}
+
+static int list_main_files(struct reader *reader, struct error *error)
+{
+    const char *path = reader->request.path, *pattern = reader->plan->declaration->source->files;
+    if (reader->plan->library && !path)
+        return fail(error, "standard input: this format is made of several files, and needs a path");
+    if (reader->request.input || reader->plan->library)
+        return files_add(&reader->files, path ? path : "-", error);
+    if (!pattern)
+        return fail(error, "%s: is a folder, and the description reads one file", path);
+    if (files_find(&reader->files, path, pattern, error))
+        return -1;
+    return reader->files.count ? 0 : fail(error, "%s: has no file that matches %s", path, pattern);
+}
+
+static void report_unhandled(struct reader *reader)
+{
+    uint64_t *unhandled = reader->machine->unhandled;
+    for (size_t i = 0; reader->plan && i < reader->plan->record_count; i++) {
+        struct buffer what = {0};
+        if (unhandled[i]) {
+            buffer_printf(&what, "%s records have no rule, and are left out", reader->plan->records[i].name);
+            report_count(reader->source.run->report, FINDING_LEFT_OUT, buffer_string(&what), unhandled[i],
+                         NULL);
+        }
+        buffer_release(&what);
+    }
+}
+
+static int enter_source(struct reader *reader, struct error *error)
+{
+    struct machine *machine = reader->machine;
+    report_unhandled(reader);
+    if (is_main(reader)) {
+        reader->phase = PHASE_DEFERRED;
+        return 0;
+    }
+    reader->plan = reader->plan ? reader->plan + 1 : reader->program->sources;
+    reader->phase = PHASE_FILE;
+    reader->next_file = 0;
+    files_release(&reader->files);
+    machine->path = NULL;
+    machine->zone = reader->plan->declaration->source->zone;
+    machine->unhandled =
+        arena_allocate(&reader->arena, (reader->plan->record_count + 1) * sizeof *machine->unhandled);
+    if (!machine->unhandled)
+        return fail_memory(error);
+    return is_main(reader) ? list_main_files(reader, error) : list_side_files(reader, error);
+}
+
+static void enter_file(struct reader *reader)
+{
+    struct machine *machine = reader->machine;
+    reader->phase = reader->next_file < reader->files.count ? PHASE_OPEN : PHASE_SOURCE;
+    if (reader->phase == PHASE_SOURCE)
+        return;
+    const char *path = reader->files.paths[reader->next_file];
+    machine->path = path_is_standard(path) ? NULL : path;
+    dictionary_release(&machine->clocks, &machine->budget);
+    if (is_main(reader))
+        machine_start(machine, reader->program->on_file);
+}
+
+static int open_file(struct reader *reader, struct error *error)
+{
+    const struct reader_request *request = &reader->request;
+    const char *path = reader->files.paths[reader->next_file++];
+    reader->phase = PHASE_RECORDS;
+    if (reader->plan->library) {
+        struct record_request archive = {path, request->shard, request->shard_count, reader->source.run};
+        reader->feed = library_feed_create(reader->machine, reader->plan, &archive);
+        return reader->feed ? 0 : -1;
+    }
+    if (is_main(reader) && request->input) {
+        reader->input = request->input;
+        reader->request.input = NULL;
+    } else {
+        reader->input = input_open(path, reader->source.run, error);
+    }
+    if (reader->input && reader->plan->declaration->source->kind == SOURCE_TEXT)
+        reader->feed = text_feed_create(reader->machine, reader->plan, reader->input);
+    else if (reader->input)
+        reader->feed = binary_feed_create(reader->machine, reader->plan, reader->input);
+    return reader->feed ? 0 : -1;
+}
+
+static void close_file(struct reader *reader)
+{
+    if (reader->feed)
+        reader->feed->destroy(reader->feed);
+    input_close(reader->input);
+    reader->feed = NULL;
+    reader->input = NULL;
+    reader->phase = PHASE_FILE;
+    if (reader->machine)
+        reader->machine->position.file = NULL;
+}
+
+static void replay_deferred(struct reader *reader)
+{
+    struct machine *machine = reader->machine;
+    const struct deferred_record *record = machine->deferred;
+    machine->replaying = record != NULL;
+    if (!record) {
+        machine->position.file = NULL;
+        reader->phase = PHASE_END;
+        machine_start(machine, reader->program->on_end);
+        return;
+    }
+    machine->deferred = record->next;
+    machine->position = record->position;
+    machine->position_base = record->position.number;
+    machine->path = record->position.file;
+    machine_feed(machine, record->plan, record->cells, 1 + record->plan->cell_count);
+}
+
+/* Gives the idle machine its next piece of work, if there is any. */
+static enum feed_status advance(struct reader *reader, bool may_wait, struct error *error)
+{
+    enum feed_status status = FEED_GAVE;
+    switch (reader->phase) {
+    case PHASE_BEGIN:
+        machine_start(reader->machine, reader->program->on_begin);
+        reader->phase = PHASE_SOURCE;
+        return FEED_GAVE;
+    case PHASE_SOURCE:
+        return enter_source(reader, error) ? FEED_FAILED : FEED_GAVE;
+    case PHASE_FILE:
+        enter_file(reader);
+        return FEED_GAVE;
+    case PHASE_OPEN:
+        return open_file(reader, error) ? FEED_FAILED : FEED_GAVE;
+    case PHASE_RECORDS:
+        status = reader->feed->next(reader->feed, may_wait);
+        if (status == FEED_ENDED)
+            close_file(reader);
+        return status == FEED_ENDED ? FEED_GAVE : status;
+    case PHASE_DEFERRED:
+        replay_deferred(reader);
+        return FEED_GAVE;
+    default:
+        reader->phase = PHASE_DONE;
+        return FEED_ENDED;
+    }
+}
+
+static int next_events(struct source *source, struct batch *batch, struct error *error)
+{
+    struct reader *reader = (struct reader *)source;
+    const struct buffer *explanation = reader->request.explanation;
+    if (reader->phase == PHASE_DONE)
+        return 0;
+    for (;;) {
+        int idle = machine_run(reader->machine, batch, error);
+        if (idle <= 0)
+            return idle < 0 ? -1 : 1;
+        if (explanation && explanation->length > EXPLANATION_TARGET)
+            return 1;
+        bool has_news = batch->length || (explanation && explanation->length);
+        enum feed_status status = advance(reader, !has_news, error);
+        if (status != FEED_GAVE)
+            return status == FEED_FAILED ? -1 : 1;
+    }
+}
+
+static void release_request(struct program *program, const struct reader_request *request)
+{
+    input_close(request->input);
+    if (request->owned_description)
+        program_destroy(program);
+    description_destroy(request->owned_description);
+}
+
+static void destroy_reader(struct source *source)
+{
+    struct reader *reader = (struct reader *)source;
+    close_file(reader);
+    machine_destroy(reader->machine);
+    definitions_destroy(source->definitions);
+    files_release(&reader->files);
+    release_request(reader->program, &reader->request);
+    arena_release(&reader->arena);
+    free(reader);
+}
+
+/* The caller's strings need not outlive the call. */
+static int copy_request(struct reader *reader)
+{
+    struct reader_request *request = &reader->request;
+    struct read_setting *items =
+        arena_allocate(&reader->arena, (request->settings.count + 1) * sizeof *items);
+    if (!items)
+        return -1;
+    for (size_t i = 0; i < request->settings.count; i++) {
+        items[i].option = arena_copy(&reader->arena, text_of(request->settings.items[i].option));
+        items[i].text = arena_copy(&reader->arena, text_of(request->settings.items[i].text));
+        if (!items[i].option || !items[i].text)
+            return -1;
+    }
+    request->settings.items = items;
+    const char *path = request->path;
+    request->path = path ? arena_copy(&reader->arena, text_of(path)) : NULL;
+    return path && !request->path ? -1 : 0;
+}
+
+static int prepare(struct reader *reader, struct error *error)
+{
+    const char *format = reader->program->description->name;
+    struct definitions *definitions = reader->source.definitions = definitions_create(error);
+    if (!definitions ||
+        define_facts(definitions, &(struct trace_facts){.format = format ? format : ""}, error))
+        return -1;
+    if (copy_request(reader))
+        return fail_memory(error);
+    reader->machine = machine_create(reader->program, definitions, reader->source.run, error);
+    if (!reader->machine)
+        return -1;
+    reader->machine->settings = reader->request.settings;
+    reader->machine->explanation = reader->request.explanation;
+    return 0;
+}
+
+static enum lane_use lane_use_of(void *context, uint32_t container)
+{
+    const struct objects *objects = context;
+    return container < objects->lane_capacity ? objects->lanes[container] : LANES_NONE;
+}
+
+struct source *reader_open(struct program *program, const struct reader_request *request, struct run *run,
+                           struct error *error)
+{
+    struct reader *reader = malloc(sizeof *reader);
+    if (!reader) {
+        release_request(program, request);
+        fail_memory(error);
+        return NULL;
+    }
+    *reader = (struct reader){
+        .source = {next_events, destroy_reader, NULL, run, 0}, .program = program, .request = *request};
+    if (prepare(reader, error)) {
+        destroy_reader(&reader->source);
+        return NULL;
+    }
+    if (request->explanation)
+        return &reader->source;
+    if (program->uses_lanes)
+        return assign_lanes(&reader->source, lane_use_of, &reader->machine->objects, error);
+    bool has_many_files = !request->input && !program->sources[program->source_count - 1].library;
+    return has_many_files ? order_events(&reader->source, error) : &reader->source;
+}

@@ -1,0 +1,92 @@
+/* The feeds that need no decoding of their own: binary files, and libraries. */
+#include "tdl/sources/feed.h"
+
+#include <stdlib.h>
+
+#include "tdl/machine/bytes.h"
+
+void *feed_allocate(size_t size, struct feed feed)
+{
+    struct feed *whole = calloc(1, size);
+    if (whole)
+        *whole = feed;
+    else
+        fail_memory(feed.machine->error);
+    return whole;
+}
+
+struct binary_feed {
+    struct feed feed;
+    struct byte_reader reader;
+    bool started;
+};
+
+static enum feed_status next_binary(struct feed *feed, bool may_wait)
+{
+    (void)may_wait;
+    struct binary_feed *binary = (struct binary_feed *)feed;
+    if (binary->started)
+        return bytes_close(feed->machine) ? FEED_FAILED : FEED_ENDED;
+    binary->started = true;
+    feed->machine->position = (struct position){input_name(binary->reader.input), 0, true};
+    machine_start(feed->machine, feed->source->entry);
+    return FEED_GAVE;
+}
+
+static void destroy_binary(struct feed *feed)
+{
+    feed->machine->bytes = NULL;
+    free(feed);
+}
+
+struct feed *binary_feed_create(struct machine *machine, const struct source_plan *source,
+                                struct input *input)
+{
+    struct binary_feed *binary =
+        feed_allocate(sizeof *binary, (struct feed){next_binary, destroy_binary, machine, source});
+    if (!binary || bytes_open(&binary->reader, input, source->seeks, machine->error)) {
+        free(binary);
+        return NULL;
+    }
+    machine->bytes = &binary->reader;
+    return &binary->feed;
+}
+
+struct library_feed {
+    struct feed feed;
+    void *reader;
+};
+
+static enum feed_status next_block(struct feed *feed, bool may_wait)
+{
+    (void)may_wait;
+    struct machine *machine = feed->machine;
+    struct record_block block = {0};
+    int status = feed->source->library->next(((struct library_feed *)feed)->reader, &block, machine->error);
+    if (status <= 0)
+        return status < 0 ? FEED_FAILED : FEED_ENDED;
+    machine->position = (struct position){block.place, 0, false};
+    machine->position_base = 0;
+    machine_feed(machine, feed->source->records, block.cells, block.cell_count);
+    return FEED_GAVE;
+}
+
+static void destroy_library(struct feed *feed)
+{
+    feed->source->library->close(((struct library_feed *)feed)->reader);
+    free(feed);
+}
+
+struct feed *library_feed_create(struct machine *machine, const struct source_plan *source,
+                                 const struct record_request *request)
+{
+    struct library_feed *library =
+        feed_allocate(sizeof *library, (struct feed){next_block, destroy_library, machine, source});
+    if (library)
+        library->reader = source->library->open(request, machine->error);
+    if (!library || !library->reader) {
+        free(library);
+        return NULL;
+    }
+    return &library->feed;
+}

@@ -1,0 +1,28 @@
+/* Gives the machine the records of one file. */
+#ifndef TDL_SOURCES_FEED_H
+#define TDL_SOURCES_FEED_H
+
+#include "io/input.h"
+#include "tdl/machine/machine.h"
+
+enum feed_status { FEED_FAILED = -1, FEED_ENDED, FEED_GAVE, FEED_WOULD_WAIT };
+
+struct feed {
+    /* Call it when the machine is idle, and run the machine after FEED_GAVE. Errors go to machine->error. */
+    enum feed_status (*next)(struct feed *feed, bool may_wait);
+    void (*destroy)(struct feed *feed);
+    struct machine *machine;
+    const struct source_plan *source;
+};
+
+/* These borrow the input. */
+struct feed *text_feed_create(struct machine *machine, const struct source_plan *source, struct input *input);
+struct feed *binary_feed_create(struct machine *machine, const struct source_plan *source,
+                                struct input *input);
+struct feed *library_feed_create(struct machine *machine, const struct source_plan *source,
+                                 const struct record_request *request);
+
+/* A zeroed struct of `size` that starts with `feed`. */
+void *feed_allocate(size_t size, struct feed feed);
+
+#endif

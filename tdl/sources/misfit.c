@@ -1,0 +1,129 @@
+/* Says why a line is no record. */
+#include "base/escape.h"
+#include "tdl/sources/decode.h"
+
+enum { SHOWN_BYTES = 60 };
+
+static void put_quoted(struct buffer *out, struct text text)
+{
+    bool cut = text.length > SHOWN_BYTES;
+    buffer_append_string(out, "\"");
+    escape_terminal(out, (struct text){text.bytes, cut ? SHOWN_BYTES : text.length});
+    buffer_append_string(out, cut ? "...\"" : "\"");
+}
+
+static const char *expected_of(const struct field_plan *field)
+{
+    switch (field->kind) {
+    case KIND_INTEGER:
+        return "an integer";
+    case KIND_UNSIGNED:
+        return "an integer from 0";
+    case KIND_HEX:
+        return "a hexadecimal number";
+    case KIND_TIME:
+        return "a time";
+    case KIND_DATE:
+        return field->syntax->date_format ? "a date in the described format"
+                                          : "a date such as 2024-02-01T12:00:00";
+    case KIND_DURATION:
+        return "a duration such as 1-02:03:04";
+    default:
+        return "a number";
+    }
+}
+
+static void put_field(struct buffer *out, const struct misfit *misfit)
+{
+    const char *name = misfit->field ? misfit->field->syntax->name : NULL;
+    if (name)
+        buffer_printf(out, "`%s`", name);
+    else
+        buffer_printf(out, "cell %zu", misfit->progress + 1);
+    if (misfit->column.length && !(name && layouts_same_name(misfit->column, text_of(name)))) {
+        buffer_append_string(out, " in column ");
+        put_quoted(out, misfit->column);
+    }
+}
+
+static void put_cause(struct buffer *out, const struct misfit *misfit)
+{
+    buffer_append_string(out, " is ");
+    put_quoted(out, misfit->cell);
+    if (misfit->fault == FAULT_TYPE)
+        buffer_printf(out, ", not %s", expected_of(misfit->field));
+    else if (misfit->fault == FAULT_OVERFLOW && misfit->field->kind == KIND_TIME)
+        buffer_printf(out, ", which overflows as %s; see --time-unit", misfit->field->clock.unit);
+    else if (misfit->fault == FAULT_OVERFLOW)
+        buffer_append_string(out, ", which overflows 64 bits");
+    else if (misfit->fault == FAULT_AMBIGUOUS_NUMBER)
+        buffer_append_string(out,
+                             ", which is ambiguous: its mark may stand before decimals or between thousands; "
+                             "save the numbers without thousands separators");
+    else if (misfit->fault == FAULT_AMBIGUOUS_DATE)
+        buffer_append_string(out, ", which is ambiguous: the day or the month may come first; write dates as "
+                                  "2024-02-01, or describe the field as date \"%d/%m/%Y %T\"");
+    else
+        buffer_append_string(out, ", whose quote is not closed where the cell ends");
+}
+
+static void explain_near(const struct misfit *misfit, struct buffer *out)
+{
+    buffer_printf(out, "in record `%s`, ", misfit->layout->plan->name);
+    if (misfit->fault == FAULT_SURPLUS) {
+        buffer_append_string(out, "the line goes on after the last field: ");
+        put_quoted(out, misfit->cell);
+        return;
+    }
+    if (misfit->fault == FAULT_ABSENT && !misfit->layout->plan->pattern)
+        buffer_append_string(out, "the line ends before ");
+    put_field(out, misfit);
+    if (misfit->fault == FAULT_UNDECLARED)
+        buffer_append_string(out, " is not among the fields that the trace has declared");
+    else if (misfit->fault == FAULT_EMPTY || (misfit->fault == FAULT_ABSENT && misfit->layout->plan->pattern))
+        buffer_append_string(out, " is empty");
+    else if (misfit->fault != FAULT_ABSENT)
+        put_cause(out, misfit);
+}
+
+static const struct record_plan *furthest_pattern(struct line_decoder *decoder, size_t *furthest)
+{
+    const struct source_plan *source = decoder->layouts->source;
+    const struct record_plan *best = NULL;
+    struct text line = decoder->stopped_at;
+    line.length = line.length < 4096 ? line.length : 4096;
+    for (const struct record_plan *plan = source->records; plan < source->records + source->record_count;
+         plan++) {
+        size_t reach = plan->pattern ? pattern_reach(plan->pattern, decoder->matcher, line) : 0;
+        if (plan->pattern && (!best || reach > *furthest)) {
+            best = plan;
+            *furthest = reach;
+        }
+    }
+    return best;
+}
+
+const struct place *misfit_explain(struct line_decoder *decoder, struct buffer *out)
+{
+    const struct misfit *misfit = &decoder->misfit;
+    struct text line = decoder->stopped_at;
+    if (misfit->fault > FAULT_PATTERN) {
+        explain_near(misfit, out);
+        return misfit->field ? &misfit->field->syntax->place : &misfit->layout->plan->declaration->place;
+    }
+    size_t reach = 0;
+    const struct record_plan *nearest = furthest_pattern(decoder, &reach);
+    buffer_append_string(out, decoder->layouts->has_declared ? "no record or declared layout fits "
+                                                             : "no record fits ");
+    put_quoted(out, line);
+    if (!nearest)
+        return &decoder->layouts->source->declaration->place;
+    buffer_printf(out, "; the pattern of `%s` ", nearest->name);
+    if (reach == line.length) {
+        buffer_append_string(out, "expects more after it");
+    } else {
+        buffer_printf(out, "stops at column %zu, before ", reach + 1);
+        put_quoted(out, (struct text){line.bytes + reach, line.length - reach});
+    }
+    return &nearest->declaration->place;
+}

@@ -1,0 +1,162 @@
+#include "tdl/syntax/parser.h"
+
+enum {
+    INTERVAL = 1 << EVENT_INTERVAL,
+    SEND = 1 << EVENT_SEND,
+    RECEIVE = 1 << EVENT_RECEIVE,
+    MESSAGE = 1 << EVENT_MESSAGE,
+    HALVES = SEND | RECEIVE,
+    LINKS = HALVES | MESSAGE,
+    LIFE = 1 << EVENT_CREATE | 1 << EVENT_DESTROY,
+    EVERY = (1 << EVENT_KIND_COUNT) - 1,
+    NEED_VALUE = 1 << EVENT_PUSH | 1 << EVENT_SET | INTERVAL,
+};
+
+/* The first word for a clause is the one that messages suggest. */
+static const struct {
+    const char *word;
+    enum clause clause;
+    unsigned kinds;
+} clause_words[] = {
+    {"from", CLAUSE_CONTAINER, SEND | MESSAGE},
+    {"in", CLAUSE_CONTAINER, EVERY},
+    {"from", CLAUSE_TIME, INTERVAL},
+    {"at", CLAUSE_TIME, EVERY},
+    {"on", CLAUSE_CPU, EVERY},
+    {"to", CLAUSE_END, INTERVAL},
+    {"for", CLAUSE_DURATION, INTERVAL},
+    {"to", CLAUSE_PEER, SEND | MESSAGE},
+    {"from", CLAUSE_PEER, RECEIVE},
+    {"physical", CLAUSE_PHYSICAL, LINKS},
+    {"size", CLAUSE_SIZE, LINKS},
+    {"tag", CLAUSE_TAG, LINKS},
+    {"communicator", CLAUSE_COMMUNICATOR, LINKS},
+    {"owner", CLAUSE_OWNER, LINKS},
+    {"posting", CLAUSE_POSTING, HALVES},
+    {"key", CLAUSE_KEY, HALVES},
+    {"arrival", CLAUSE_ARRIVAL, MESSAGE},
+    {"physical_arrival", CLAUSE_PHYSICAL_ARRIVAL, MESSAGE},
+    {"peer_cpu", CLAUSE_PEER_CPU, LINKS},
+    {"number", CLAUSE_NUMBER, 1 << EVENT_POINT},
+    {"flags", CLAUSE_FLAGS, EVERY},
+};
+
+static const struct {
+    const char *word;
+    enum event_flag flag;
+    unsigned kinds;
+} flag_words[] = {
+    {"continuing", EVENT_CONTINUES, 1 << EVENT_PUSH | 1 << EVENT_POP},
+    {"top", EVENT_ENDS_TOP, 1 << EVENT_POP},
+    {"paired", EVENT_PAIRED, RECEIVE},
+};
+
+struct pair *parse_event_fields(struct parser *parser)
+{
+    struct pair *first = NULL, **end = &first;
+    do {
+        struct pair *field = PARSER_NEW(parser, struct pair);
+        field->key = parse_postfix(parser);
+        field->adds = parser_accept(parser, "+=");
+        if (!field->adds)
+            parser_expect(parser, "=");
+        field->value = parse_expression(parser);
+        *end = field;
+        end = &field->next;
+    } while (parser_accept(parser, ","));
+    return first;
+}
+
+static bool accept_clause(struct parser *parser, struct event_syntax *event)
+{
+    for (size_t i = 0; i < COUNT_OF(clause_words); i++) {
+        enum clause clause = clause_words[i].clause;
+        if (!(clause_words[i].kinds >> event->kind & 1) || !parser_accept(parser, clause_words[i].word))
+            continue;
+        if (event->clauses[clause])
+            diagnose(parser->diagnostics, parser->previous.place, "the event already says this");
+        event->clauses[clause] = clause == CLAUSE_KEY ? parse_expressions(parser) : parse_expression(parser);
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(flag_words); i++) {
+        if (flag_words[i].kinds >> event->kind & 1 && parser_accept(parser, flag_words[i].word)) {
+            event->flags |= flag_words[i].flag;
+            return true;
+        }
+    }
+    if (!parser_accept(parser, "with") && !parser_accept(parser, "counting"))
+        return false;
+    struct pair **end = &event->fields;
+    while (*end)
+        end = &(*end)->next;
+    *end = parse_event_fields(parser);
+    return true;
+}
+
+static _Noreturn void refuse_clause(struct parser *parser, enum event_kind kind)
+{
+    struct suggestion suggestion = {.word = diagnostics_copy(parser->diagnostics, parser->token.text)};
+    suggestion_offer(&suggestion, "with");
+    suggestion_offer(&suggestion, "counting");
+    for (size_t i = 0; i < COUNT_OF(clause_words); i++)
+        if (clause_words[i].kinds >> kind & 1)
+            suggestion_offer(&suggestion, clause_words[i].word);
+    parser_unexpected(parser, "a clause of this event or `;`", suggestion_hint(&suggestion));
+}
+
+static void require(struct parser *parser, const struct statement *statement, enum clause clause,
+                    const char *what)
+{
+    enum event_kind kind = statement->event->kind;
+    for (size_t i = 0; i < COUNT_OF(clause_words) && !statement->event->clauses[clause]; i++)
+        if (clause_words[i].clause == clause && clause_words[i].kinds >> kind & 1)
+            diagnose(parser->diagnostics, statement->place, "this %s needs `%s %s`", event_kind_names[kind],
+                     clause_words[i].word, what);
+}
+
+static void check_clauses(struct parser *parser, const struct statement *statement)
+{
+    const struct event_syntax *event = statement->event;
+    require(parser, statement, CLAUSE_CONTAINER, "CONTAINER");
+    require(parser, statement, CLAUSE_TIME, "TIME");
+    require(parser, statement, CLAUSE_ARRIVAL, "TIME");
+    if (!event->clauses[CLAUSE_DURATION])
+        require(parser, statement, CLAUSE_END, "TIME` or `for DURATION");
+    if (event->kind == EVENT_MESSAGE || !event->clauses[CLAUSE_KEY])
+        require(parser, statement, CLAUSE_PEER,
+                event->kind == EVENT_MESSAGE ? "CONTAINER" : "CONTAINER` or a `key");
+    if (NEED_VALUE >> event->kind & 1 && !event->clauses[CLAUSE_VALUE])
+        diagnose(parser->diagnostics, statement->place, "this needs a value: `%s CHANNEL = VALUE ...`",
+                 event_kind_names[event->kind]);
+}
+
+static void parse_subject(struct parser *parser, struct event_syntax *event)
+{
+    bool at_clause = parser_at(parser, "in") || parser_at(parser, "at") || parser_at(parser, "from");
+    if (LIFE >> event->kind & 1) {
+        event->clauses[CLAUSE_CONTAINER] = parse_expression(parser);
+        return;
+    }
+    if (event->kind == EVENT_SAMPLE || (event->kind == EVENT_POINT && at_clause))
+        return;
+    if (at_clause)
+        parser_unexpected(parser, "a channel",
+                          "; declare one, as in `state task \"Task\";` or `link messages;`");
+    event->clauses[CLAUSE_CHANNEL] = parse_postfix(parser);
+    if (event->kind != EVENT_RESET && parser_accept(parser, "="))
+        event->clauses[CLAUSE_VALUE] = parse_expression(parser);
+}
+
+void parse_event(struct parser *parser, struct statement *statement, enum event_kind kind)
+{
+    statement->kind = STATEMENT_EVENT;
+    statement->event = PARSER_NEW(parser, struct event_syntax);
+    statement->event->kind = kind;
+    parse_subject(parser, statement->event);
+    while (accept_clause(parser, statement->event))
+        continue;
+    if (parser->token.kind == TOKEN_WORD && parser->token.place.line == parser->previous.place.line)
+        refuse_clause(parser, kind);
+    parser_expect(parser, ";");
+    check_clauses(parser, statement);
+}

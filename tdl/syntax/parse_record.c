@@ -1,0 +1,226 @@
+#include "tdl/syntax/parser.h"
+
+static const struct type_word {
+    const char *word;
+    enum field_kind kind;
+    unsigned width;
+} type_words[] = {
+    {"text", KIND_TEXT, 0},      {"name", KIND_NAME, 0},        {"int", KIND_INTEGER, 0},
+    {"uint", KIND_UNSIGNED, 0},  {"hex", KIND_HEX, 0},          {"decimal", KIND_DECIMAL, 0},
+    {"time", KIND_TIME, 0},      {"date", KIND_DATE, 0},        {"duration", KIND_DURATION, 0},
+    {"repeated", KIND_GROUP, 0}, {"others", KIND_OTHERS, 0},    {"u8", KIND_UNSIGNED, 1},
+    {"u16", KIND_UNSIGNED, 2},   {"u24", KIND_UNSIGNED, 3},     {"u32", KIND_UNSIGNED, 4},
+    {"u48", KIND_UNSIGNED, 6},   {"u64", KIND_UNSIGNED, 8},     {"i8", KIND_INTEGER, 1},
+    {"i16", KIND_INTEGER, 2},    {"i24", KIND_INTEGER, 3},      {"i32", KIND_INTEGER, 4},
+    {"i48", KIND_INTEGER, 6},    {"i64", KIND_INTEGER, 8},      {"f32", KIND_FLOAT, 4},
+    {"f64", KIND_FLOAT, 8},      {"varint", KIND_VARINT, 0},    {"svarint", KIND_SIGNED_VARINT, 0},
+    {"bytes", KIND_BYTES, 0},    {"cstring", KIND_C_STRING, 0}, {"bits", KIND_BITS, 0},
+};
+
+static _Noreturn void refuse_type(struct parser *parser)
+{
+    static const char *const foreign[][2] = {{"string", "text"},    {"str", "text"},
+                                             {"float", "decimal"},  {"double", "decimal"},
+                                             {"number", "decimal"}, {"integer", "int"}};
+    struct suggestion suggestion = {.word = diagnostics_copy(parser->diagnostics, parser->token.text)};
+    for (size_t i = 0; i < COUNT_OF(type_words); i++)
+        suggestion_offer(&suggestion, type_words[i].word);
+    for (size_t i = 0; i < COUNT_OF(foreign); i++)
+        if (parser_at(parser, foreign[i][0]))
+            suggestion.best = foreign[i][1];
+    parser_unexpected(parser, "a type", suggestion_hint(&suggestion));
+}
+
+static bool names_type(struct text word, const struct type_word *type, enum byte_order *order)
+{
+    size_t length = strlen(type->word);
+    if (!text_starts_with(word, text_of(type->word)))
+        return false;
+    struct text suffix = {word.bytes + length, word.length - length};
+    *order = ORDER_CURRENT;
+    if (type->width && text_is(suffix, "le"))
+        *order = ORDER_LITTLE;
+    if (type->width && text_is(suffix, "be"))
+        *order = ORDER_BIG;
+    return suffix.length == 0 || *order != ORDER_CURRENT;
+}
+
+static void parse_type(struct parser *parser, struct field_syntax *field)
+{
+    size_t i = 0;
+    while (i < COUNT_OF(type_words) && !names_type(parser->token.text, &type_words[i], &field->order))
+        i++;
+    if (i == COUNT_OF(type_words))
+        refuse_type(parser);
+    parser_advance(parser);
+    field->kind = type_words[i].kind;
+    field->width = type_words[i].width;
+    field->is_time = field->kind == KIND_TIME;
+    field->repeated = field->kind == KIND_GROUP;
+    if (field->kind == KIND_DATE && parser_at_text(parser))
+        field->date_format = parser_text(parser, "a format").bytes;
+    if (field->kind == KIND_BYTES || field->kind == KIND_BITS ||
+        (field->kind == KIND_TEXT && parser_at(parser, "("))) {
+        parser_expect(parser, "(");
+        field->size = parse_expression(parser);
+        parser_expect(parser, ")");
+    }
+    if (parser_accept(parser, "[")) {
+        field->count = parse_expression(parser);
+        parser_expect(parser, "]");
+    }
+}
+
+static void *attempt_field(struct parser *parser, void *unused)
+{
+    (void)unused;
+    return parse_field(parser);
+}
+
+static struct field_syntax *parse_fields(struct parser *parser)
+{
+    struct field_syntax *first = NULL, **end = &first;
+    parser_expect(parser, "{");
+    while (parser_in_block(parser)) {
+        *end = parser_attempt(parser, attempt_field, NULL);
+        if (*end)
+            end = &(*end)->next;
+    }
+    return first;
+}
+
+static const char *const modifiers[] = {"optional", "rest", "repeated", "prefix", "column",
+                                        "=",        "time", "in",       "at",     "relative",
+                                        "wraps",    "per",  "token",    "flags",  NULL};
+
+enum modifier {
+    MODIFIER_OPTIONAL,
+    MODIFIER_REST,
+    MODIFIER_REPEATED,
+    MODIFIER_PREFIX,
+    MODIFIER_COLUMN,
+    MODIFIER_CONSTANT,
+    MODIFIER_TIME,
+    MODIFIER_UNIT,
+    MODIFIER_RATE,
+    MODIFIER_RELATIVE,
+    MODIFIER_WRAPS,
+    MODIFIER_PER,
+    MODIFIER_TOKEN,
+    MODIFIER_FLAGS,
+};
+
+static void parse_time_modifier(struct parser *parser, struct field_syntax *field, enum modifier modifier)
+{
+    if (!field->is_time)
+        diagnose(parser->diagnostics, parser->previous.place, "only a `time` field can say this");
+    if (modifier == MODIFIER_UNIT) {
+        clock_of_unit(clock_unit_names[parser_choose(parser, clock_unit_names, "a unit of time")],
+                      &field->unit);
+    } else if (modifier == MODIFIER_RATE) {
+        field->rate = parse_expression(parser);
+        parser_expect(parser, "per");
+        parser_expect(parser, "second");
+    } else if (modifier == MODIFIER_RELATIVE) {
+        field->relative = true;
+    } else if (modifier == MODIFIER_WRAPS) {
+        field->wraps = true;
+        field->wrap_at = parser_accept(parser, "at") ? parse_expression(parser) : NULL;
+    } else {
+        field->per = parse_expression(parser);
+    }
+}
+
+static void parse_modifier(struct parser *parser, struct field_syntax *field)
+{
+    enum modifier modifier = (enum modifier)parser_choose(parser, modifiers, "`;` or more about this field");
+    switch (modifier) {
+    case MODIFIER_OPTIONAL:
+        field->optional = true;
+        break;
+    case MODIFIER_REST:
+        field->rest = true;
+        break;
+    case MODIFIER_REPEATED:
+        field->repeated = true;
+        break;
+    case MODIFIER_PREFIX:
+        field->prefix = parser_text(parser, "a prefix").bytes;
+        break;
+    case MODIFIER_COLUMN:
+        field->columns = parse_literals(parser);
+        break;
+    case MODIFIER_CONSTANT:
+        field->constants = parse_literals(parser);
+        break;
+    case MODIFIER_TIME:
+        field->is_time = true;
+        break;
+    case MODIFIER_TOKEN:
+        if (parser_at(parser, "{"))
+            field->tokens = parse_entries(parser);
+        else
+            field->token_table = parse_name(parser, "a table, or `{`");
+        break;
+    case MODIFIER_FLAGS:
+        field->flags = parse_entries(parser);
+        break;
+    default:
+        parse_time_modifier(parser, field, modifier);
+    }
+}
+
+static bool at_field_end(const struct parser *parser)
+{
+    return parser_at(parser, ";") || parser_at(parser, "}") || parser_next_is(parser, ":") ||
+           text_is(parser->previous.text, "}");
+}
+
+struct field_syntax *parse_field(struct parser *parser)
+{
+    struct field_syntax *field = PARSER_NEW(parser, struct field_syntax);
+    field->place = parser->token.place;
+    if (parser->token.kind == TOKEN_LITERAL || parser_at(parser, "-")) {
+        field->constants = parse_literals(parser);
+        field->kind = field->constants->literal.kind == CELL_TEXT ? KIND_TEXT : KIND_INTEGER;
+        parser_expect(parser, ";");
+        return field;
+    }
+    field->name = parser_word(parser, "a field, as in `start: time;`");
+    if (strcmp(field->name, "_") == 0)
+        field->name = NULL;
+    parser_expect(parser, ":");
+    parse_type(parser, field);
+    if (field->kind == KIND_GROUP || parser_at(parser, "{"))
+        field->children = parse_fields(parser);
+    while (!at_field_end(parser) || (parser_at(parser, "optional") && !parser_next_is(parser, ":")))
+        parse_modifier(parser, field);
+    /* After a closing brace the semicolon may be left out. */
+    if (text_is(parser->previous.text, "}"))
+        parser_accept(parser, ";");
+    else
+        parser_expect(parser, ";");
+    return field;
+}
+
+void parse_record(struct parser *parser, struct declaration *declaration)
+{
+    declaration->is_segment = text_is(parser->previous.text, "segment");
+    declaration->place = parser->token.place;
+    declaration->name = parser_word(parser, "a name for the record");
+    declaration->owner = parser->source;
+    if (!parser->source || parser->source->source->kind == SOURCE_LIBRARY) {
+        diagnose(parser->diagnostics, declaration->place,
+                 "a record needs `source text` or `source binary` above it");
+        parser_abandon(parser);
+    }
+    if (parser->source->source->kind == SOURCE_BINARY) {
+        declaration->body = parse_block(parser);
+        return;
+    }
+    declaration->is_declared = parser_accept(parser, "declared");
+    if (!declaration->is_declared && parser_accept(parser, "matches"))
+        declaration->value = parse_pattern(parser);
+    if (!declaration->value || !parser_accept(parser, ";"))
+        declaration->fields = parse_fields(parser);
+}

@@ -1,0 +1,246 @@
+#include "tdl/syntax/parser.h"
+#include "tdl/values/date.h"
+
+static const char *parse_mark(struct parser *parser, const char *what)
+{
+    struct place place = parser->token.place;
+    struct text text = parser_text(parser, what);
+    if (text.length == 0 || strcspn(text.bytes, "\r\n") != text.length)
+        diagnose(parser->diagnostics, place, "%s cannot be empty or hold a line end", what);
+    return text.bytes;
+}
+
+static void parse_separator(struct parser *parser, struct source_syntax *source)
+{
+    static const char *const words[] = {"blanks", "auto", NULL};
+    if (parser_at_text(parser))
+        source->separator = parse_mark(parser, "a separator");
+    else
+        source->finds_separator = parser_choose(parser, words, "`blanks`, `auto` or text in quotes") == 1;
+}
+
+static void parse_quote(struct parser *parser, struct source_syntax *source)
+{
+    source->quote = parse_mark(parser, "a quote");
+    if (strlen(source->quote) > 1)
+        diagnose(parser->diagnostics, parser->previous.place, "a quote is one character");
+}
+
+static void parse_comment(struct parser *parser, struct source_syntax *source)
+{
+    source->comment = parse_mark(parser, "a comment mark");
+    source->comment_anywhere = parser_accept(parser, "anywhere");
+}
+
+static void parse_missing(struct parser *parser, struct source_syntax *source)
+{
+    source->missing_words = parse_literals(parser);
+    for (const struct expression *word = source->missing_words; word; word = word->next)
+        if (word->literal.kind != CELL_TEXT)
+            diagnose(parser->diagnostics, word->place, "write this word in quotes, as the trace spells it");
+}
+
+static void parse_columns(struct parser *parser, struct source_syntax *source)
+{
+    parser_expect(parser, "from");
+    parser_expect(parser, "header");
+    source->header = parser_accept(parser, "or") ? HEADER_OPTIONAL : HEADER_REQUIRED;
+    if (source->header == HEADER_OPTIONAL)
+        parser_expect(parser, "position");
+}
+
+static void parse_continue(struct parser *parser, struct source_syntax *source)
+{
+    source->continuation = parse_pattern(parser);
+}
+
+static void parse_skip(struct parser *parser, struct source_syntax *source)
+{
+    const struct expression *lines = parse_literal(parser);
+    if (lines->literal.kind != CELL_INTEGER || lines->literal.integer < 0)
+        diagnose(parser->diagnostics, lines->place, "`skip` takes a number of lines");
+    source->skipped_lines = lines->literal.integer;
+}
+
+static void parse_unmatched(struct parser *parser, struct source_syntax *source)
+{
+    parser_expect(parser, "ignore");
+    source->ignores_unmatched = true;
+}
+
+static void parse_zone(struct parser *parser, struct source_syntax *source)
+{
+    if (!zone_parse(parser_text(parser, "a zone"), &source->zone))
+        diagnose(parser->diagnostics, parser->previous.place,
+                 "a zone is \"UTC\" or an offset such as \"+01:00\"");
+}
+
+static void parse_files(struct parser *parser, struct source_syntax *source)
+{
+    source->files = parse_mark(parser, "a pattern of file names");
+}
+
+static void parse_beside(struct parser *parser, struct source_syntax *source)
+{
+    source->beside = parse_mark(parser, "a suffix");
+    if (strchr(source->beside, '/'))
+        diagnose(parser->diagnostics, parser->previous.place, "a suffix cannot hold `/`");
+}
+
+static void parse_optional(struct parser *parser, struct source_syntax *source)
+{
+    (void)parser;
+    source->optional = true;
+}
+
+/* The first three say which files a source reads, and binary sources have them too. */
+enum { FILE_OPTIONS = 3 };
+
+static const char *const option_words[] = {"files",     "beside",  "optional", "separator", "quote",
+                                           "comment",   "missing", "columns",  "continue",  "skip",
+                                           "unmatched", "zone",    NULL};
+
+static void (*const option_parsers[])(struct parser *, struct source_syntax *) = {
+    parse_files,   parse_beside,  parse_optional, parse_separator, parse_quote,     parse_comment,
+    parse_missing, parse_columns, parse_continue, parse_skip,      parse_unmatched, parse_zone};
+
+static void *parse_option(struct parser *parser, void *source)
+{
+    option_parsers[parser_choose(parser, option_words, "an option of the source")](parser, source);
+    parser_expect(parser, ";");
+    return source;
+}
+
+static bool at_file_option(const struct parser *parser)
+{
+    for (size_t i = 0; i < FILE_OPTIONS; i++)
+        if (parser_at(parser, option_words[i]))
+            return !parser_next_is(parser, ":");
+    return false;
+}
+
+static void parse_kind(struct parser *parser, struct declaration *declaration)
+{
+    struct source_syntax *source = declaration->source;
+    declaration->place = parser->token.place;
+    if (!parser_next_is(parser, "{"))
+        declaration->name = parser_word(parser, "`text` or `binary`");
+    if (parser_accept(parser, "text")) {
+        source->kind = SOURCE_TEXT;
+    } else if (parser_accept(parser, "binary")) {
+        source->kind = SOURCE_BINARY;
+    } else {
+        source->kind = SOURCE_LIBRARY;
+        source->library = parser_word(parser, "`text` or `binary`");
+    }
+}
+
+void parse_source(struct parser *parser, struct declaration *declaration)
+{
+    struct source_syntax *source = PARSER_NEW(parser, struct source_syntax);
+    declaration->source = source;
+    parser->source = declaration;
+    parse_kind(parser, declaration);
+    parser_expect(parser, "{");
+    if (source->kind == SOURCE_BINARY) {
+        while (at_file_option(parser))
+            parse_option(parser, source);
+        declaration->body = parse_block_rest(parser);
+    } else {
+        while (parser_in_block(parser))
+            parser_attempt(parser, parse_option, source);
+    }
+    if (declaration->name && (source->library || (!source->files && !source->beside)))
+        diagnose(parser->diagnostics, declaration->place,
+                 "a side source is text or binary, and says `beside` or `files`");
+    if (source->finds_separator && source->header == HEADER_NONE)
+        diagnose(parser->diagnostics, declaration->place, "`separator auto` needs `columns from header`");
+}
+
+static struct clue *parse_clue(struct parser *parser)
+{
+    static const char *const words[] = {"contains", "starts", "name", "header", "files", NULL};
+    struct clue *clue = PARSER_NEW(parser, struct clue);
+    if (parser->token.kind == TOKEN_WORD)
+        clue->kind = parser_choose(parser, words, "text, a pattern, `starts`, `name`, `header` or `files`");
+    if (clue->kind == CLUE_HEADER || clue->kind == CLUE_FILES)
+        return clue;
+    struct place place = parser->token.place;
+    if (clue->kind != CLUE_STARTS && parser_at(parser, "/"))
+        clue->what = parse_pattern(parser);
+    else
+        clue->what = expression_literal(parser, cell_text(parser_text(parser, "text to look for")), place);
+    return clue;
+}
+
+struct clue *parse_clues(struct parser *parser)
+{
+    struct clue *first = NULL, **end = &first;
+    do {
+        *end = parse_clue(parser);
+        for (struct clue *last = *end; parser_accept(parser, "and"); last = last->also)
+            last->also = parse_clue(parser);
+        end = &(*end)->next;
+    } while (parser_accept(parser, "or"));
+    return first;
+}
+
+static struct text decode_hex(struct parser *parser, struct text digits, struct place place)
+{
+    char *bytes = diagnostics_allocate(parser->diagnostics, digits.length / 2 + 1);
+    size_t length = 0;
+    for (size_t i = 0; i < digits.length; i++) {
+        if (digits.bytes[i] == '#')
+            i += strcspn(digits.bytes + i, "\n");
+        if (strchr(" \t\n", digits.bytes[i]))
+            continue;
+        struct cell byte = cell_parse_hex((struct text){digits.bytes + i++, 2});
+        if (byte.kind == CELL_MISSING) {
+            diagnose(parser->diagnostics, place, "a hex example is pairs of digits, such as \"0a ff\"");
+            break;
+        }
+        bytes[length++] = (char)byte.integer;
+    }
+    return (struct text){bytes, length};
+}
+
+/* Takes the singular or the plural. */
+static enum event_kind parse_event_kind(struct parser *parser)
+{
+    struct suggestion suggestion = {.word = diagnostics_copy(parser->diagnostics, parser->token.text)};
+    for (unsigned kind = 0; kind < EVENT_KIND_COUNT; kind++) {
+        struct text name = text_of(event_kind_names[kind]);
+        if (text_starts_with(parser->token.text, name) &&
+            (!suggestion.word[name.length] ||
+             !strcmp(suggestion.word + name.length, kind == EVENT_PUSH ? "es" : "s"))) {
+            parser_advance(parser);
+            return kind;
+        }
+        suggestion_offer(&suggestion, name.bytes);
+    }
+    parser_unexpected(parser, "a kind of event", suggestion_hint(&suggestion));
+}
+
+void parse_example(struct parser *parser, struct declaration *declaration)
+{
+    static const char *const words[] = {"gives", "fails", NULL};
+    struct example *example = &declaration->example;
+    bool hex = parser_accept(parser, "hex");
+    struct place place = parser->token.place;
+    example->input = parser_text(parser, "the example's input");
+    if (hex)
+        example->input = decode_hex(parser, example->input, place);
+    if (parser_choose(parser, words, "`gives` or `fails`") == 1) {
+        example->failure = parser_text(parser, "a part of the message").bytes;
+        parser_expect(parser, ";");
+        return;
+    }
+    for (struct pair **end = &example->counts; end == &example->counts || parser_accept(parser, ",");
+         end = &(*end)->next) {
+        *end = PARSER_NEW(parser, struct pair);
+        (*end)->value = parse_literal(parser);
+        place = parser->token.place;
+        (*end)->key = expression_literal(parser, cell_integer(parse_event_kind(parser)), place);
+    }
+    parser_expect(parser, ";");
+}

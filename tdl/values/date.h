@@ -1,0 +1,19 @@
+/* Dates and durations as nanoseconds, whatever the locale and the machine's zone. */
+#ifndef TDL_VALUES_DATE_H
+#define TDL_VALUES_DATE_H
+
+#include <stdint.h>
+
+#include "tdl/values/clock.h"
+
+/* Since 1970. With a NULL format, ISO 8601. `zone` is in seconds east of UTC, for a date that names none.
+ * A format has %Y %y %m %b %d %e %j %a %H %I %p %M %S (with any fraction) %T %F %z and %%. */
+bool date_parse(struct text text, const char *format, int zone, int64_t *nanoseconds);
+/* "Z", "UTC", "+01:00", "-0500" */
+bool zone_parse(struct text text, int *zone);
+/* [D-]H:MM:SS[.f] or MM:SS[.f], or a number with its unit: "1.5ms". */
+bool duration_parse(struct text text, int64_t *nanoseconds);
+/* A number of the clock's ticks, or else an ISO date or a duration. */
+bool time_parse(struct text text, const struct clock *clock, int zone, int64_t *nanoseconds);
+
+#endif
