@@ -76,6 +76,16 @@ static int64_t side_of(const struct header *header, const struct communicator *c
     return id ? header->mapping->communicators[*id] : number;
 }
 
+/* A Paraver trace may list tasks that its application does not have. */
+static int64_t task_of(const struct header *header, uint32_t member)
+{
+    const struct container *containers = header->mapping->definitions->containers;
+    if (header->first_rows[member])
+        return header->first_rows[member]->task;
+    bool is_listed = containers[containers[member].parent].flags & CONTAINER_PLACED;
+    return is_listed && containers[member].number != NO_NUMBER ? containers[member].number : -1;
+}
+
 static void write_communicator(const struct header *header, uint32_t id)
 {
     const struct communicator *communicator = &header->mapping->definitions->communicators[id];
@@ -90,8 +100,7 @@ static void write_communicator(const struct header *header, uint32_t id)
         output_printf(output, ":%" PRIu32, communicator->member_count);
     }
     for (uint32_t i = 0; i < communicator->member_count; i++) {
-        const struct row *row = header->first_rows[communicator->members[i]];
-        output_printf(output, ":%" PRId64, row ? (int64_t)row->task : -1);
+        output_printf(output, ":%" PRId64, task_of(header, communicator->members[i]));
     }
     output_string(output, "\n");
 }
