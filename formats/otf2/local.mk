@@ -1,4 +1,13 @@
 # OTF2: its description, its record library and its writer.
+dist_descriptions_DATA += formats/otf2/otf2-annotations.tdl
+dist_descriptions_DATA += formats/otf2/otf2-io.tdl
+dist_descriptions_DATA += formats/otf2/otf2-metrics.tdl
+dist_descriptions_DATA += formats/otf2/otf2-mpi.tdl
+dist_descriptions_DATA += formats/otf2/otf2-regions.tdl
+dist_descriptions_DATA += formats/otf2/otf2-rma.tdl
+dist_descriptions_DATA += formats/otf2/otf2-system.tdl
+dist_descriptions_DATA += formats/otf2/otf2-threads.tdl
+dist_descriptions_DATA += formats/otf2/otf2.tdl
 libcore_la_SOURCES += formats/otf2/anchor.c
 libcore_la_SOURCES += formats/otf2/anchor.h
 libcore_la_SOURCES += formats/otf2/kinds.c
