@@ -90,6 +90,8 @@ struct decimal decimal_multiply(struct decimal a, struct decimal b)
 struct decimal decimal_divide(struct decimal a, struct decimal b)
 {
     uint64_t divisor = magnitude_of(b.mantissa);
+    if (divisor == 0)
+        return (struct decimal){0, 0};
     uint64_t rest;
     struct wide quotient = wide_divide(wide_of(magnitude_of(a.mantissa)), divisor, &rest);
     int64_t exponent = (int64_t)a.exponent - b.exponent;

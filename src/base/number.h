@@ -68,7 +68,7 @@ bool parse_size(struct text text, uint64_t *bytes);
 bool decimal_to_integer(struct decimal value, int scale, int64_t *result);
 /* Without trailing zeros in the mantissa; zero has exponent 0. */
 struct decimal decimal_reduce(struct decimal value);
-/* These round to what the mantissa holds. The divisor is not zero. */
+/* These round to what the mantissa holds. Division by zero gives zero. */
 struct decimal decimal_add(struct decimal a, struct decimal b);
 struct decimal decimal_multiply(struct decimal a, struct decimal b);
 struct decimal decimal_divide(struct decimal a, struct decimal b);

@@ -22,7 +22,8 @@ static inline struct wide wide_product(uint64_t a, uint64_t b)
 /* value.high is below the divisor, so the quotient fits. */
 static inline uint64_t wide_short_quotient(struct wide value, uint64_t divisor)
 {
-    return (uint64_t)(((native_wide)value.high << 64 | value.low) / divisor);
+    native_wide high = (native_wide)value.high << 32 << 32;
+    return (uint64_t)((high | value.low) / divisor);
 }
 
 #else
