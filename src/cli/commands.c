@@ -1,6 +1,9 @@
 #include "cli/command.h"
 
+extern const struct command check_command;
 extern const struct command convert_command;
+extern const struct command info_command;
+extern const struct command stats_command;
 extern const struct command counters_command;
 extern const struct command roofs_command;
 extern const struct command tdl_command;
@@ -9,6 +12,9 @@ extern const struct command tdl_command;
 /* clang-format off */
 const struct command *const commands[] = {
     &convert_command,
+    &info_command,
+    &stats_command,
+    &check_command,
     &roofs_command,
     &counters_command,
     &tdl_command,

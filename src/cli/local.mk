@@ -20,3 +20,6 @@ travert_SOURCES += src/cli/roofs.c
 # travert_SOURCES += src/cli/carm_options.c
 # travert_SOURCES += src/cli/carm_options.h
 travert_SOURCES += src/cli/tdl.c
+travert_SOURCES += src/cli/info.c
+travert_SOURCES += src/cli/stats.c
+travert_SOURCES += src/cli/check.c
