@@ -1,3 +1,4 @@
 # Guides, installed with the program.
 dist_doc_DATA += docs/install.md
 dist_doc_DATA += docs/testing.md
+dist_doc_DATA += docs/pipelines.md

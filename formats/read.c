@@ -38,6 +38,20 @@ static struct program *compile_choice(const struct choice *choice, const struct 
     return program;
 }
 
+/* Shards may all tell of one container, such as a node, and must not be taken for different runs. */
+static struct source *mark_shard(struct source *source, const struct read_options *options,
+                                 struct error *error)
+{
+    if (!source || options->shard_count <= 1)
+        return source;
+    struct trace_facts facts = source->definitions->facts;
+    facts.whole = options->shard_count;
+    if (define_facts(source->definitions, &facts, error) == 0)
+        return source;
+    source_destroy(source);
+    return NULL;
+}
+
 static struct source *read_described(const char *path, struct input *input, const struct choice *choice,
                                      const struct read_options *options, struct run *run, struct error *error)
 {
@@ -59,7 +73,7 @@ static struct source *read_described(const char *path, struct input *input, cons
         input_close(input);
         request.input = NULL;
     }
-    return reader_open(program, &request, run, error);
+    return mark_shard(reader_open(program, &request, run, error), options, error);
 }
 
 struct source *read_trace(const char *path, const struct read_options *options, struct run *run,

@@ -3,3 +3,4 @@ libcore_la_SOURCES += formats/text/glossary.c
 libcore_la_SOURCES += formats/text/glossary.h
 libcore_la_SOURCES += formats/text/text.h
 libcore_la_SOURCES += formats/text/write.c
+dist_descriptions_DATA += formats/text/text.tdl

@@ -5,6 +5,10 @@ extern const struct command convert_command;
 extern const struct command info_command;
 extern const struct command stats_command;
 extern const struct command counters_command;
+extern const struct command cut_command;
+extern const struct command dump_command;
+extern const struct command filter_command;
+extern const struct command merge_command;
 extern const struct command roofs_command;
 extern const struct command tdl_command;
 
@@ -15,6 +19,10 @@ const struct command *const commands[] = {
     &info_command,
     &stats_command,
     &check_command,
+    &dump_command,
+    &cut_command,
+    &filter_command,
+    &merge_command,
     &roofs_command,
     &counters_command,
     &tdl_command,

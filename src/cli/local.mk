@@ -23,3 +23,7 @@ travert_SOURCES += src/cli/tdl.c
 travert_SOURCES += src/cli/info.c
 travert_SOURCES += src/cli/stats.c
 travert_SOURCES += src/cli/check.c
+travert_SOURCES += src/cli/cut.c
+travert_SOURCES += src/cli/dump.c
+travert_SOURCES += src/cli/filter.c
+travert_SOURCES += src/cli/merge.c

@@ -164,7 +164,7 @@ struct trace_facts {
     int64_t start;      /* where the trace begins; without it, or if that is earlier, at its first event */
     int64_t end;        /* the trace lasts at least until here */
     int64_t epoch;      /* time 0 of the events' clock, in nanoseconds since 1970 */
-    uint64_t whole;     /* in what a filter kept, a digest of the trace that it read; otherwise 0 */
+    uint64_t whole;     /* the same in all shards, or filtered parts, of one trace; otherwise 0 */
     const char *format; /* the name of what was read, for people only */
 };
 

@@ -2,9 +2,6 @@
 
 #include "tdl/machine/machine.h"
 
-/* The difference of any two times fits too. */
-#define TIME_LIMIT (INT64_MAX / 2)
-
 enum {
     /* Past so many labels in one channel, the text of a point travels with it. */
     POINT_LABEL_LIMIT = 100000,
