@@ -46,6 +46,7 @@ include src/model/local.mk
 include src/stages/local.mk
 include tdl/local.mk
 include formats/local.mk
+include src/library/local.mk
 include src/carm/local.mk
 include src/view/local.mk
 include src/cli/local.mk

@@ -12,3 +12,4 @@ dist_man_MANS += man/travert-filter.1
 dist_man_MANS += man/travert-merge.1
 dist_man_MANS += man/travert-stream.5
 dist_man_MANS += man/travert-text.5
+dist_man_MANS += man/libtravert.3

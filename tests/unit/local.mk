@@ -39,3 +39,5 @@ unit_tests += tests/unit/otf2_library
 endif
 unit_tests += tests/unit/view
 unit_tests += tests/unit/stream
+unit_tests += tests/unit/library
+tests_unit_library_LDADD = tests/unit/libharness.la libtravert.la libcore.la

@@ -1,0 +1,116 @@
+#include "base/number.h"
+#include "library/trace.h"
+
+static const struct event *inner(const tv_event *event)
+{
+    return (const struct event *)event;
+}
+
+enum tv_kind tv_event_kind(const tv_event *event)
+{
+    /* Sets, resets and intervals have become pushes and pops. */
+    static const enum tv_kind kinds[EVENT_KIND_COUNT] = {
+        [EVENT_CREATE] = TV_CREATE, [EVENT_DESTROY] = TV_DESTROY, [EVENT_PUSH] = TV_PUSH,
+        [EVENT_POP] = TV_POP,       [EVENT_POINT] = TV_POINT,     [EVENT_SAMPLE] = TV_SAMPLE,
+        [EVENT_SEND] = TV_SEND,     [EVENT_RECEIVE] = TV_RECEIVE, [EVENT_MESSAGE] = TV_MESSAGE,
+    };
+    return kinds[inner(event)->kind];
+}
+
+int64_t tv_event_time(const tv_event *event)
+{
+    return inner(event)->time;
+}
+
+uint32_t tv_event_container(const tv_event *event)
+{
+    return inner(event)->container;
+}
+
+uint32_t tv_event_channel(const tv_event *event)
+{
+    return inner(event)->channel;
+}
+
+uint32_t tv_event_value(const tv_event *event)
+{
+    return inner(event)->value;
+}
+
+int64_t tv_event_number(const tv_event *event)
+{
+    return inner(event)->kind == EVENT_POINT && !inner(event)->value ? *point_number(inner(event)) : 0;
+}
+
+static const struct link *link_or_blank(const tv_event *event)
+{
+    static const struct link blank;
+    return event_is_link(inner(event)) ? event_link(inner(event)) : &blank;
+}
+
+uint32_t tv_message_peer(const tv_event *event)
+{
+    return link_or_blank(event)->peer;
+}
+
+int64_t tv_message_size(const tv_event *event)
+{
+    return link_or_blank(event)->size;
+}
+
+int64_t tv_message_tag(const tv_event *event)
+{
+    return link_or_blank(event)->tag;
+}
+
+int64_t tv_message_arrival(const tv_event *event)
+{
+    return inner(event)->kind == EVENT_MESSAGE ? event_link(inner(event))->arrival.physical : 0;
+}
+
+static const struct field *field_at(const tv_event *event, size_t index)
+{
+    return index < inner(event)->field_count ? &event_fields(inner(event))[index] : NULL;
+}
+
+uint32_t tv_field_channel(const tv_event *event, size_t index)
+{
+    const struct field *field = field_at(event, index);
+    return field ? field->channel : 0;
+}
+
+double tv_field_number(const tv_event *event, size_t index)
+{
+    const struct field *field = field_at(event, index);
+    if (!field || field->type == FIELD_VALUE || field->type == FIELD_TEXT)
+        return 0;
+    if (field->type == FIELD_UNSIGNED)
+        return (double)(uint64_t)field->number;
+    return decimal_to_double((struct decimal){field->number, field->exponent});
+}
+
+static void append_number(struct buffer *out, const struct field *field)
+{
+    char digits[NUMBER_ROOM];
+    char *end = field->type == FIELD_UNSIGNED
+                    ? print_unsigned(digits, (uint64_t)field->number)
+                    : print_decimal(digits, (struct decimal){field->number, field->exponent});
+    buffer_append(out, digits, (size_t)(end - digits));
+}
+
+const char *tv_field_text(tv_trace *trace, const tv_event *event, size_t index)
+{
+    const struct field *field = field_at(event, index);
+    if (!field)
+        return NULL;
+    if (field->type == FIELD_VALUE)
+        return tv_value_label(trace, (uint32_t)field->number);
+    trace->field.length = 0;
+    if (field->type == FIELD_TEXT) {
+        struct text text = field_text(inner(event), field);
+        buffer_append(&trace->field, text.bytes, text.length);
+    } else {
+        append_number(&trace->field, field);
+    }
+    return trace_hand_out(trace, &trace->field);
+}

@@ -1,0 +1,110 @@
+#include "tests/unit/harness.h"
+#include "travert.h"
+
+static const char description[] =
+    "tdl 1; format toy \"Toy\"; source text { } clock microseconds;\n"
+    "state task \"Task\"; gauge power \"Power\" { unit: \"W\" };\n"
+    "event mark \"Mark\"; event remark \"Remark\"; link wire \"Wire\";\n"
+    "record line { at: time; }\n"
+    "on line {\n"
+    "  send wire from \"b\" to \"a\" at at + 5;\n"
+    "  message wire from \"a\" to \"b\" at at + 3 arrival at + 4 size 64 tag 7;\n"
+    "  sample in \"a\" at at + 2 with power = 1.25;\n"
+    "  point mark = -9 in \"a\" at at + 1 with remark = \"odd\";\n"
+    "  interval task = \"fft\" in \"a\" from at to at + 6;\n"
+    "}\n";
+
+static tv_trace *open_toy(const char *content)
+{
+    write_test_file("toy.tdl", text_of(description));
+    write_test_file("toy.log", text_of(content));
+    return tv_open("toy.log", "toy.tdl");
+}
+
+static const tv_event *expect_next(tv_trace *trace, enum tv_kind kind, int64_t time)
+{
+    const tv_event *event = tv_next(trace);
+    CHECK_STRING(tv_error(trace) ? tv_error(trace) : "", "");
+    REQUIRE(event);
+    CHECK_INTEGER(tv_event_kind(event), kind);
+    CHECK_INTEGER(tv_event_time(event), time);
+    return event;
+}
+
+static void check_push(tv_trace *trace, const tv_event *event)
+{
+    CHECK_STRING(tv_value_label(trace, tv_event_value(event)), "fft");
+    CHECK_STRING(tv_channel_kind(trace, tv_event_channel(event)), "state");
+    CHECK_STRING(tv_container_name(trace, tv_event_container(event)), "a");
+    CHECK_STRING(tv_container_role(trace, tv_event_container(event)), "thread");
+    CHECK_INTEGER(tv_container_parent(trace, tv_event_container(event)), 0);
+    CHECK_INTEGER(tv_message_peer(event), 0);
+    CHECK_INTEGER(tv_event_number(event), 0);
+}
+
+static void check_sample(tv_trace *trace, const tv_event *event)
+{
+    CHECK_STRING(tv_channel_name(trace, tv_field_channel(event, 0)), "Power");
+    CHECK_STRING(tv_channel_unit(trace, tv_field_channel(event, 0)), "W");
+    CHECK_STRING(tv_field_text(trace, event, 0), "1.25");
+    CU_ASSERT(tv_field_number(event, 0) == 1.25);
+    CHECK_INTEGER(tv_field_channel(event, 1), 0);
+    CU_ASSERT_PTR_NULL(tv_field_text(trace, event, 1));
+}
+
+static void check_message(tv_trace *trace, const tv_event *event)
+{
+    CHECK_STRING(tv_container_name(trace, tv_message_peer(event)), "b");
+    CHECK_INTEGER(tv_message_arrival(event), 14000);
+    CHECK_INTEGER(tv_message_size(event), 64);
+    CHECK_INTEGER(tv_message_tag(event), 7);
+}
+
+static void gives_events_in_order(void)
+{
+    tv_trace *trace = open_toy("10\n");
+    check_push(trace, expect_next(trace, TV_PUSH, 10000));
+    const tv_event *point = expect_next(trace, TV_POINT, 11000);
+    CHECK_INTEGER(tv_event_number(point), -9);
+    CHECK_STRING(tv_field_text(trace, point, 0), "odd");
+    check_sample(trace, expect_next(trace, TV_SAMPLE, 12000));
+    check_message(trace, expect_next(trace, TV_MESSAGE, 13000));
+    expect_next(trace, TV_SEND, 15000);
+    expect_next(trace, TV_POP, 16000);
+    CU_ASSERT(!tv_next(trace) && !tv_next(trace) && !tv_error(trace));
+    CHECK_CONTAINS(tv_warning(trace, 0), "1 send");
+    CU_ASSERT_PTR_NULL(tv_warning(trace, 1));
+    CU_ASSERT(!tv_container_name(trace, 0) && !tv_container_name(trace, 3));
+    tv_close(trace);
+}
+
+static void a_bad_line_is_named(void)
+{
+    tv_trace *trace = open_toy("10\nsoon\n");
+    while (tv_next(trace))
+        continue;
+    CHECK_CONTAINS(tv_error(trace), "toy.log:2");
+    tv_close(trace);
+}
+
+static void failed_handles_are_harmless(void)
+{
+    tv_trace *handles[] = {NULL, tv_open(NULL, NULL), tv_open("absent", NULL),
+                           tv_open("absent", "no-format")};
+    for (size_t i = 0; i < COUNT_OF(handles); i++) {
+        CU_ASSERT_PTR_NOT_NULL(tv_error(handles[i]));
+        CU_ASSERT(!tv_next(handles[i]) && !tv_warning(handles[i], 0) && !tv_channel_name(handles[i], 1));
+        tv_close(handles[i]);
+    }
+    CHECK_STRING(tv_version(), PACKAGE_VERSION);
+}
+
+int main(void)
+{
+    static const struct test tests[] = {
+        TEST(gives_events_in_order),
+        TEST(a_bad_line_is_named),
+        TEST(failed_handles_are_harmless),
+    };
+    return RUN_SUITE(tests);
+}
