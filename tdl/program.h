@@ -33,7 +33,7 @@ enum opcode {
     OP_APPEND,       /* b to list a */
     OP_MARK,         /* the scratch memory */
     OP_REWIND,       /* the scratch memory to a */
-    OP_CALL,         /* the plan's function */
+    OP_CALL,         /* the plan's function; with `detail`, not if b is missing */
     OP_ATTACH,       /* b on channel a; with `detail`, as a change */
     OP_EMIT,         /* the plan's event */
     OP_READ_INTEGER, /* as the plan's field */
@@ -76,10 +76,18 @@ struct span {
 
 enum { ARGUMENT_LIMIT = 24, KEY_LIMIT = 8 };
 
+struct argument {
+    uint32_t source;
+    uint16_t kinds; /* a bit for each kind of cell that the function takes as it is */
+    char letter;
+};
+
 struct call {
     const struct function *function;
     const void *detail;
-    uint32_t count, arguments[ARGUMENT_LIMIT];
+    uint32_t count;      /* of the arguments that were given */
+    uint32_t full_count; /* with those left out, which are missing */
+    struct argument arguments[ARGUMENT_LIMIT];
 };
 
 struct event_plan {
@@ -101,6 +109,9 @@ struct field_plan {
     struct field_plan *children;
     size_t child_count, width; /* the cells of one repetition */
 };
+
+/* Every record has at least so many registers. */
+enum { SHORT_RECORD = 6 };
 
 struct record_plan {
     uint32_t entry, first_register, cell_count;

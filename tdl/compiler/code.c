@@ -15,6 +15,21 @@ struct compilation {
     void *context;
 };
 
+/* Nested branches and returns leave chains of jumps, which all lead forwards. */
+static void shorten_jumps(struct program *program)
+{
+    struct instruction *code = program->instructions;
+    for (uint32_t i = program->instruction_count; i-- > 0;) {
+        const struct instruction *landing = &code[code[i].target];
+        if (code[i].target <= i || code[i].target == program->instruction_count)
+            continue;
+        if (landing->opcode == OP_JUMP)
+            code[i].target = landing->target;
+        else if (landing->opcode == OP_END && code[i].opcode == OP_JUMP)
+            code[i].opcode = OP_END;
+    }
+}
+
 static void compile_guarded(struct diagnostics *diagnostics, void *context)
 {
     struct compilation *compilation = context;
@@ -24,6 +39,8 @@ static void compile_guarded(struct diagnostics *diagnostics, void *context)
     code_registers(compiler, 1);
     code_add(compiler, (struct instruction){.opcode = OP_END});
     compilation->compile(compiler, compilation->context);
+    if (diagnostics->count == 0)
+        shorten_jumps(compiler->program);
 }
 
 struct program *compiler_run(const struct description *description, const struct compile_options *options,
@@ -183,9 +200,15 @@ struct operand code_call(struct compiler *compiler, const struct function *funct
     struct call *call = COMPILER_NEW(compiler, struct call, 1);
     *call = (struct call){.function = function, .detail = detail, .count = (uint32_t)count};
     for (size_t i = 0; i < count; i++)
-        call->arguments[i] = arguments[i].reg;
+        call->arguments[i].source = arguments[i].reg;
+    function_prepare(call);
     struct operand result = code_temporary(compiler, function->type);
-    code_add(compiler, (struct instruction){.opcode = OP_CALL, .a = result.reg, .plan = call});
+    bool needs_first = call->full_count && !(call->arguments[0].kinds >> CELL_MISSING & 1);
+    code_add(compiler, (struct instruction){.opcode = OP_CALL,
+                                            .detail = needs_first,
+                                            .a = result.reg,
+                                            .b = call->arguments[0].source,
+                                            .plan = call});
     return result;
 }
 

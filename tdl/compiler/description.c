@@ -184,27 +184,42 @@ static void compile_sources(struct compiler *compiler)
     diagnostics_give_up(compiler->diagnostics);
 }
 
-static void check_rule(struct compiler *compiler, const struct declaration *rule)
+/* The name of a phase or a record, by number; NULL past the last. */
+static const char *subject_of_rules(const struct program *program, size_t index)
 {
     static const char *const phases[] = {"begin", "file", "end"};
-    const struct record_library *library =
-        compiler->program->sources[compiler->program->source_count - 1].library;
+    if (index < COUNT_OF(phases))
+        return phases[index];
+    index -= COUNT_OF(phases);
+    for (const struct source_plan *source = program->sources;
+         source < program->sources + program->source_count; source++) {
+        if (index < source->record_count)
+            return source->records[index].name;
+        index -= source->record_count;
+    }
+    return NULL;
+}
+
+static void refuse_record(struct compiler *compiler, const struct expression *record)
+{
+    struct suggestion suggestion = {.word = record->name};
+    for (size_t i = 0; subject_of_rules(compiler->program, i); i++)
+        suggestion_offer(&suggestion, subject_of_rules(compiler->program, i));
+    for (size_t i = 0; i < compiler->declaration_count; i++)
+        if (compiler->declarations[i]->kind == DECLARATION_RECORD)
+            suggestion_offer(&suggestion, compiler->declarations[i]->name);
+    diagnose(compiler->diagnostics, record->place, "no record `%s`%s", record->name,
+             suggestion_hint(&suggestion));
+}
+
+static void check_rule(struct compiler *compiler, const struct declaration *rule)
+{
     for (const struct expression *record = rule->parameters; record; record = record->next) {
-        struct suggestion suggestion = {.word = record->name};
-        for (size_t i = 0; i < COUNT_OF(phases); i++)
-            suggestion_offer(&suggestion, phases[i]);
-        bool known = scope_record(compiler, record->name) ||
-                     (suggestion.best && !strcmp(suggestion.best, record->name));
-        for (size_t i = 0; library && i < library->kind_count && !known; i++) {
-            known = strcmp(library->kinds[i].name, record->name) == 0;
-            suggestion_offer(&suggestion, library->kinds[i].name);
-        }
-        for (size_t i = 0; i < compiler->declaration_count && !known; i++)
-            if (compiler->declarations[i]->kind == DECLARATION_RECORD)
-                suggestion_offer(&suggestion, compiler->declarations[i]->name);
-        if (!known)
-            diagnose(compiler->diagnostics, record->place, "no record `%s`%s", record->name,
-                     suggestion_hint(&suggestion));
+        const char *subject = "";
+        for (size_t i = 0; subject && strcmp(subject, record->name) != 0; i++)
+            subject = subject_of_rules(compiler->program, i);
+        if (!subject && !scope_record(compiler, record->name))
+            refuse_record(compiler, record);
     }
 }
 

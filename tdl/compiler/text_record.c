@@ -150,7 +150,8 @@ static void begin_record(struct compiler *compiler, struct record_plan *record)
 {
     compiler->context = (struct context){0};
     record->entry = code_here(compiler);
-    record->first_register = code_registers(compiler, record->cell_count);
+    record->first_register =
+        code_registers(compiler, record->cell_count > SHORT_RECORD ? record->cell_count : SHORT_RECORD);
 }
 
 static void end_record(struct compiler *compiler, struct record_plan *record)

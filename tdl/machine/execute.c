@@ -129,8 +129,11 @@ static ALWAYS_INLINE bool take_row(struct cell *registers, step at, int64_t row)
     if (list->kind != CELL_LIST || row >= list->length)
         return false;
     registers[at->c].integer = row;
-    for (size_t i = 0; i < at->detail; i++)
-        cell_copy(&registers[at->a + i], &list->items[(size_t)row * at->detail + i]);
+    size_t width = at->detail;
+    const struct cell *from = list->items + (size_t)row * width;
+    struct cell *to = registers + at->a;
+    for (size_t i = 0; i < width; i++)
+        to[i] = from[i];
     return true;
 }
 
@@ -148,6 +151,28 @@ static void append(struct cell *list, const struct cell *item)
         ((struct cell *)list->items)[list->length++] = *item;
 }
 
+static ALWAYS_INLINE int call(struct machine *machine, struct cell *registers, step at)
+{
+    if (!at->detail || registers[at->b].kind != CELL_MISSING)
+        return function_call(machine, at->plan, &registers[at->a]);
+    registers[at->a] = cell_missing();
+    return 0;
+}
+
+/* An integer for a counter is most of what some traces hold. */
+static ALWAYS_INLINE int attach(struct machine *machine, const struct cell *channel, const struct cell *value,
+                                bool changes)
+{
+    struct field_list *readings = &machine->pending.readings;
+    if (channel->kind != CELL_CHANNEL || value->kind != CELL_INTEGER || changes ||
+        readings->count == readings->capacity ||
+        machine->definitions->channels[channel->integer].kind != CHANNEL_COUNTER)
+        return emit_attach(machine, channel, value, changes);
+    readings->items[readings->count++] =
+        (struct field){.number = value->integer, .channel = (uint32_t)channel->integer};
+    return 0;
+}
+
 static ALWAYS_INLINE int emit(struct machine *machine, const struct event_plan *plan)
 {
     size_t length = machine->batch->length;
@@ -163,8 +188,12 @@ static ALWAYS_INLINE step begin_record(struct machine *machine, struct cell *reg
     const struct cell *head = machine->next_record;
     const struct record_plan *plan = &machine->plans[head->length];
     struct cell *fields = registers + plan->first_register;
-    for (uint32_t i = 0; i < plan->cell_count; i++)
-        fields[i] = head[1 + i];
+    /* Copying a few too many costs less than a branch on each record's size. */
+    size_t count = plan->cell_count;
+    if (count <= SHORT_RECORD && machine->records_end - head > SHORT_RECORD)
+        memcpy(fields, head + 1, SHORT_RECORD * sizeof *fields);
+    else
+        memcpy(fields, head + 1, count * sizeof *fields);
     machine->record = head;
     machine->next_record = head + 1 + plan->cell_count;
     machine->position.number = machine->position_base + head->integer;
@@ -240,9 +269,9 @@ static ALWAYS_INLINE step execute(struct machine *machine, struct cell *register
         scratch_rewind(&machine->scratch, (size_t)a->integer);
         return at + 1;
     case OP_CALL:
-        return unless_failed(function_call(machine, at->plan, a), at);
+        return unless_failed(call(machine, registers, at), at);
     case OP_ATTACH:
-        return unless_failed(emit_attach(machine, a, &registers[at->b], at->detail), at);
+        return unless_failed(attach(machine, a, &registers[at->b], at->detail), at);
     case OP_EMIT:
         return unless_failed(emit(machine, at->plan), at);
     case OP_READ_INTEGER:

@@ -45,57 +45,66 @@ char function_parameter(const struct function *function, size_t index, bool *opt
     return 0;
 }
 
-static int refuse(struct machine *machine, const struct cell *argument, const char *wanted)
-{
-    return machine_refuse(machine, "`%s` needs %s, not %s", machine->call->function->name, wanted,
-                          cell_kind_names[argument->kind]);
-}
-
-static int convert(struct machine *machine, char letter, struct cell *argument)
+static unsigned kinds_taken(char letter)
 {
     switch (letter) {
     case 't':
-        if (argument->kind != CELL_TEXT && machine_print(machine, argument, argument))
-            return -1;
-        machine->steps -= argument->length / 8;
-        return 0;
+        return TYPE_TEXT;
     case 'i':
-        return cell_is_whole(argument) ? 0 : refuse(machine, argument, "an integer");
+        return TYPE_INTEGER | 1 << CELL_UNSIGNED;
     case 'n':
-        return cell_is_number(argument) || argument->kind == CELL_TIME
-                   ? 0
-                   : refuse(machine, argument, "a number");
+        return TYPE_QUANTITY | 1 << CELL_UNSIGNED;
     case 'c':
-        return objects_container(machine, argument);
+        return TYPE_CONTAINER;
     case 'h':
-        return argument->kind == CELL_CHANNEL ? 0 : refuse(machine, argument, "a channel");
+        return TYPE_CHANNEL;
     default:
-        machine->steps -= argument->kind == CELL_TEXT ? argument->length / 8 : 0;
-        return 0;
+        return TYPE_ANY | TYPE_LIST | 1 << CELL_UNSIGNED;
     }
+}
+
+void function_prepare(struct call *call)
+{
+    bool repeats = strchr(call->function->parameters, '*') != NULL, optional = false;
+    for (uint32_t i = 0; i < (repeats ? call->count : ARGUMENT_LIMIT); i++) {
+        struct argument *argument = &call->arguments[i];
+        argument->letter = function_parameter(call->function, i, &optional);
+        if (!argument->letter)
+            break;
+        argument->kinds =
+            (uint16_t)(kinds_taken(argument->letter) | (optional || argument->letter == 'A') << CELL_MISSING);
+        call->full_count = i + 1;
+    }
+}
+
+static NEVER_INLINE int convert(struct machine *machine, char letter, struct cell *argument)
+{
+    if (letter == 't')
+        return machine_print(machine, argument, argument);
+    if (letter == 'c')
+        return objects_container(machine, argument);
+    const char *wanted = letter == 'i' ? "an integer" : "a number";
+    return machine_refuse(machine, "`%s` needs %s, not %s", machine->call->function->name,
+                          letter == 'h' ? "a channel" : wanted, cell_kind_names[argument->kind]);
 }
 
 int function_call(struct machine *machine, const struct call *call, struct cell *result)
 {
-    enum { STEPS_OF_A_CALL = 8 };
-    struct cell arguments[ARGUMENT_LIMIT], outcome = cell_missing();
-    const char *letter = call->function->parameters;
-    bool optional = false, complete = true;
+    enum { STEPS_OF_A_CALL = 8, BYTES_A_STEP = 8 };
+    struct cell arguments[ARGUMENT_LIMIT];
+    int64_t steps = STEPS_OF_A_CALL;
     machine->call = call;
-    if (machine_spend(machine, STEPS_OF_A_CALL))
-        return -1;
-    for (uint32_t i = 0; *letter && complete && (i < call->count || letter[1] != '*'); i++) {
-        optional |= *letter == '|';
-        letter += *letter == '|';
-        arguments[i] = machine->registers[call->arguments[i]];
-        if (arguments[i].kind == CELL_MISSING)
-            complete = optional || *letter == 'A';
-        else if (convert(machine, *letter, &arguments[i]))
-            return -1;
-        letter += letter[1] != '*';
+    *result = cell_missing();
+    for (uint32_t i = 0; i < call->full_count; i++) {
+        const struct argument *argument = &call->arguments[i];
+        cell_copy(&arguments[i], &machine->registers[argument->source]);
+        if (UNLIKELY(!(argument->kinds >> arguments[i].kind & 1))) {
+            if (arguments[i].kind == CELL_MISSING)
+                return 0;
+            if (convert(machine, argument->letter, &arguments[i]))
+                return -1;
+        }
+        steps += arguments[i].kind == CELL_TEXT ? arguments[i].length / BYTES_A_STEP : 0;
     }
-    if (complete && call->function->run(machine, arguments, &outcome))
-        return -1;
-    *result = outcome;
-    return 0;
+    return machine_spend(machine, steps) ? -1 : call->function->run(machine, arguments, result);
 }

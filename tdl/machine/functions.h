@@ -35,6 +35,8 @@ void functions_suggest(struct suggestion *suggestion);
 /* The letter of parameter `index`, or 0 if there is none. */
 char function_parameter(const struct function *function, size_t index, bool *optional);
 
+/* Completes a call whose function and sources are set. */
+void function_prepare(struct call *call);
 MUST_CHECK int function_call(struct machine *machine, const struct call *call, struct cell *result);
 
 #endif

@@ -39,8 +39,16 @@ static int trim(struct machine *machine, const struct cell *arguments, struct ce
 }
 
 /* A search may compare the whole part at every place. */
-static int find(struct machine *machine, struct text text, struct text part, ptrdiff_t *offset)
+static ALWAYS_INLINE int find(struct machine *machine, struct text text, struct text part, ptrdiff_t *offset)
 {
+    enum { SHORT_TEXT = 32 };
+    if (part.length == 1 && text.length < SHORT_TEXT) {
+        size_t i = 0;
+        while (i < text.length && text.bytes[i] != part.bytes[0])
+            i++;
+        *offset = i < text.length ? (ptrdiff_t)i : -1;
+        return 0;
+    }
     if (machine_spend(machine, (int64_t)(text.length * (part.length / 256))))
         return -1;
     *offset = text_find(text, part);
@@ -78,20 +86,39 @@ static ptrdiff_t find_last(struct text text, struct text mark)
     return offset;
 }
 
-/* before, after, before_last and after_last */
-static int part_at_mark(struct machine *machine, const struct cell *arguments, struct cell *result)
+static ALWAYS_INLINE int part_at_mark(struct machine *machine, const struct cell *arguments, bool takes_after,
+                                      bool at_last, struct cell *result)
 {
-    const char *name = machine->call->function->name;
     struct text text = text_of_cell(&arguments[0]), mark = text_of_cell(&arguments[1]);
     ptrdiff_t offset = 0;
     if (find(machine, text, mark, &offset))
         return -1;
     if (offset < 0)
         return 0;
-    size_t begin = (size_t)(strchr(name, '_') ? find_last(text, mark) : offset), end = begin + mark.length;
-    *result = cell_text(name[0] == 'b' ? (struct text){text.bytes, begin}
-                                       : (struct text){text.bytes + end, text.length - end});
+    size_t begin = (size_t)(at_last ? find_last(text, mark) : offset), end = begin + mark.length;
+    *result = cell_text(takes_after ? (struct text){text.bytes + end, text.length - end}
+                                    : (struct text){text.bytes, begin});
     return 0;
+}
+
+static int before(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    return part_at_mark(machine, arguments, false, false, result);
+}
+
+static int after(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    return part_at_mark(machine, arguments, true, false, result);
+}
+
+static int before_last(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    return part_at_mark(machine, arguments, false, true, result);
+}
+
+static int after_last(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    return part_at_mark(machine, arguments, true, true, result);
 }
 
 /* A negative index counts from the end. */
@@ -186,10 +213,10 @@ const struct function text_functions[] = {
     {"contains", "tt", TYPE_INTEGER, contains},
     {"starts_with", "tt", TYPE_INTEGER, starts_with},
     {"ends_with", "tt", TYPE_INTEGER, ends_with},
-    {"before", "tt", TYPE_TEXT, part_at_mark},
-    {"after", "tt", TYPE_TEXT, part_at_mark},
-    {"before_last", "tt", TYPE_TEXT, part_at_mark},
-    {"after_last", "tt", TYPE_TEXT, part_at_mark},
+    {"before", "tt", TYPE_TEXT, before},
+    {"after", "tt", TYPE_TEXT, after},
+    {"before_last", "tt", TYPE_TEXT, before_last},
+    {"after_last", "tt", TYPE_TEXT, after_last},
     {"slice", "ti|i", TYPE_TEXT, slice},
     {"replace", "ttt", TYPE_TEXT, replace},
     {"unescape", "t", TYPE_TEXT, unescape},

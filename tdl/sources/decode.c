@@ -35,6 +35,18 @@ static ALWAYS_INLINE bool take_text(const struct notation *notation, struct cell
     return !(byte_class(notation, at - 1) & BYTE_BLANK) && pass_separator(cursor, at, separator);
 }
 
+static ALWAYS_INLINE bool take_literal(const struct notation *notation, struct cell_cursor *cursor,
+                                       char separator, struct text literal)
+{
+    struct cell_cursor moved = *cursor;
+    struct text text;
+    if (!take_text(notation, &moved, separator, &text) || text.length != literal.length ||
+        (text.length == 1 ? text.bytes[0] != literal.bytes[0] : !text_equals(text, literal)))
+        return false;
+    cursor->at = moved.at;
+    return true;
+}
+
 /* The padding lets eight bytes be read from anywhere in a line. Longer numbers are cut short, and refused. */
 static ALWAYS_INLINE const char *scan_digits(const char *at, uint64_t *value)
 {
@@ -80,17 +92,13 @@ static ALWAYS_INLINE bool take_quickly(const struct notation *notation, const st
         return take_integer(cursor, separator, &cells[step->cell]);
     if (step->kind == STEP_TIME)
         return take_time(cursor, separator, step->scale, &cells[step->cell]);
+    if (step->kind == STEP_LITERAL)
+        return take_literal(notation, cursor, separator,
+                            text_of_cell(&step->field->syntax->constants->literal));
     if (step->kind != STEP_TEXT || !take_text(notation, cursor, separator, &text))
         return false;
     cells[step->cell] = cell_text(text);
     return true;
-}
-
-static char plain_separator(const struct notation *notation)
-{
-    if (notation->separator.length > 1)
-        return '\n';
-    return (char)(notation->separator.length ? notation->separator.bytes[0] : ' ');
 }
 
 static enum fault run_out_of_memory(struct line_decoder *decoder)
@@ -158,15 +166,32 @@ static enum fault take_slowly(struct line_decoder *decoder, const struct step *s
     return FAULT_NONE;
 }
 
+static ALWAYS_INLINE enum fault take_row(struct line_decoder *decoder, const struct step *step,
+                                         struct cell_cursor *cursor, char separator, struct cell *row,
+                                         struct misfit *misfit)
+{
+    for (const struct step *part = step->parts, *end = part + step->part_count; part < end; part++) {
+        if (LIKELY(take_quickly(&decoder->layouts->notation, part, cursor, separator, row)))
+            continue;
+        struct cell_cursor moved = *cursor;
+        enum fault fault = take_slowly(decoder, part, &moved, row, misfit);
+        if (fault)
+            return fault;
+        cursor->at = moved.at;
+    }
+    return FAULT_NONE;
+}
+
 static enum fault take_repeated(struct line_decoder *decoder, const struct step *step,
-                                struct cell_cursor *cursor, struct cell *cells, struct misfit *misfit)
+                                struct cell_cursor *shared, struct cell *cells, struct misfit *misfit)
 {
     const struct notation *notation = &decoder->layouts->notation;
-    char separator = plain_separator(notation);
+    char separator = notation->plain_separator;
+    struct cell_cursor cursor = *shared;
     size_t width = step->field->width, rows = 0, room = 0;
     struct cell *items = NULL;
-    while (cursor->at < cursor->end &&
-           !(byte_class(notation, cursor->at) & BYTE_SPECIAL && lines_at_end(notation, *cursor))) {
+    while (cursor.at < cursor.end &&
+           !(byte_class(notation, cursor.at) & BYTE_SPECIAL && lines_at_end(notation, cursor))) {
         if (rows == room) {
             room = room ? 4 * room : 8;
             struct cell *larger = scratch_take(&decoder->scratch, room * width * sizeof *items);
@@ -174,15 +199,11 @@ static enum fault take_repeated(struct line_decoder *decoder, const struct step 
                 return run_out_of_memory(decoder);
             items = rows ? memcpy(larger, items, rows * width * sizeof *items) : larger;
         }
-        struct cell *row = items + rows++ * width;
-        for (const struct step *part = step->parts; part < step->parts + step->part_count; part++) {
-            enum fault fault = take_quickly(notation, part, cursor, separator, row)
-                                   ? FAULT_NONE
-                                   : take_slowly(decoder, part, cursor, row, misfit);
-            if (fault)
-                return fault;
-        }
+        enum fault fault = take_row(decoder, step, &cursor, separator, items + rows++ * width, misfit);
+        if (fault)
+            return fault;
     }
+    *shared = cursor;
     if (step->cell != NO_CELL)
         cells[step->cell] = cell_list(items, rows);
     return FAULT_NONE;
@@ -219,7 +240,7 @@ static ALWAYS_INLINE enum fault take_cells(struct line_decoder *decoder, const s
                                            struct misfit *misfit)
 {
     const struct notation *notation = &decoder->layouts->notation;
-    char separator = plain_separator(notation);
+    char separator = notation->plain_separator;
     for (uint32_t i = 0; layout->has_gaps && i < layout->plan->cell_count; i++)
         cells[i] = cell_missing();
     if (layout->others_cell != NO_CELL) {
@@ -230,7 +251,7 @@ static ALWAYS_INLINE enum fault take_cells(struct line_decoder *decoder, const s
             return run_out_of_memory(decoder);
         cells[layout->others_cell] = cell_list(rows, 0);
     }
-    for (const struct step *step = layout->steps; step < layout->steps + layout->step_count; step++) {
+    for (const struct step *step = layout->steps, *end = step + layout->step_count; step < end; step++) {
         if (LIKELY(take_quickly(notation, step, &cursor, separator, cells)))
             continue;
         /* A copy goes the long way, so that the cursor itself can stay in registers. */
@@ -309,7 +330,7 @@ static ALWAYS_INLINE const struct layout *find_declared(struct line_decoder *dec
     struct layouts *layouts = decoder->layouts;
     struct text id = text_of("");
     size_t slot = 0;
-    if (!take_text(&layouts->notation, cursor, plain_separator(&layouts->notation), &id)) {
+    if (!take_text(&layouts->notation, cursor, layouts->notation.plain_separator, &id)) {
         struct cell_cursor moved = *cursor;
         lines_next_cell(&layouts->notation, &moved, &decoder->scratch, &id);
         cursor->at = moved.at;

@@ -109,6 +109,8 @@ static void plan_step(const struct notation *notation, const struct field_plan *
     const struct field_syntax *syntax = field->syntax;
     *step =
         (struct step){.kind = STEP_FIELD, .cell = field->cell, .field = field, .scale = field->clock.scale};
+    if (syntax->constants && !syntax->name && field->kind == KIND_TEXT && !syntax->prefix && !syntax->rest)
+        step->kind = STEP_LITERAL;
     if (syntax->constants || syntax->prefix || syntax->rest || field->cell == NO_CELL ||
         (syntax->optional && notation->syntax->missing_words) || notation->separator.length > 1)
         return;

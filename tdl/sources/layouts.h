@@ -9,8 +9,17 @@
 #include "tdl/sources/lines.h"
 #include "tdl/values/dictionary.h"
 
-/* The first three have a short way through the decoder for their usual spelling. */
-enum step_kind { STEP_TEXT, STEP_INTEGER, STEP_TIME, STEP_FIELD, STEP_REPEATED, STEP_OTHER, STEP_SKIP };
+/* The first four have a short way through the decoder for their usual spelling. */
+enum step_kind {
+    STEP_TEXT,
+    STEP_INTEGER,
+    STEP_TIME,
+    STEP_LITERAL,
+    STEP_FIELD,
+    STEP_REPEATED,
+    STEP_OTHER,
+    STEP_SKIP
+};
 
 struct step {
     enum step_kind kind;

@@ -11,6 +11,9 @@ void notation_init(struct notation *notation, const struct source_syntax *syntax
                           .regional_numbers = syntax->finds_separator || (separator && separator[0] == ';'),
                           .syntax = syntax,
                           .continuation = continuation};
+    notation->plain_separator = (char)(separator ? separator[0] : ' ');
+    if (notation->separator.length > 1)
+        notation->plain_separator = '\n';
     /* A spreadsheet quotes its cells whatever the description says. */
     if (syntax->finds_separator && !notation->quote)
         notation->quote = '"';

@@ -18,6 +18,7 @@ struct notation {
     unsigned char classes[256];
     struct text separator; /* empty for runs of blanks */
     struct text comment;
+    char plain_separator; /* the one byte that usually stands between cells */
     char quote;
     bool comment_anywhere;
     bool regional_numbers; /* may have decimal commas and marks between thousands */
