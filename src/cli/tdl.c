@@ -7,6 +7,7 @@
 #include "formats/choose.h"
 #include "io/path.h"
 #include "tdl/examples.h"
+#include "tdl/guess/guess.h"
 #include "tdl/syntax/catalogue.h"
 #include "tdl/syntax/description.h"
 
@@ -136,6 +137,18 @@ static int explain(struct invocation *invocation, struct error *error)
     return status;
 }
 
+static int guess(struct invocation *invocation, struct error *error)
+{
+    struct input *input = input_open(invocation->operands[0], invocation->run, error);
+    struct buffer out = {0};
+    int status = input ? guess_description(input, &out, error) : -1;
+    input_close(input);
+    if (status == 0)
+        return results_print(&out, error);
+    buffer_release(&out);
+    return -1;
+}
+
 static const struct command list_command = {
     .name = "list",
     .usage = "",
@@ -172,10 +185,18 @@ static const struct command explain_command = {
     .run = explain,
 };
 
+static const struct command guess_command = {
+    .name = "guess",
+    .usage = "[IN]",
+    .summary = "draft a description of a delimited file",
+    .max_operands = 1,
+    .run = guess,
+};
+
 const struct command tdl_command = {
     .name = "tdl",
     .usage = "COMMAND ...",
-    .summary = "list, show, check and try out descriptions of formats",
+    .summary = "list, show, check, try out and draft descriptions of formats",
     .subcommands = (const struct command *const[]){&list_command, &show_command, &check_description_command,
-                                                   &explain_command, NULL},
+                                                   &explain_command, &guess_command, NULL},
 };

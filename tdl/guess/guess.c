@@ -1,0 +1,295 @@
+#include "tdl/guess/guess.h"
+
+#include <ctype.h>
+
+#include "base/names.h"
+#include "io/path.h"
+#include "tdl/detect.h"
+#include "tdl/guess/roles.h"
+
+struct draft {
+    struct sample sample;
+    struct casting casting;
+    struct names names; /* of the fields; column i is number i + 1 */
+    struct buffer *out;
+};
+
+static void put_string(struct buffer *out, struct text text)
+{
+    buffer_append_string(out, "\"");
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned char byte = (unsigned char)text.bytes[i];
+        if (byte == '\t')
+            buffer_append_string(out, "\\t");
+        else if (byte < ' ' || byte >= 0x7f)
+            buffer_printf(out, "\\x%02x", byte);
+        else
+            buffer_printf(out, byte == '"' || byte == '\\' ? "\\%c" : "%c", byte);
+    }
+    buffer_append_string(out, "\"");
+}
+
+static void put_word(struct buffer *out, struct text text)
+{
+    size_t start = out->length;
+    bool gap = false;
+    for (size_t i = 0; i < text.length && i < 60; i++) {
+        unsigned char byte = (unsigned char)text.bytes[i];
+        bool usable = byte < 0x80 && isalnum(byte) && (out->length > start || isalpha(byte));
+        if (usable)
+            buffer_printf(out, gap && out->length > start ? "_%c" : "%c", tolower(byte));
+        gap = !usable;
+    }
+}
+
+/* Not a word that means something else where a value stands, nor a name that the draft needs. */
+static bool is_free(const struct draft *draft, struct text name)
+{
+    static const char *const taken[] = {"if", "not", "true", "false",    "missing",
+                                        "in", "at",  "from", "activity", "row"};
+    for (size_t i = 0; i < COUNT_OF(taken); i++)
+        if (text_is(name, taken[i]))
+            return false;
+    return name.length && !names_find(&draft->names, 0, name);
+}
+
+static int name_fields(struct draft *draft)
+{
+    static const char *const part_names[PART_COUNT] = {"start", "end",      "duration",
+                                                       "edge",  "resource", "name"};
+    struct buffer name = {0};
+    int status = 0;
+    for (size_t i = 0; i < draft->sample.column_count && status == 0; i++) {
+        name.length = 0;
+        put_word(&name, draft->sample.columns[i].header);
+        for (unsigned part = 0; part < PART_COUNT && name.length == 0; part++)
+            if (draft->casting.parts[part] == &draft->sample.columns[i])
+                buffer_append_string(&name, part_names[part]);
+        while (!name.failed && !is_free(draft, buffer_text(&name)))
+            buffer_printf(&name, "%s%zu", name.length ? "_" : "column", i + 1);
+        status = name.failed || !names_add(&draft->names, 0, buffer_text(&name));
+    }
+    buffer_release(&name);
+    return status;
+}
+
+static const char *field_name(const struct draft *draft, const struct sampled_column *column)
+{
+    return names_text(&draft->names, (uint32_t)(column - draft->sample.columns) + 1).bytes;
+}
+
+static const char *part_name(const struct draft *draft, enum part part)
+{
+    return field_name(draft, draft->casting.parts[part]);
+}
+
+static void put_source(const struct draft *draft)
+{
+    const struct sample *sample = &draft->sample;
+    struct buffer *out = draft->out;
+    bool automatic = sample->has_header && sample->separator && strcmp(sample->separator, ":") != 0;
+    buffer_append_string(out, "source text {\n    separator ");
+    if (automatic || !sample->separator)
+        buffer_append_string(out, automatic ? "auto" : "blanks");
+    else
+        put_string(out, text_of(sample->separator));
+    buffer_printf(out, ";\n    quote \"\\\"\";\n%s", sample->has_comments ? "    comment \"#\";\n" : "");
+    for (const char *const *word = sample_missing_words; sample->has_missing_words && *word; word++)
+        buffer_printf(out, "%s\"%s\"%s", word == sample_missing_words ? "    missing " : ", ", *word,
+                      word[1] ? "" : ";\n");
+    if (sample->has_header)
+        buffer_append_string(out, "    columns from header;\n");
+    else if (sample->title_lines)
+        buffer_printf(out, "    skip %zu;\n", sample->title_lines);
+    buffer_append_string(out, "}\n");
+}
+
+/* Numbers as large as a recent date in some unit are taken for that. */
+static const char *likely_unit(const struct draft *draft)
+{
+    static const char *const units[] = {"seconds", "milliseconds", "microseconds", "nanoseconds"};
+    struct decimal first = draft->casting.parts[PART_START]->numbers[0];
+    size_t unit = 0;
+    while (draft->casting.parts[PART_START]->kind <= KIND_DECIMAL && unit + 1 < COUNT_OF(units) &&
+           decimal_compare(first, (struct decimal){2, 9 + 3 * (int32_t)unit}) > 0)
+        unit++;
+    return units[unit];
+}
+
+static void put_clock(const struct draft *draft)
+{
+    const struct sampled_column *start = draft->casting.parts[PART_START];
+    if (casting_unit(start))
+        buffer_printf(draft->out, "clock %s;\n", casting_unit(start));
+    else
+        buffer_printf(draft->out, "clock %s assumed;   # a guess: name the true unit, and drop `assumed`\n",
+                      likely_unit(draft));
+}
+
+static bool is_extra(const struct draft *draft, const struct sampled_column *column)
+{
+    for (unsigned part = 0; part < PART_COUNT; part++)
+        if (draft->casting.parts[part] == column)
+            return false;
+    return true;
+}
+
+static const char *type_of(const struct draft *draft, const struct sampled_column *column)
+{
+    const struct sampled_column *const *parts = draft->casting.parts;
+    if (column->kind == KIND_DATE || column->kind == KIND_DURATION)
+        return column->kind == KIND_DATE ? "date" : "duration";
+    if (column == parts[PART_START] || column == parts[PART_END] || column == parts[PART_DURATION])
+        return "time";
+    /* Later rows may have fractions where the sample has none. */
+    return column->kind == KIND_TEXT || !is_extra(draft, column) ? "text" : "decimal";
+}
+
+static bool repeats_header(const struct draft *draft, const struct sampled_column *column)
+{
+    for (size_t i = 0; i < draft->sample.column_count; i++)
+        if (&draft->sample.columns[i] != column &&
+            layouts_same_name(draft->sample.columns[i].header, column->header))
+            return true;
+    return false;
+}
+
+static void put_field(const struct draft *draft, const struct sampled_column *column)
+{
+    struct buffer *out = draft->out;
+    const char *name = field_name(draft, column), *type = type_of(draft, column);
+    buffer_printf(out, "    %s: %s", name, type);
+    if (strcmp(type, "time") == 0 && column != draft->casting.parts[PART_START] && casting_unit(column))
+        buffer_printf(out, " in %s", casting_unit(column));
+    if (column->has_gaps || is_extra(draft, column))
+        buffer_append_string(out, " optional");
+    if (draft->sample.has_header && (!column->header.length || repeats_header(draft, column))) {
+        buffer_printf(out, " column %td", column - draft->sample.columns + 1);
+    } else if (draft->sample.has_header && !layouts_same_name(column->header, text_of(name))) {
+        buffer_append_string(out, " column ");
+        put_string(out, column->header);
+    }
+    buffer_append_string(out, ";\n");
+}
+
+static void put_channels(const struct draft *draft)
+{
+    const struct sampled_column *const *parts = draft->casting.parts;
+    bool lasts = parts[PART_END] || parts[PART_DURATION] || parts[PART_EDGE];
+    buffer_printf(draft->out, "\n%s activity \"Activity\";\n", lasts ? "state" : "event");
+    const char *advice = "\n# The other columns travel with each row. Make one a `counter` if it counts "
+                         "work, such as FLOPs.\n";
+    for (const struct sampled_column *column = draft->sample.columns;
+         column < draft->sample.columns + draft->sample.column_count; column++) {
+        if (!is_extra(draft, column))
+            continue;
+        buffer_printf(draft->out, "%sevent %s ", advice, field_name(draft, column));
+        put_string(draft->out, column->header.length ? column->header : text_of(field_name(draft, column)));
+        buffer_append_string(draft->out, ";\n");
+        advice = "";
+    }
+}
+
+static void put_bindings(const struct draft *draft)
+{
+    const struct sampled_column *const *parts = draft->casting.parts;
+    for (unsigned part = PART_START; part <= PART_DURATION; part++)
+        if (parts[part] && parts[part]->has_gaps)
+            buffer_printf(draft->out,
+                          "    if %s is missing { ignore \"rows have no time, and are left out\"; stop; }\n",
+                          part_name(draft, part));
+    for (const struct sampled_column *column = draft->sample.columns;
+         column < draft->sample.columns + draft->sample.column_count; column++)
+        if (is_extra(draft, column))
+            buffer_printf(draft->out, "    attach %s = %s;\n", field_name(draft, column),
+                          field_name(draft, column));
+}
+
+static void spell_part(const struct draft *draft, enum part part, const char *fallback, struct buffer *out)
+{
+    const struct sampled_column *column = draft->casting.parts[part];
+    if (column)
+        buffer_append_string(out, field_name(draft, column));
+    if (!column || column->has_gaps)
+        buffer_printf(out, "%s\"%s\"", column ? " ?? " : "", fallback);
+}
+
+static void put_rule(const struct draft *draft)
+{
+    const struct sampled_column *const *parts = draft->casting.parts;
+    struct buffer *out = draft->out, label = {0}, place = {0};
+    spell_part(draft, PART_LABEL, "row", &label);
+    spell_part(draft, PART_PLACE, "main", &place);
+    const char *what = buffer_string(&label), *where = buffer_string(&place),
+               *when = part_name(draft, PART_START);
+    buffer_append_string(out, "on row {\n");
+    put_bindings(draft);
+    if (parts[PART_EDGE]) {
+        buffer_printf(out, "    if %s == ", part_name(draft, PART_EDGE));
+        put_string(out, draft->casting.entering);
+        buffer_printf(out,
+                      " {\n        push activity = %s in %s at %s;\n    } else {\n        pop activity in %s "
+                      "at %s;\n    }\n",
+                      what, where, when, where, when);
+    } else if (parts[PART_END] || parts[PART_DURATION]) {
+        buffer_printf(out, "    interval activity = %s in lanes(%s%s) from %s %s %s;\n", what, where,
+                      parts[PART_PLACE] ? ", true" : "", when, parts[PART_END] ? "to" : "for",
+                      part_name(draft, parts[PART_END] ? PART_END : PART_DURATION));
+    } else {
+        buffer_printf(out, "    point activity = %s in %s at %s;\n", what, where, when);
+    }
+    buffer_append_string(out, "}\n");
+    out->failed |= label.failed || place.failed;
+    buffer_release(&label);
+    buffer_release(&place);
+}
+
+static void put_draft(const struct draft *draft, const char *path)
+{
+    struct buffer *out = draft->out;
+    const char *file = path ? path_name(path) : "";
+    buffer_append_string(out, "tdl 1;\nformat my_");
+    size_t length = out->length;
+    put_word(out, (struct text){file, strcspn(file, ".")});
+    buffer_printf(out, "%s \"A draft by travert tdl guess\";\n\n", out->length == length ? "table" : "");
+    put_source(draft);
+    put_clock(draft);
+    put_channels(draft);
+    buffer_append_string(out, "\nrecord row {\n");
+    for (size_t i = 0; i < draft->sample.column_count; i++)
+        put_field(draft, &draft->sample.columns[i]);
+    buffer_append_string(out, "}\n\n");
+    put_rule(draft);
+}
+
+static int draft_from(struct draft *draft, struct text text, const char *path, struct error *error)
+{
+    if (sample_take(&draft->sample, text, error))
+        return -1;
+    casting_find(&draft->sample, &draft->casting);
+    if (!draft->casting.parts[PART_START])
+        return fail(error, "no column holds times: numbers, dates such as 2024-02-01T12:00:00, or h:mm:ss");
+    if (name_fields(draft))
+        return fail_memory(error);
+    put_draft(draft, path);
+    return 0;
+}
+
+int guess_description(struct input *input, struct buffer *out, struct error *error)
+{
+    struct evidence evidence = {0};
+    struct draft draft = {.out = out};
+    struct text head;
+    int status =
+        input_peek(input, HEAD_SIZE, &head, error) || evidence_set_head(&evidence, head, error) ? -1 : 0;
+    struct text text = buffer_text(&evidence.text);
+    /* The last line of a longer file is cut short. */
+    while (status == 0 && head.length >= HEAD_SIZE && text.length && text.bytes[text.length - 1] != '\n')
+        text.length--;
+    if (status == 0 && draft_from(&draft, text, input_path(input), error))
+        status = fail_at(error, "%s", input_name(input));
+    names_release(&draft.names);
+    sample_release(&draft.sample);
+    evidence_release(&evidence);
+    return status;
+}

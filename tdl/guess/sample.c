@@ -1,0 +1,199 @@
+#include "tdl/guess/sample.h"
+
+#include "tdl/sources/convert.h"
+
+enum { ROW_LIMIT = 400, COLUMN_LIMIT = 900 };
+
+const char *const sample_missing_words[] = {"NA", "N/A", "NaN", "nan", "null", "NULL", "None", "-", NULL};
+
+struct row {
+    const struct column *cells;
+    size_t count, line;
+};
+
+/* The sample's lines under one separator. */
+struct reading {
+    struct source_syntax syntax;
+    struct notation notation;
+    struct row rows[ROW_LIMIT];
+    size_t row_count, width, agreeing;
+};
+
+static bool is_blank_row(struct row row)
+{
+    for (size_t i = 0; i < row.count; i++)
+        if (row.cells[i].name.length)
+            return false;
+    return true;
+}
+
+static void find_usual_width(struct reading *reading)
+{
+    for (size_t i = 0; i < reading->row_count; i++) {
+        size_t agreeing = 0, width = reading->rows[i].count;
+        for (size_t other = 0; other < reading->row_count; other++)
+            agreeing += reading->rows[other].count == width;
+        if (width > 1 &&
+            (agreeing > reading->agreeing || (agreeing == reading->agreeing && width > reading->width))) {
+            reading->agreeing = agreeing;
+            reading->width = width;
+        }
+    }
+}
+
+static int read_rows(struct sample *sample, struct text text, const char *separator, struct reading *reading)
+{
+    *reading = (struct reading){.syntax = {.quote = "\"", .finds_separator = separator != NULL}};
+    notation_init(&reading->notation, &reading->syntax, separator, NULL);
+    const char *at = text.bytes, *limit = at + text.length;
+    for (size_t line = 0; at < limit && reading->row_count < ROW_LIMIT; line++) {
+        struct row row = {.line = line};
+        bool is_comment = *at == '#';
+        row.cells = header_split(&reading->notation, &at, limit, &sample->scratch, &row.count);
+        if (!row.cells)
+            return -1;
+        sample->has_comments |= is_comment;
+        if (!is_comment && !is_blank_row(row))
+            reading->rows[reading->row_count++] = row;
+    }
+    find_usual_width(reading);
+    return 0;
+}
+
+/* Commas also stand inside numbers and blanks inside names, so any other separator wins a tie. */
+static struct reading *choose_reading(struct sample *sample, struct text text)
+{
+    static const char *const separators[] = {"\t", ";", "|", ",", NULL, ":"};
+    struct reading *best = NULL;
+    for (size_t i = 0; i < COUNT_OF(separators); i++) {
+        struct reading *reading = scratch_take(&sample->scratch, sizeof *reading);
+        if (!reading || read_rows(sample, text, separators[i], reading))
+            return NULL;
+        if (!best || (reading->agreeing > best->agreeing && best->agreeing * 10 < best->row_count * 7)) {
+            best = reading;
+            sample->separator = separators[i];
+        }
+    }
+    return best;
+}
+
+static bool is_missing(struct sample *sample, struct text cell)
+{
+    for (const char *const *word = sample_missing_words; *word; word++)
+        if (text_is(cell, *word))
+            return sample->has_missing_words = true;
+    return cell.length == 0;
+}
+
+static bool reads_as(const struct notation *notation, enum field_kind kind, struct text text,
+                     struct decimal *number)
+{
+    static const struct field_syntax plain;
+    struct field_plan field = {.syntax = &plain, .kind = kind};
+    struct cell cell;
+    clock_of_unit("seconds", &field.clock);
+    if ((kind == KIND_INTEGER &&
+         (memchr(text.bytes, '.', text.length) || memchr(text.bytes, ',', text.length))) ||
+        convert_cell(notation, &field, text, &cell))
+        return false;
+    *number = decimal_of_cell(&cell);
+    return true;
+}
+
+static bool column_reads_as(struct sample *sample, const struct notation *notation,
+                            struct sampled_column *column)
+{
+    size_t present = 0;
+    column->has_gaps = false;
+    for (size_t row = 0; row < sample->row_count; row++) {
+        column->numbers[row] = (struct decimal){0, 0};
+        if (is_missing(sample, column->cells[row]))
+            column->has_gaps = true;
+        else if (column->kind == KIND_TEXT ||
+                 reads_as(notation, column->kind, column->cells[row], &column->numbers[row]))
+            present++;
+        else
+            return false;
+    }
+    return present || column->kind == KIND_TEXT;
+}
+
+static void classify(struct sample *sample, const struct notation *notation, struct sampled_column *column)
+{
+    static const enum field_kind kinds[] = {KIND_INTEGER, KIND_DECIMAL, KIND_DATE, KIND_DURATION, KIND_TEXT};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        column->kind = kinds[i];
+        if (column_reads_as(sample, notation, column))
+            break;
+    }
+    for (size_t row = 0; row < sample->row_count; row++) {
+        size_t first = 0;
+        while (!text_equals(column->cells[first], column->cells[row]))
+            first++;
+        column->distinct += first == row;
+    }
+}
+
+static bool is_header(const struct notation *notation, struct row row)
+{
+    struct decimal number;
+    size_t named = 0;
+    for (size_t i = 0; i < row.count; i++) {
+        struct text cell = row.cells[i].name;
+        if (reads_as(notation, KIND_DECIMAL, cell, &number) || reads_as(notation, KIND_TIME, cell, &number))
+            return false;
+        named += cell.length > 0;
+    }
+    return 2 * named > row.count;
+}
+
+/* Keeps the rows of the usual width, from the header on. A title may be padded to that width. */
+static struct row *find_table(struct sample *sample, struct reading *reading)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < reading->row_count; i++) {
+        struct row row = reading->rows[i];
+        bool is_title = kept == 0 && is_blank_row((struct row){row.cells + 1, row.count - 1, 0});
+        if (row.count == reading->width && !is_title)
+            reading->rows[kept++] = row;
+        for (size_t cell = 0; cell < row.count; cell++)
+            reading->notation.decimal_comma |= convert_find_mark(row.cells[cell].name) == MARK_COMMA ||
+                                               (text_is(reading->notation.separator, ";") &&
+                                                convert_find_mark(row.cells[cell].name) == MARK_MAYBE_COMMA);
+    }
+    sample->has_header = kept && is_header(&reading->notation, reading->rows[0]);
+    sample->title_lines = kept ? reading->rows[0].line : 0;
+    sample->row_count = kept - sample->has_header;
+    return reading->rows + sample->has_header;
+}
+
+int sample_take(struct sample *sample, struct text text, struct error *error)
+{
+    struct reading *reading = choose_reading(sample, text);
+    if (!reading)
+        return fail_memory(error);
+    const struct row *rows = find_table(sample, reading);
+    if (sample->row_count == 0 || reading->width > COLUMN_LIMIT || memchr(text.bytes, 0, text.length))
+        return fail(error,
+                    "this is no table of two or more columns; travert-tdl(5) tells how to describe it");
+    sample->column_count = reading->width;
+    sample->columns = scratch_take(&sample->scratch, sample->column_count * sizeof *sample->columns);
+    for (size_t i = 0; sample->columns && i < sample->column_count; i++) {
+        struct sampled_column *column = &sample->columns[i];
+        *column = (struct sampled_column){
+            .header = sample->has_header ? reading->rows[0].cells[i].name : text_of(""),
+            .numbers = scratch_take(&sample->scratch, sample->row_count * sizeof *column->numbers),
+            .cells = scratch_take(&sample->scratch, sample->row_count * sizeof *column->cells)};
+        if (!column->numbers || !column->cells)
+            return fail_memory(error);
+        for (size_t row = 0; row < sample->row_count; row++)
+            column->cells[row] = rows[row].cells[i].name;
+        classify(sample, &reading->notation, column);
+    }
+    return sample->columns ? 0 : fail_memory(error);
+}
+
+void sample_release(struct sample *sample)
+{
+    scratch_release(&sample->scratch);
+}

@@ -1,0 +1,32 @@
+/* What the first lines of a delimited file show: its separator, its header and its columns' types. */
+#ifndef TDL_GUESS_SAMPLE_H
+#define TDL_GUESS_SAMPLE_H
+
+#include "tdl/sources/header.h"
+
+struct sampled_column {
+    struct text header;   /* empty if the file has none */
+    enum field_kind kind; /* text, integer, decimal, date or duration */
+    bool has_gaps;
+    struct decimal *numbers; /* of each row, for any kind but text */
+    struct text *cells;
+    size_t distinct;
+};
+
+struct sample {
+    const char *separator; /* NULL for runs of blanks */
+    bool has_header, has_comments, has_missing_words;
+    size_t title_lines; /* above the first row of a file with no header */
+    struct sampled_column *columns;
+    size_t column_count, row_count;
+    struct scratch scratch;
+};
+
+/* The words that stand for no value; ends with NULL. */
+extern const char *const sample_missing_words[];
+
+/* `text` is padded as lines.h says, and outlives the sample. */
+MUST_CHECK int sample_take(struct sample *sample, struct text text, struct error *error);
+void sample_release(struct sample *sample);
+
+#endif
