@@ -44,7 +44,7 @@ def paje() -> Iterator[Group]:
     peer = Job("pj_dump", f"pj_dump {path} > out/dump", peer=True)
     pipeline = Job(
         "cut | filter | convert",
-        f"travert cut {path} --begin 0s --end 1h | travert filter --where 'not duration < 1ns'"
+        f"travert cut {path} --begin 0s --end 1h | travert filter --where 'duration > 10us or time >= 0'"
         " | travert convert -o out/out.prv",
         MEMORY,
     )

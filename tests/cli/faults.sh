@@ -124,6 +124,43 @@ test_a_kill_keeps_earlier_output() {
     done
 }
 
+# fault_at_rename NUMBER FAULT: replaces out/run.prv, with strace's FAULT at that rename.
+fault_at_rename() {
+    strace -o calls -e trace=/^rename -e inject="/^rename:$2:when=$1" travert convert in.paje -o out/run.prv
+}
+
+prepare_renames() {
+    need_no_sanitizer
+    strace -o calls true || skip "strace cannot run here"
+    make_paje sorted 3 1 >in.paje
+    earlier_output prv
+    cp -R out earlier
+    fault_at_rename 1000 error=EIO
+    renames=$(seq "$(grep -c '^rename' calls)")
+    rm -r out
+}
+
+test_a_failed_rename_puts_earlier_output_back() {
+    prepare_renames
+    cp -R earlier out
+    for rename in $renames; do
+        expect_one_error "Input/output error" fault_at_rename "$rename" error=EIO
+        expect_earlier_output
+    done
+}
+
+test_a_kill_among_the_renames_mixes_no_runs() {
+    prepare_renames
+    for rename in $renames; do
+        cp -R earlier out
+        expect_status 137 fault_at_rename "$rename" signal=KILL
+        if [ -e out/run.prv ]; then
+            for suffix in prv pcf row; do expect_same out/run.$suffix earlier/run.$suffix; done
+        fi
+        rm -r out
+    done
+}
+
 test_a_closed_pipe_ends_quietly() {
     mkdir out
     make_paje sorted 4 4000 >in.paje
