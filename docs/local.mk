@@ -2,3 +2,5 @@
 dist_doc_DATA += docs/install.md
 dist_doc_DATA += docs/testing.md
 dist_doc_DATA += docs/pipelines.md
+dist_doc_DATA += docs/paje.md
+dist_doc_DATA += docs/chrome.md

@@ -13,3 +13,4 @@ check_PROGRAMS += $(tools)
 test-tools: $(tools)
 
 EXTRA_DIST += tests/tools/prv_audit.py
+EXTRA_DIST += tests/tools/paje_audit.py

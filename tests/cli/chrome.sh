@@ -1,0 +1,66 @@
+#!/bin/sh
+# The JSON for Perfetto, read by Python and compared with pj_dump's output.
+. "$(dirname "$0")/harness.sh"
+. "$SOURCE/tests/cli/paje_helpers.sh"
+
+has_slices_and_flows() {
+    expect_status 0 travert convert "$1" -o out.json
+    paje_audit.py chrome out.json "$2" "$3"
+}
+
+# events EXPRESSION: a Python expression of each event e in out.json, where it is true.
+events() {
+    python3 -c 'import json, sys
+events = json.load(open("out.json", encoding="utf-8"))["traceEvents"]
+print(*filter(None, (eval(sys.argv[1], {"e": e}) for e in events)))' "$1"
+}
+
+test_simgrids_states_and_messages_are_kept() {
+    for_each_trace has_slices_and_flows "$DATA/paje"
+    expect_contains stderr "10 links only describe the network"
+}
+
+test_real_states_and_messages_are_kept() {
+    need_shared
+    for name in starpu-cuda eztrace-collectives simgrid-3.20-actors java-2005 poti-containers; do
+        trace=$SHARED/paje/data/$name.trace
+        has_slices_and_flows "$trace" "$(dump_of "$trace")" "$(unit_of "$trace")"
+    done
+}
+
+test_any_text_makes_valid_json() {
+    printf 'push 1 S a q"\\\033\351</script>\npop 2 S a\n' | small_trace
+    travert convert t.trace -o out.json
+    expect_equal "$(events 'e["ph"] == "B" and ascii(e["name"])')" "'q\"\\\\\\x1b\\xe9</script>'"
+}
+
+test_gauges_points_and_bare_messages() {
+    small_trace <<'END'
+let 0.000001 V a 2.5
+add 0.000002 V a 1
+event 0.000003001 E b hello
+send 0.000004 L 0 m a k
+receive 0.000005 L 0 m b k
+END
+    travert convert t.trace -o out.json
+    expect_equal "$(events 'e["ph"] == "C" and "%(name)s/%(id)s@%(ts)g" % e + "=%(value)g" % e["args"]')" "Load/left@1=2.5 Load/left@2=3.5"
+    expect_equal "$(events 'e["ph"] == "i" and "%(cat)s/%(name)s@%(ts)g" % e')" Mark/hello@3.001
+    expect_equal "$(events 'e["ph"] in "Xsf" and "%(ph)s%(tid)d@%(ts)g" % e')" "X1@4 s1@4 X2@5 f2@5"
+}
+
+test_a_counter_becomes_its_running_total() {
+    make_prv small 1 4 >/dev/null
+    travert convert small.prv -o out.json
+    type=$(awk '/ALL_LOADS/ { print $2 }' small.pcf)
+    total=$(awk -F: -v type="$type" '$1 == 2 { for (i = 7; i < NF; i += 2) if ($i == type) sum += $(i + 1) }
+        END { printf "%.0f", sum }' small.prv)
+    expect_equal "$(events 'e["ph"] == "C" and "ALL_LOADS" in e["name"] and e["args"]["value"]' | awk '{ print $NF }')" "$total"
+}
+
+test_an_empty_trace_is_valid() {
+    bare_trace </dev/null
+    travert convert t.trace -o out.json
+    expect_equal "$(events 'e["ph"] != "M"')" ""
+}
+
+run_tests "$@"
