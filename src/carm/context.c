@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "formats/paraver/extrae.h"
 #include "io/path.h"
 #include "model/mpi.h"
 
@@ -154,22 +155,29 @@ void contexts_current(const struct contexts *contexts, uint32_t row, int64_t tim
         context->window = contexts->window.rows[row];
 }
 
-/* The state as Paraver would show it. */
+/* Extrae's name for the activity, unless the trace has a better one. */
+static bool has_own_label(const struct definitions *definitions, struct doing doing)
+{
+    const struct value *value = &definitions->values[doing.value];
+    bool is_record = definitions->channels[value->channel].flags & CHANNEL_STATE_RECORDS;
+    return doing.activity == ACTIVITY_UNKNOWN || (is_record && !(value->flags & VALUE_UNNAMED));
+}
+
 static int label_state(struct contexts *contexts, struct doing doing, uint32_t *state, struct error *error)
 {
-    const struct value *value = &contexts->definitions->values[doing.value];
-    bool has_own = doing.activity == ACTIVITY_UNKNOWN ||
-                   (contexts->definitions->channels[value->channel].flags & CHANNEL_STATE_RECORDS);
+    if (doing.activity == ACTIVITY_UNKNOWN && !doing.value)
+        return 0;
     uint32_t *known =
-        has_own ? &contexts->state_of_value[doing.value] : &contexts->state_of_activity[doing.activity];
-    if (!*known && (doing.value || !has_own)) {
-        const char *label = has_own ? value->label : activity_names[doing.activity];
-        *known = labels_add(&contexts->analysis->states, text_of(label), has_own ? value->colour : NO_COLOUR);
-        if (!*known)
-            return fail_memory(error);
+        doing.value ? &contexts->state_of_value[doing.value] : &contexts->state_of_activity[doing.activity];
+    if (UNLIKELY(!*known)) {
+        const struct value *value = &contexts->definitions->values[doing.value];
+        struct extrae_state shown = has_own_label(contexts->definitions, doing)
+                                        ? (struct extrae_state){value->label, value->colour}
+                                        : extrae_states[extrae_state_of(doing.activity)];
+        *known = labels_add(&contexts->analysis->states, text_of(shown.label), shown.colour);
     }
     *state = *known;
-    return 0;
+    return *known ? 0 : fail_memory(error);
 }
 
 static int label_window(struct contexts *contexts, const struct context *context, struct burst *burst,

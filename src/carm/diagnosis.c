@@ -21,6 +21,21 @@ static void explain_unnamed(const struct definitions *definitions, struct buffer
                       count);
 }
 
+static void explain_misclassed(const struct definitions *definitions, struct families *families,
+                               struct buffer *out)
+{
+    for (uint32_t id = 1; id <= definitions->channel_count; id++) {
+        const struct channel *channel = &definitions->channels[id];
+        if (channel->kind == CHANNEL_COUNTER || families_slot(families, channel->name) == NO_SLOT)
+            continue;
+        buffer_printf(out,
+                      "\n'%.120s' is not read as a counter. If it holds counts, say so with "
+                      "--channel 'NAME=counter', or in the trace's description.",
+                      channel->name);
+        return;
+    }
+}
+
 int diagnosis_require_counters(const struct analysis *analysis, const struct definitions *definitions,
                                struct error *error)
 {
@@ -31,6 +46,7 @@ int diagnosis_require_counters(const struct analysis *analysis, const struct def
     struct buffer words = {0};
     plan_explain_missing(&analysis->plan, analysis->families, &words);
     explain_unnamed(definitions, &words);
+    explain_misclassed(definitions, analysis->families, &words);
     int status = words.failed ? fail_memory(error) : fail(error, "%s", buffer_string(&words));
     buffer_release(&words);
     return status;

@@ -142,6 +142,19 @@ static uint64_t count_chunks(const struct buckets *buckets)
     return count;
 }
 
+/* So that a full disk shows now, before the caller commits anything else. */
+static int close_outputs(const struct rendering *rendering, struct error *error)
+{
+    for (size_t i = 0; i < METRIC_COUNT; i++) {
+        if (!rendering->outputs[i])
+            continue;
+        output_close(rendering->outputs[i]);
+        if (output_check(rendering->outputs[i], error))
+            return -1;
+    }
+    return 0;
+}
+
 int render(const struct rendering *rendering, struct error *error)
 {
     struct run *run = rendering->analysis->run;
@@ -169,5 +182,5 @@ int render(const struct rendering *rendering, struct error *error)
     free(renderers);
     pthread_cond_destroy(&schedule.turn_taken);
     pthread_mutex_destroy(&schedule.lock);
-    return schedule.failed ? -1 : 0;
+    return schedule.failed ? -1 : close_outputs(rendering, error);
 }

@@ -17,6 +17,7 @@ struct rendering {
     bool mask;
 };
 
+/* Closes the outputs. */
 MUST_CHECK int render(const struct rendering *rendering, struct error *error);
 
 /* "1.2.1". Needs ROW_NAME_ROOM bytes. */

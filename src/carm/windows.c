@@ -175,7 +175,8 @@ static int begin_window(struct window_set *set, enum metric metric, struct error
     if (!legend)
         return -1;
     write_legend(legend, info);
-    return 0;
+    output_close(legend);
+    return output_check(legend, error);
 }
 
 static int write_set(struct window_set *set, struct error *error)

@@ -20,12 +20,6 @@ static const struct option_row carm_rows[] = {
 
 const struct option_group carm_option_group = {"Analysis", carm_rows, COUNT_OF(carm_rows)};
 
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 /* As mkdir -p. */
 static int make_folder(struct carm_study *study, struct error *error)
 {
@@ -38,7 +32,7 @@ static int make_folder(struct carm_study *study, struct error *error)
         folder[end] = '\0';
         bool made = mkdir(folder, 0777) == 0;
         int cause = errno;
-        if (!made && !is_folder(folder)) {
+        if (!made && !path_is_folder(folder)) {
             errno = cause == EEXIST ? ENOTDIR : cause;
             return fail_errno(error, "%s: cannot make the folder", folder);
         }
@@ -63,13 +57,12 @@ static void remove_made_folders(struct carm_study *study)
 static int choose_folder(struct carm_study *study, const char *wanted, struct error *error)
 {
     const char *trace = study->trace_path;
-    struct stat status;
-    bool has_place =
-        trace && stat(trace, &status) == 0 && (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode));
-    if (wanted || !has_place)
+    if (wanted || path_is_standard(trace))
         study->folder = strdup(wanted ? wanted : ".");
+    else if (path_is_file(trace))
+        study->folder = path_folder(trace);
     else
-        study->folder = S_ISDIR(status.st_mode) ? strdup(trace) : path_folder(trace);
+        study->folder = strdup(path_is_folder(trace) ? trace : ".");
     if (!study->folder)
         return fail_memory(error);
     study->windows.folder = strcmp(study->folder, ".") == 0 ? NULL : study->folder;

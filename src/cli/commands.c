@@ -4,6 +4,7 @@ extern const struct command check_command;
 extern const struct command convert_command;
 extern const struct command info_command;
 extern const struct command stats_command;
+extern const struct command carm_command;
 extern const struct command counters_command;
 extern const struct command cut_command;
 extern const struct command dump_command;
@@ -23,6 +24,7 @@ const struct command *const commands[] = {
     &cut_command,
     &filter_command,
     &merge_command,
+    &carm_command,
     &roofs_command,
     &counters_command,
     &tdl_command,

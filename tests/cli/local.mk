@@ -11,3 +11,5 @@ command_tests += tests/cli/paje_writer.sh
 command_tests += tests/cli/chrome.sh
 command_tests += tests/cli/reports.sh
 EXTRA_DIST += tests/cli/paje_helpers.sh
+command_tests += tests/cli/carm.sh
+command_tests += tests/cli/carm_regions.sh

@@ -14,3 +14,5 @@ test-tools: $(tools)
 
 EXTRA_DIST += tests/tools/prv_audit.py
 EXTRA_DIST += tests/tools/paje_audit.py
+EXTRA_DIST += tests/tools/carm_judge.py
+EXTRA_DIST += tests/tools/carm_traces.py
