@@ -2,7 +2,11 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "cli/command.h"
 #include "cli/messages.h"
@@ -97,6 +101,16 @@ static int run_program(char **arguments, char *full_name, struct error *error)
     return fflush(stdout) || ferror(stdout) ? fail_errno(error, "standard output: cannot write") : 0;
 }
 
+/* Some batch systems limit address space, of which glibc would reserve 64 MB for each thread. */
+static void spare_address_space(void)
+{
+#ifdef __GLIBC__
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
 /* As any filter does, but only after cleaning up. */
 static int end_at_closed_pipe(void)
 {
@@ -110,6 +124,7 @@ int main(int argc, char **argv)
     /* Both become failed writes, which remove unfinished output. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    spare_address_space();
 
     char full_name[NAME_ROOM] = "travert";
     struct error error = {0};
