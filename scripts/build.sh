@@ -6,6 +6,9 @@ source=$(cd "$(dirname "$0")/.." && pwd)
 folder=$1
 shift
 
+# libtool is a shell script that runs for every file, and starts twice as fast in dash.
+[ ! -x /bin/dash ] || export CONFIG_SHELL=/bin/dash
+
 [ -x "$source/configure" ] || "$source/autogen.sh"
 mkdir -p "$folder"
 cd "$folder"
