@@ -148,6 +148,33 @@ END
     expect_rows state Phase,run,left,2,3,3 Phase,r,left,1,4,4
 }
 
+test_an_alias_may_be_an_earlier_name() {
+    small_trace <<'END'
+value x S y "0 0 1"
+value y S z "1 0 0"
+push 0.000000001 S a x
+push 0.000000002 S a y
+reset 0.000000004 S a
+END
+    expect_rows state Phase,y,left,1,3,1 Phase,z,left,1,2,2
+    expect_lacks stderr warning
+}
+
+test_the_oldest_field_names_are_known() {
+    {
+        define_event DefineContainerType 1 NewType:string ContainerType:string NewName:string
+        define_event DefineStateType 3 NewType:string ContainerType:string NewName:string
+        define_event DefineEntityValue 6 NewValue:string EntityType:string NewName:string
+        define_event CreateContainer 7 Time:date NewContainer:string NewContainerType:string Container:string NewName:string
+        define_event DestroyContainer 8 Time:date Type:string Container:string
+        define_event SetState 10 Time:date EntityType:string Container:string Value:string
+        printf '%s\n' '%EventDef SetLimits 0' '% StartTime date' '% EndTime date' %EndEventDef '0 0 9' \
+            '1 P 0 Process' '3 S P State' '6 w S Wait' '7 0 p P 0 master' '10 0 S p w' '8 0.000000002 P p'
+    } >t.trace
+    expect_rows state State,Wait,master,1,2,2
+    expect_contains stderr SetLimits
+}
+
 test_values_may_be_defined_late_or_twice() {
     small_trace <<'END'
 push 0.000000001 S a w
