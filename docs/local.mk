@@ -4,3 +4,4 @@ dist_doc_DATA += docs/testing.md
 dist_doc_DATA += docs/pipelines.md
 dist_doc_DATA += docs/paje.md
 dist_doc_DATA += docs/chrome.md
+dist_doc_DATA += docs/formats.md

@@ -7,6 +7,16 @@ libcore_la_SOURCES += formats/read.h
 libcore_la_SOURCES += formats/write.c
 libcore_la_SOURCES += formats/write.h
 
+dist_descriptions_DATA += formats/alog/alog.tdl
+dist_descriptions_DATA += formats/csv/csv.tdl
+dist_descriptions_DATA += formats/ftrace/ftrace.tdl
+dist_descriptions_DATA += formats/litl/litl.tdl
+dist_descriptions_DATA += formats/ninja/ninja.tdl
+dist_descriptions_DATA += formats/ovni/ovni.tdl
+dist_descriptions_DATA += formats/perf-script/perf-script.tdl
+dist_descriptions_DATA += formats/sacct/sacct.tdl
+dist_descriptions_DATA += formats/strace/strace.tdl
+
 include formats/chrome/local.mk
 include formats/otf2/local.mk
 include formats/paje/local.mk
