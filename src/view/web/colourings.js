@@ -31,6 +31,7 @@ import { regionName, threadName } from "view/trace.js";
 
 const AGE_STOPS = { light: [0xb5d2ec, 0x4a94c9, 0x08306b], dark: [0x2a5599, 0x58a6e0, 0xe4f1fd] };
 const LOAD_STOPS = [0xff0000, 0x969696, 0x0000ff];
+const UNKNOWN_LOADS = 0xc9a227;
 const PARAVER_STOPS = [0x00ff00, 0x0000ff];
 const ISA_COLOURS = [0x1f77b4, 0xff7f0e, 0x2ca02c, 0xd73027];
 const AGE_BINS = 4096;
@@ -135,6 +136,13 @@ function boundsOf(column, shown) {
 }
 
 /**
+ * @param {Points} points
+ * @param {number} index
+ */
+const lacksValue = (points, index) =>
+    (points.flags[index] & IN_WINDOW) === 0 || Number.isNaN(points.value[index]);
+
+/**
  * @param {Trace} trace
  * @param {Selection} selection
  * @param {Theme} theme
@@ -146,9 +154,11 @@ function byValue(trace, { points, shown }, theme) {
     return {
         title: trace.windowName,
         ramp: { stops, ticks: [low, (low + high) / 2, high].map((value) => significant(value)) },
-        entries: [{ text: "No single value", colour: GREY }],
+        entries: shown.some((index) => lacksValue(points, index))
+            ? [{ text: "No single value", colour: GREY }]
+            : [],
         colour: (of, index) => {
-            if ((of.flags[index] & IN_WINDOW) === 0 || Number.isNaN(of.value[index])) return GREY;
+            if (lacksValue(of, index)) return GREY;
             return along(stops, high > low ? (of.value[index] - low) / (high - low) : 0.5);
         },
     };
@@ -189,8 +199,9 @@ function byLoads(theme) {
     return {
         title: "Load/store ratio",
         ramp: { stops, ticks: ["Only stores", "1:1", "Only loads"] },
-        entries: [{ text: "Not known", colour: GREY }],
-        colour: (of, index) => (Number.isNaN(of.loadShare(index)) ? GREY : along(stops, of.loadShare(index))),
+        entries: [{ text: "Not known", colour: UNKNOWN_LOADS }],
+        colour: (of, index) =>
+            Number.isNaN(of.loadShare(index)) ? UNKNOWN_LOADS : along(stops, of.loadShare(index)),
     };
 }
 

@@ -50,7 +50,8 @@ export class Labels {
      * @param {number} radius
      */
     #chain({ x, y, angle }, length, radius) {
-        const steps = Math.max(1, Math.ceil(length / 7));
+        if (length <= 0) return [{ x, y, radius }];
+        const steps = Math.ceil(length / 7);
         return Array.from({ length: steps + 1 }, (_, step) => {
             const reach = (step / steps - 0.5) * length;
             return { x: x + reach * Math.cos(angle), y: y + reach * Math.sin(angle), radius };
@@ -64,8 +65,11 @@ export class Labels {
 
     /** @param {Disc[]} discs */
     #costOf(discs) {
+        const [first, last] = [discs[0], discs[discs.length - 1]];
+        const [middle, reach] = [(first.x + last.x) / 2, Math.abs(first.x - last.x) / 2 + first.radius];
         let cost = 0;
         for (const other of this.taken) {
+            if (Math.abs(other.x - middle) > reach + other.radius) continue;
             /** @param {Disc} disc */
             const touches = ({ x, y, radius }) =>
                 (other.x - x) ** 2 + (other.y - y) ** 2 < (other.radius + radius) ** 2;

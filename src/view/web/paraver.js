@@ -40,7 +40,7 @@ async function writeOnServer(metrics, { state }) {
         throw new Error("travert view is no longer running");
     });
     if (!response.ok) throw new Error(await response.text());
-    return `Wrote ${(await response.text()).trim()}`;
+    return `Written:\n${(await response.text()).trim()}`;
 }
 
 /**

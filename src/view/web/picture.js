@@ -25,6 +25,8 @@ import { memo } from "view/state.js";
  * @property {Theme} theme
  * @property {Roofline[]} rooflines
  * @property {Points} regions
+ * @property {Selection} significant before the time window and the legend, so that the axes and their
+ *     labels can stay still while those two change
  * @property {Selection} selection of the bursts, or of the regions if they are accumulated
  * @property {ReturnType<typeof extentOf>} extent
  * @property {Colouring} colouring
@@ -81,11 +83,10 @@ export class Composer {
         const keys = hidden.length > 0 ? (categoriesOf(trace, scheme)?.keys(placed.points) ?? null) : null;
         const [first, last] = state.accumulate ? [from, to] : [begin, end];
         const selection = this.#wanted(significant, first, last, keys, hidden);
-        // Taken before the time window and the legend, so that the axes stay still while those change.
         const extent = this.#extent(significant);
         const colouring = this.#colouring(trace, scheme, selection, hidden, theme);
         const rooflines = this.#rooflines(trace, state.cards);
-        return { trace, state, theme, rooflines, regions, selection, extent, colouring };
+        return { trace, state, theme, rooflines, regions, significant, selection, extent, colouring };
     }
 
     /**
@@ -94,14 +95,16 @@ export class Composer {
      * @returns {Picture}
      */
     picture(content, size) {
-        const { trace, state, theme, rooflines, selection, extent, colouring } = content;
+        const { trace, state, theme, rooflines, significant, selection, extent, colouring } = content;
         const { roofLabels, ridges, zones } = state;
         const range = state.range ?? this.#range(extent, rooflines);
         const frame = this.#frame(range, size, state.fontSize, extent.hasInfinite);
-        const marks = this.#marks(selection.points, selection.shown, frame, state.region);
+        // A chosen region that the time window leaves out would dim every dot.
+        const chosen = content.regions.region.includes(state.region) ? state.region : -1;
+        const marks = this.#marks(selection.points, selection.shown, frame, chosen);
         const dots = this.#dots(marks, colouring, theme, state.markScale, state.sizeByDuration);
-        const named = state.accumulate ? dots : null;
-        const scene = this.#scene(trace, frame, theme, rooflines, { roofLabels, ridges, zones }, named);
+        const beneath = state.accumulate ? dots : significant;
+        const scene = this.#scene(trace, frame, theme, rooflines, { roofLabels, ridges, zones }, beneath);
         return { ...content, frame, marks, dots, scene };
     }
 }

@@ -11,6 +11,7 @@ import { regionName } from "view/trace.js";
 /** @import {Frame, Range} from "view/frame.js" */
 /** @import {Spot} from "view/labels.js" */
 /** @import {Roofline} from "view/roofline.js" */
+/** @import {Selection} from "view/selection.js" */
 /** @import {Trace} from "view/trace.js" */
 
 /** @typedef {{roofLabels: boolean, ridges: boolean, zones: boolean}} Details */
@@ -22,7 +23,9 @@ import { regionName } from "view/trace.js";
  */
 
 const LEVEL_DASHES = ["none", "10 4", "5 4", "2.5 3.5"];
+const LABEL_REACH = 640;
 const NAMED_REGIONS = 60;
+const AVOIDED_BURSTS = 400;
 
 /**
  * A range that holds the points and the knees of the roofs, with room for labels.
@@ -131,12 +134,10 @@ function drawLine(line) {
 function labelLine(labels, line) {
     const size = labels.frame.fontSize * 0.96;
     labels.add(line.text, { size, colour: line.colour, needed: true }, (width) => {
-        const spots = [];
-        const last = Math.max(Math.min(line.length, 640) - width / 2, width / 2 + 12);
-        for (let distance = width / 2 + 12; distance <= last; distance += 16) {
-            spots.push(spotOn(line, distance, size / 2 + 3.5), spotOn(line, distance, -size / 2 - 3.5));
-        }
-        return spots;
+        const room = Math.max(0, Math.min(line.length, LABEL_REACH) - width - 12);
+        const distances = Array.from({ length: room / 16 + 1 }, (_, step) => width / 2 + 12 + 16 * step);
+        // Above the line wherever possible, so that it is clear which of two lines a label names.
+        return [1, -1].flatMap((side) => distances.map((at) => spotOn(line, at, side * (size / 2 + 3.5))));
     });
 }
 
@@ -195,6 +196,21 @@ function drawZones(labels, roofline) {
 }
 
 /**
+ * Keeps labels off the clouds of bursts, which a few of them are enough to tell.
+ * @param {Labels} labels
+ * @param {Selection} selection
+ */
+function avoidBursts(labels, { points, shown }) {
+    const { frame } = labels;
+    for (let n = 0; n < Math.min(shown.length, AVOIDED_BURSTS); n++) {
+        // Steps of the golden ratio fall in with no period of the trace.
+        const point =
+            shown[shown.length > AVOIDED_BURSTS ? Math.floor(((n * 0.618034) % 1) * shown.length) : n];
+        labels.avoid({ x: frame.x(points.x[point]), y: frame.y(points.y[point]), angle: 0 }, 0, 2.5);
+    }
+}
+
+/**
  * Names the longest of the accumulated regions.
  * @param {Labels} labels
  * @param {Trace} trace
@@ -228,21 +244,22 @@ function labelRegions(labels, trace, dots) {
  * @param {Theme} theme
  * @param {Roofline[]} rooflines
  * @param {Details} details
- * @param {Dots | null} regions dots to name
+ * @param {Dots | Selection} beneath the dots of regions, to be named, or bursts, to be kept clear
  */
-export function drawScene(trace, frame, theme, rooflines, details, regions) {
+export function drawScene(trace, frame, theme, rooflines, details, beneath) {
     const labels = new Labels(frame, theme);
     const lines = rooflines.flatMap((roofline, card) => linesOf(frame, roofline, theme.roofs[card]));
     for (const line of lines) labels.avoid(spotOn(line, line.length / 2), line.length);
-    if (regions) labelRegions(labels, trace, regions);
-    // Cards often share a peak, which is then named once.
-    const named = lines.filter((line) => lines.find((other) => other.text === line.text) === line);
-    if (details.roofLabels) for (const line of named) labelLine(labels, line);
-    const zones = details.zones && rooflines.length > 0 ? [drawZones(labels, rooflines[0])] : [];
+    if ("shown" in beneath) avoidBursts(labels, beneath);
+    else labelRegions(labels, trace, beneath);
     const ridges = details.ridges ? rooflines.flatMap((roofline) => ridgesOf(frame, roofline)) : [];
     const knees = ridges.map((ridge) =>
         drawRidge(labels, ridge, theme.roofs[rooflines.indexOf(ridge.roofline)]),
     );
+    // Cards often share a peak, which is then named once.
+    const named = lines.filter((line) => lines.find((other) => other.text === line.text) === line);
+    if (details.roofLabels) for (const line of named) labelLine(labels, line);
+    const zones = details.zones && rooflines.length > 0 ? [drawZones(labels, rooflines[0])] : [];
     const strokes = { class: "roofs", "stroke-width": frame.fontSize / 8, "stroke-linecap": "round" };
     const node = svg("g", {}, [
         ...zones,

@@ -97,6 +97,17 @@ function drawCell(row, { value, format, isEstimated }) {
     return html("td", { class: format ? "number" : false }, [text]);
 }
 
+/** Unlike scrollIntoView, it leaves the plot where it is. */
+function revealChosenRow() {
+    const [list, row] = [element("rows"), element("table").querySelector(".chosen")];
+    if (!(row instanceof HTMLElement)) return;
+    const [highest, lowest] = [
+        row.offsetTop + row.offsetHeight - list.clientHeight,
+        row.offsetTop - row.offsetHeight,
+    ];
+    list.scrollTop = Math.max(highest, Math.min(lowest, list.scrollTop));
+}
+
 export class Table {
     #order = { column: COLUMNS[2], direction: -1, limit: ROW_STEP };
     #rows = memo(rowsOf);
@@ -176,7 +187,7 @@ export class Table {
         rebuild(element("table"), [html("thead", {}, [html("tr", {}, headings)]), html("tbody", {}, body)]);
         element("more-regions").hidden = listed.length === rows.length;
         element("more-regions").textContent = `Show more of the ${counted(rows.length, "region")}`;
-        element("table").querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
+        revealChosenRow();
     }
 
     /** @param {Content} content */

@@ -94,27 +94,39 @@ function readBlock(block, bursts, first) {
     return count;
 }
 
-/** Cuts the server's answer into blocks, each of which begins with its size. */
+/**
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {number} size
+ */
+function widened(bytes, size) {
+    if (bytes.length >= size) return bytes;
+    const wider = new Uint8Array(size);
+    wider.set(bytes);
+    return wider;
+}
+
+/**
+ * Cuts the server's answer into blocks, each of which begins with its size. All come in one buffer,
+ * since fresh memory costs more than the copying does.
+ */
 async function* servedBlocks() {
     const response = await fetch(`bursts${location.search}`);
     if (!response.ok || !response.body) throw new Error(await response.text());
     const reader = response.body.getReader();
     let block = new Uint8Array(BLOCK_HEAD);
-    let filled = 0;
+    let [filled, size] = [0, BLOCK_HEAD];
     for (let part = await reader.read(); !part.done; part = await reader.read()) {
         for (let offset = 0; offset < part.value.length;) {
-            const piece = part.value.subarray(offset, offset + block.length - filled);
+            const piece = part.value.subarray(offset, offset + size - filled);
             block.set(piece, filled);
             offset += piece.length;
             filled += piece.length;
-            if (filled < block.length) continue;
             if (filled === BLOCK_HEAD) {
-                const head = block;
-                block = new Uint8Array(new DataView(head.buffer).getUint32(0, true));
-                block.set(head);
-            } else {
+                size = new DataView(block.buffer).getUint32(0, true);
+                block = widened(block, size);
+            } else if (filled === size) {
                 yield block.buffer;
-                [block, filled] = [new Uint8Array(BLOCK_HEAD), 0];
+                [filled, size] = [0, BLOCK_HEAD];
             }
         }
     }
