@@ -12,6 +12,7 @@ extern const struct command filter_command;
 extern const struct command merge_command;
 extern const struct command roofs_command;
 extern const struct command tdl_command;
+extern const struct command view_command;
 
 /* In the order of --help. */
 /* clang-format off */
@@ -25,6 +26,7 @@ const struct command *const commands[] = {
     &filter_command,
     &merge_command,
     &carm_command,
+    &view_command,
     &roofs_command,
     &counters_command,
     &tdl_command,

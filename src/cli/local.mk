@@ -27,3 +27,6 @@ travert_SOURCES += src/cli/cut.c
 travert_SOURCES += src/cli/dump.c
 travert_SOURCES += src/cli/filter.c
 travert_SOURCES += src/cli/merge.c
+travert_SOURCES += src/cli/paraver_protocol.c
+travert_SOURCES += src/cli/paraver_protocol.h
+travert_SOURCES += src/cli/view.c

@@ -15,3 +15,4 @@ command_tests += tests/cli/carm.sh
 command_tests += tests/cli/carm_regions.sh
 command_tests += tests/cli/samples.sh
 command_tests += tests/cli/descriptions.sh
+command_tests += tests/cli/view.sh
