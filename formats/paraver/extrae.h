@@ -37,6 +37,11 @@ static inline bool extrae_type_is_mpi(uint32_t type)
     return type >= MPI_TYPE_POINT_TO_POINT && type <= MPI_TYPE_IO;
 }
 
+static inline bool extrae_type_is_argument(int64_t type)
+{
+    return type >= TYPE_FIRST_COLLECTIVE_ARGUMENT && type <= TYPE_LAST_COLLECTIVE_ARGUMENT;
+}
+
 /* For the MPI and OpenMP types that the writer derives; NULL for any other. */
 const char *extrae_type_label(uint32_t type);
 

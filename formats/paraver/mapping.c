@@ -45,7 +45,7 @@ static const char *label_of(struct legend *legend, const struct channel *channel
     buffer_append_string(&label, channel->name);
     if (channel->kind == CHANNEL_COUNTER && *channel->description)
         buffer_printf(&label, " [%s]", channel->description);
-    else if (*channel->unit)
+    else if (*channel->unit && !extrae_type_is_argument(channel->number))
         buffer_printf(&label, " (%s)", channel->unit);
     if (scale < 0)
         buffer_printf(&label, " (times 1e%d)", (int)-scale);

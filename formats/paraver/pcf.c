@@ -76,13 +76,12 @@ static int write_labels(struct output *output, const struct sorted_labels *label
 /* Spaced as Extrae does, since scripts search for these lines. */
 static void start_type_line(struct output *output, uint32_t number)
 {
-    bool is_argument = number >= TYPE_FIRST_COLLECTIVE_ARGUMENT && number <= TYPE_LAST_COLLECTIVE_ARGUMENT;
     if (number >= TYPE_FIRST_COUNTER && number <= TYPE_LAST_COUNTER)
         output_printf(output, "7  %" PRIu32 " ", number);
     else if (extrae_type_is_mpi(number))
         output_printf(output, "9   %" PRIu32 "    ", number);
     else
-        output_printf(output, "%d    %" PRIu32 "    ", is_argument, number);
+        output_printf(output, "%d    %" PRIu32 "    ", extrae_type_is_argument(number), number);
 }
 
 static int write_type(struct output *output, const struct legend *legend, const struct sorted_labels *labels,

@@ -2,7 +2,8 @@
 
 enum {
     CODE_BITS = 3,
-    LINK_CODES_SIZE = 4,
+    LINK_MARK = 1 << CODE_BITS,
+    LINK_CODES_SIZE = 5,
     /* A field starts with two bytes: its number's code, then its channel if that is all it needs. */
     FIELD_HEAD_SIZE = 2,
     FIELD_CHANNEL_LIMIT = 1 << (8 * FIELD_HEAD_SIZE - CODE_BITS),
@@ -46,23 +47,25 @@ static ALWAYS_INLINE uint64_t unpack_lone_number(const char **in)
     return unpack_number(in, code);
 }
 
-/* The numbers of a link share one word of codes. */
+/* The numbers of a link share one word, with a mark and a code for each. Most are always zero in a
+ * given trace, so they take no mark and no bytes, and the branch is predicted. */
 struct coder {
-    uint32_t codes;
+    uint64_t codes;
     unsigned shift;
 };
 
 static ALWAYS_INLINE void put(struct coder *coder, char **out, uint64_t number)
 {
-    coder->codes |= pack_number(out, number) << coder->shift;
-    coder->shift += CODE_BITS;
+    if (number)
+        coder->codes |= (uint64_t)(LINK_MARK | pack_number(out, number)) << coder->shift;
+    coder->shift += CODE_BITS + 1;
 }
 
 static ALWAYS_INLINE uint64_t take(struct coder *coder, const char **in)
 {
-    unsigned code = coder->codes >> coder->shift & CODE_MASK;
-    coder->shift += CODE_BITS;
-    return unpack_number(in, code);
+    uint64_t code = coder->codes >> coder->shift;
+    coder->shift += CODE_BITS + 1;
+    return code & LINK_MARK ? unpack_number(in, code & CODE_MASK) : 0;
 }
 
 /* A message's arrival lies where a half has its key. */
@@ -73,20 +76,20 @@ static uint64_t key_base(const struct event *event)
 
 static char *pack_link(char *out, const struct event *event)
 {
-    const struct link link = *event_link(event);
+    const struct link *link = event_link(event);
     uint64_t base = key_base(event);
     struct coder coder = {0};
     char *codes = out;
     out += LINK_CODES_SIZE;
-    put(&coder, &out, fold((uint64_t)link.physical - (uint64_t)event->time));
-    put(&coder, &out, (uint64_t)link.size);
-    put(&coder, &out, (uint64_t)link.tag);
-    put(&coder, &out, link.peer | (uint64_t)link.peer_cpu << 32);
-    put(&coder, &out, link.communicator);
-    put(&coder, &out, link.owner);
-    put(&coder, &out, fold(link.key[0] - base));
-    put(&coder, &out, fold(link.key[1] - base));
-    put(&coder, &out, link.posting);
+    put(&coder, &out, fold((uint64_t)link->physical - (uint64_t)event->time));
+    put(&coder, &out, (uint64_t)link->size);
+    put(&coder, &out, (uint64_t)link->tag);
+    put(&coder, &out, link->peer | (uint64_t)link->peer_cpu << 32);
+    put(&coder, &out, link->communicator);
+    put(&coder, &out, link->owner);
+    put(&coder, &out, fold(link->key[0] - base));
+    put(&coder, &out, fold(link->key[1] - base));
+    put(&coder, &out, link->posting);
     store_little(codes, coder.codes, LINK_CODES_SIZE);
     return out;
 }
@@ -95,7 +98,7 @@ static const char *unpack_link(const char *in, struct event *event)
 {
     struct link *link = event_link(event);
     uint64_t base = key_base(event);
-    struct coder coder = {.codes = (uint32_t)load_little(in, LINK_CODES_SIZE)};
+    struct coder coder = {.codes = load_little(in, 8)};
     in += LINK_CODES_SIZE;
     link->physical = (int64_t)(unfold(take(&coder, &in)) + (uint64_t)event->time);
     link->size = (int64_t)take(&coder, &in);

@@ -38,27 +38,21 @@ const char *unpack_details(const char *in, struct event *event, bool has_fields)
 
 enum { HEAD_SIZE = 2, HEAD_STEP_SHIFT = 4, HEAD_HAS_FIELDS = 0x80, HEAD_FLAGS_SHIFT = 8, CODE_MASK = 7 };
 
-/* Codes 0 to 6 stand for so many bytes, and 7 for eight. */
-static ALWAYS_INLINE unsigned code_size(unsigned code)
-{
-    return code + (code == CODE_MASK);
-}
-
+/* Gives its code, which is one less than its size. */
 static ALWAYS_INLINE unsigned pack_number(char **out, uint64_t number)
 {
-    unsigned size = (bit_width(number) + 7) / 8 - (number == 0);
-    unsigned code = size - size / 8;
+    size_t code = (bit_width(number) - 1) / 8;
     store_little(*out, number, 8);
-    *out += code_size(code);
-    return code;
+    *out += code + 1;
+    return (unsigned)code;
 }
 
-static ALWAYS_INLINE uint64_t unpack_number(const char **in, unsigned code)
+static ALWAYS_INLINE uint64_t unpack_number(const char **in, size_t code)
 {
-    static const uint64_t masks[] = {0,          0xff,         0xffff,         0xffffff,
-                                     0xffffffff, 0xffffffffff, 0xffffffffffff, UINT64_MAX};
+    static const uint64_t masks[] = {0xff,         0xffff,         0xffffff,         0xffffffff,
+                                     0xffffffffff, 0xffffffffffff, 0xffffffffffffff, UINT64_MAX};
     uint64_t number = load_little(*in, 8) & masks[code];
-    *in += code_size(code);
+    *in += code + 1;
     return number;
 }
 

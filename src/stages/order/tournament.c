@@ -219,6 +219,33 @@ static bool unpack_winners(struct tournament *tournament, struct batch *batch)
     return has_more;
 }
 
+/* The same for a lone cursor, as in sorted input. Its state then stays in registers. */
+static bool unpack_alone(struct tournament *tournament, struct batch *batch)
+{
+    struct cursor *cursor = tournament->cursors;
+    const struct packing packing = cursor->packing;
+    struct packed_start start = cursor->start;
+    const char *at = cursor->at;
+    const char *safe_end = cursor->safe_end;
+    int64_t next_due = tournament->waiting[tournament->opened].time;
+    char *out = batch->bytes + batch->length;
+    const char *full = batch->bytes + BATCH_TARGET_SIZE;
+    bool has_more = true;
+    do {
+        at = unpack_rest(at, &packing, &start, (struct event *)out);
+        out += ((struct event *)out)->size;
+        has_more = at < safe_end;
+        if (UNLIKELY(!has_more))
+            break;
+        at = unpack_start(at, &packing, &start);
+    } while (out < full && start.time < next_due);
+    cursor->at = at;
+    cursor->start = start;
+    tournament->tree[0] = cursor_key(cursor, 0);
+    batch->length = (size_t)(out - batch->bytes);
+    return has_more;
+}
+
 int tournament_next(struct tournament *tournament, struct batch *batch, struct error *error)
 {
     while (!batch_is_full(batch)) {
@@ -231,7 +258,8 @@ int tournament_next(struct tournament *tournament, struct batch *batch, struct e
         size_t needed = BATCH_TARGET_SIZE + tournament->largest_event;
         if (batch->capacity < needed && batch_grow(batch, needed - batch->length))
             return fail_memory(error);
-        if (!unpack_winners(tournament, batch) && advance_winner(tournament, error))
+        bool has_more = (tournament->count == 1 ? unpack_alone : unpack_winners)(tournament, batch);
+        if (!has_more && advance_winner(tournament, error))
             return -1;
     }
     return batch->length > 0;
