@@ -5,3 +5,4 @@ dist_doc_DATA += docs/pipelines.md
 dist_doc_DATA += docs/paje.md
 dist_doc_DATA += docs/chrome.md
 dist_doc_DATA += docs/formats.md
+dist_doc_DATA += docs/paraver.md

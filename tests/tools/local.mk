@@ -18,3 +18,4 @@ EXTRA_DIST += tests/tools/carm_judge.py
 EXTRA_DIST += tests/tools/carm_traces.py
 EXTRA_DIST += tests/tools/sample_facts.py
 EXTRA_DIST += tests/tools/ask_view.py
+EXTRA_DIST += tests/tools/check_views.py
