@@ -189,6 +189,8 @@ static int write_batch(struct body *body, const struct batch batch)
     const struct mapped_value *values = body->mapping->values;
     FOR_EACH_EVENT(event, &batch)
     {
+        if (event->kind == EVENT_RECEIVE && event->field_count == 0)
+            continue;
         uint32_t row = row_of[event->container];
         if (UNLIKELY(row == NO_ROW || values[event->value].is_wiring)) {
             omit(body, event);

@@ -58,7 +58,7 @@ static int read_events(struct writer *writer, struct error *error)
     header_check_limits(writer->rows, writer->source->run->report);
 
     writer->source = nest_events_except_verbatim(writer->source, error);
-    writer->source = prefetch_events(match_events(writer->source, error), error);
+    writer->source = prefetch_events(match_events_keeping_receives(writer->source, error), error);
     if (!writer->source)
         return -1;
     writer->mapping = mapping_create(writer->source->definitions, writer->rows->survey, error);

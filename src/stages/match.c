@@ -27,7 +27,7 @@ struct match {
     int64_t tie_time;
     uint32_t tie_container;
     bool ties_shuffled;
-    bool has_halves;
+    bool has_halves, keeps_receives;
 };
 
 /* The part of a half that pairing reads and changes. */
@@ -189,7 +189,7 @@ static void tidy(const struct match *match, struct batch *batch)
         at += event->size;
         if (UNLIKELY(is_unpaired(event))) {
             count_unpaired(match, event);
-        } else if (event->kind == EVENT_RECEIVE && event->field_count == 0) {
+        } else if (event->kind == EVENT_RECEIVE && event->field_count == 0 && !match->keeps_receives) {
             size_t size = (size_t)((const char *)event - kept);
             memmove(out, kept, size);
             out += size;
@@ -214,7 +214,8 @@ static int next(struct source *source, struct batch *batch, struct error *error)
     int status = backlog_take(&match->backlog, batch, error);
     if (status == 0 && !match->backlog.sealed)
         status = pull(match, error) ? -1 : backlog_take(&match->backlog, batch, error);
-    if (status > 0 && match->has_halves)
+    /* Halves that stay alone cannot leave before the end. */
+    if (status > 0 && match->has_halves && (match->backlog.sealed || !match->keeps_receives))
         tidy(match, batch);
     return status ? status : !match->backlog.sealed;
 }
@@ -227,7 +228,7 @@ static void release(struct stage *stage)
     free(match->ties);
 }
 
-struct source *match_events(struct source *input, struct error *error)
+static struct source *create(struct source *input, bool keeps_receives, struct error *error)
 {
     static const struct stage_class class = {sizeof(struct match), next, release, SOURCE_MATCHED};
     if (input && input->traits & SOURCE_MATCHED)
@@ -237,6 +238,7 @@ struct source *match_events(struct source *input, struct error *error)
         return NULL;
 
     struct run *run = match->stage.source.run;
+    match->keeps_receives = keeps_receives;
     match->backlog = (struct backlog){.run = run, .memory = run->memory / 16};
     match->halves = halves_create(run, run->memory / 16, error);
     if (!match->halves) {
@@ -244,4 +246,14 @@ struct source *match_events(struct source *input, struct error *error)
         return NULL;
     }
     return &match->stage.source;
+}
+
+struct source *match_events(struct source *input, struct error *error)
+{
+    return create(input, false, error);
+}
+
+struct source *match_events_keeping_receives(struct source *input, struct error *error)
+{
+    return create(input, true, error);
 }

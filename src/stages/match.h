@@ -9,4 +9,7 @@
 
 struct source *match_events(struct source *input, struct error *error);
 
+/* The same, but every receive stays, which saves a pass over the events. */
+struct source *match_events_keeping_receives(struct source *input, struct error *error);
+
 #endif

@@ -65,7 +65,7 @@ static void release(struct stage *stage)
 struct source *prefetch_events(struct source *input, struct error *error)
 {
     static const struct stage_class class = {sizeof(struct prefetch), next, release, 0};
-    if (input && (!input->run->workers || input->run->threads < 2))
+    if (!input || !input->run->workers || input->run->threads < 2)
         return input;
     struct prefetch *prefetch = stage_create(&class, input, error);
     if (!prefetch)

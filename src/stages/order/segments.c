@@ -192,7 +192,9 @@ static void destroy_packers(struct segments *segments)
 
 int segments_finish(struct segments *segments, struct error *error)
 {
-    if (segments->packers && segments->packers[segments->current].events.length && submit(segments, error))
+    if (!segments->packers)
+        return 0;
+    if (segments->packers[segments->current].events.length && submit(segments, error))
         return -1;
     for (size_t i = 0; i < segments->packer_count; i++) {
         if (collect(segments, &segments->packers[i], error))
