@@ -212,7 +212,9 @@ static bool unpack_winners(struct tournament *tournament, struct batch *batch)
             break;
         }
         cursor->at = unpack_start(at, &cursor->packing, &cursor->start);
-        winner = replay(tree, count, cursor_key(cursor, key_position(winner)));
+        struct key key = cursor_key(cursor, key_position(winner));
+        if (key.time != winner.time || key.rest != winner.rest)
+            winner = replay(tree, count, key);
     } while (out < full && winner.time < next_due);
     tree[0] = winner;
     batch->length = (size_t)(out - batch->bytes);
