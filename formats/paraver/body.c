@@ -78,11 +78,11 @@ static int write_construct(struct body *body, const struct mapped_value *value, 
 }
 
 /* A collective's arguments are found on its line, so no other call may share that. */
-static inline void separate_collective(struct body *body, const struct mapped_value *value)
+static inline void separate_collective(struct body *body, enum call_class call)
 {
-    if (UNLIKELY(value->is_collective & body->line_has_mpi))
+    if (UNLIKELY(call == CALL_COLLECTIVE && body->line_has_mpi))
         page_break_line(&body->page);
-    body->line_has_mpi |= value->is_mpi;
+    body->line_has_mpi |= call != CALL_NONE;
 }
 
 static inline int write_step(struct body *body, const struct event *event)
@@ -90,7 +90,7 @@ static inline int write_step(struct body *body, const struct event *event)
     const struct mapped_value *value = &body->mapping->values[event->value];
     bool enters = event->kind == EVENT_PUSH;
     body->state_may_change = true;
-    separate_collective(body, value);
+    separate_collective(body, value->call);
     if (activities_apply(body->states.activities, event, body->page.error))
         return -1;
     if (UNLIKELY(!value->type))
@@ -124,6 +124,7 @@ static int write_verbatim_step(struct body *body, const struct event *event)
     if (event->kind == EVENT_RESET && (event->flags & (EVENT_EDGE | EVENT_CONTINUES)) == EVENT_EDGE)
         return 0;
     bool enters = event->kind == EVENT_PUSH || event->kind == EVENT_SET;
+    separate_collective(body, channel->call);
     return page_add_pair(&body->page, channel->type, enters ? value->number : 0);
 }
 

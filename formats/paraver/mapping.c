@@ -1,12 +1,13 @@
 #include "formats/paraver/mapping.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 #include "base/buffer.h"
-#include "base/digits.h"
+#include "base/number.h"
 #include "formats/paraver/extrae.h"
 
-enum { SIGNED_DIGITS = 18 };
+enum { SCALE_LIMIT = 18 };
 
 /* Ranges that Extrae does not use. */
 static const uint32_t first_own_types[CHANNEL_KIND_COUNT] = {
@@ -21,22 +22,19 @@ static enum shape shape_of(const struct channel *channel, const struct channel_u
     return channel->kind == CHANNEL_GAUGE ? SHAPE_LEVEL : SHAPE_POINTS;
 }
 
-static int32_t digit_count(uint64_t number)
-{
-    int32_t count = 0;
-    while (count <= SAFE_DIGITS && number >= powers_of_ten[count])
-        count++;
-    return count;
-}
-
 /* Every decimal that occurs, as far as the largest number then fits 64 bits. */
 static int32_t scale_of(const struct channel_use *use)
 {
-    if (use->decimals == 0 && use->digits <= SIGNED_DIGITS)
+    const double limit = 9e18;
+    double largest = use->digits ? decimal_to_double((struct decimal){1, use->digits}) : 0;
+    if (use->decimals == 0 && largest + use->swing < limit)
         return 0;
-    int32_t digits = digit_count(use->integer_bits);
-    digits = (use->digits > digits ? use->digits : digits) + digit_count(use->changes);
-    return use->decimals < SIGNED_DIGITS - digits ? use->decimals : SIGNED_DIGITS - digits;
+    largest = (largest > (double)use->integer_bits ? largest : (double)use->integer_bits) + use->swing + 1;
+
+    int32_t scale = use->decimals < SCALE_LIMIT ? use->decimals : SCALE_LIMIT;
+    while (scale > -DBL_MAX_10_EXP && largest * decimal_to_double((struct decimal){1, scale}) >= limit)
+        scale--;
+    return scale;
 }
 
 static const char *label_of(struct legend *legend, const struct channel *channel, int32_t scale)
@@ -88,6 +86,14 @@ static int64_t first_free_value(const struct channel_use *use, int32_t scale)
     return scale == 0 && use->integer_bits < INT32_MAX / 2 ? (int64_t)use->integer_bits + 1 : 1;
 }
 
+enum call_class mapping_call_class(const struct mapping *mapping, uint32_t type)
+{
+    uint32_t number = mapping->legend.types[type].number;
+    if (number == MPI_TYPE_COLLECTIVE)
+        return CALL_COLLECTIVE;
+    return extrae_type_is_mpi(number) ? CALL_MPI : CALL_NONE;
+}
+
 int mapping_add_type(struct mapping *mapping, uint32_t id)
 {
     const struct channel *channel = &mapping->definitions->channels[id];
@@ -105,6 +111,7 @@ int mapping_add_type(struct mapping *mapping, uint32_t id)
         return -1;
 
     struct event_type *type = &mapping->legend.types[mapped->type];
+    mapped->call = mapping_call_class(mapping, mapped->type);
     type->is_used |= use->used;
     type->next_value = first_free_value(use, mapped->scale);
     if (is_verbatim ? channel->precision >= 0 : mapped->scale > 0)

@@ -6,18 +6,22 @@
 #include "formats/paraver/palette.h"
 #include "stages/survey.h"
 
+enum call_class { CALL_NONE, CALL_MPI, CALL_COLLECTIVE };
+
 struct mapped_channel {
     uint32_t type;  /* an index in the legend, or 0 if it has no events */
     int32_t scale;  /* its numbers are written times 10^scale */
     unsigned flags; /* the channel's */
-    bool is_plain;  /* its integers are written as they are */
+    enum call_class call;
+    bool is_plain; /* its integers are written as they are */
 };
 
 struct mapped_value {
     int64_t number;
     uint32_t type;  /* its channel's, or that of an MPI call */
     uint32_t state; /* if it is one of its own */
-    bool is_mpi, is_collective, is_wiring;
+    enum call_class call;
+    bool is_wiring;
 
     /* What an OpenMP construct also gets. */
     uint32_t construct_type, function_type;
@@ -44,6 +48,7 @@ void mapping_destroy(struct mapping *mapping);
 
 /* The parts of mapping_create, which fail only when memory runs out. */
 
+enum call_class mapping_call_class(const struct mapping *mapping, uint32_t type);
 /* Gives a channel its type, unless it has one. */
 MUST_CHECK int mapping_add_type(struct mapping *mapping, uint32_t id);
 /* `values` are all of one channel, in order. */

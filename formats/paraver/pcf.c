@@ -74,9 +74,10 @@ static int write_labels(struct output *output, const struct sorted_labels *label
 }
 
 /* Spaced as Extrae does, since scripts search for these lines. */
-static void start_type_line(struct output *output, uint32_t number)
+static void start_type_line(struct output *output, const struct event_type *type)
 {
-    if (number >= TYPE_FIRST_COUNTER && number <= TYPE_LAST_COUNTER)
+    uint32_t number = type->number;
+    if (type->shape == SHAPE_COUNTER)
         output_printf(output, "7  %" PRIu32 " ", number);
     else if (extrae_type_is_mpi(number))
         output_printf(output, "9   %" PRIu32 "    ", number);
@@ -91,7 +92,7 @@ static int write_type(struct output *output, const struct legend *legend, const 
     if (!type->label && type->precision < 0 && labels->firsts[index] == labels->firsts[index + 1])
         return 0;
     output_string(output, "\n\nEVENT_TYPE\n");
-    start_type_line(output, type->number);
+    start_type_line(output, type);
     if (label_write(output, type->label ? type->label : "", "(unnamed)", error))
         return -1;
     if (type->precision >= 0)

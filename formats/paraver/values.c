@@ -46,16 +46,20 @@ static int choose_numbering(const struct mapping *mapping, const struct value *c
     return serve < 0 ? -1 : 0;
 }
 
-static int label_zero(struct legend *legend, uint32_t type, const char *text)
+/* Only the label tells a reader that a type which is not Extrae's is a stack. */
+static int label_zero(struct legend *legend, uint32_t type)
 {
-    return legend_add_label(legend, (struct label){.type = type, .text = text});
+    uint32_t number = legend->types[type].number;
+    const char *text = extrae_type_label(number) || number == TYPE_USER_FUNCTION ? "End" : "End (stacked)";
+    return legend_add_label(
+        legend, (struct label){.type = type, .text = extrae_type_is_mpi(number) ? "Outside MPI" : text});
 }
 
 /* Gives 0 when memory runs out. */
 static uint32_t derive_type(struct legend *legend, uint32_t number)
 {
     uint32_t type = legend_add_type(legend, number, extrae_type_label(number), SHAPE_STACK);
-    if (!type || label_zero(legend, type, extrae_type_is_mpi(number) ? "Outside MPI" : "End"))
+    if (!type || label_zero(legend, type))
         return 0;
     legend->types[type].is_used = true;
     return type;
@@ -123,7 +127,7 @@ static int map_value(struct mapping *mapping, const struct value *value, enum nu
         return -1;
     if (channel->kind != CHANNEL_STATE)
         return 0;
-    if (label_zero(&mapping->legend, mapped->type, "End") || map_construct(&mapping->legend, value, mapped))
+    if (label_zero(&mapping->legend, mapped->type) || map_construct(&mapping->legend, value, mapped))
         return -1;
     bool is_own_state = channel->priority > 0 && value_activity(value) == ACTIVITY_UNKNOWN;
     return is_own_state ? palette_add_state(&mapping->palette, value, &mapped->state) : 0;
@@ -159,9 +163,7 @@ int mapping_add_values(struct mapping *mapping, const struct value *const *value
         if (is_verbatim ? keep_value(mapping, values[i], mapped)
                         : map_value(mapping, values[i], numbering, mapped))
             return -1;
-        uint32_t type = mapping->legend.types[mapped->type].number;
-        mapped->is_mpi = extrae_type_is_mpi(type);
-        mapped->is_collective = type == MPI_TYPE_COLLECTIVE;
+        mapped->call = mapping_call_class(mapping, mapped->type);
     }
     return 0;
 }

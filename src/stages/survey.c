@@ -33,6 +33,8 @@ void survey_destroy(struct survey *survey)
     free(survey->values_used);
     free(survey->openings);
     tracks_release(&survey->stacks);
+    free(survey->drifts);
+    tracks_release(&survey->changed_gauges);
     free(survey);
 }
 
@@ -62,27 +64,61 @@ static void note_decimal(struct channel_use *use, const struct field *field)
         use->digits++;
 }
 
-static void note_unusual_field(struct survey *survey, const struct field *field)
+static struct drift *find_drift(struct survey *survey, const struct event *event, uint32_t channel)
 {
+    struct tracks *tracks = &survey->changed_gauges;
+    uint32_t track = tracks_find(tracks, event->container, channel);
+    if (track)
+        return &survey->drifts[track];
+    if (ARRAY_RESERVE(survey->drifts, survey->drift_capacity, tracks->count + 2) ||
+        !tracks_add(tracks, event->container, channel))
+        return NULL;
+    survey->drifts[tracks->count].time = event->time;
+    return &survey->drifts[tracks->count];
+}
+
+/* Changes that come out of order might all add up before any is taken back. */
+static int note_change(struct survey *survey, const struct event *event, const struct field *field)
+{
+    struct drift *drift = find_drift(survey, event, field->channel);
+    if (!drift)
+        return -1;
+    double change = decimal_to_double((struct decimal){field->number, field->exponent});
+    drift->is_shuffled |= event->time < drift->time;
+    drift->time = event->time;
+    drift->travel += change < 0 ? -change : change;
+    drift->sum += change;
+    drift->lowest = drift->sum < drift->lowest ? drift->sum : drift->lowest;
+    drift->highest = drift->sum > drift->highest ? drift->sum : drift->highest;
+
     struct channel_use *use = &survey->channels[field->channel];
-    use->changes += field->type == FIELD_CHANGE;
+    double swing = drift->is_shuffled ? drift->travel : drift->highest - drift->lowest;
+    use->swing = swing > use->swing ? swing : use->swing;
+    return 0;
+}
+
+static int note_unusual_field(struct survey *survey, const struct event *event, const struct field *field)
+{
     if (field->type == FIELD_VALUE)
         survey->values_used[field->number] = true;
     else if (field->type == FIELD_NUMBER || field->type == FIELD_CHANGE)
-        note_decimal(use, field);
+        note_decimal(&survey->channels[field->channel], field);
+    return field->type == FIELD_CHANGE ? note_change(survey, event, field) : 0;
 }
 
-static void note_fields(struct survey *survey, const struct event *event)
+static int note_fields(struct survey *survey, const struct event *event)
 {
+    struct channel_use *channels = survey->channels;
     const struct field *field = event_fields(event);
     for (const struct field *end = field + event->field_count; field < end; field++) {
-        struct channel_use *use = &survey->channels[field->channel];
+        struct channel_use *use = &channels[field->channel];
         use->used = true;
         if (LIKELY(field->type == FIELD_NUMBER && field->exponent == 0))
             use->integer_bits |= magnitude_of(field->number);
-        else
-            note_unusual_field(survey, field);
+        else if (note_unusual_field(survey, event, field))
+            return -1;
     }
+    return 0;
 }
 
 /* Follows what nest_events will do: intervals of one instant are entered last, empty ones first. */
@@ -184,8 +220,8 @@ static int note_batch(struct survey *survey, const struct definitions *definitio
             note_other(survey, definitions, event);
         else if (note_state(survey, event))
             return -1;
-        if (event->field_count)
-            note_fields(survey, event);
+        if (event->field_count && note_fields(survey, event))
+            return -1;
     }
     return 0;
 }

@@ -27,7 +27,7 @@ struct channel_use {
     uint64_t integer_bits; /* of all the magnitudes with exponent 0 */
     int32_t decimals;      /* the most that any other number needs */
     int32_t digits;        /* the most that any other number has before its point */
-    uint64_t changes;      /* how many are added to a level */
+    double swing;          /* changes take no level further than this from where it was last set */
 };
 
 /* The entries of one stack at the earliest time seen. */
@@ -36,6 +36,13 @@ struct opening {
     uint32_t depth, intervals;
     bool has_empty_interval, nests;
     bool is_reopened; /* by a cut */
+};
+
+/* The running sum of one gauge's changes in one container. */
+struct drift {
+    int64_t time;
+    double sum, lowest, highest, travel;
+    bool is_shuffled;
 };
 
 struct survey {
@@ -50,6 +57,10 @@ struct survey {
     struct tracks stacks; /* the state channels that each container uses */
     struct opening *openings;
     size_t opening_capacity;
+
+    struct tracks changed_gauges;
+    struct drift *drifts;
+    size_t drift_capacity;
 };
 
 struct survey *survey_create(struct error *error);
