@@ -6,3 +6,4 @@ dist_doc_DATA += docs/paje.md
 dist_doc_DATA += docs/chrome.md
 dist_doc_DATA += docs/formats.md
 dist_doc_DATA += docs/paraver.md
+dist_doc_DATA += docs/tutorial.md

@@ -15,3 +15,5 @@ dist_man_MANS += man/travert-text.5
 dist_man_MANS += man/libtravert.3
 dist_man_MANS += man/travert-carm.1
 dist_man_MANS += man/travert-view.1
+dist_man_MANS += man/travert-tdl.1
+dist_man_MANS += man/travert-tdl.5

@@ -8,10 +8,10 @@ static const char *const part_words[PART_COUNT] = {
     [PART_END] = "end ending ended finish finished stop stopped t1 until to",
     [PART_DURATION] = "duration dur elapsed runtime length took latency",
     [PART_EDGE] = "",
-    [PART_PLACE] =
-        "thread tid worker resource rank cpu core pe lane process proc pid node host machine device stream",
-    [PART_LABEL] =
-        "name task function func kernel region label phase state event operation op activity job call type",
+    [PART_PLACE] = "thread tid worker resource rank cpu core pe lane process proc pid node host machine "
+                   "device stream who",
+    [PART_LABEL] = "name task function func kernel region label phase state event operation op activity job "
+                   "call type what",
 };
 
 /* Words end at anything but a letter or a digit, and where a capital follows a small letter. */

@@ -18,3 +18,4 @@ command_tests += tests/cli/descriptions.sh
 command_tests += tests/cli/view.sh
 command_tests += tests/cli/to_paraver.sh
 command_tests += tests/cli/paramedir.sh
+command_tests += tests/cli/tdl.sh

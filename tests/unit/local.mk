@@ -41,3 +41,7 @@ unit_tests += tests/unit/view
 unit_tests += tests/unit/stream
 unit_tests += tests/unit/library
 tests_unit_library_LDADD = tests/unit/libharness.la libtravert.la libcore.la
+unit_tests += tests/unit/tdl_compiler
+unit_tests += tests/unit/tdl_machine
+unit_tests += tests/unit/tdl_sources
+unit_tests += tests/unit/tdl_values
