@@ -76,7 +76,7 @@ static void diagnose_reading(struct cutter *cutter, const struct verdict *verdic
     for (uint64_t rest = verdict->garbage; rest; rest &= rest - 1)
         tally_add(&diagnosis->garbage, burst,
                   families_slot_name(cutter->analysis->families, (int)trailing_zeros(rest)));
-    if (verdict->has_baseline && burst->start > 0)
+    if (verdict->has_baseline && !verdict->is_first)
         tally_add(&diagnosis->baselines, burst, NULL);
 }
 
@@ -103,11 +103,11 @@ static void diagnose_burst(struct cutter *cutter, const struct stretch *stretch,
 }
 
 /* Paraver's cutter ends each thread with a reading of zeros, at the trace's very end. */
-static void note_blank(struct cutter *cutter, bool is_last, struct burst *burst)
+static void note_blank(struct cutter *cutter, bool is_first, bool is_last, struct burst *burst)
 {
-    if (is_last || burst->start == 0)
+    if (is_first || is_last)
         burst->flags |= BURST_EDGE_ZERO;
-    if (is_last && burst->start > 0 && burst->start + burst->duration == cutter->analysis->end)
+    if (is_last && !is_first && burst->start + burst->duration == cutter->analysis->end)
         cutter->analysis->store->is_cut = true;
 }
 
@@ -130,7 +130,7 @@ static int close_stretch(struct cutter *cutter, uint32_t row, bool is_last, stru
         return add_filler(cutter, row, stretch->start, end, error);
 
     if (verdict.is_blank && verdict.measured)
-        note_blank(cutter, is_last, &burst);
+        note_blank(cutter, verdict.is_first, is_last, &burst);
     if (contexts_label(&cutter->contexts, &stretch->context, &burst, error) ||
         store_add(cutter->analysis->store, &burst, verdict.measured, track->reading.counts, error))
         return -1;

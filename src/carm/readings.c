@@ -99,6 +99,7 @@ static uint64_t find_garbage(const struct reading *reading, uint64_t slots, int6
 
 struct verdict reading_close(struct reading *reading, struct counter_bits *bits, int64_t duration)
 {
+    bool is_first = !reading->previous;
     uint64_t baselines = take_baselines(reading, bits);
     uint64_t slots = reading->present & bits->slots & ~baselines;
     uint64_t garbage = find_garbage(reading, slots, duration);
@@ -106,6 +107,7 @@ struct verdict reading_close(struct reading *reading, struct counter_bits *bits,
         .measured = slots & ~garbage,
         .garbage = garbage,
         .has_baseline = baselines != 0,
+        .is_first = is_first,
         .is_blank = !reading->nonzero,
     };
     reading->present = reading->nonzero = 0;

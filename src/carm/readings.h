@@ -64,6 +64,7 @@ static inline void reading_add(struct reading *reading, const struct counter_bit
 struct verdict {
     uint64_t measured, garbage; /* slots */
     bool has_baseline;          /* a set starts here */
+    bool is_first;              /* of its row */
     bool is_blank;              /* every counter reads 0 */
 };
 
