@@ -7,3 +7,4 @@ dist_doc_DATA += docs/chrome.md
 dist_doc_DATA += docs/formats.md
 dist_doc_DATA += docs/paraver.md
 dist_doc_DATA += docs/tutorial.md
+dist_doc_DATA += docs/carm.md

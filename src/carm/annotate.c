@@ -1,10 +1,12 @@
 #include "carm/annotate.h"
 
+#include <stdio.h>
+
 #include "carm/recording.h"
 #include "carm/store.h"
 #include "formats/paraver/writer.h"
 
-enum { FIRST_TYPE = 96000001 };
+enum { FIRST_TYPE = 96000001, NAME_SIZE = 64 };
 
 /* The recorded events, and then an event at the start of each burst. */
 struct annotator {
@@ -113,14 +115,16 @@ static uint32_t define_metric(struct definitions *definitions, enum metric metri
 {
     const struct metric_info *info = &metric_infos[metric];
     struct channel channel = blank_channel;
-    channel.name = info->title;
+    char name[NAME_SIZE];
+    (void)snprintf(name, sizeof name, "CARM: %s", info->title);
+    channel.name = name;
     channel.kind = CHANNEL_EVENT;
     channel.flags = CHANNEL_VERBATIM;
     channel.number = FIRST_TYPE + (int)metric;
     channel.precision = info->legend ? -1 : METRIC_DECIMALS;
 
     uint32_t id = find_type(definitions, channel.number);
-    if (id && strcmp(definitions->channels[id].name, info->title) != 0) {
+    if (id && strcmp(definitions->channels[id].name, name) != 0) {
         fail(error, "the trace already uses event type %d, for '%s'", (int)channel.number,
              definitions->channels[id].name);
         return 0;

@@ -85,7 +85,7 @@ static void diagnose_burst(struct cutter *cutter, const struct stretch *stretch,
     struct diagnosis *diagnosis = &cutter->diagnosis;
     int64_t end = burst->start + burst->duration;
     diagnosis->counts_both |= (burst->measured & PLAN_FLOPS) && (burst->measured & PLAN_ACCESSES);
-    if (burst->flags & BURST_EDGE_ZERO)
+    if ((burst->flags & BURST_EDGE_ZERO) && burst->measured)
         tally_add(&diagnosis->edge_zeros, burst, NULL);
     if (activity_is_absent(stretch->context.doing.activity) || !burst->measured)
         return;
@@ -103,11 +103,11 @@ static void diagnose_burst(struct cutter *cutter, const struct stretch *stretch,
 }
 
 /* Paraver's cutter ends each thread with a reading of zeros, at the trace's very end. */
-static void note_blank(struct cutter *cutter, bool is_first, bool is_last, struct burst *burst)
+static void note_blank_edge(struct cutter *cutter, bool is_closing, struct burst *burst)
 {
-    if (is_first || is_last)
-        burst->flags |= BURST_EDGE_ZERO;
-    if (is_last && !is_first && burst->start + burst->duration == cutter->analysis->end)
+    burst->flags |= BURST_EDGE_ZERO;
+    tally_add(&cutter->diagnosis.blank_edges, burst, NULL);
+    if (is_closing && burst->start + burst->duration == cutter->analysis->end)
         cutter->analysis->store->is_cut = true;
 }
 
@@ -123,14 +123,14 @@ static int close_stretch(struct cutter *cutter, uint32_t row, bool is_last, stru
     track->reading.changes_set |= track->set_change == end;
     struct verdict verdict = reading_close(&track->reading, &cutter->bits, burst.duration);
     diagnose_reading(cutter, &verdict, &burst);
+    if (verdict.is_blank && (verdict.is_first || is_last) && !stretch->is_gap && burst.duration > 0)
+        note_blank_edge(cutter, !verdict.is_first, &burst);
     bool is_no_time = end <= TRACE_START || stretch->is_gap;
     if (is_no_time && !verdict.is_blank)
         count_unplaced(cutter, verdict.measured, track->reading.counts);
     if (is_no_time || (verdict.is_blank && activity_is_absent(stretch->context.doing.activity)))
         return add_filler(cutter, row, stretch->start, end, error);
 
-    if (verdict.is_blank && verdict.measured)
-        note_blank(cutter, verdict.is_first, is_last, &burst);
     if (contexts_label(&cutter->contexts, &stretch->context, &burst, error) ||
         store_add(cutter->analysis->store, &burst, verdict.measured, track->reading.counts, error))
         return -1;
@@ -188,7 +188,8 @@ static bool names_counter_set(const struct cutter *cutter, const struct event *e
 /* The set may be named before or after the counts of the same instant. */
 static void note_set_change(struct track *track, int64_t time)
 {
-    track->reading.changes_set = track->set_change == track->open.start;
+    track->reading.changes_set |= track->set_change == track->open.start;
+    track->reading.names_sets = true;
     track->set_change = time;
 }
 

@@ -103,7 +103,7 @@ static void report_zeros(const struct diagnosis *diagnosis, const struct analysi
     note_tally(&diagnosis->baselines, analysis, "the counter set changes",
                "the zeros that start the new set are not taken as measurements");
     if (analysis->store->is_cut)
-        note_tally(&diagnosis->edge_zeros, analysis,
+        note_tally(&diagnosis->blank_edges, analysis,
                    "the trace looks like a cut, which puts false zeros in a "
                    "thread's first and last readings",
                    "they are taken as not measured");

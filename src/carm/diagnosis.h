@@ -18,7 +18,9 @@ struct diagnosis {
     bool counts_both;     /* some burst has FLOPs and accesses together */
     struct work unplaced; /* counted where no time had passed */
     struct tally garbage; /* readings */
-    struct tally baselines, edge_zeros;
+    struct tally baselines;
+    struct tally blank_edges;  /* first and last readings that are all zeros */
+    struct tally edge_zeros;   /* those of them that would pass for measurements */
     struct tally straddlers;   /* bursts within which the region changes */
     struct tally hidden_waits; /* Running bursts within which the thread waits */
     struct tally region_waits; /* waiting bursts inside a region */

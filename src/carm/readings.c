@@ -71,7 +71,9 @@ static uint64_t take_baselines(struct reading *reading, struct counter_bits *bit
 {
     uint64_t newcomers = reading->present & ~reading->active & ~(reading->previous & reading->nonzero);
     if (!reading->previous)
-        newcomers = reading->changes_set ? reading->present & ~reading->nonzero : 0;
+        newcomers = reading->present & ~reading->nonzero;
+    if (!reading->changes_set && (reading->names_sets || !reading->previous))
+        newcomers = 0;
 
     bool with_old_set = reading->present & reading->active;
     bool all_zero = !(newcomers & reading->nonzero);
@@ -111,5 +113,6 @@ struct verdict reading_close(struct reading *reading, struct counter_bits *bits,
         .is_blank = !reading->nonzero,
     };
     reading->present = reading->nonzero = 0;
+    reading->changes_set = false;
     return verdict;
 }

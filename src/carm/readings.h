@@ -31,6 +31,7 @@ struct reading {
     int64_t *counts;    /* by slot; where not `present`, stale */
     uint32_t *channels; /* by slot: which spelling of the counter is taken */
     bool changes_set;   /* the trace says so */
+    bool names_sets;    /* it has said so before, and so will at every change */
 
     uint64_t active;   /* the counters known to be in the set */
     uint64_t previous; /* those of the last reading */

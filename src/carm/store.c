@@ -125,23 +125,17 @@ static void count_burst(struct burst_store *store, const struct burst *burst, st
         return;
     store->rows[burst->row].bursts++;
     store->rows[burst->row].counts |= set->plan->slots != 0;
-    if (burst->flags & BURST_EDGE_ZERO)
-        store->edge_zeros++;
-    else
-        set->bursts++;
-}
-
-static uint64_t count_row_bursts(const struct burst_store *store, bool counts)
-{
-    uint64_t count = 0;
-    for (uint32_t row = 0; row < store->buckets.count; row++)
-        count += store->rows[row].counts == counts ? store->rows[row].bursts : 0;
-    return count;
+    bool is_edge_zero = burst->flags & BURST_EDGE_ZERO;
+    store->rows[burst->row].edge_zeros += is_edge_zero;
+    set->bursts += !is_edge_zero;
 }
 
 uint64_t store_count_bursts(const struct burst_store *store)
 {
-    return count_row_bursts(store, true) - (store->is_cut ? store->edge_zeros : 0);
+    uint64_t count = 0;
+    for (const struct stored_row *row = store->rows; row < store->rows + store->buckets.count; row++)
+        count += row->counts ? row->bursts - (store->is_cut ? row->edge_zeros : 0) : 0;
+    return count;
 }
 
 uint64_t store_count_partial(const struct burst_store *store, const struct plan *plan)
@@ -149,7 +143,9 @@ uint64_t store_count_partial(const struct burst_store *store, const struct plan 
     uint64_t count = 0;
     for (size_t i = 0; i < store->set_count; i++)
         count += plan_covers(store->sets[i].plan, plan) ? 0 : store->sets[i].bursts;
-    return count - count_row_bursts(store, false);
+    for (const struct stored_row *row = store->rows; row < store->rows + store->buckets.count; row++)
+        count -= row->counts ? 0 : row->bursts - row->edge_zeros;
+    return count;
 }
 
 struct range store_range(const struct burst_store *store, enum metric metric, bool mask)

@@ -32,7 +32,7 @@ static inline uint32_t path_outside(const struct region_path *paths, uint32_t pa
 }
 
 struct stored_row {
-    uint64_t bursts;
+    uint64_t bursts, edge_zeros;
     bool counts; /* it reads a counter that the roofline uses; otherwise all of it is filler */
 };
 
@@ -44,7 +44,6 @@ struct counter_set {
 struct burst_store {
     struct buckets buckets;
     struct stored_row *rows;
-    uint64_t edge_zeros;
     bool is_cut;
 
     struct families *families;

@@ -184,6 +184,8 @@ test_the_annotated_trace_is_still_the_trace() {
     expect_contains annotated.pcf "PRECISION 6"
     expect_contains annotated.pcf "Compute Bound"
     expect_equal "$(grep -c '^3:' annotated.prv)" 6
+    expect_equal "$(sed -n 's/^2:[01]:1:1:1:.*:96000002:\([0-9]*\).*/\1/p' annotated.prv | xargs)" \
+        "$(awk '$1 == "1.1.1" { printf "%.0f\n", $4 * 1e6 }' first/carm_ai.csv | xargs)"
     carm annotated.prv -d second -o again.prv
     same_rows first second
     expect_equal "$(grep -c ' 9600000[1-9] ' again.pcf)" 9

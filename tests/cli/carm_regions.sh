@@ -107,6 +107,18 @@ test_the_zeros_of_a_cut_are_not_measured() {
     carm_judge.py figures stdout "(total)" Running 1
 }
 
+# No real cut has the roofline's counters, so instructions and cycles stand in for them.
+test_real_cuts_are_recognised() {
+    need_shared
+    printf 'counters 1\nfamily test exact test\nflops all 1 PAPI_TOT_INS\naccesses all 1 PAPI_TOT_CYC\n' >table
+    for trace in "$SHARED"/paraver/data/extrae-*-cut/*.prv; do
+        expect_error 0 "looks like a cut" travert carm "$trace" --counter-table table -d out
+    done
+    expect_status 0 travert carm "$SHARED"/paraver/data/extrae-omp-*/*.gz --counter-table table -d out
+    expect_lacks stderr "cut"
+    expect_lacks stderr "the counter set changes"
+}
+
 test_waiting_inside_a_burst_is_told() {
     readings "0 1=0 2=0 3=0" "4000 1=4000 2=1 3=1"
     printf '1:1:1:1:1:%s\n' 0:1000:1 1000:3000:3 3000:4000:1 >>t.prv
