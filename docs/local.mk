@@ -8,3 +8,4 @@ dist_doc_DATA += docs/formats.md
 dist_doc_DATA += docs/paraver.md
 dist_doc_DATA += docs/tutorial.md
 dist_doc_DATA += docs/carm.md
+dist_doc_DATA += docs/otf2.md

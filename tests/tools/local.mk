@@ -6,6 +6,8 @@ tests_tools_make_paje_LDADD =
 if HAVE_OTF2
 tools += tests/tools/make_otf2
 tests_tools_make_otf2_LDADD = $(OTF2_LIBS)
+tools += tests/tools/script_otf2
+tests_tools_script_otf2_LDADD = libcore.la $(OTF2_LIBS)
 endif
 check_PROGRAMS += $(tools)
 
@@ -19,3 +21,4 @@ EXTRA_DIST += tests/tools/carm_traces.py
 EXTRA_DIST += tests/tools/sample_facts.py
 EXTRA_DIST += tests/tools/ask_view.py
 EXTRA_DIST += tests/tools/check_views.py
+EXTRA_DIST += tests/tools/otf2_audit.py

@@ -7,6 +7,7 @@
 /* An open region. */
 struct frame {
     uint32_t value;
+    bool was_entered; /* by a record */
     OTF2_TimeStamp entered;
 };
 

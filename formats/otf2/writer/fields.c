@@ -47,6 +47,15 @@ static void add_reading(struct pen *pen, struct readings *readings, uint32_t cha
     readings->channels[readings->count++] = channel;
 }
 
+static bool has_room(const struct readings *readings, uint32_t channel)
+{
+    for (size_t i = 0; i < readings->count; i++) {
+        if (readings->channels[i] == channel)
+            return false;
+    }
+    return readings->count < UINT8_MAX;
+}
+
 static void flush_readings(struct pen *pen, struct readings *readings)
 {
     if (readings->count == 0)
@@ -76,16 +85,16 @@ void write_readings(struct pen *pen, struct total *totals, const struct event *e
         uint32_t channel = fields[i].channel;
         if (!is_reading(pen, &fields[i]))
             continue;
+        if (!has_room(&readings, channel)) {
+            flush_readings(pen, &baselines);
+            flush_readings(pen, &readings);
+        }
         bool is_counter = pen->lexicon->definitions->channels[channel].kind == CHANNEL_COUNTER;
         /* Readers take a counter's first reading for a baseline, so it must count nothing. */
         if (is_counter && totals[channel].row != pen->row + 1 && fields[i].number != 0)
             add_reading(pen, &baselines, channel, &(struct total){0});
         take_reading(pen, &totals[channel], &fields[i], is_counter);
         add_reading(pen, &readings, channel, &totals[channel]);
-        if (readings.count == UINT8_MAX) {
-            flush_readings(pen, &baselines);
-            flush_readings(pen, &readings);
-        }
     }
     flush_readings(pen, &baselines);
     flush_readings(pen, &readings);

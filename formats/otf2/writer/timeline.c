@@ -46,18 +46,28 @@ static const struct frame *innermost_call(struct timeline *timeline)
     return NULL;
 }
 
-static void enter_again(struct timeline *timeline)
+static void enter_up_to(struct timeline *timeline, size_t level)
 {
     struct pen *pen = &timeline->pen;
-    for (; timeline->open < timeline->depth; timeline->open++) {
-        RECORD(pen, Enter, region_of(pen->lexicon, timeline->frames[timeline->open].value));
-        pen_omit(pen, OMITTED_NESTING);
+    while (timeline->open < level) {
+        struct frame *frame = &timeline->frames[timeline->open++];
+        RECORD(pen, Enter, region_of(pen->lexicon, frame->value));
+        if (frame->was_entered)
+            pen_omit(pen, OMITTED_NESTING);
+        frame->was_entered = true;
     }
+}
+
+static void leave_above(struct timeline *timeline, size_t level)
+{
+    struct pen *pen = &timeline->pen;
+    while (timeline->open > level)
+        RECORD(pen, Leave, region_of(pen->lexicon, timeline->frames[--timeline->open].value));
 }
 
 static void end_instant(struct timeline *timeline)
 {
-    enter_again(timeline);
+    enter_up_to(timeline, timeline->depth);
     if (timeline->calls.posting_count > 0 || timeline->calls.has_gathered)
         calls_end_instant(&timeline->calls, &timeline->pen, innermost_call(timeline));
 }
@@ -74,6 +84,14 @@ static void write_fields(struct timeline *timeline, const struct event *event,
     }
 }
 
+static bool is_state_record(const struct timeline *timeline, uint32_t value)
+{
+    const struct definitions *definitions = timeline->pen.lexicon->definitions;
+    return definitions->channels[definitions->values[value].channel].flags & CHANNEL_STATE_RECORDS;
+}
+
+/* Paraver's state records pay no heed to regions. They stay innermost, so that they are split and
+ * the regions are not. */
 static void write_push(struct timeline *timeline, const struct event *event)
 {
     struct pen *pen = &timeline->pen;
@@ -81,11 +99,18 @@ static void write_push(struct timeline *timeline, const struct event *event)
         note_no_memory(pen->lexicon);
         return;
     }
-    enter_again(timeline);
-    timeline->frames[timeline->depth++] = (struct frame){event->value, pen->now};
-    timeline->open = timeline->depth;
-    write_fields(timeline, event, add_attribute);
-    RECORD(pen, Enter, region_of(pen->lexicon, event->value));
+    bool is_record = is_state_record(timeline, event->value);
+    size_t level = timeline->depth;
+    if (!is_record && level > 0 && is_state_record(timeline, timeline->frames[level - 1].value))
+        level--;
+    leave_above(timeline, level);
+    enter_up_to(timeline, level);
+    struct frame *frame = &timeline->frames[level];
+    memmove(frame + 1, frame, (timeline->depth++ - level) * sizeof *frame);
+    *frame = (struct frame){.value = event->value, .entered = pen->now};
+    write_fields(timeline, event, is_record ? write_parameter : add_attribute);
+    if (!is_record)
+        enter_up_to(timeline, level + 1);
 }
 
 static void write_pop(struct timeline *timeline, const struct event *event)
@@ -99,14 +124,9 @@ static void write_pop(struct timeline *timeline, const struct event *event)
     struct frame *frame = &timeline->frames[level - 1];
     if (is_call(timeline, frame->value))
         calls_leave(&timeline->calls, pen, frame);
-    for (; timeline->open > level; timeline->open--)
-        RECORD(pen, Leave, region_of(pen->lexicon, timeline->frames[timeline->open - 1].value));
-    bool is_open = timeline->open == level;
-    write_fields(timeline, event, is_open ? add_attribute : write_parameter);
-    if (is_open) {
-        RECORD(pen, Leave, region_of(pen->lexicon, frame->value));
-        timeline->open--;
-    }
+    leave_above(timeline, level);
+    write_fields(timeline, event, timeline->open == level ? add_attribute : write_parameter);
+    leave_above(timeline, level - 1);
     memmove(frame, frame + 1, (timeline->depth-- - level) * sizeof *frame);
 }
 
@@ -124,7 +144,7 @@ static void write_point(struct timeline *timeline, const struct event *event)
 static void write_step(struct timeline *timeline, const struct event *event)
 {
     enum step step = link_step(event_link(event));
-    enter_again(timeline);
+    enter_up_to(timeline, timeline->depth);
     write_fields(timeline, event, add_attribute);
     if (event->value && (step == STEP_SEND || step == STEP_PUT)) {
         struct field own = own_field(event);

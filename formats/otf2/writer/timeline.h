@@ -11,7 +11,7 @@ struct timeline {
     struct total *totals;
     unsigned char *is_call; /* by value: 0 if not looked up yet, or else 1 plus the answer */
 
-    /* All channels share one stack. Frames from `open` on were left to reach one beneath them, and
+    /* All channels share one stack. Frames from `open` on had to make way for one beneath them, and
      * are entered again unless they end in the same instant. */
     struct frame *frames;
     size_t depth, open, capacity;
