@@ -21,5 +21,6 @@ include formats/chrome/local.mk
 include formats/otf2/local.mk
 include formats/paje/local.mk
 include formats/paraver/local.mk
+include formats/series/local.mk
 include formats/stream/local.mk
 include formats/text/local.mk

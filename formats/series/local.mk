@@ -1,0 +1,1 @@
+dist_descriptions_DATA += formats/series/series.tdl
