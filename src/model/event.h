@@ -37,8 +37,8 @@ enum event_flag {
     EVENT_CONTINUES = 8,
     /* Made or changed by a cut or a filter; a half whose partner they took away is no fault. */
     EVENT_EDGE = 16,
-    /* Three bits that count the events which a filter removed just before this one, in the same
-     * container and instant. Merging puts them back in their places; all others pass them on. */
+    /* Three bits that count the states and points which a filter removed just before this one, in the
+     * same container and instant. Merging puts them back in their places; all others pass them on. */
     EVENT_GAP = 0xe0,
 };
 

@@ -323,6 +323,9 @@ static void tell_of_cut(const struct cutter *cutter)
     struct report *report = intake->stage.source.run->report;
     report_count(report, FINDING_LEFT_OUT, "messages cross the edge of a cut and are left out",
                  cutter->crossing_count, NULL);
+    if (intake->first < intake->origin)
+        report_note(report,
+                    "some late records lie before the trace's start, from which the cut's times count");
     if (intake->has_events && cutter->begin > intake->last) {
         char seconds[NUMBER_ROOM];
         *print_fixed(seconds, (int64_t)((uint64_t)intake->last - (uint64_t)intake->origin), 9) = '\0';

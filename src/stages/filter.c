@@ -113,12 +113,8 @@ static int sift_state(struct sieve *sieve, struct event *event, struct batch *ou
                                  : carry_out(sieve, event, verdict, out);
 }
 
-/* An event that is split takes two turns, the first for the part that has its first field. */
-static int keep_fields(struct sieve *sieve, const struct event *event, size_t count, bool has_first,
-                       struct batch *out)
+static int keep_fields(struct sieve *sieve, const struct event *event, size_t count, struct batch *out)
 {
-    struct gap *gap = gap_before(sieve, event);
-    gap->size += !has_first && gap->size < EVENT_GAP_LIMIT;
     struct event *part = batch_add(out, event->kind, event->time, event->container);
     if (part) {
         part->cpu = event->cpu;
@@ -126,10 +122,7 @@ static int keep_fields(struct sieve *sieve, const struct event *event, size_t co
         const char *texts = (const char *)(event_fields(event) + event->field_count);
         part = batch_attach(out, part, sieve->fields, count, (struct text){texts, event->size});
     }
-    if (close_gap(sieve, gap, part))
-        return -1;
-    gap->size = has_first;
-    return 0;
+    return close_gap(sieve, gap_before(sieve, event), part);
 }
 
 static int sift_fields(struct sieve *sieve, const struct event *event, struct batch *out)
@@ -137,18 +130,16 @@ static int sift_fields(struct sieve *sieve, const struct event *event, struct ba
     if (ARRAY_RESERVE(sieve->fields, sieve->field_capacity, event->field_count))
         return fail_memory(sieve->error);
     size_t count = 0;
-    bool has_first = false;
     for (size_t i = 0; i < event->field_count; i++) {
         int verdict = judge_field(sieve, event, &event_fields(event)[i]);
         if (verdict < 0)
             return -1;
-        has_first |= verdict && i == 0;
         sieve->fields[count] = event_fields(event)[i];
         count += (size_t)verdict;
     }
     if (count == 0 || count == event->field_count)
         return carry_out(sieve, event, count > 0, out);
-    return keep_fields(sieve, event, count, has_first, out);
+    return keep_fields(sieve, event, count, out);
 }
 
 /* Levels must not depend on changes that were removed. */
@@ -233,7 +224,7 @@ static bool must_wait(const struct sieve *sieve, const struct event *event)
 {
     if (event->kind == EVENT_SEND || event->kind == EVENT_RECEIVE)
         return looks_at(sieve, ~(unsigned)ASPECT_CHANNEL) && !(event->flags & (EVENT_PAIRED | EVENT_EDGE));
-    return !event_changes_pile(event) && needs_levels(sieve, event);
+    return !event->channel && needs_levels(sieve, event);
 }
 
 static int divide(struct detour *detour, struct batch *in, struct batch *out, struct batch *held,

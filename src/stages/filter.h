@@ -50,10 +50,11 @@ enum filter_haste {
     FILTER_HOPEFUL,
 };
 
-/* Whether an event counts in a gap. The others are those that may stand in every part of a trace. */
+/* Whether an event counts in a gap. The others may be split, come late, or stand in every part of a trace. */
 static inline bool event_takes_turn(const struct event *event)
 {
-    return event->kind > EVENT_DESTROY && !(event->kind == EVENT_RESET && event->flags & EVENT_EDGE);
+    return event->channel && !event_is_link(event) &&
+           !(event->kind == EVENT_RESET && event->flags & EVENT_EDGE);
 }
 
 /* Borrows `criterion`. */

@@ -19,7 +19,7 @@ static void measure(struct intake *intake, const struct batch *batch)
 
 static void find_origin(struct intake *intake)
 {
-    bool follows_start = intake->facts.flags & TRACE_HAS_START && intake->facts.start == intake->first;
+    bool follows_start = intake->first == (intake->facts.flags & TRACE_HAS_START ? intake->facts.start : 0);
     bool is_ordered = intake->stage.source.traits & SOURCE_ORDERED;
     if (intake->has_origin || (!intake->ended && (intake->has_events || !(follows_start || is_ordered))))
         return;

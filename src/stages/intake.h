@@ -9,8 +9,8 @@ struct intake {
     struct stage stage;
     struct trace_facts facts; /* the input's */
     int64_t first, last;      /* of all so far, the facts' start and end included; last < first if none */
-    /* Where the trace begins. That is known from its first events if they are in order or follow
-     * a recorded start, and otherwise at its end. */
+    /* Where the trace begins. That is taken from its first events if they are in order, follow a
+     * recorded start or begin at 0, and is otherwise known at its end. */
     int64_t origin;
     bool has_origin, has_events, ended;
     bool makes_digest;

@@ -91,7 +91,7 @@ static bool is_replaced(const struct weaver *weaver, const struct event *reset)
 static bool repeats(struct weaver *weaver, const struct event *event)
 {
     if (event->kind > EVENT_DESTROY)
-        return !event_takes_turn(event) && is_replaced(weaver, event);
+        return event->kind == EVENT_RESET && event->flags & EVENT_EDGE && is_replaced(weaver, event);
     bool has_passed = weaver->lives[event->container] >> event->kind & 1;
     weaver->lives[event->container] |= (uint8_t)(1U << event->kind);
     return has_passed;
