@@ -24,3 +24,6 @@ command_tests += tests/cli/otf2_damage.sh
 command_tests += tests/cli/otf2_mapping.sh
 command_tests += tests/cli/otf2_writer.sh
 EXTRA_DIST += tests/cli/otf2_helpers.sh
+command_tests += tests/cli/parts.sh
+command_tests += tests/cli/pipes.sh
+command_tests += tests/cli/text.sh

@@ -22,3 +22,5 @@ EXTRA_DIST += tests/tools/sample_facts.py
 EXTRA_DIST += tests/tools/ask_view.py
 EXTRA_DIST += tests/tools/check_views.py
 EXTRA_DIST += tests/tools/otf2_audit.py
+EXTRA_DIST += tests/tools/check_parts.py
+EXTRA_DIST += tests/tools/random_trace.py
