@@ -115,7 +115,7 @@ static int analyse_events(struct analysis *analysis, struct source *source,
     if (options->keep_trace)
         source = record_events(source, &analysis->recording, error);
     source = prefetch_events(nest_events(lay_out_sifted(source, options, &rows, error), error), error);
-    int status = source ? analyse_rows(analysis, source, rows, options, error) : -1;
+    int status = source && rows ? analyse_rows(analysis, source, rows, options, error) : -1;
     source_destroy(source);
     rows_destroy(rows);
     return status;

@@ -91,6 +91,11 @@ static void report_partial(const struct diagnosis *diagnosis, const struct analy
                 "burst did not measure is 0 in the windows, and the summary estimates it",
                 diagnosis->baselines.count ? "counter sets rotate" : "counters are read at different times",
                 partial, analysis->burst_count);
+    if (!diagnosis->baselines.count)
+        report_note(report,
+                    "each count is taken to cover only the time since the thread's previous reading; if the "
+                    "counters all "
+                    "run together, rates and estimates are too high, so read them at the same instants");
     if (!diagnosis->counts_both)
         report_note(report,
                     "FLOPs and memory accesses are never counted in the same burst, so no burst has an "
