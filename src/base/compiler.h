@@ -9,6 +9,7 @@
 #define NEVER_INLINE __attribute__((noinline))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define PREFETCH(address) __builtin_prefetch(address)
 #else
 #define MUST_CHECK
 #define PRINTF_LIKE(text, first)
@@ -16,6 +17,7 @@
 #define NEVER_INLINE
 #define LIKELY(condition) (condition)
 #define UNLIKELY(condition) (condition)
+#define PREFETCH(address) ((void)0)
 #endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

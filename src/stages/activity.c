@@ -5,32 +5,6 @@
 #include "base/array.h"
 #include "model/mpi.h"
 
-struct level {
-    uint32_t value;
-    uint32_t speaker; /* the innermost value from here down that has something to say, or 0 */
-};
-
-struct stack {
-    struct level top; /* zeros when it is empty */
-    struct level *beneath;
-    size_t depth, capacity;
-    uint32_t priority;
-    uint32_t next; /* the row's next stack that may speak, by falling priority */
-};
-
-struct voice {
-    uint32_t first_stack;
-    enum activity outside;
-};
-
-struct activities {
-    const struct rows *rows;
-    const struct tracks *tracks;
-    struct stack *stacks; /* by track */
-    struct voice *voices; /* by row */
-    uint8_t *meanings;    /* an activity for each value */
-};
-
 /* Equal priorities go by the channel, so that the order of the events plays no part. */
 static bool outranks(const struct activities *activities, uint32_t a, uint32_t b)
 {
@@ -78,7 +52,7 @@ static void prepare(struct activities *activities, const struct definitions *def
     for (uint32_t stack = 1; stack <= activities->tracks->count; stack++)
         enlist(activities, definitions, stack);
     for (uint32_t row = 0; row < activities->rows->count; row++) {
-        struct voice *voice = &activities->voices[row];
+        struct activity_voice *voice = &activities->voices[row];
         voice->outside = outside_of(activities, definitions, voice->first_stack);
     }
 }
@@ -115,41 +89,9 @@ void activities_destroy(struct activities *activities)
     free(activities);
 }
 
-int activities_apply(struct activities *activities, const struct event *event, struct error *error)
+int activities_deepen(struct activity_stack *stack, struct error *error)
 {
-    if (event->kind != EVENT_PUSH && event->kind != EVENT_POP)
-        return 0;
-    uint32_t track = tracks_find(activities->tracks, event->container, event->channel);
-    struct stack *stack = &activities->stacks[track];
-    if (event->kind == EVENT_POP) {
-        if (stack->depth)
-            stack->top = stack->beneath[--stack->depth];
-        return 0;
-    }
-    if (!track)
-        return 0;
-    if (ARRAY_RESERVE(stack->beneath, stack->capacity, stack->depth + 1))
-        return fail_memory(error);
-    stack->beneath[stack->depth++] = stack->top;
-    stack->top.value = event->value;
-    if (activities->meanings[event->value] != ACTIVITY_INHERITED)
-        stack->top.speaker = event->value;
-    return 0;
-}
-
-struct doing activities_current(const struct activities *activities, uint32_t row, int64_t time)
-{
-    if (UNLIKELY(time < activities->rows->items[row].begin))
-        return (struct doing){ACTIVITY_NOT_CREATED, 0};
-    if (UNLIKELY(time >= activities->rows->items[row].end))
-        return (struct doing){ACTIVITY_IDLE, 0};
-    const struct voice *voice = &activities->voices[row];
-    for (uint32_t stack = voice->first_stack; stack; stack = activities->stacks[stack].next) {
-        uint32_t speaker = activities->stacks[stack].top.speaker;
-        if (speaker)
-            return (struct doing){activities->meanings[speaker], speaker};
-    }
-    return (struct doing){voice->outside, 0};
+    return ARRAY_RESERVE(stack->beneath, stack->capacity, stack->depth + 1) ? fail_memory(error) : 0;
 }
 
 uint32_t activities_top(const struct activities *activities, uint32_t container, uint32_t channel)

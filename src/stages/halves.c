@@ -81,9 +81,7 @@ static uint8_t *filter_byte(const struct halves *halves, uint64_t hash)
 
 static int flush_overflow(struct overflow *overflow, struct error *error)
 {
-    int status = sorter_add(overflow->sorter, &overflow->batch, error);
-    overflow->batch.length = 0;
-    return status;
+    return sorter_add(overflow->sorter, &overflow->batch, error);
 }
 
 /* 96 bits of hash stand for the channel and the key. */

@@ -39,7 +39,7 @@ void sorter_destroy(struct sorter *sorter)
     free(sorter);
 }
 
-int sorter_add(struct sorter *sorter, const struct batch *batch, struct error *error)
+int sorter_add(struct sorter *sorter, struct batch *batch, struct error *error)
 {
     return segments_add(&sorter->segments, batch, error);
 }

@@ -10,7 +10,8 @@ struct sorter;
 struct sorter *sorter_create(struct run *run, size_t memory, struct error *error);
 void sorter_destroy(struct sorter *sorter);
 
-MUST_CHECK int sorter_add(struct sorter *sorter, const struct batch *batch, struct error *error);
+/* Leaves `batch` empty, perhaps with another buffer. */
+MUST_CHECK int sorter_add(struct sorter *sorter, struct batch *batch, struct error *error);
 /* Ends the additions. */
 MUST_CHECK int sorter_finish(struct sorter *sorter, struct error *error);
 /* The bytes of all the events added. */

@@ -8,15 +8,23 @@ enum {
     /* Small enough to be sorted within a core's cache. A huge trace gets larger segments, so that
      * their list stays small. */
     FIRST_SEGMENT_SIZE = 384 << 10,
-    LAST_SEGMENT_SIZE = 256 << 20,
+    LAST_SEGMENT_SIZE = 64 << 20,
     SEGMENTS_OF_ONE_SIZE = 32768,
     /* A packer holds its events, their keys twice, and the packed bytes. */
     PACKER_OVERHEAD = 4,
+    /* A key's position is a batch's index above an offset in words. */
+    WORD_SIZE = 8,
+    OFFSET_BITS = 22,
+    BATCH_COUNT_LIMIT = 1 << (32 - OFFSET_BITS),
+    OVERSIZE_BATCH = 1 << 20,
 };
 
 struct packer {
     struct job job;
-    struct batch events, packed;
+    struct batch *batches;
+    size_t batch_count, batch_capacity;
+    size_t length; /* of all their events */
+    struct batch packed;
     struct key *keys;
     size_t key_capacity;
 
@@ -28,15 +36,13 @@ struct packer {
     struct error error;
 };
 
-/* Gives the number of keys. Their position is the event's offset. */
-static size_t gather_keys(struct packer *packer)
+static struct key *gather_batch(struct key *key, const struct batch batch, uint32_t first_position,
+                                struct event *widest_so_far)
 {
-    struct event widest = {0};
-    struct key *key = packer->keys;
-    const struct batch events = packer->events;
-    for (size_t offset = 0; offset < events.length; key++) {
-        const struct event *event = (const struct event *)(events.bytes + offset);
-        *key = key_of(event->time, event->container, (uint32_t)offset);
+    struct event widest = *widest_so_far;
+    for (size_t offset = 0; offset < batch.length; key++) {
+        const struct event *event = (const struct event *)(batch.bytes + offset);
+        *key = key_of(event->time, event->container, first_position + (uint32_t)(offset / WORD_SIZE));
         widest.container |= event->container;
         widest.cpu |= event->cpu;
         widest.channel |= event->channel;
@@ -44,20 +50,37 @@ static size_t gather_keys(struct packer *packer)
         widest.size = event->size > widest.size ? event->size : widest.size;
         offset += event->size;
     }
+    *widest_so_far = widest;
+    return key;
+}
+
+/* Gives the number of keys. */
+static size_t gather_keys(struct packer *packer)
+{
+    struct event widest = {0};
+    struct key *key = packer->keys;
+    for (size_t i = 0; i < packer->batch_count; i++)
+        key = gather_batch(key, packer->batches[i], (uint32_t)i << OFFSET_BITS, &widest);
     packer->segment.packing = packing_for(&widest);
     packer->segment.largest_event = widest.size;
     return (size_t)(key - packer->keys);
+}
+
+static const struct event *event_at(const struct batch *batches, uint32_t position)
+{
+    size_t offset = (size_t)(position & ((1U << OFFSET_BITS) - 1)) * WORD_SIZE;
+    return (const struct event *)(batches[position >> OFFSET_BITS].bytes + offset);
 }
 
 static void pack_in_order(struct packer *packer, size_t count)
 {
     const struct packing packing = packer->segment.packing;
     const struct key *keys = packer->keys;
-    const char *events = packer->events.bytes;
+    const struct batch *batches = packer->batches;
     char *out = packer->packed.bytes;
     int64_t time = keys[0].time;
     for (size_t i = 0; i < count; i++) {
-        out = pack_event(out, &packing, (const struct event *)(events + key_position(keys[i])), time);
+        out = pack_event(out, &packing, event_at(batches, key_position(keys[i])), time);
         time = keys[i].time;
     }
     memset(out, 0, PACK_SLACK);
@@ -84,7 +107,7 @@ static int store(struct packer *packer)
 static void make_segment(struct job *job)
 {
     struct packer *packer = (struct packer *)job;
-    size_t length = packer->events.length;
+    size_t length = packer->length;
     packer->segment = (struct segment){0};
     if (ARRAY_RESERVE(packer->keys, packer->key_capacity, 2 * (length / sizeof(struct event))) ||
         batch_grow(&packer->packed, packed_size_limit(length))) {
@@ -103,7 +126,7 @@ static int collect(struct segments *segments, struct packer *packer, struct erro
         return 0;
     workers_wait(segments->run->workers, &packer->job);
     packer->busy = false;
-    packer->events.length = 0;
+    packer->batch_count = packer->length = 0;
     if (packer->status) {
         *error = packer->error;
         return -1;
@@ -159,19 +182,67 @@ static int create_packers(struct segments *segments, struct error *error)
     return 0;
 }
 
-int segments_add(struct segments *segments, const struct batch *batch, struct error *error)
+/* A batch that fills its buffer is exchanged for a spent one, and any other is copied. */
+static int take_events(struct packer *packer, struct batch *batch)
+{
+    bool is_exchanged = batch->length >= batch->capacity / 2 && batch->length >= BATCH_TARGET_SIZE / 2;
+    if (is_exchanged || packer->batch_count == 0 ||
+        batch_is_full(&packer->batches[packer->batch_count - 1])) {
+        if (ARRAY_RESERVE(packer->batches, packer->batch_capacity, packer->batch_count + 1))
+            return -1;
+        packer->batches[packer->batch_count++].length = 0;
+    }
+    struct batch *last = &packer->batches[packer->batch_count - 1];
+    packer->length += batch->length;
+    if (is_exchanged) {
+        batch_swap(last, batch);
+        return 0;
+    }
+    void *room = batch_extend(last, batch->length);
+    if (!room)
+        return -1;
+    memcpy(room, batch->bytes, batch->length);
+    batch->length = 0;
+    return 0;
+}
+
+static int add_piece(struct segments *segments, struct batch *batch, struct error *error)
+{
+    struct packer *packer = &segments->packers[segments->current];
+    segments->event_size += batch->length;
+    if (take_events(packer, batch))
+        return fail_memory(error);
+    bool is_full = packer->length >= segment_size(segments) || packer->batch_count == BATCH_COUNT_LIMIT;
+    return is_full ? submit(segments, error) : 0;
+}
+
+/* The length of the events from `offset` on that make one batch of the usual size. */
+static size_t piece_length(const struct batch *batch, size_t offset)
+{
+    size_t length = 0;
+    while (length < BATCH_TARGET_SIZE && offset + length < batch->length)
+        length += ((const struct event *)(batch->bytes + offset + length))->size;
+    return length;
+}
+
+int segments_add(struct segments *segments, struct batch *batch, struct error *error)
 {
     if (batch->length == 0)
         return 0;
     if (!segments->packers && create_packers(segments, error))
         return -1;
-    struct batch *events = &segments->packers[segments->current].events;
-    void *room = batch_extend(events, batch->length);
-    if (!room)
-        return fail_memory(error);
-    memcpy(room, batch->bytes, batch->length);
-    segments->event_size += batch->length;
-    return events->length >= segment_size(segments) ? submit(segments, error) : 0;
+    if (batch->length <= OVERSIZE_BATCH)
+        return add_piece(segments, batch, error);
+
+    for (size_t offset = 0; offset < batch->length;) {
+        /* With such a capacity it is copied. */
+        struct batch piece = {batch->bytes + offset, piece_length(batch, offset), SIZE_MAX};
+        offset += piece.length;
+        if (add_piece(segments, &piece, error))
+            return -1;
+    }
+    batch->length = 0;
+    return 0;
 }
 
 static void destroy_packers(struct segments *segments)
@@ -181,7 +252,9 @@ static void destroy_packers(struct segments *segments)
         workers_wait(segments->run->workers, &packer->job);
         if (packer->busy)
             free(packer->segment.bytes);
-        batch_release(&packer->events);
+        for (size_t j = 0; j < packer->batch_capacity; j++)
+            batch_release(&packer->batches[j]);
+        free(packer->batches);
         batch_release(&packer->packed);
         free(packer->keys);
     }
@@ -194,7 +267,7 @@ int segments_finish(struct segments *segments, struct error *error)
 {
     if (!segments->packers)
         return 0;
-    if (segments->packers[segments->current].events.length && submit(segments, error))
+    if (segments->packers[segments->current].length && submit(segments, error))
         return -1;
     for (size_t i = 0; i < segments->packer_count; i++) {
         if (collect(segments, &segments->packers[i], error))

@@ -32,7 +32,8 @@ struct segments {
     size_t packer_count, current;
 };
 
-MUST_CHECK int segments_add(struct segments *segments, const struct batch *batch, struct error *error);
+/* Leaves `batch` empty, perhaps with another buffer. */
+MUST_CHECK int segments_add(struct segments *segments, struct batch *batch, struct error *error);
 /* Completes `items` after the last addition. */
 MUST_CHECK int segments_finish(struct segments *segments, struct error *error);
 void segments_release(struct segments *segments);

@@ -4,6 +4,8 @@
 
 #include "base/array.h"
 
+enum { PREFETCH_DISTANCE = 128 };
+
 struct cursor {
     struct packed_start start; /* of the next event */
     const char *at;
@@ -206,6 +208,8 @@ static bool unpack_winners(struct tournament *tournament, struct batch *batch)
         struct cursor *cursor = &cursors[key_position(winner)];
         const char *at = unpack_rest(cursor->at, &cursor->packing, &cursor->start, (struct event *)out);
         out += ((struct event *)out)->size;
+        /* The processor follows only a few streams by itself. */
+        PREFETCH(cursor->end - at > PREFETCH_DISTANCE ? at + PREFETCH_DISTANCE : at);
         if (UNLIKELY(at >= cursor->safe_end)) {
             cursor->at = at;
             has_more = false;
