@@ -48,12 +48,6 @@ function coloured(labels, index, text = labels[index].text) {
 }
 
 /**
- * @param {Trace} trace
- * @param {number} region as in Points
- */
-export const regionLabel = (trace, region) => coloured(trace.regions, region >> 1, regionName(trace, region));
-
-/**
  * Paraver's colours are the window's; without one, the regions' or else the states'.
  * @param {Trace} trace
  * @returns {Categories | null}
@@ -65,7 +59,7 @@ function paraverCategories(trace) {
             title: trace.regionName,
             count: 2 * trace.regions.length,
             keys: (points) => points.region,
-            label: (key) => regionLabel(trace, key),
+            label: (key) => coloured(trace.regions, key >> 1, regionName(trace, key)),
         };
     }
     const labels = trace.windowName ? trace.labels : trace.states;

@@ -1,13 +1,13 @@
 // The sortable table of regions. Pointing at a row rings its region on the plot, and a click chooses it.
-import { css, legible } from "view/colour.js";
-import { regionLabel } from "view/colourings.js";
+import { css } from "view/colour.js";
 import { element, html, rebuild, swatch } from "view/dom.js";
 import { counted, percent, significant, timeSpan, whole } from "view/format.js";
 import { ESTIMATED, FLOPS_COUNTED } from "view/points.js";
 import { BOUND_NAMES } from "view/roofline.js";
 import { memo } from "view/state.js";
+import { regionName } from "view/trace.js";
 
-/** @import {Theme} from "view/colour.js" */
+/** @import {Colouring} from "view/colourings.js" */
 /** @import {Content} from "view/picture.js" */
 /** @import {Points} from "view/points.js" */
 /** @import {Roofline} from "view/roofline.js" */
@@ -28,7 +28,7 @@ const ROW_STEP = 100;
 
 /** @type {Column[]} */
 const COLUMNS = [
-    { title: "Region", value: (row) => row.label.text },
+    { title: "Region", value: (row) => row.name },
     { title: "Bursts", value: (row) => row.bursts, format: whole },
     { title: "Time", value: (row) => row.duration, format: timeSpan },
     { title: "Share", value: (row) => row.share, format: percent },
@@ -46,14 +46,16 @@ const collator = new Intl.Collator("en", { numeric: true });
  * @param {Trace} trace
  * @param {Points} regions
  * @param {Roofline | undefined} roofline
+ * @param {Colouring} colouring
  */
-function rowsOf(trace, regions, roofline) {
+function rowsOf(trace, regions, roofline, colouring) {
     return Array.from(regions.region, (region, index) => {
         const [intensity, gflops] = [regions.intensity(index), regions.gflops(index)];
         const isPlaced = roofline !== undefined && intensity > 0;
         return {
             region,
-            label: regionLabel(trace, region),
+            name: regionName(trace, region),
+            colour: colouring.colour(regions, index),
             place: { x: regions.x[index], y: regions.y[index] },
             isEstimated: (regions.flags[index] & ESTIMATED) !== 0,
             bursts: regions.members?.[index] ?? 0,
@@ -146,21 +148,17 @@ export class Table {
 
     /**
      * @param {Row} row
-     * @param {Theme} theme
      * @param {boolean} isChosen
      */
-    #drawRow(row, theme, isChosen) {
-        const { text, colour } = row.label;
+    #drawRow(row, isChosen) {
+        const { name, colour } = row;
         const attributes = {
             type: "button",
-            title: text,
+            title: name,
             "data-key": row.region,
             "aria-pressed": String(isChosen),
         };
-        const button = html("button", attributes, [
-            swatch(css(legible(colour, theme))),
-            html("span", {}, [text]),
-        ]);
+        const button = html("button", attributes, [swatch(css(colour)), html("span", {}, [name])]);
         const cells = COLUMNS.slice(1).map((column) => drawCell(row, column));
         const node = html("tr", { "data-region": row.region, class: isChosen && "chosen" }, [
             html("th", { scope: "row" }, [button]),
@@ -175,15 +173,14 @@ export class Table {
     /**
      * @param {Row[]} rows
      * @param {{column: Column, direction: number, limit: number}} order
-     * @param {Theme} theme
      * @param {number} chosen
      */
-    #drawRows(rows, { column, direction, limit }, theme, chosen) {
+    #drawRows(rows, { column, direction, limit }, chosen) {
         const listed = sorted(rows, column, direction).filter(
             (row, rank) => rank < limit || row.region === chosen,
         );
         const headings = COLUMNS.map((each) => this.#drawHeading(each));
-        const body = listed.map((row) => this.#drawRow(row, theme, row.region === chosen));
+        const body = listed.map((row) => this.#drawRow(row, row.region === chosen));
         rebuild(element("table"), [html("thead", {}, [html("tr", {}, headings)]), html("tbody", {}, body)]);
         element("more-regions").hidden = listed.length === rows.length;
         element("more-regions").textContent = `Show more of the ${counted(rows.length, "region")}`;
@@ -191,8 +188,8 @@ export class Table {
     }
 
     /** @param {Content} content */
-    draw({ trace, regions, rooflines, theme, state }) {
-        this.#draw(this.#rows(trace, regions, rooflines[0]), this.#order, theme, state.region);
+    draw({ trace, regions, rooflines, colouring, state }) {
+        this.#draw(this.#rows(trace, regions, rooflines[0], colouring), this.#order, state.region);
     }
 
     /** @param {number} region whose row stands out while its point is inspected, or -1 */
