@@ -27,5 +27,6 @@ LDADD = tests/unit/libharness.la libanalysis.la libcore.la
 
 include tests/tools/local.mk
 include tests/bench/local.mk
+include tests/browser/local.mk
 include tests/unit/local.mk
 include tests/cli/local.mk
