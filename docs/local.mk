@@ -9,3 +9,5 @@ dist_doc_DATA += docs/paraver.md
 dist_doc_DATA += docs/tutorial.md
 dist_doc_DATA += docs/carm.md
 dist_doc_DATA += docs/otf2.md
+dist_doc_DATA += docs/view.md
+dist_doc_DATA += docs/view.png
