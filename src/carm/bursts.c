@@ -163,17 +163,12 @@ static int take_counts(struct cutter *cutter, uint32_t row, int64_t time, const 
                        struct error *error)
 {
     struct track *track = &cutter->tracks[row];
-    const struct field *field = event_fields(event);
-    for (const struct field *end = field + event->field_count; field < end; field++) {
-        if (cutter->bits.of_channel[field->channel] == NO_BIT)
-            continue;
-        if (time > track->open.start) {
-            track->open.is_gap = event->kind == EVENT_SAMPLE && (event->flags & EVENT_CONTINUES);
-            if (begin_reading(cutter, row, time, error))
-                return -1;
-        }
-        reading_add(&track->reading, &cutter->bits, field);
+    if (time > track->open.start) {
+        track->open.is_gap = event->kind == EVENT_SAMPLE && (event->flags & EVENT_CONTINUES);
+        if (begin_reading(cutter, row, time, error))
+            return -1;
     }
+    reading_add(&track->reading, &cutter->bits, event);
     return 0;
 }
 
@@ -202,7 +197,7 @@ static int take_event(struct cutter *cutter, const struct event *event, struct e
     int64_t time = event->time - cutter->rows->origin;
     if (!track->knows_open_context && time > track->open.start && time > TRACE_START)
         settle_open_context(cutter, row);
-    if (event->field_count && take_counts(cutter, row, time, event, error))
+    if (event_has_counts(event, &cutter->bits) && take_counts(cutter, row, time, event, error))
         return -1;
     if (cutter->names_set && names_counter_set(cutter, event))
         note_set_change(track, time);

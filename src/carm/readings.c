@@ -58,11 +58,51 @@ void counter_bits_release(struct counter_bits *bits)
     free(bits->of_channel);
 }
 
-int64_t count_of_field(const struct field *field)
+/* Negative if it is no count at all. */
+static int64_t count_of(const struct field *field)
 {
+    if (field->type != FIELD_NUMBER)
+        return -1;
+    if (LIKELY(field->exponent == 0))
+        return field->number;
     int64_t count;
-    struct decimal number = {field->number, field->exponent};
-    return field->type == FIELD_NUMBER && decimal_to_integer(number, 0, &count) ? count : -1;
+    return decimal_to_integer((struct decimal){field->number, field->exponent}, 0, &count) ? count : -1;
+}
+
+static void add_again(struct reading *reading, unsigned slot, const struct field *field)
+{
+    int64_t sum = reading->counts[slot];
+    int64_t count = count_of(field);
+    if (reading->channels[slot] == field->channel)
+        reading->counts[slot] = sum < 0 || count < 0 || count > INT64_MAX - sum ? -1 : sum + count;
+}
+
+void reading_add(struct reading *reading, const struct counter_bits *bits, const struct event *event)
+{
+    /* Copies, which the stores of counts cannot alias. */
+    const struct counter_bits own = *bits;
+    uint64_t present = reading->present;
+    uint64_t nonzero = reading->nonzero;
+
+    const struct field *field = event_fields(event);
+    for (const struct field *end = field + event->field_count; field < end; field++) {
+        unsigned slot = own.of_channel[field->channel];
+        if (slot == NO_BIT)
+            continue;
+        bool is_repeated = present >> slot & 1;
+        present |= UINT64_C(1) << slot;
+        nonzero |= (uint64_t)(field->number != 0) << slot;
+        if (slot >= own.slot_count)
+            continue;
+        if (UNLIKELY(is_repeated)) {
+            add_again(reading, slot, field);
+        } else {
+            reading->counts[slot] = count_of(field);
+            reading->channels[slot] = field->channel;
+        }
+    }
+    reading->present = present;
+    reading->nonzero = nonzero;
 }
 
 /* At a change of set, Extrae writes the old set's counts and a 0 for each new counter. Which of

@@ -37,30 +37,17 @@ struct reading {
     uint64_t previous; /* those of the last reading */
 };
 
-/* What reading_add does for a number that is not a plain integer. Negative if it is none at all. */
-int64_t count_of_field(const struct field *field);
-
-static inline void reading_add(struct reading *reading, const struct counter_bits *bits,
-                               const struct field *field)
+static inline bool event_has_counts(const struct event *event, const struct counter_bits *bits)
 {
-    unsigned slot = bits->of_channel[field->channel];
-    uint64_t bit = UINT64_C(1) << slot;
-    bool repeated = reading->present & bit;
-    reading->present |= bit;
-    reading->nonzero |= (uint64_t)(field->number != 0) << slot;
-    if (slot >= bits->slot_count)
-        return;
-
-    int64_t count =
-        LIKELY(field->type == FIELD_NUMBER && !field->exponent) ? field->number : count_of_field(field);
-    if (LIKELY(!repeated)) {
-        reading->counts[slot] = count;
-        reading->channels[slot] = field->channel;
-    } else if (reading->channels[slot] == field->channel) {
-        int64_t sum = reading->counts[slot];
-        reading->counts[slot] = sum < 0 || count < 0 || count > INT64_MAX - sum ? -1 : sum + count;
+    const struct field *fields = event_fields(event);
+    for (size_t i = 0; i < event->field_count; i++) {
+        if (bits->of_channel[fields[i].channel] != NO_BIT)
+            return true;
     }
+    return false;
 }
+
+void reading_add(struct reading *reading, const struct counter_bits *bits, const struct event *event);
 
 struct verdict {
     uint64_t measured, garbage; /* slots */
