@@ -15,7 +15,8 @@ static void begin_definition(struct paje_lines *lines, enum paje_record record, 
     paje_begin(lines, record);
     paje_alias(lines, alias);
     paje_alias(lines, parent);
-    paje_name(lines, name);
+    /* No type but the root's may be named 0. */
+    paje_name(lines, record != PAJE_VALUE && strcmp(name, "0") == 0 ? "0 " : name);
 }
 
 static int define_container_type(struct paje_types *types, struct names *known, uint32_t id)

@@ -43,7 +43,8 @@ send 0.000004 L 0 m a k
 receive 0.000005 L 0 m b k
 END
     travert convert t.trace -o out.json
-    expect_equal "$(events 'e["ph"] == "C" and "%(name)s/%(id)s@%(ts)g" % e + "=%(value)g" % e["args"]')" "Load/left@1=2.5 Load/left@2=3.5"
+    expect_equal "$(events 'e["ph"] == "C" and "%(name)s/%(id)s@%(ts)g" % e + "=%(value)g" % e["args"]')" \
+        "Load/left@1=2.5 Load/left@2=3.5"
     expect_equal "$(events 'e["ph"] == "i" and "%(cat)s/%(name)s@%(ts)g" % e')" Mark/hello@3.001
     expect_equal "$(events 'e["ph"] in "Xsf" and "%(ph)s%(tid)d@%(ts)g" % e')" "X1@4 s1@4 X2@5 f2@5"
 }
@@ -54,7 +55,8 @@ test_a_counter_becomes_its_running_total() {
     type=$(awk '/ALL_LOADS/ { print $2 }' small.pcf)
     total=$(awk -F: -v type="$type" '$1 == 2 { for (i = 7; i < NF; i += 2) if ($i == type) sum += $(i + 1) }
         END { printf "%.0f", sum }' small.prv)
-    expect_equal "$(events 'e["ph"] == "C" and "ALL_LOADS" in e["name"] and e["args"]["value"]' | awk '{ print $NF }')" "$total"
+    totals=$(events 'e["ph"] == "C" and "ALL_LOADS" in e["name"] and e["args"]["value"]')
+    expect_equal "${totals##* }" "$total"
 }
 
 test_an_empty_trace_is_valid() {

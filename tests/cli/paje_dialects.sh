@@ -13,7 +13,8 @@ starpu_trace() {
     cat - >records
     bare_trace <<END
 $(define_event SetState task Time:date Type:string Container:string Value:string Tag:string JobId:string)
-$(define_event StartLink post Time:date Type:string Container:string Value:string StartContainer:string Key:string MPITAG:string)
+$(define_event StartLink post Time:date Type:string Container:string Value:string \
+    StartContainer:string Key:string MPITAG:string)
 type MPIP 0 "MPI Program"
 type P MPIP Program
 type T P Thread
@@ -129,7 +130,12 @@ END
 }
 
 test_an_unknown_producer_runs_between_mpi_calls() {
-    printf 'push 0.000000001 S a MPI_Barrier\npop 0.000000003 S a\npush 0.000000004 S a odd\npop 0.000000008 S a\n' | small_trace
+    small_trace <<'END'
+push 0.000000001 S a MPI_Barrier
+pop 0.000000003 S a
+push 0.000000004 S a odd
+pop 0.000000008 S a
+END
     expect_rows activity running,left,2,2 collective,left,1,2 unclassified,left,1,4
 }
 

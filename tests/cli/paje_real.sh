@@ -72,7 +72,8 @@ test_starpu_has_one_kernel_a_job() {
     need_shared
     for name in cuda chameleon-qr old-header; do
         expect_status 0 travert convert "$REAL/starpu-$name.trace" -o out.prv
-        expect_equal "$(entries_of_type Kernel)" "$(awk '$1 == 20 && !seen[$10]++ { n++ } END { print n }' "$REAL/starpu-$name.trace")"
+        job_count=$(awk '$1 == 20 && !seen[$10]++ { n++ } END { print n }' "$REAL/starpu-$name.trace")
+        expect_equal "$(entries_of_type Kernel)" "$job_count"
     done
     # Its threads sleep while their GPUs work.
     travert stats --csv "$REAL/starpu-cuda.trace" >stats.csv

@@ -46,7 +46,8 @@ test_case_size_field_missing() {
 
 test_case_variable_same_time() {
     use_case variable-same-time
-    expect_equal "$(awk -F: '$1 == 2 { printf "%s=%s ", $6, $8 }' out.prv)" "0=3000000003 1000000000=2000000002 2000000000=0 "
+    expect_equal "$(awk -F: '$1 == 2 { printf "%s=%s ", $6, $8 }' out.prv)" \
+        "0=3000000003 1000000000=2000000002 2000000000=0 "
 }
 
 test_blanks_line_ends_and_a_mark_change_nothing() {
@@ -108,7 +109,8 @@ END
 
 test_user_fields_keep_their_kind() {
     small_trace <<END
-$(define_event PushState more Time:date Type:string Container:string Value:string Job:string Code:string Real:float Mask:hex)
+$(define_event PushState more Time:date Type:string Container:string Value:string \
+    Job:string Code:string Real:float Mask:hex)
 $(define_event PopState over Time:date Type:string Container:string Result:string)
 more 1 S a one 12 0012 2.5 ff
 over 2 S a "all good"
@@ -165,7 +167,8 @@ test_the_oldest_field_names_are_known() {
         define_event DefineContainerType 1 NewType:string ContainerType:string NewName:string
         define_event DefineStateType 3 NewType:string ContainerType:string NewName:string
         define_event DefineEntityValue 6 NewValue:string EntityType:string NewName:string
-        define_event CreateContainer 7 Time:date NewContainer:string NewContainerType:string Container:string NewName:string
+        define_event CreateContainer 7 Time:date NewContainer:string NewContainerType:string \
+            Container:string NewName:string
         define_event DestroyContainer 8 Time:date Type:string Container:string
         define_event SetState 10 Time:date EntityType:string Container:string Value:string
         printf '%s\n' '%EventDef SetLimits 0' '% StartTime date' '% EndTime date' %EndEventDef '0 0 9' \

@@ -81,7 +81,8 @@ test_awkward_names_and_wide_records_are_accepted() {
     need_program pj_dump
     # shellcheck disable=SC2046
     small_trace <<END
-$(define_event PushState wide Time:date Type:string Container:string Value:string Key:string '"a:b":int' $(seq -f 'f%g:int' 20))
+$(define_event PushState wide Time:date Type:string Container:string Value:string \
+    Key:string '"a:b":int' $(seq -f 'f%g:int' 20))
 create 0 c P 0 _1
 wide 1 S c a"b "" 5 $(seq -s ' ' 101 120)
 push 2 S c _1
@@ -109,6 +110,24 @@ END
     expect_accepted t.trace
     expect_contains out.csv "1.000000000, 4.000000000, 3.000000000, m, left, right"
     expect_contains out.csv "5.000000000, 3.000000000, -2.000000000, m, left, right"
+}
+
+test_types_may_be_namesakes_or_named_like_the_root() {
+    need_program pj_dump
+    small_trace <<'END'
+type Q 0 0
+states T P Phase
+events F P Phase
+create 0 q Q 0 zero
+push 1 S a x
+push 1 T a y
+event 2 F a z
+event 3 E a end
+END
+    expect_accepted t.trace
+    expect_equal "$(grep -c ', left, Phase, ' out.csv)" 3
+    travert merge t.trace "$SOURCE/examples/ring.paje" -o merged.tvs
+    expect_accepted merged.tvs
 }
 
 test_a_late_clock_keeps_its_nanoseconds() {

@@ -14,7 +14,8 @@ test_info_counts_what_the_file_has() {
     gzip -c "$FLAT" >flat.gz
     expect_status 0 travert info flat.gz
     expect_line "Duration: $(tail -n 1 "$FLAT" | awk '{ printf "%.9f", $2 }') s"
-    expect_contains stdout "$(grep -c '^12 ' "$FLAT") push, $(grep -c '^13 ' "$FLAT") pop, $(grep -c '^15 ' "$FLAT") send"
+    expect_contains stdout "$(grep -c '^12 ' "$FLAT") push, $(grep -c '^13 ' "$FLAT") pop"
+    expect_contains stdout "$(grep -c '^15 ' "$FLAT") send"
     expect_line "MPI process 8 rank-0 ... rank-7"
     expect_lacks stdout MIGRATE_STATE
     expect_status 0 travert info --all "$FLAT"
@@ -54,7 +55,8 @@ test_stats_are_the_generators() {
 test_stats_add_up_bytes_and_counts() {
     make_prv small 3 5 >/dev/null
     expect_status 0 travert stats --csv small.prv
-    expect_equal "$(grep ^message, stdout | cut -d, -f6,9)" "$(awk -F: '$1 == 3 { n++; bytes += $14 } END { print n "," bytes }' small.prv)"
+    expect_equal "$(grep ^message, stdout | cut -d, -f6,9)" \
+        "$(awk -F: '$1 == 3 { n++; bytes += $14 } END { print n "," bytes }' small.prv)"
     type=$(awk '/ALL_LOADS/ { print $2 }' small.pcf)
     expect_equal "$(grep ALL_LOADS stdout | sed 's/.*,//')" "$(awk -F: -v type="$type" '
         $1 == 2 { for (i = 7; i < NF; i += 2) if ($i == type) sum += $(i + 1) } END { printf "%.0f", sum }' small.prv)"

@@ -26,6 +26,7 @@ from prv_audit import NS_PER, Trace
 Key = TypeVar("Key", bound=Hashable)
 Record = dict[str, str]
 
+TIMES = ("inclusive_ns", "exclusive_ns")
 WIRING = ("topology", "G")
 SYNONYMS = {"EntityType": "Type", "ContainerType": "Type", "SourceContainer": "StartContainer",
             "DestContainer": "EndContainer"}
@@ -143,7 +144,8 @@ class Converted(Trace):
         values = defaultdict(list)
         for thread, time, kind, value in self.events():
             number = Decimal(value).scaleb(-int(self.precision.get(kind, 0)))
-            values[rows[thread], self.type_label[kind], time + origin].append((self.value_label.get((kind, value)), number))
+            label = self.value_label.get((kind, value))
+            values[rows[thread], self.type_label[kind], time + origin].append((label, number))
         return values
 
 
@@ -213,7 +215,8 @@ def in_kernels(states: list[State], _: int) -> int:
     return sum(s.end - s.begin for s in kernels if s.depth == 0)
 
 
-RULES: dict[str, Callable[[list[State], int], int]] = {"mpi": outside_mpi, "eztrace": uncovered_work, "starpu": in_kernels}
+RULES: dict[str, Callable[[list[State], int], int]] = {
+    "mpi": outside_mpi, "eztrace": uncovered_work, "starpu": in_kernels}
 
 
 def running(trace: Converted, dump: Dump, rule: str) -> Iterator[str]:
@@ -281,7 +284,7 @@ def state_totals(states: list[State]) -> dict[tuple[str, str], Counter[str]]:
 def compare_totals(ours: dict[tuple[str, str], Counter[str]], dump: Dump) -> Iterator[str]:
     for key, expected in state_totals(dump.states()).items():
         got = ours[key]
-        if got["count"] < expected["count"] or any(got[time] != expected[time] for time in ("inclusive_ns", "exclusive_ns")):
+        if got["count"] < expected["count"] or any(got[time] != expected[time] for time in TIMES):
             yield f"{key}: {dict(got)}; expected {dict(expected)}"
 
 
@@ -291,7 +294,7 @@ def stats(path: Path, dump: Dump) -> Iterator[str]:
         rows = list(csv.DictReader(file))
     for row in rows:
         if row["kind"] == "state":
-            ours[row["channel"], row["name"]].update({name: int(row[name]) for name in ("count", "inclusive_ns", "exclusive_ns")})
+            ours[row["channel"], row["name"]].update({name: int(row[name]) for name in ("count", *TIMES)})
     yield from compare_totals(ours, dump)
     messages = [row for row in rows if row["kind"] == "message"]
     got = sum(int(row["count"]) for row in messages), sum(int(row["inclusive_ns"]) for row in messages)
