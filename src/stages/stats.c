@@ -213,6 +213,21 @@ static struct decimal group_time(const struct line *first, const struct line *en
     return time;
 }
 
+/* The first of `columns` is the channel's. */
+static void add_total(struct sheet *sheet, const struct line *first, const struct line *end,
+                      const enum column *columns, size_t count)
+{
+    struct tally total = {0};
+    for (const struct line *line = first; line < end; line++) {
+        total.count += line->tally->count;
+        total.inclusive = decimal_add(total.inclusive, line->tally->inclusive);
+        total.amount = decimal_add(total.amount, line->tally->amount);
+    }
+    table_text(&sheet->table, "total");
+    for (size_t i = 1; i < count; i++)
+        add_cell(sheet, &total, columns[i]);
+}
+
 /* Gives the end of the lines of the first one's kind. */
 static const struct line *add_section(struct sheet *sheet, const struct line *first, const struct line *end,
                                       struct buffer *out)
@@ -235,6 +250,8 @@ static const struct line *add_section(struct sheet *sheet, const struct line *fi
         for (size_t i = 0; i < count; i++)
             add_cell(sheet, line->tally, columns[i]);
     }
+    if (kind == TALLY_MESSAGE && line - first > 1)
+        add_total(sheet, first, line, columns, count);
     table_render(&sheet->table, out);
     table_release(&sheet->table);
     return line;

@@ -47,6 +47,8 @@ test_stats_are_the_generators() {
     expect_status 0 travert stats t.trace
     expect_line "MPI_STATE computing 60 0.003000000 0.003000000 55.6"
     expect_line "receiving 60 0.001800000 30.1"
+    expect_status 0 travert stats --per-container t.trace
+    tr -s ' ' <stdout | grep -q '^total 60 ' || fail "no total of 60 messages"
     expect_status 0 travert stats --csv t.trace
     expect_line kind,channel,name,container,peer,count,inclusive_ns,exclusive_ns,bytes,sum
     expect_line state,MPI_STATE,PMPI_Send,,,60,600000,600000,,
