@@ -86,16 +86,17 @@ static int refuse(const struct event *event, const char *fault, struct error *er
 
 static int verify_nesting(struct verifier *verifier, const struct event *event, struct error *error)
 {
-    bool sound = (event->kind < EVENT_SET || event->kind > EVENT_INTERVAL) && !changes_gauge(event);
-    if (event->kind == EVENT_POP) {
-        const struct pile *pile = piles_find(&verifier->piles, event, error);
+    struct pile *pile = NULL;
+    if (event->kind == EVENT_PUSH || event->kind == EVENT_POP) {
+        pile = piles_find(&verifier->piles, event, error);
         if (!pile)
             return -1;
-        sound = sound && pile->depth > 0 && pile->states[pile->depth - 1].value == event->value;
     }
-    if (!sound)
+    bool misses_top = pile && event->kind == EVENT_POP &&
+                      (pile->depth == 0 || pile->states[pile->depth - 1].value != event->value);
+    if (misses_top || (event->kind >= EVENT_SET && event->kind <= EVENT_INTERVAL) || changes_gauge(event))
         return refuse(event, "breaks the stream's promise of sound stacks", error);
-    return event_changes_pile(event) ? piles_follow(&verifier->piles, event, 0, error) : 0;
+    return pile ? pile_follow(pile, event, error) : 0;
 }
 
 struct event *verify_events(struct verifier *verifier, const struct batch *batch, struct event *event,

@@ -177,6 +177,8 @@ static void tell_facts(struct glossary *glossary, const struct trace_facts *fact
         buffer_printf(glossary->out, "\tepoch=%" PRId64, facts->epoch);
     if (facts->whole)
         buffer_printf(glossary->out, "\twhole=%" PRIu64, facts->whole);
+    if (facts->flags & TRACE_SCATTERED)
+        buffer_append_string(glossary->out, "\tscattered");
 }
 
 static void tell_container(struct glossary *glossary, uint32_t id, const struct container *container)

@@ -156,6 +156,7 @@ enum trace_flag {
     TRACE_HAS_START = 1,
     TRACE_HAS_END = 2,
     TRACE_HAS_EPOCH = 4,
+    TRACE_SCATTERED = 8, /* some events of a stack will come long after their time */
 };
 
 /* Facts about the whole trace. Times are on the events' clock. */

@@ -57,7 +57,8 @@ static int show_facts(struct cutter *cutter)
     if (cutter->begin > INT64_MIN || !(facts.flags & TRACE_HAS_START))
         facts.start =
             cutter->begin > INT64_MIN && !cutter->options.keeps_origin ? cutter->begin : intake->origin;
-    facts.flags |= TRACE_HAS_START;
+    facts.flags &= ~(unsigned)TRACE_SCATTERED;
+    facts.flags |= TRACE_HAS_START | (cutter->options.is_eager ? TRACE_SCATTERED : 0);
     if (intake->last > cutter->end || intake->ended) {
         facts.flags |= TRACE_HAS_END;
         facts.end = intake->last < cutter->end ? intake->last : cutter->end;
@@ -109,6 +110,14 @@ static bool is_state(const struct event *event)
     return event->kind >= EVENT_PUSH && event->kind <= EVENT_INTERVAL;
 }
 
+static inline struct pile *use_pile(struct cutter *cutter, const struct event *event)
+{
+    struct pile *pile = piles_find(&cutter->piles, event, cutter->error);
+    if (pile && event->time < pile->first_use)
+        pile->first_use = event->time;
+    return pile;
+}
+
 static void count_if_received(struct cutter *cutter, const struct event *event)
 {
     if (event->kind == EVENT_MESSAGE) {
@@ -157,7 +166,7 @@ static int send_ahead(struct cutter *cutter, struct event *event, struct batch *
     if (keep(cutter, out, event))
         return -1;
     if (event->kind == EVENT_INTERVAL)
-        return states_note_use(cutter, event);
+        return use_pile(cutter, event) ? 0 : -1;
     if (event->kind > EVENT_RESET && !reads_counters(cutter, event))
         return 0;
     event->flags |= EVENT_GONE_AHEAD;
@@ -168,7 +177,7 @@ static int deal(struct cutter *cutter, struct event *event, struct batch *out, s
 {
     if (is_irrelevant(cutter, event)) {
         count_if_received(cutter, event);
-        return is_state(event) ? states_note_use(cutter, event) : 0;
+        return is_state(event) && !use_pile(cutter, event) ? -1 : 0;
     }
     if (cutter->options.is_eager && is_certain(cutter, event))
         return send_ahead(cutter, event, out, held);
@@ -201,13 +210,15 @@ static int follow(struct cutter *cutter, struct event *event)
         cutter->containers[event->container].created = event->time;
     if (event->field_count && reads_counters(cutter, event) && counts_follow(cutter, event))
         return -1;
-    if (is_state(event) && states_note_use(cutter, event))
-        return -1;
-    if (event->time >= cutter->end)
-        return 0;
-    if (event->kind == EVENT_DESTROY)
+    if (event->kind == EVENT_DESTROY && event->time < cutter->end)
         return lives_follow(&cutter->lives, event, cutter->error);
-    return event_changes_pile(event) ? piles_follow(&cutter->piles, event, 0, cutter->error) : 0;
+    if (!is_state(event))
+        return 0;
+    struct pile *pile = use_pile(cutter, event);
+    if (!pile)
+        return -1;
+    return event_changes_pile(event) && event->time < cutter->end ? pile_follow(pile, event, cutter->error)
+                                                                  : 0;
 }
 
 static bool is_state_record(const struct cutter *cutter, const struct event *event)

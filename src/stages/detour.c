@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "stages/match.h"
+#include "stages/prefetch.h"
 
 /* Lends the detour's input or its sorter to the matching stage. */
 struct loan {
@@ -35,6 +36,9 @@ static int begin_order(struct detour *detour, struct error *error)
     loan->source.destroy = loan_destroy;
     loan->source.traits |= SOURCE_ORDERED;
     detour->ordered = match_events(&loan->source, error);
+    /* With a sorter the input has ended, and so the definitions are final. */
+    if (detour->sorter)
+        detour->ordered = prefetch_events(detour->ordered, error);
     return detour->ordered ? 0 : -1;
 }
 

@@ -214,7 +214,10 @@ static int stacks_are_in_order(const struct batch *batch, struct error *error)
 static int begin(struct sieve *sieve, const struct batch *first)
 {
     sieve->has_begun = true;
-    int in_order = sieve->haste == FILTER_HOPEFUL ? stacks_are_in_order(first, sieve->error) : 1;
+    int in_order = 1;
+    if (sieve->haste == FILTER_HOPEFUL)
+        in_order =
+            sieve->intake->facts.flags & TRACE_SCATTERED ? 0 : stacks_are_in_order(first, sieve->error);
     if (!in_order || (looks_at(sieve, ASPECT_TIME) && !sieve->intake->has_origin))
         sieve->haste = FILTER_PATIENT;
     return in_order < 0 ? -1 : 0;

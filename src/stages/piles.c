@@ -59,11 +59,8 @@ void pile_remove(struct pile *pile, struct open_state *state)
         state[0] = state[1];
 }
 
-int piles_follow(struct piles *piles, const struct event *event, uint64_t mark, struct error *error)
+int pile_follow(struct pile *pile, const struct event *event, struct error *error)
 {
-    struct pile *pile = piles_find(piles, event, error);
-    if (!pile)
-        return -1;
     if (event->kind == EVENT_POP) {
         struct open_state *state = pile_ended_by(pile, event);
         if (state)
@@ -72,7 +69,7 @@ int piles_follow(struct piles *piles, const struct event *event, uint64_t mark, 
     }
     if (event->kind != EVENT_PUSH)
         pile->depth = 0;
-    return event->kind == EVENT_RESET ? 0 : pile_push(pile, event, mark, error);
+    return event->kind == EVENT_RESET ? 0 : pile_push(pile, event, 0, error);
 }
 
 struct namer {
@@ -80,16 +77,16 @@ struct namer {
     struct piles piles;
 };
 
-static int name_pop(struct piles *piles, struct event *pop, struct error *error)
+static int name_and_follow(struct piles *piles, struct event *event, struct error *error)
 {
-    const struct pile *pile = piles_find(piles, pop, error);
+    struct pile *pile = piles_find(piles, event, error);
     if (!pile)
         return -1;
-    if (pile->depth > 0) {
-        pop->value = pile->states[pile->depth - 1].value;
-        pop->flags |= EVENT_ENDS_TOP;
+    if (event->kind == EVENT_POP && !event->value && pile->depth > 0) {
+        event->value = pile->states[pile->depth - 1].value;
+        event->flags |= EVENT_ENDS_TOP;
     }
-    return 0;
+    return pile_follow(pile, event, error);
 }
 
 static int namer_next(struct source *source, struct batch *batch, struct error *error)
@@ -100,9 +97,7 @@ static int namer_next(struct source *source, struct batch *batch, struct error *
         return status;
     FOR_EACH_EVENT(event, batch)
     {
-        if (event->kind == EVENT_POP && !event->value && name_pop(&namer->piles, event, error))
-            return -1;
-        if (event_changes_pile(event) && piles_follow(&namer->piles, event, 0, error))
+        if (event_changes_pile(event) && name_and_follow(&namer->piles, event, error))
             return -1;
     }
     return 1;

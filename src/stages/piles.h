@@ -44,9 +44,8 @@ MUST_CHECK int pile_push(struct pile *pile, const struct event *entry, uint64_t 
 struct open_state *pile_ended_by(const struct pile *pile, const struct event *pop);
 void pile_remove(struct pile *pile, struct open_state *state);
 
-/* Applies a push, a pop, a set or a reset. `mark` goes to the state that it opens. */
-MUST_CHECK int piles_follow(struct piles *piles, const struct event *event, uint64_t mark,
-                            struct error *error);
+/* Applies a push, a pop, a set or a reset. */
+MUST_CHECK int pile_follow(struct pile *pile, const struct event *event, struct error *error);
 
 static inline bool event_changes_pile(const struct event *event)
 {

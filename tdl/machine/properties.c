@@ -81,6 +81,7 @@ const struct property properties[] = {
     {TRACE("epoch", STORE_TIME, epoch), TRACE_HAS_EPOCH, NULL},
     {TRACE("format", STORE_TEXT, format), 0, NULL},
     {TRACE("whole", STORE_DIGEST, whole), 0, NULL},
+    {TRACE("scattered", STORE_FLAG, flags), TRACE_SCATTERED, NULL},
     {0},
 };
 

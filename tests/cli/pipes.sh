@@ -35,6 +35,18 @@ test_decompress_cut_and_filter() {
     expect_equal "$(grep -c '^3:' run.prv)" 20000
 }
 
+test_cut_and_filter_between_pipes() {
+    make_paje sorted 2 10000 >run.paje
+    where='value != "computing"'
+    travert cut run.paje --begin 10ms --end 900ms | travert filter --where "$where" -o files.prv
+    for format in stream text; do
+        make_paje sorted 2 10000 | travert cut --begin 10ms --end 900ms --to $format |
+            travert filter --where "$where" | travert convert -o pipes.prv
+        expect_same pipes.prv files.prv
+    done
+    expect_equal "$(total pipes.prv MPI_Recv)" "17800 534000000"
+}
+
 test_dump_grep_and_convert() {
     need_feature otf2
     make_otf2 run 3 4 >totals

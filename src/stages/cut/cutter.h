@@ -61,7 +61,6 @@ void counts_clip_interval(const struct cutter *cutter, struct event *interval);
 MUST_CHECK int counts_open(struct cutter *cutter);
 
 /* states.c */
-MUST_CHECK int states_note_use(struct cutter *cutter, const struct event *event);
 MUST_CHECK int states_open(struct cutter *cutter);
 MUST_CHECK int states_close(struct cutter *cutter);
 

@@ -2,16 +2,6 @@
  * gets a reset, since a thread that is outside all its regions still has a row and an activity. */
 #include "stages/cut/cutter.h"
 
-int states_note_use(struct cutter *cutter, const struct event *event)
-{
-    struct pile *pile = piles_find(&cutter->piles, event, cutter->error);
-    if (!pile)
-        return -1;
-    if (event->time < pile->first_use)
-        pile->first_use = event->time;
-    return 0;
-}
-
 static int add_state(struct cutter *cutter, const struct pile *pile, size_t level, bool opens)
 {
     const struct open_state *state = &pile->states[level];
