@@ -55,7 +55,7 @@ enum decimal_mark convert_find_mark(struct text text)
     if (!spell(text, &spelling) || (spelling.last_mark == ',' ? spelling.commas : spelling.points) != 1)
         return MARK_NONE;
     if (spelling.commas + spelling.points == 1 && groups_thousands(&spelling, spelling.last_mark))
-        return spelling.last_mark == ',' ? MARK_MAYBE_COMMA : MARK_NONE;
+        return spelling.last_mark == ',' ? MARK_MAYBE_COMMA : MARK_MAYBE_POINT;
     return spelling.last_mark == ',' ? MARK_COMMA : MARK_POINT;
 }
 
@@ -87,17 +87,9 @@ static enum fault respell(const struct notation *notation, bool whole, struct te
 static enum fault fault_of_time(struct text text)
 {
     struct decimal number;
-    int64_t time = 0;
     if (parse_decimal(text, &number))
         return FAULT_OVERFLOW;
-    const char *space = memchr(text.bytes, ' ', text.length);
-    text.length = space ? (size_t)(space - text.bytes) : text.length;
-    static const char *const forms[] = {"%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y",
-                                        "%m/%d/%y", "%d-%m-%Y", "%m-%d-%Y"};
-    for (size_t i = 0; i < COUNT_OF(forms); i++)
-        if (date_parse(text, forms[i], 0, &time))
-            return FAULT_AMBIGUOUS_DATE;
-    return FAULT_TYPE;
+    return date_orders(text) ? FAULT_AMBIGUOUS_DATE : FAULT_TYPE;
 }
 
 static enum fault convert_time(const struct notation *notation, const struct field_plan *field,
@@ -111,7 +103,10 @@ static enum fault convert_time(const struct notation *notation, const struct fie
                    : FAULT_TYPE;
     if (field->kind == KIND_DATE)
         return date_parse(text, field->syntax->date_format, zone, &cell->integer) ? FAULT_NONE : FAULT_TYPE;
-    return time_parse(text, &field->clock, zone, &cell->integer) ? FAULT_NONE : fault_of_time(text);
+    if (time_parse(text, &field->clock, zone, &cell->integer) ||
+        date_parse_ordered(text, notation->date_order, zone, &cell->integer))
+        return FAULT_NONE;
+    return fault_of_time(text);
 }
 
 static enum fault convert_number(const struct notation *notation, const struct field_plan *field,

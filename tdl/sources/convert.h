@@ -25,7 +25,7 @@ enum fault {
 enum fault convert_cell(const struct notation *notation, const struct field_plan *field, struct text text,
                         struct cell *cell);
 
-enum decimal_mark { MARK_NONE, MARK_POINT, MARK_COMMA, MARK_MAYBE_COMMA };
+enum decimal_mark { MARK_NONE, MARK_POINT, MARK_COMMA, MARK_MAYBE_POINT, MARK_MAYBE_COMMA };
 
 /* What a number's spelling shows of the file's habits. */
 enum decimal_mark convert_find_mark(struct text text);

@@ -105,15 +105,20 @@ static bool is_numeric(const struct field_plan *field)
     return field->kind == KIND_DECIMAL || field->kind == KIND_TIME || field->kind == KIND_DURATION;
 }
 
-/* Semicolons come with decimal commas, so there 1,234 is taken for one unless a point says otherwise. */
-static int find_decimal_mark(struct search *search, const struct column *header, size_t header_count)
+/* What the first rows show. */
+struct habits {
+    unsigned marks;  /* a bit for each decimal_mark seen */
+    unsigned orders; /* the date_orders that suit every date */
+};
+
+static int observe_habits(struct search *search, const struct column *header, size_t header_count,
+                          struct habits *habits)
 {
-    struct notation *notation = &search->layouts->notation;
+    const struct notation *notation = &search->layouts->notation;
     const struct record_plan *plan = search->best.plan;
     const char *at = search->best.end, *limit = search->sample.bytes + search->sample.length;
     size_t mark = scratch_mark(&search->scratch), count = 0;
-    unsigned seen = 0;
-    for (int line = 0; notation->regional_numbers && line < 10 * HEADER_LINE_LIMIT && at < limit; line++) {
+    for (int line = 0; line < 10 * HEADER_LINE_LIMIT && at < limit; line++) {
         scratch_rewind(&search->scratch, mark);
         const struct column *cells = header_split(notation, &at, limit, &search->scratch, &count);
         if (!cells)
@@ -122,13 +127,39 @@ static int find_decimal_mark(struct search *search, const struct column *header,
              field++) {
             ptrdiff_t column =
                 is_numeric(field) ? layouts_find_column(field, header, header_count, search->settings) : -1;
-            if (column >= 0 && (size_t)column < count)
-                seen |= 1U << convert_find_mark(cells[column].name);
+            if (column < 0 || (size_t)column >= count)
+                continue;
+            unsigned orders = date_orders(cells[column].name);
+            habits->orders &= orders ? orders : ~0U;
+            habits->marks |= 1U << convert_find_mark(cells[column].name);
         }
     }
-    bool likely =
-        seen >> MARK_MAYBE_COMMA & 1 && text_is(notation->separator, ";") && !(seen >> MARK_POINT & 1);
-    notation->decimal_comma = seen >> MARK_COMMA & 1 || likely;
+    return 0;
+}
+
+/* Semicolons come with decimal commas, so there 1,234 is taken for one unless a point says otherwise. */
+static void adopt_habits(struct notation *notation, struct habits habits, struct header *header)
+{
+    bool unproven =
+        text_is(notation->separator, ";") && !(habits.marks & (1U << MARK_POINT | 1U << MARK_COMMA));
+    bool likely = unproven && habits.marks >> MARK_MAYBE_COMMA & 1;
+    notation->decimal_comma = notation->regional_numbers && (habits.marks >> MARK_COMMA & 1 || likely);
+    if (likely)
+        header->doubt = "in numbers such as 1,234 the comma is taken to stand before decimals";
+    else if (unproven && habits.marks >> MARK_MAYBE_POINT & 1)
+        header->doubt = "in numbers such as 1.234 the point is taken to stand before decimals, not thousands";
+    if (habits.orders == DATE_ORDER_DAY_FIRST || habits.orders == DATE_ORDER_MONTH_FIRST)
+        notation->date_order = (enum date_order)habits.orders;
+}
+
+static int adopt_date_setting(struct notation *notation, struct settings settings, struct error *error)
+{
+    const char *order = settings_find(settings, text_of("set"), text_of("dates"));
+    if (!order)
+        return 0;
+    if (strcmp(order, "day-first") != 0 && strcmp(order, "month-first") != 0)
+        return fail_usage(error, "--set dates takes day-first or month-first");
+    notation->date_order = *order == 'd' ? DATE_ORDER_DAY_FIRST : DATE_ORDER_MONTH_FIRST;
     return 0;
 }
 
@@ -226,7 +257,11 @@ static int adopt_best(struct search *search, struct header *header, struct error
         return -1;
     layouts->header =
         text_trim((struct text){search->best.begin, (size_t)(search->best.end - search->best.begin)});
-    int status = keep(layouts, &layouts->header) || find_decimal_mark(search, columns, count);
+    struct habits habits = {.orders = ~0U};
+    int status = keep(layouts, &layouts->header) || observe_habits(search, columns, count, &habits);
+    adopt_habits(&layouts->notation, habits, header);
+    if (adopt_date_setting(&layouts->notation, search->settings, error))
+        return -1;
     for (size_t i = 0; i < count && status == 0; i++)
         status = keep(layouts, &columns[i].name);
     return status ? fail_memory(error) : layouts_finish(layouts, columns, count, search->settings, error);

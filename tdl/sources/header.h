@@ -1,13 +1,14 @@
-/* Finds the header of a table, and with it the separator and the decimal mark. */
+/* Finds the header of a table, and with it the separator, the decimal mark and the order of dates. */
 #ifndef TDL_SOURCES_HEADER_H
 #define TDL_SOURCES_HEADER_H
 
 #include "tdl/sources/layouts.h"
 
 struct header {
-    size_t size;    /* of the text up to the first row; 0 without a header */
-    int64_t lines;  /* in that text */
-    int64_t titles; /* lines above the header that say something */
+    size_t size;       /* of the text up to the first row; 0 without a header */
+    int64_t lines;     /* in that text */
+    int64_t titles;    /* lines above the header that say something */
+    const char *doubt; /* a guess about the numbers that the user should hear of, or NULL */
 };
 
 /* Settles the notation and finishes the layouts from the first lines, which are padded as lines.h says.

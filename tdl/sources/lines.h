@@ -3,6 +3,7 @@
 #define TDL_SOURCES_LINES_H
 
 #include "tdl/syntax/tree.h"
+#include "tdl/values/date.h"
 #include "tdl/values/pattern.h"
 #include "tdl/values/scratch.h"
 
@@ -23,6 +24,7 @@ struct notation {
     bool comment_anywhere;
     bool regional_numbers; /* may have decimal commas and marks between thousands */
     bool decimal_comma;
+    enum date_order date_order;
     const struct source_syntax *syntax;
     const struct pattern *continuation;
 };

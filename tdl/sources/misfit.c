@@ -61,8 +61,10 @@ static void put_cause(struct buffer *out, const struct misfit *misfit)
                              ", which is ambiguous: its mark may stand before decimals or between thousands; "
                              "save the numbers without thousands separators");
     else if (misfit->fault == FAULT_AMBIGUOUS_DATE)
-        buffer_append_string(out, ", which is ambiguous: the day or the month may come first; write dates as "
-                                  "2024-02-01, or describe the field as date \"%d/%m/%Y %T\"");
+        buffer_append_string(out,
+                             ", which is ambiguous: the day or the month may come first; for a table with "
+                             "a header give --set dates=day-first or month-first, or else describe the "
+                             "field as date \"%d/%m/%Y %T\"");
     else
         buffer_append_string(out, ", whose quote is not closed where the cell ends");
 }

@@ -152,6 +152,8 @@ static int begin(struct text_feed *text)
     if (status)
         return error->kind == ERROR_USAGE ? -1 : machine_reject(machine, NULL);
     machine_count(machine, FINDING_LEFT_OUT, "lines above the header are left out", (uint64_t)header.titles);
+    if (header.doubt)
+        report_note(machine->run->report, "%s", header.doubt);
     text->lines_before += header.lines;
     drop_start(text, header.size);
     return 0;

@@ -120,14 +120,6 @@ static bool take_iso_day(struct cursor *cursor, struct date *date)
            take(cursor, mark) && take_number(cursor, 2, &date->day);
 }
 
-/* With dots between them, the day is always before the month. */
-static bool take_dotted_day(struct cursor *cursor, struct cursor start, struct date *date)
-{
-    *cursor = start;
-    return take_number(cursor, 2, &date->day) && take(cursor, '.') && take_number(cursor, 2, &date->month) &&
-           take(cursor, '.') && take_number(cursor, 4, &date->year);
-}
-
 static bool take_time_of_day(struct cursor *cursor, struct date *date)
 {
     return take_number(cursor, 2, &date->hour) && take(cursor, ':') &&
@@ -135,11 +127,9 @@ static bool take_time_of_day(struct cursor *cursor, struct date *date)
            (!take(cursor, ':') || take_seconds(cursor, &date->second_ns));
 }
 
-static bool take_iso(struct cursor *cursor, struct date *date)
+/* The time of day and the zone, where they follow a day. */
+static bool take_rest_of_date(struct cursor *cursor, struct date *date)
 {
-    struct cursor start = *cursor;
-    if (!take_iso_day(cursor, date) && !take_dotted_day(cursor, start, date))
-        return false;
     if (!take(cursor, 'T') && !take(cursor, ' '))
         return true;
     skip_blanks(cursor);
@@ -227,17 +217,47 @@ static bool date_exists(const struct date *date)
            date->minute < 60;
 }
 
-bool date_parse(struct text text, const char *format, int zone, int64_t *nanoseconds)
+static bool parse_date(struct text text, const char *format, bool only_the_day, int zone,
+                       int64_t *nanoseconds)
 {
     struct cursor cursor = {text.bytes, text.bytes + text.length};
     /* A format with no year gets a leap year, in which every day exists. */
     struct date date = {.year = 1972, .month = 1, .day = 1, .day_of_year = 1, .zone = zone};
-    bool read = format ? take_formatted(&cursor, format, &date) : take_iso(&cursor, &date);
+    bool read =
+        take_formatted(&cursor, format, &date) && (!only_the_day || take_rest_of_date(&cursor, &date));
     if (!read || cursor.next != cursor.end || !date_exists(&date))
         return false;
     int64_t days = day_number(date.year, date.month, date.day) + date.day_of_year - 1;
     *nanoseconds = (days * 86400 + date.hour * 3600 + date.minute * 60 - date.zone) * SECOND + date.second_ns;
     return true;
+}
+
+bool date_parse_ordered(struct text text, enum date_order order, int zone, int64_t *nanoseconds)
+{
+    static const char *const days[][5] = {
+        [DATE_ORDER_UNKNOWN] = {"%F", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y"},
+        [DATE_ORDER_DAY_FIRST] = {"%d/%m/%Y", "%d-%m-%Y", "%d/%m/%y"},
+        [DATE_ORDER_MONTH_FIRST] = {"%m/%d/%Y", "%m-%d-%Y", "%m/%d/%y"},
+    };
+    for (size_t i = 0; i < COUNT_OF(days[0]) && days[order][i]; i++)
+        if (parse_date(text, days[order][i], true, zone, nanoseconds))
+            return true;
+    return false;
+}
+
+bool date_parse(struct text text, const char *format, int zone, int64_t *nanoseconds)
+{
+    return format ? parse_date(text, format, false, zone, nanoseconds)
+                  : date_parse_ordered(text, DATE_ORDER_UNKNOWN, zone, nanoseconds);
+}
+
+unsigned date_orders(struct text text)
+{
+    int64_t unused = 0;
+    unsigned orders = 0;
+    for (enum date_order order = DATE_ORDER_DAY_FIRST; order <= DATE_ORDER_MONTH_FIRST; order++)
+        orders |= date_parse_ordered(text, order, 0, &unused) ? order : 0;
+    return orders;
 }
 
 bool zone_parse(struct text text, int *zone)
