@@ -85,13 +85,33 @@ test_table_times_take_units_and_dates() {
     expect_totals 'a, "b"|1|1500000000'
 }
 
+test_regional_dates_are_read_where_they_are_certain() {
+    for dates in '02/03/2026 23:00,14/03/2026 01:00' '3/2/26 11:00 PM,3/14/26 1:00 AM' \
+        '02.03.2026 23:00:00,14.03.2026 01:00:00' '2 Mar 2026 23:00,"Mar 14, 2026 01:00"'; do
+        printf 'name,start,end\na,%s\n' "$dates" | convert
+        expect_totals "a|1|$((11 * 24 * 3600 + 2 * 3600))000000000"
+    done
+    printf 'name,start,end\na,01/02/2026,01/03/2026\n' >dates.csv
+    convert --set dates=day-first <dates.csv
+    expect_totals "a|1|$((28 * 24 * 3600))000000000"
+    convert --set dates=month-first <dates.csv
+    expect_totals "a|1|$((24 * 3600))000000000"
+}
+
+test_doubts_about_a_table_are_voiced() {
+    printf 'name;start;end\na;0;2.000\nTotal;0;2.000\n' | convert
+    expect_totals 'a|1|2000000000'
+    expect_contains stderr 'the point is taken to stand before decimals'
+    expect_contains stderr 'remove it if it only sums the others'
+}
+
 test_faults_in_a_table_name_their_cause() {
     need_feature pcre2
     printf 'name,start,end\na,1,2\nb,soon,3\n' >bad.csv
     expect_error 1 'bad.csv:3' travert convert bad.csv -o out.prv
     expect_contains stderr soon
     printf 'name,start,end\na,01/02/2024 10:00,01/02/2024 11:00\n' >dates.csv
-    expect_error 1 '01/02/2024' travert convert dates.csv -o out.prv
+    expect_error 1 '--set dates=day-first' travert convert dates.csv -o out.prv
     printf 'name,start,end\na,1,5,2,5\n' >commas.csv
     expect_error 1 'commas.csv:2' travert convert commas.csv -o out.prv
     printf 'name,from,end\na,1,2\n' >other.csv
