@@ -143,6 +143,37 @@ static bool find_short_decimal(double real, struct decimal *value)
     return false;
 }
 
+/* For a real of moderate size, real * 10^decimals is exactly significand * 5^decimals / 2^shift. The
+ * nearest integer reads back if it is within half of the double's last place, which is 5^decimals here. */
+static bool find_moderate_decimal(double real, struct decimal *value)
+{
+    int exponent;
+    double fraction = frexp(fabs(real), &exponent);
+    if (exponent < -28 || exponent > 46 || fraction == 0.5)
+        return false;
+    uint64_t significand = (uint64_t)ldexp(fraction, DBL_MANT_DIG);
+
+    /* It starts at 14 or 15 digits, so that no shorter decimal is passed over. */
+    int decimals = DBL_DIG - 1 - (int)floor(exponent * 0.30103);
+    uint64_t last_place = 1;
+    for (int i = 0; i < decimals; i++)
+        last_place *= 5;
+    for (int shift = DBL_MANT_DIG - exponent - decimals; shift > 0; shift--, decimals++, last_place *= 5) {
+        struct wide scaled = wide_product(significand, last_place);
+        uint64_t unit = UINT64_C(1) << shift;
+        uint64_t above = scaled.low & (unit - 1);
+        if (above == unit / 2)
+            return false;
+        if ((above < unit / 2 ? above : unit - above) <= last_place / 2) {
+            int64_t nearest =
+                (int64_t)(scaled.high << (64 - shift) | scaled.low >> shift) + (above > unit / 2);
+            *value = decimal_reduce((struct decimal){real < 0 ? -nearest : nearest, -decimals});
+            return true;
+        }
+    }
+    return false;
+}
+
 static struct decimal round_to_digits(double real, int digits)
 {
     char text[NUMBER_ROOM];
@@ -176,7 +207,7 @@ bool decimal_from_double(double real, struct decimal *value)
 {
     if (!isfinite(real))
         return false;
-    if (!find_short_decimal(real, value))
+    if (!find_short_decimal(real, value) && !find_moderate_decimal(real, value))
         *value = decimal_reduce(find_long_decimal(real));
     return true;
 }

@@ -140,9 +140,27 @@ static void doubles_and_short_decimals_come_back(void)
     }
 }
 
+static void finds_the_digits_that_printf_finds(void)
+{
+    uint64_t state = 3;
+    for (int i = 0; i < 20000; i++) {
+        double real = ldexp((double)(test_random(&state) >> 11 | 1), i % 90 - 88);
+        char text[NUMBER_ROOM];
+        for (int digits = 15; digits <= 17; digits++) {
+            REQUIRE(snprintf(text, sizeof text, "%.*g", digits, real) > 0);
+            if (strtod(text, NULL) == real)
+                break;
+        }
+        struct decimal expected, value;
+        REQUIRE(parse_decimal(text_of(text), &expected) && decimal_from_double(real, &value));
+        REQUIRE(decimal_compare(value, expected) == 0);
+    }
+}
+
 int main(void)
 {
     static const struct test tests[] = {
+        TEST(finds_the_digits_that_printf_finds),
         TEST(operations_round_to_the_mantissa),
         TEST(arithmetic_agrees_with_the_compilers_wide_integers),
         TEST(doubles_give_their_shortest_decimal),
