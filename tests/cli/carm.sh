@@ -95,8 +95,8 @@ test_otf2_flops_add_up_and_survive_conversion() {
     expect_equal "$(carm_judge.py sum bursts.csv flops)" "$flops"
     expect_contains summary "$flops FLOPs"
     # 10000 FLOPs and 30000 accesses in 20 us; 320000 FLOPs and 20000 accesses of 32 bytes in 30 us.
-    carm_judge.py figures summary kernel_scalar Running 0.5 0.041667
-    carm_judge.py figures summary kernel_vector Running 10.667 0.5
+    carm_figures.sh summary kernel_scalar Running 0.5 0.041667
+    carm_figures.sh summary kernel_vector Running 10.667 0.5
 
     travert convert run/traces.otf2 -o run.prv
     carm run.prv -d converted
@@ -140,8 +140,8 @@ w0,log,50,60,,,
 w1,fft,70,73,12000000,1125000,375000
 END
     carm tasks.csv --tdl tasks.tdl --by Task -d out --table bursts.csv >summary
-    carm_judge.py figures summary fft Running 4 1
-    carm_judge.py figures summary "(total)" Running 3.125 0.78125
+    carm_figures.sh summary fft Running 4 1
+    carm_figures.sh summary "(total)" Running 3.125 0.78125
     expect_equal "$(sed 1d out/carm_gflops.csv | cut -f 4 | xargs printf '%.1f ')" "4.0 0.5 0.0 4.0 0.0 4.0 0.0 "
     expect_lacks out/carm_roofs.csv "	5.00"
     expect_contains bursts.csv "'=copy"
@@ -157,14 +157,15 @@ test_the_table_has_full_precision() {
 
 # shows_the_windows STEM DIR: Paraver's views of the trace show what the windows hold.
 shows_the_windows() {
-    for window in "$2"/*.csv; do
-        case $window in *.legend.csv) continue ;; esac
-        metric=$(basename "$window" .csv)
-        paramedir "$1.prv" "$1.$metric.cfg" shown.csv 2>complaints
-        [ ! -s complaints ] || fail "$(cat complaints)"
-        carm_judge.py timeline "$window" shown.csv 1
-        rm shown.csv
+    stem=$1 folder=$2
+    mkdir "$folder/shown"
+    set --
+    for view in "$stem".carm_*.cfg; do
+        set -- "$@" "$view" "$folder/shown/$(basename "${view#"$stem".}" .cfg).csv"
     done
+    paramedir "$stem.prv" "$@" 2>complaints
+    [ ! -s complaints ] || fail "$(cat complaints)"
+    carm_judge.py timelines "$folder" "$folder/shown"
 }
 
 test_the_annotated_trace_shows_the_windows() {

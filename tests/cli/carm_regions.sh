@@ -31,18 +31,18 @@ test_nested_regions_with_rotating_sets_and_barriers() {
         mark=$([ $sets = one ] || echo '~')
         carm_traces.py rotating run $sets
         expect_status 0 travert carm run.prv --by 'User function'
-        carm_judge.py figures stdout solve Running "${mark}0.1" "${mark}0.0625"
-        carm_judge.py figures stdout spmv Running "${mark}1" "${mark}0.0625"
-        carm_judge.py figures stdout dgemm Running "${mark}20" "${mark}2.5"
-        carm_judge.py figures stdout solve waiting "${mark}0"
+        carm_figures.sh stdout solve Running "${mark}0.1" "${mark}0.0625"
+        carm_figures.sh stdout spmv Running "${mark}1" "${mark}0.0625"
+        carm_figures.sh stdout dgemm Running "${mark}20" "${mark}2.5"
+        carm_figures.sh stdout solve waiting "${mark}0"
         expect_contains stderr "labelled regions contain MPI calls"
 
         # Per iteration: solve 200 us, 20000 FLOPs and 320000 bytes; spmv 400 us, 400000 and
         # 6400000; dgemm 400 us, 8000000 and 3200000.
         expect_status 0 travert carm run.prv --by 60000019 --inclusive
-        carm_judge.py figures stdout solve Running "${mark}8.42" "${mark}0.848790"
-        carm_judge.py figures stdout spmv Running "${mark}10.5" "${mark}0.875"
-        carm_judge.py figures stdout dgemm Running "${mark}20" "${mark}2.5"
+        carm_figures.sh stdout solve Running "${mark}8.42" "${mark}0.848790"
+        carm_figures.sh stdout spmv Running "${mark}10.5" "${mark}0.875"
+        carm_figures.sh stdout dgemm Running "${mark}20" "${mark}2.5"
     done
     expect_contains stderr "counter sets rotate"
 }
@@ -60,7 +60,7 @@ test_real_rotating_sets() {
     carm_judge.py estimate "$trace" >expected
     read -r gflops intensity <expected
     expect_status 0 travert carm "$trace" --by 'User function' -d out
-    carm_judge.py figures stdout adi Running "~$gflops" "~$intensity"
+    carm_figures.sh stdout adi Running "~$gflops" "~$intensity"
     expect_contains stderr "never counted in the same burst"
     expect_contains stderr "--access-bytes"
 }
@@ -95,7 +95,7 @@ test_garbage_is_not_measured() {
         "4000 1=2000 2=1 3=1"
     expect_error 0 "2 counter readings are garbage" travert carm t.prv
     expect_equal "$(values carm_gflops.csv)" "2 0 0 2"
-    carm_judge.py figures stdout "(total)" Running "~2"
+    carm_figures.sh stdout "(total)" Running "~2"
     expect_error 1 "garbage" travert carm t.prv --strict -d strict
     expect_absent strict
 }
@@ -104,7 +104,7 @@ test_the_zeros_of_a_cut_are_not_measured() {
     readings "1000 1=0 2=0 3=0" "2000 1=2000 2=1 3=1" "3000 1=0 2=1 3=1" "4000 1=0 2=0 3=0"
     expect_error 0 "looks like a cut" travert carm t.prv --peak 10 --dram 10
     expect_equal "$(values carm_roofs.csv)" "0 4 5 0"
-    carm_judge.py figures stdout "(total)" Running 1
+    carm_figures.sh stdout "(total)" Running 1
 }
 
 # No real cut has the roofline's counters, so instructions and cycles stand in for them.
@@ -128,9 +128,9 @@ test_waiting_inside_a_burst_is_told() {
 test_a_channel_serves_as_the_window() {
     expected="1.1.1@1000 1.1.1@2000 1.1.1@3000 1.1.1@4000 1.1.1@5000 1.2.1@2000 1.2.1@3000"
     expect_equal "$(unmasked "$DATA/carm/Region_tiny.csv")" "$expected"
-    carm_judge.py figures stdout "Regions 2 to 3" Running 9.3333 0.125
+    carm_figures.sh stdout "Regions 2 to 3" Running 9.3333 0.125
     expect_equal "$(unmasked Region)" "$expected"
-    carm_judge.py figures stdout "Region 2" Running 6 0.125
+    carm_figures.sh stdout "Region 2" Running 6 0.125
     expect_contains stderr "the region changes between two counter readings (1 burst, first thread 1.2.1"
     expect_error 1 "it has 'State', 'Region'" travert carm "$TINY" --by Kernel -d out
 }
@@ -158,7 +158,7 @@ test_a_window_as_people_save_it() {
     { printf '\357\273\277' && sed 's/$/ \r\n/' "$DATA/carm/Region_tiny.csv"; } >dos.csv
     printf -- '-2--1 "Below" 1,2,3\r\n1 "One",0,0,255\r\n2 - 3.5 "Two" 255,0,0' >dos.legend.csv
     expect_equal "$(unmasked dos.csv)" "$expected"
-    carm_judge.py figures stdout Two Running 9.3333
+    carm_figures.sh stdout Two Running 9.3333
     sed '1!s/\.00/,00/g; s/	/;/g' "$DATA/carm/Region_tiny.csv" >commas.csv
     expect_equal "$(unmasked commas.csv)" "$expected"
     sed 1d "$DATA/carm/Region_tiny.csv" >bare.csv

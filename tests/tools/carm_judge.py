@@ -4,8 +4,7 @@
     carm_judge.py windows TRACE.prv DIR    every window, for Intel's doubles and the roofs of ROOFS
     carm_judge.py reference EXPECTED DIR   against the CARM tool's results for the tiny trace
     carm_judge.py estimate TRACE.prv       prints GFLOP/s and FLOP/B inside user functions, from PAPI's counters
-    carm_judge.py figures SUMMARY REGION STATE GFLOPS INTENSITY
-    carm_judge.py timeline WINDOW.csv PARAMEDIR.csv SCALE
+    carm_judge.py timelines DIR SHOWN       each window against paramedir's export of the same name
     carm_judge.py sum TABLE.csv COLUMN     prints it
 """
 import bisect
@@ -149,24 +148,15 @@ def estimate(trace: str) -> None:
     print(flops, flops / (8 * (loads + stores)))
 
 
-def figures(summary: str, region: str, state: str, *expected: str) -> None:
-    rows = [re.split(r"\s{2,}", line) for line in lines_of(Path(summary))]
-    found = [row for row in rows if row[:2] == [region, state]]
-    require(len(found) == 1, f"{len(found)} rows for {region}, {state} in {rows}")
-    for cell, figure in zip(found[0][4:], expected):
-        marked = cell.startswith("~") == figure.startswith("~")
-        close = cell == figure or math.isclose(float(cell.lstrip("~")), float(figure.lstrip("~")), rel_tol=6e-4)
-        require(marked and close, f"{region}, {state}: {cell}, not {figure}")
-
-
-def timeline(window: str, exported: str, scale: str) -> None:
-    """Paraver's timeline, which shows the values times `scale`, at the middle of each row."""
-    shown = defaultdict(list)
-    for thread, start, _, value in window_rows(Path(exported)):
-        shown[thread].append((start, value))
-    for thread, start, duration, value in window_rows(Path(window)):
-        seen = shown[thread][bisect.bisect(shown[thread], (start + duration / 2, math.inf)) - 1][1]
-        require(abs(seen - value * float(scale)) < 0.011, f"{window}: {thread} at {start} shows {seen}, not {value}")
+def timelines(folder: str, exports: str) -> None:
+    """Paraver's value at the middle of each row. paramedir prints two decimals."""
+    for name in WINDOWS:
+        shown = defaultdict(list)
+        for thread, start, _, value in window_rows(Path(exports, f"carm_{name}.csv")):
+            shown[thread].append((start, value))
+        for thread, start, duration, value in window_rows(Path(folder, f"carm_{name}.csv")):
+            seen = shown[thread][bisect.bisect(shown[thread], (start + duration / 2, math.inf)) - 1][1]
+            require(abs(seen - value) < 0.00501, f"{name}: {thread} at {start} shows {seen}, not {value}")
 
 
 def column_sum(table: str, column: str) -> None:
@@ -179,8 +169,7 @@ if __name__ == "__main__":
         "windows": windows,
         "reference": reference,
         "estimate": estimate,
-        "figures": figures,
-        "timeline": timeline,
+        "timelines": timelines,
         "sum": column_sum,
     }
     commands[sys.argv[1]](*sys.argv[2:])
