@@ -263,7 +263,7 @@ def same_dump(ours: Dump, theirs: Dump) -> Iterator[str]:
     our_levels = levels(ours)
     for variable, expected in levels(theirs).items():
         # pj_dump adds changes up in floats of 32 bits.
-        tolerance = 1e-5 * max(map(abs, expected))
+        tolerance = 1e-5 * max(abs(level) for level in expected)
         if any(abs(a - b) > tolerance for a, b in zip(sorted(our_levels[variable]), sorted(expected))):
             yield f"{variable} is {our_levels[variable]}; expected {expected}"
 
