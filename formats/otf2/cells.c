@@ -187,14 +187,14 @@ struct cell cell_of_peer_group(const struct page *page)
     return page->peer ? cell_of_optional32(page, page->peer->group) : missing_cell();
 }
 
-/* For the record in hand, and for the end of its location. */
-enum { RESERVED_CELLS = 2 * RECORD_CELL_LIMIT };
-
 /* NULL when memory runs out. */
 static inline struct cell *allocate_items(struct page *page, size_t count)
 {
-    if (LIKELY(page->next && (size_t)(page->end - page->next) >= count + RESERVED_CELLS))
-        return page->end -= count;
+    if (LIKELY(count < page->item_room)) {
+        page->item_room -= count;
+        page->next_item += count;
+        return page->next_item - count;
+    }
     struct cell *items = arena_allocate(&page->arena, (count + 1) * sizeof *items);
     page->failed |= !items;
     return items;
@@ -285,11 +285,8 @@ struct cell list_of_readings(struct page *page, uint32_t metric, size_t count, c
     return list_cell(items, count);
 }
 
-struct cell list_of_attributes(struct page *page, const OTF2_AttributeList *attributes)
+struct cell list_of_attributes(struct page *page, size_t count, const OTF2_AttributeList *attributes)
 {
-    size_t count = OTF2_AttributeList_GetNumberOfElements(attributes);
-    if (LIKELY(count == 0))
-        return missing_cell();
     struct cell *items = allocate_items(page, 3 * count);
     for (size_t i = 0; items && i < count; i++) {
         OTF2_AttributeRef id = OTF2_UNDEFINED_ATTRIBUTE;

@@ -6,10 +6,12 @@
 #include "formats/otf2/words.h"
 #include "tdl/records.h"
 
-/* Where cells go. Records grow up from `next` and their lists down from `end`; lists that do not
- * fit there, and made-up text, go to the arena. */
+/* Where cells go. Records and their lists each fill an array from its start, which suits the cache.
+ * Lists that do not fit there, and made-up text, go to the arena. */
 struct page {
     struct cell *next, *end;
+    struct cell *next_item;
+    size_t item_room;
     struct arena arena;
     bool failed; /* to allocate */
     const struct registry *registry;
@@ -107,7 +109,6 @@ struct cell list_of_ranks(struct page *page, uint32_t group);
 struct cell list_of_members(struct page *page, uint32_t metric);
 struct cell list_of_readings(struct page *page, uint32_t metric, size_t count, const OTF2_Type *types,
                              const OTF2_MetricValue *values);
-/* Missing if there are none. */
-struct cell list_of_attributes(struct page *page, const OTF2_AttributeList *attributes);
+struct cell list_of_attributes(struct page *page, size_t count, const OTF2_AttributeList *attributes);
 
 #endif

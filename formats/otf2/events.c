@@ -2,8 +2,8 @@
 
 #include "formats/otf2/kinds.h"
 
-/* Room for a record with a few short lists, and for the location's end. */
-enum { PAGE_MARGIN = 8 * RECORD_CELL_LIMIT };
+/* Room for a record and for the location's end, and for a short list. */
+enum { RECORD_MARGIN = 2 * RECORD_CELL_LIMIT, ITEM_MARGIN = 64 };
 
 void recorder_turn_page(struct recorder *recorder, struct page *page)
 {
@@ -13,7 +13,8 @@ void recorder_turn_page(struct recorder *recorder, struct page *page)
 
 bool recorder_is_full(const struct recorder *recorder)
 {
-    return recorder->page->end - recorder->page->next < PAGE_MARGIN;
+    const struct page *page = recorder->page;
+    return page->end - page->next < RECORD_MARGIN || page->item_room < ITEM_MARGIN;
 }
 
 static void count_strays(struct recorder *recorder, uint64_t count, uint64_t position)
@@ -74,7 +75,8 @@ static inline OTF2_CallbackCode end_event(struct recorder *recorder, struct cell
 {
     if (UNLIKELY(!out))
         return recorder->skips_strays ? OTF2_CALLBACK_SUCCESS : OTF2_CALLBACK_INTERRUPT;
-    *out = list_of_attributes(recorder->page, attributes);
+    size_t count = OTF2_AttributeList_GetNumberOfElements(attributes);
+    *out = LIKELY(count == 0) ? missing_cell() : list_of_attributes(recorder->page, count, attributes);
     recorder->page->next = out + 1;
     return recorder_is_full(recorder) ? OTF2_CALLBACK_INTERRUPT : OTF2_CALLBACK_SUCCESS;
 }

@@ -235,6 +235,8 @@ static void clear_sheet(struct sheet *sheet, const struct registry *registry, co
     arena_reset(&sheet->page.arena);
     sheet->page = (struct page){.next = sheet->cells,
                                 .end = sheet->cells + SHEET_CELLS,
+                                .next_item = sheet->items,
+                                .item_room = SHEET_CELLS,
                                 .arena = sheet->page.arena,
                                 .registry = registry,
                                 .location = location};

@@ -23,7 +23,7 @@ struct tally {
     uint64_t at; /* the first: a byte of the file, or for strays an event */
 };
 
-enum { SHEET_CELLS = 16 << 10 };
+enum { SHEET_CELLS = 8 << 10 };
 
 /* Some records of one location, and what went wrong among them. */
 struct sheet {
@@ -32,7 +32,7 @@ struct sheet {
     bool has_definition_file, ends_location, failed;
     struct tally losses[LOSS_COUNT];
     struct error error;
-    struct cell cells[SHEET_CELLS];
+    struct cell cells[SHEET_CELLS], items[SHEET_CELLS];
 };
 
 /* Start it zeroed but for the first three members. */
