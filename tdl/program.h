@@ -28,6 +28,8 @@ enum opcode {
     OP_LOOKUP_1,        /* key b in table `detail`, and jumps if it is there */
     OP_LOOKUP_2,        /* keys b and c */
     OP_LOOKUP_3,        /* keys b, c and d */
+    OP_PUT_1,           /* c under key b in table `detail`; the plan is the call that does it in any case */
+    OP_ATTACH_ROWS,     /* an OP_FIRST_ROW whose loop is one lookup of a channel and one attachment to it */
     OP_FIRST_ROW,       /* as OP_NEXT_ROW from the start, but jumps if there is none */
     OP_NEXT_ROW,     /* of list b, counted in c, to `detail` registers from a; jumps back if there is one */
     OP_APPEND,       /* b to list a */

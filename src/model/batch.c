@@ -20,12 +20,14 @@ int batch_grow(struct batch *batch, size_t size)
     return 0;
 }
 
-static uint64_t total_text_length(const struct field *fields, size_t count)
+static uint64_t total_text_length(const struct field *fields, size_t count, bool *has_text)
 {
     uint64_t length = 0;
     for (size_t i = 0; i < count; i++) {
-        if (fields[i].type == FIELD_TEXT)
-            length += fields[i].text.length;
+        if (fields[i].type != FIELD_TEXT)
+            continue;
+        length += fields[i].text.length;
+        *has_text = true;
     }
     return length;
 }
@@ -54,7 +56,8 @@ struct event *batch_attach(struct batch *batch, struct event *event, const struc
         return event;
     if (count > UINT16_MAX)
         return NULL;
-    uint64_t text_length = total_text_length(fields, count);
+    bool has_text = false;
+    uint64_t text_length = total_text_length(fields, count, &has_text);
     uint64_t added = count * sizeof *fields + text_length + (0 - text_length) % EVENT_ALIGNMENT;
     size_t offset = (size_t)((char *)event - batch->bytes);
     if (event->size + added > EVENT_SIZE_LIMIT || !batch_extend(batch, (size_t)added))
@@ -64,7 +67,8 @@ struct event *batch_attach(struct batch *batch, struct event *event, const struc
     event->size += (uint32_t)added;
     event->field_count = (uint16_t)count;
     memcpy(event_fields(event), fields, count * sizeof *fields);
-    gather_texts(event, texts);
+    if (has_text)
+        gather_texts(event, texts);
     return event;
 }
 

@@ -201,6 +201,11 @@ struct operand compile_lookup(struct compiler *compiler, uint32_t table, const s
 void compile_put(struct compiler *compiler, uint32_t table, struct operand key, struct operand value)
 {
     call_on_table(compiler, "put", table, value, &key, 1);
+    struct instruction *put = &compiler->program->instructions[code_here(compiler) - 1];
+    put->opcode = OP_PUT_1;
+    put->detail = (uint16_t)table;
+    put->b = key.reg;
+    put->c = value.reg;
 }
 
 struct operand compile_index(struct compiler *compiler, const struct expression *index)
@@ -244,7 +249,10 @@ static void assign_entry(struct compiler *compiler, const struct statement *stat
     struct operand value = compile_stored(compiler, statement);
     if (statement->updates)
         value = updated(compiler, statement, compile_lookup(compiler, table, keys, count), value);
-    call_on_table(compiler, "put", table, value, keys, count);
+    if (count == 1)
+        compile_put(compiler, table, keys[0], value);
+    else
+        call_on_table(compiler, "put", table, value, keys, count);
 }
 
 static void assign_variable(struct compiler *compiler, const struct statement *statement)

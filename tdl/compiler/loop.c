@@ -59,12 +59,28 @@ static struct operand compile_rows(struct compiler *compiler, const struct expre
     return rows;
 }
 
+static bool is_column(const struct instruction *first_row, uint32_t reg)
+{
+    return reg >= first_row->a && reg < first_row->a + first_row->detail;
+}
+
+/* `for r in readings { attach channels[r.id] = r.value; }` is how a list of counters is read. */
+static void fuse_attachments(struct compiler *compiler, uint32_t top)
+{
+    struct instruction *body = &compiler->program->instructions[top], *first_row = body - 1;
+    if (code_here(compiler) == top + 2 && first_row->opcode == OP_FIRST_ROW &&
+        body[0].opcode == OP_LOOKUP_1 && body[1].opcode == OP_ATTACH && !body[1].detail &&
+        body[1].a == body[0].a && is_column(first_row, body[0].b) && is_column(first_row, body[1].b))
+        first_row->opcode = OP_ATTACH_ROWS;
+}
+
 static void compile_for_each(struct compiler *compiler, const struct statement *statement)
 {
     struct loop loop;
     struct instruction step =
         open_rows(compiler, &loop, statement->name, compile_rows(compiler, statement->value));
     compile_block(compiler, statement->body);
+    fuse_attachments(compiler, loop.top);
     code_land(compiler, loop.next_turn.jumps);
     loop_close(compiler, &loop, step);
 }

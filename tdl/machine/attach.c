@@ -96,19 +96,34 @@ static struct cell cell_of_reading(const struct field *field)
                : cell_integer(field->number);
 }
 
-static int count_since_last(struct machine *machine, struct field *field, uint32_t container)
+/* False unless both totals are integers, and in order. */
+static ALWAYS_INLINE bool count_plainly(struct field *field, struct cell *last)
+{
+    int64_t total = field->number;
+    if (field->type != FIELD_NUMBER || field->exponent || last->kind != CELL_INTEGER || last->integer < 0 ||
+        total < last->integer)
+        return false;
+    field->number = total - last->integer;
+    last->integer = total;
+    return true;
+}
+
+static NEVER_INLINE int count_since_last(struct machine *machine, struct field *field, uint32_t container)
 {
     struct cell key = cell_integer((int64_t)container << 24 | field->channel), total = cell_of_reading(field),
                 count;
     struct cell *last = dictionary_find(&machine->pending.totals, &key, 1);
+    struct channel_habits *habits = &machine->objects.habits[field->channel];
+    habits->total = last;
+    habits->total_container = container;
+    habits->totals_capacity = machine->pending.totals.capacity;
     if (UNLIKELY(!last)) {
         *field = (struct field){.channel = field->channel};
         return dictionary_put(&machine->pending.totals, &key, 1, &total, &machine->budget, machine->error);
     }
-    if (LIKELY(total.kind == CELL_INTEGER && last->kind == CELL_INTEGER && last->integer >= 0 &&
-               total.integer >= last->integer)) {
-        field->number -= last->integer;
-    } else if (arithmetic_relate(&total, last, &machine->program->clock) == RELATION_LESS) {
+    if (count_plainly(field, last))
+        return 0;
+    if (arithmetic_relate(&total, last, &machine->program->clock) == RELATION_LESS) {
         machine_count(machine, FINDING_REPAIRED, "readings of a cumulative counter go down, and count as 0",
                       1);
         *field = (struct field){.channel = field->channel};
@@ -122,12 +137,21 @@ static int count_since_last(struct machine *machine, struct field *field, uint32
     return 0;
 }
 
+static ALWAYS_INLINE int take_reading(struct machine *machine, struct field *field, uint32_t container)
+{
+    const struct channel_habits *habits = &machine->objects.habits[field->channel];
+    if (!habits->cumulative)
+        return 0;
+    bool is_known = habits->total && habits->total_container == container &&
+                    habits->totals_capacity == machine->pending.totals.capacity;
+    return is_known && count_plainly(field, habits->total) ? 0 : count_since_last(machine, field, container);
+}
+
 static int take_readings(struct machine *machine, uint32_t container, struct field_list **fields)
 {
     struct field_list *readings = &machine->pending.readings, *attributes = &machine->pending.attributes;
     for (size_t i = 0; i < readings->count; i++)
-        if (machine->objects.habits[readings->items[i].channel].cumulative &&
-            count_since_last(machine, &readings->items[i], container))
+        if (take_reading(machine, &readings->items[i], container))
             return -1;
     for (size_t i = 0; i < attributes->count; i++) {
         if (make_room(machine, readings))

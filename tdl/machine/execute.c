@@ -11,9 +11,10 @@ static ALWAYS_INLINE step unless_failed(int status, step at)
     return UNLIKELY(status) ? NULL : at + 1;
 }
 
+/* The hint keeps this a branch. As a conditional move, it would make all later steps wait for it. */
 static ALWAYS_INLINE step jump_if(bool condition, step code, step at)
 {
-    return condition ? code + at->target : at + 1;
+    return UNLIKELY(condition) ? code + at->target : at + 1;
 }
 
 static ALWAYS_INLINE bool are_related(const struct machine *machine, const struct cell *a,
@@ -117,6 +118,28 @@ static ALWAYS_INLINE step look_up(struct machine *machine, struct cell *register
     return UNLIKELY(machine_borrow(machine, &registers[at->a], found)) ? NULL : code + at->target;
 }
 
+/* NULL also for any other key. */
+static ALWAYS_INLINE struct cell *find_by_integer(const struct dictionary *table, const struct cell *key)
+{
+    struct dictionary_key packed = {{0}, 0};
+    return key->kind == CELL_INTEGER && dictionary_key_add(&packed, 0, key)
+               ? dictionary_find_packed(table, &packed)
+               : NULL;
+}
+
+static ALWAYS_INLINE int put(struct machine *machine, struct cell *registers, step at)
+{
+    struct dictionary *table = &machine->tables[at->detail];
+    const struct cell *key = &registers[at->b], *value = &registers[at->c];
+    if (key->kind != CELL_INTEGER || value->kind == CELL_TEXT)
+        return function_call(machine, at->plan, &registers[at->a]);
+    struct cell *held = value->kind == CELL_MISSING ? NULL : find_by_integer(table, key);
+    if (!held || held->kind == CELL_TEXT)
+        return dictionary_put(table, key, 1, value, &machine->budget, machine->error);
+    cell_copy(held, value);
+    return 0;
+}
+
 static ALWAYS_INLINE step choose_case(const struct machine *machine, step code, step at)
 {
     const struct cell *target = dictionary_find(&machine->tables[at->detail], &machine->registers[at->a], 1);
@@ -171,6 +194,28 @@ static ALWAYS_INLINE int attach(struct machine *machine, const struct cell *chan
     readings->items[readings->count++] =
         (struct field){.number = value->integer, .channel = (uint32_t)channel->integer};
     return 0;
+}
+
+/* The whole loop at once, if it only gives counters integers. Otherwise nothing is done. */
+static ALWAYS_INLINE bool attach_rows(struct machine *machine, const struct cell *list, step at)
+{
+    struct field_list *readings = &machine->pending.readings;
+    if (list->kind != CELL_LIST || list->length > readings->capacity - readings->count)
+        return false;
+    const struct dictionary *table = &machine->tables[at[1].detail];
+    const struct channel *channels = machine->definitions->channels;
+    const struct cell *key = list->items + (at[1].b - at->a), *value = list->items + (at[2].b - at->a);
+    for (size_t i = 0, width = at->detail, rows = list->length; i < rows; i++) {
+        const struct cell *channel = find_by_integer(table, &key[i * width]);
+        if (!channel || channel->kind != CELL_CHANNEL || value[i * width].kind != CELL_INTEGER ||
+            channels[channel->integer].kind != CHANNEL_COUNTER)
+            return false;
+        readings->items[readings->count + i] =
+            (struct field){.number = value[i * width].integer, .channel = (uint32_t)channel->integer};
+    }
+    readings->count += list->length;
+    machine->steps -= list->length;
+    return true;
 }
 
 static ALWAYS_INLINE int emit(struct machine *machine, const struct event_plan *plan)
@@ -255,6 +300,10 @@ static ALWAYS_INLINE step execute(struct machine *machine, struct cell *register
         return look_up(machine, registers, code, at, 2);
     case OP_LOOKUP_3:
         return look_up(machine, registers, code, at, 3);
+    case OP_PUT_1:
+        return unless_failed(put(machine, registers, at), at);
+    case OP_ATTACH_ROWS:
+        return jump_if(attach_rows(machine, &registers[at->b], at) || !take_row(registers, at, 0), code, at);
     case OP_FIRST_ROW:
         return jump_if(!take_row(registers, at, 0), code, at);
     case OP_NEXT_ROW:
@@ -321,10 +370,13 @@ int machine_run(struct machine *machine, struct batch *batch, struct error *erro
         step next = execute(machine, registers, code, at);
         if (UNLIKELY(!next))
             next = recover(machine, at);
-        if (UNLIKELY(!next))
+        if (UNLIKELY(!next)) {
+            machine_report_repeats(machine);
             return -1;
+        }
         at = next;
     }
+    machine_report_repeats(machine);
     machine->resume = at;
     return at->opcode == OP_END && machine->next_record == machine->records_end;
 }

@@ -126,6 +126,40 @@ int machine_reject(struct machine *machine, const struct place *described)
     return 0;
 }
 
+static bool is_latest(const struct repeats *repeats, enum finding_level level, struct text what)
+{
+    return repeats->level == level && text_equals(what, (struct text){repeats->what, repeats->length});
+}
+
+bool machine_count_repeat(struct machine *machine, enum finding_level level, struct text what)
+{
+    if (machine->repeats.reported < FINDING_PLACES || !is_latest(&machine->repeats, level, what))
+        return false;
+    machine->repeats.unreported++;
+    return true;
+}
+
+void machine_report_repeats(struct machine *machine)
+{
+    struct repeats *repeats = &machine->repeats;
+    if (repeats->unreported)
+        report_count(machine->run->report, repeats->level, repeats->what, repeats->unreported, NULL);
+    repeats->unreported = 0;
+}
+
+static void note_latest(struct machine *machine, enum finding_level level, struct text what)
+{
+    struct repeats *repeats = &machine->repeats;
+    if (what.length > PHRASE_LIMIT)
+        return;
+    if (!is_latest(repeats, level, what)) {
+        machine_report_repeats(machine);
+        *repeats = (struct repeats){.level = level, .length = what.length};
+        memcpy(repeats->what, what.bytes, what.length);
+    }
+    repeats->reported++;
+}
+
 void machine_count(struct machine *machine, enum finding_level level, const char *what, uint64_t count)
 {
     char position[POSITION_ROOM];
@@ -133,6 +167,7 @@ void machine_count(struct machine *machine, enum finding_level level, const char
         report_count(machine->run->report, level, what, count, NULL);
         return;
     }
+    note_latest(machine, level, text_of(what));
     machine_print_position(machine, position);
     report_count(machine->run->report, level, what, count, "%s", position);
 }

@@ -29,6 +29,16 @@ struct deferred_record {
     struct cell cells[];
 };
 
+enum { PHRASE_LIMIT = 400 };
+
+/* The latest finding. Once the report has its places, a repeat needs neither a place nor the lock. */
+struct repeats {
+    enum finding_level level;
+    char what[PHRASE_LIMIT + 1];
+    size_t length;
+    uint64_t reported, unreported;
+};
+
 struct machine {
     const struct program *program;
     struct cell *registers;
@@ -64,6 +74,7 @@ struct machine {
     struct open_states open_states;
     struct dictionary clocks;  /* of relative and wrapping times */
     struct dictionary phrases; /* of what the description has reported */
+    struct repeats repeats;
     struct deferred_record *deferred, **deferred_end;
     bool replaying;
 
@@ -97,6 +108,9 @@ int machine_refuse(struct machine *machine, const char *format, ...) PRINTF_LIKE
 /* Adds the places to the error at hand. Gives 0 if --keep-going lets the record be skipped. */
 MUST_CHECK int machine_reject(struct machine *machine, const struct place *described);
 void machine_count(struct machine *machine, enum finding_level level, const char *what, uint64_t count);
+/* Counts one more of the latest finding, if this is it and that is all that is left to do. */
+bool machine_count_repeat(struct machine *machine, enum finding_level level, struct text what);
+void machine_report_repeats(struct machine *machine);
 
 enum { POSITION_ROOM = 1024 };
 void machine_print_position(const struct machine *machine, char text[POSITION_ROOM]);

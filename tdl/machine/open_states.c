@@ -9,12 +9,15 @@ enum { LEVEL_LIMIT = 1 << 23, SEARCH_DEPTH = 4096 };
 
 struct state_stack *open_states_find(const struct open_states *stacks, uint32_t container, uint32_t channel)
 {
+    if (stacks->latest && stacks->latest_container == container && stacks->latest_channel == channel)
+        return stacks->latest;
     const uint64_t *index = map_find(&stacks->index, container, channel);
     return index ? &stacks->items[*index - 1] : NULL;
 }
 
 static struct state_stack *add_stack(struct open_states *stacks, const struct event *event)
 {
+    stacks->latest = NULL;
     if (ARRAY_RESERVE(stacks->items, stacks->capacity, stacks->count + 1))
         return NULL;
     uint64_t *index = map_insert(&stacks->index, event->container, event->channel);
@@ -47,6 +50,9 @@ int open_states_apply(struct open_states *stacks, const struct event *event, str
         stack = add_stack(stacks, event);
     if (!stack)
         return fail_memory(error);
+    stacks->latest = stack;
+    stacks->latest_container = event->container;
+    stacks->latest_channel = event->channel;
     stacks->level_count -= stack->depth;
     if (event->kind == EVENT_SET || event->kind == EVENT_RESET)
         stack->depth = 0;

@@ -18,6 +18,8 @@ struct state_stack {
 
 /* Zeroed, it is empty. */
 struct open_states {
+    struct state_stack *latest; /* that was changed; the next is often the same */
+    uint32_t latest_container, latest_channel;
     struct map index; /* by container and channel, from 1 */
     struct state_stack *items;
     size_t count, capacity, level_count;

@@ -2,7 +2,7 @@
 #include "tdl/machine/explain.h"
 #include "tdl/machine/functions.h"
 
-enum { PHRASE_LIMIT = 400, FINDING_LIMIT = 1000, STEPS_OF_A_REPORT = 300 };
+enum { FINDING_LIMIT = 1000, STEPS_OF_A_REPORT = 300 };
 
 static struct text phrase_of(const struct cell *argument)
 {
@@ -25,6 +25,11 @@ static int report(struct machine *machine, const struct cell *arguments, struct 
     (void)result;
     const char *statement = machine->call->function->name;
     struct text text = phrase_of(&arguments[0]);
+    enum finding_level level = strcmp(statement, "warn") == 0     ? FINDING_REPAIRED
+                               : strcmp(statement, "ignore") == 0 ? FINDING_LEFT_OUT
+                                                                  : FINDING_NOTE;
+    if (!machine->explanation && machine_count_repeat(machine, level, text))
+        return 0;
     struct dictionary *phrases = &machine->phrases;
     struct cell key = cell_text(text), known = cell_integer(1);
     if (phrases->count >= FINDING_LIMIT && !dictionary_find(phrases, &key, 1))
@@ -33,11 +38,10 @@ static int report(struct machine *machine, const struct cell *arguments, struct 
         return -1;
     char phrase[PHRASE_LIMIT + 1] = "";
     memcpy(phrase, text.bytes, text.length);
-    if (strcmp(statement, "note") == 0)
+    if (level == FINDING_NOTE)
         report_note(machine->run->report, "%s", phrase);
     else
-        machine_count(machine, strcmp(statement, "warn") == 0 ? FINDING_REPAIRED : FINDING_LEFT_OUT, phrase,
-                      1);
+        machine_count(machine, level, phrase, 1);
     if (machine->explanation)
         explain_remark(machine, statement, text);
     return machine_spend(machine, STEPS_OF_A_REPORT);
