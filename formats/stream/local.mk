@@ -7,3 +7,4 @@ libcore_la_SOURCES += formats/stream/read.c
 libcore_la_SOURCES += formats/stream/verify.c
 libcore_la_SOURCES += formats/stream/verify.h
 libcore_la_SOURCES += formats/stream/write.c
+libcore_la_SOURCES += formats/stream/stream.h
