@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { compareExports } from "./exports.js";
 import { BURSTS, NAMES, TRACE, WITH_WINDOW, assertNear } from "./fixture.js";
-import { settle } from "./harness.js";
+import { settle, travert } from "./harness.js";
 import { makeBurst, simulate } from "./solver.js";
 
 /** @import {Visit} from "./harness.js" */
@@ -31,6 +32,7 @@ function rotatingSets() {
     return Array.from({ length: 10 }, (_, at) => makeBurst(1, at * 1e6, 1e6, 1, sets[at % 2]));
 }
 
+const ARCHIVE = fileURLToPath(new URL("../../examples/kernels", import.meta.url));
 const MANY_NAMES = Array.from({ length: 300 }, (_, at) => `function ${at}`);
 
 /** @type {Case[]} */
@@ -91,6 +93,25 @@ export default [
             );
             assert.equal((await visit.rows())[0]["GFLOP/s"], "≈ 2");
             await compareExports(visit, folder, TRACE, 10);
+        },
+    },
+    {
+        name: "inclusive regions of an OTF2 archive are those of travert carm",
+        forms: SINGLE,
+        words: [ARCHIVE, "-d", ".", "--by", "Region", "--inclusive"],
+        async check(visit, folder) {
+            const summary = travert(folder, ["carm", ...this.words]).split("\n");
+            const running = summary
+                .map((line) => line.split(/ +/))
+                .filter((cells) => /^\w+ Running/.test(cells.join(" ")));
+            await visit.set("Begin in seconds", 0.005);
+            const rows = (await visit.rows()).filter((row) => !row.Region.endsWith("(waiting)"));
+            assert.deepEqual(
+                rows.map((row) => [row.Region, row.Bursts]),
+                running.map(([name, , bursts]) => [name, bursts]),
+            );
+            rows.forEach((row, at) => assertNear(row["GFLOP/s"], Number(running[at][4])));
+            assert.equal(rows[0].Region, "main");
         },
     },
     {
