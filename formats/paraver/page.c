@@ -3,7 +3,7 @@
 void page_init(struct page *page, struct printer *printer, const struct run *run, struct error *error)
 {
     *page = (struct page){
-        .backlog = {.run = run, .memory = run->memory / 16},
+        .backlog = {.run = run, .memory = run->memory / 8},
         .printer = printer,
         .error = error,
         .row = NO_ROW,

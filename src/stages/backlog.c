@@ -2,7 +2,13 @@
 
 #include <stdlib.h>
 
-enum { FIRST_RING_SIZE = 16 };
+/* From so many bytes of patches on, rewriting their batch is cheaper than a write for each. */
+enum { FIRST_RING_SIZE = 16, MANY_PATCHES = 1024 };
+
+/* Its bytes follow it. */
+struct patch {
+    uint32_t offset, size;
+};
 
 static struct held *held_at(const struct backlog *backlog, uint32_t number)
 {
@@ -30,6 +36,78 @@ static void recycle(struct backlog *backlog, struct batch batch)
         backlog->spares[backlog->spare_count++] = batch;
     else
         batch_release(&batch);
+}
+
+/* Gives the bytes of the patch at `*at`, and moves past it. */
+static const char *next_patch(const struct held *held, size_t *at, struct patch *patch)
+{
+    memcpy(patch, held->patches.bytes + *at, sizeof *patch);
+    *at += sizeof *patch + patch->size;
+    return held->patches.bytes + *at - patch->size;
+}
+
+static void forget_patches(struct backlog *backlog, struct held *held)
+{
+    backlog->patch_size -= held->patches.capacity;
+    buffer_release(&held->patches);
+}
+
+static int read_patched(struct backlog *backlog, struct held *held, struct batch *batch, struct error *error)
+{
+    batch->length = 0;
+    if (!batch_extend(batch, held->batch.length))
+        return fail_memory(error);
+    if (spool_read(backlog->spool, held->offset, batch->bytes, batch->length, error))
+        return -1;
+    for (size_t at = 0; at < held->patches.length;) {
+        struct patch patch;
+        const char *bytes = next_patch(held, &at, &patch);
+        memcpy(batch->bytes + patch.offset, bytes, patch.size);
+    }
+    forget_patches(backlog, held);
+    return 0;
+}
+
+static int write_patches(struct backlog *backlog, struct held *held, struct error *error)
+{
+    if (held->patches.length >= MANY_PATCHES) {
+        if (read_patched(backlog, held, &backlog->scratch, error))
+            return -1;
+        return spool_write(backlog->spool, held->offset, backlog->scratch.bytes, held->batch.length, error);
+    }
+    for (size_t at = 0; at < held->patches.length;) {
+        struct patch patch;
+        const char *bytes = next_patch(held, &at, &patch);
+        if (spool_write(backlog->spool, held->offset + patch.offset, bytes, patch.size, error))
+            return -1;
+    }
+    forget_patches(backlog, held);
+    return 0;
+}
+
+static size_t patch_memory(const struct backlog *backlog)
+{
+    return backlog->memory / 4;
+}
+
+int backlog_patch(struct backlog *backlog, uint64_t address, const void *bytes, size_t size,
+                  struct error *error)
+{
+    struct buffer *patches = &backlog_holder(backlog, address)->patches;
+    struct patch patch = {(uint32_t)address, (uint32_t)size};
+    backlog->patch_size -= patches->capacity;
+    buffer_append(patches, &patch, sizeof patch);
+    buffer_append(patches, bytes, size);
+    backlog->patch_size += patches->capacity;
+    if (patches->failed)
+        return fail_memory(error);
+    if (backlog->patch_size <= patch_memory(backlog))
+        return 0;
+    for (uint32_t number = backlog->first; number != backlog->first_resident; number++) {
+        if (write_patches(backlog, held_at(backlog, number), error))
+            return -1;
+    }
+    return 0;
 }
 
 /* The oldest goes, since most holes are filled soon after they open. */
@@ -63,7 +141,7 @@ int backlog_push(struct backlog *backlog, struct error *error)
     if (backlog->end - backlog->first == backlog->ring_size && grow_ring(backlog))
         return fail_memory(error);
     while (backlog->first_resident != backlog->end &&
-           backlog->resident + backlog->open.batch.capacity > backlog->memory) {
+           backlog->resident + backlog->open.batch.capacity > backlog->memory - patch_memory(backlog)) {
         if (spill_oldest(backlog, error))
             return -1;
     }
@@ -88,12 +166,8 @@ int backlog_take(struct backlog *backlog, struct batch *batch, struct error *err
         backlog->first_resident++;
         recycle(backlog, *batch);
         *batch = held->batch;
-    } else {
-        batch->length = 0;
-        if (!batch_extend(batch, held->batch.length))
-            return fail_memory(error);
-        if (spool_read(backlog->spool, held->offset, batch->bytes, batch->length, error))
-            return -1;
+    } else if (read_patched(backlog, held, batch, error)) {
+        return -1;
     }
     backlog->first++;
     return 1;
@@ -101,8 +175,11 @@ int backlog_take(struct backlog *backlog, struct batch *batch, struct error *err
 
 void backlog_release(struct backlog *backlog)
 {
-    for (uint32_t number = backlog->first; number != backlog->end; number++)
+    for (uint32_t number = backlog->first; number != backlog->end; number++) {
         batch_release(&held_at(backlog, number)->batch);
+        buffer_release(&held_at(backlog, number)->patches);
+    }
+    batch_release(&backlog->scratch);
     for (size_t i = 0; i < backlog->spare_count; i++)
         batch_release(&backlog->spares[i]);
     batch_release(&backlog->open.batch);

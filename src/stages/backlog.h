@@ -4,6 +4,7 @@
 #ifndef STAGES_BACKLOG_H
 #define STAGES_BACKLOG_H
 
+#include "base/buffer.h"
 #include "base/run.h"
 #include "io/spool.h"
 #include "model/batch.h"
@@ -12,6 +13,7 @@ struct held {
     struct batch batch; /* with no bytes while they are in the spool */
     uint64_t offset;    /* in the spool */
     size_t holes;
+    struct buffer patches; /* that the spool has not got yet */
 };
 
 /* An address is a batch's number in the high half, and an offset in the low half. */
@@ -31,6 +33,8 @@ struct backlog {
 
     struct spool *spool;
     uint64_t spool_end;
+    size_t patch_size; /* of all the buffers of patches */
+    struct batch scratch;
     struct batch spares[SPARE_BATCH_LIMIT];
     size_t spare_count;
 };
@@ -59,6 +63,9 @@ static inline void *backlog_reach(struct backlog *backlog, uint64_t address, voi
     return spool_read(backlog->spool, held->offset + (uint32_t)address, spare, size, error) ? NULL : spare;
 }
 
+MUST_CHECK int backlog_patch(struct backlog *backlog, uint64_t address, const void *bytes, size_t size,
+                             struct error *error);
+
 /* Closes a hole with `bytes`, which may be what backlog_reach gave. */
 MUST_CHECK static inline int backlog_fill(struct backlog *backlog, uint64_t address, const void *bytes,
                                           size_t size, struct error *error)
@@ -66,7 +73,7 @@ MUST_CHECK static inline int backlog_fill(struct backlog *backlog, uint64_t addr
     struct held *held = backlog_holder(backlog, address);
     held->holes--;
     if (UNLIKELY(!held->batch.bytes))
-        return spool_write(backlog->spool, held->offset + (uint32_t)address, bytes, size, error);
+        return backlog_patch(backlog, address, bytes, size, error);
     if (bytes != held->batch.bytes + (uint32_t)address)
         memcpy(held->batch.bytes + (uint32_t)address, bytes, size);
     return 0;

@@ -239,7 +239,7 @@ static struct source *create(struct source *input, bool keeps_receives, struct e
 
     struct run *run = match->stage.source.run;
     match->keeps_receives = keeps_receives;
-    match->backlog = (struct backlog){.run = run, .memory = run->memory / 16};
+    match->backlog = (struct backlog){.run = run, .memory = run->memory / 8};
     match->halves = halves_create(run, run->memory / 16, error);
     if (!match->halves) {
         source_destroy(&match->stage.source);

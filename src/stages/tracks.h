@@ -8,28 +8,34 @@ struct track_key {
     uint32_t container, channel;
 };
 
-enum { TRACK_CACHE_SIZE = 2048 };
+struct cached_track {
+    struct track_key track;
+    uint32_t number;
+};
 
 struct tracks {
     struct track_key *items; /* indexed by number */
     uint32_t count;
     size_t capacity;
     struct map numbers;
-    struct cached_track {
-        struct track_key track;
-        uint32_t number;
-    } cache[TRACK_CACHE_SIZE];
+
+    /* Unlike the map it keeps neighbouring containers together, and ordered events visit them in turn. */
+    struct cached_track *cache;
+    size_t cache_size; /* a power of two */
 };
 
-static inline size_t track_cache_index(uint32_t container, uint32_t channel)
+static inline struct cached_track *tracks_cached(const struct tracks *tracks, uint32_t container,
+                                                 uint32_t channel)
 {
-    return (container * 11 + channel) % TRACK_CACHE_SIZE;
+    return &tracks->cache[(container * 7 + channel) & (tracks->cache_size - 1)];
 }
 
 /* 0 if absent. */
 static inline uint32_t tracks_find(const struct tracks *tracks, uint32_t container, uint32_t channel)
 {
-    const struct cached_track *cached = &tracks->cache[track_cache_index(container, channel)];
+    if (UNLIKELY(!tracks->cache))
+        return 0;
+    const struct cached_track *cached = tracks_cached(tracks, container, channel);
     if (LIKELY(cached->track.container == container && cached->track.channel == channel))
         return cached->number;
     const uint64_t *number = map_find(&tracks->numbers, container, channel);
