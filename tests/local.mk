@@ -30,3 +30,4 @@ include tests/bench/local.mk
 include tests/browser/local.mk
 include tests/unit/local.mk
 include tests/cli/local.mk
+include tests/fuzz/local.mk

@@ -8,7 +8,14 @@
 
 #include "tdl/machine/explain.h"
 
-enum { STEP_LIMIT = 200000000, TABLE_MEMORY = 512 << 20 };
+/* A fuzzer would spend all its time in endless loops. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { STEP_LIMIT = 200000 };
+#else
+enum { STEP_LIMIT = 200000000 };
+#endif
+
+enum { TABLE_MEMORY = 512 << 20 };
 
 static int allocate_state(struct machine *machine)
 {

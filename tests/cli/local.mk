@@ -27,3 +27,4 @@ EXTRA_DIST += tests/cli/otf2_helpers.sh
 command_tests += tests/cli/parts.sh
 command_tests += tests/cli/pipes.sh
 command_tests += tests/cli/text.sh
+command_tests += tests/cli/damage.sh

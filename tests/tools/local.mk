@@ -25,3 +25,4 @@ EXTRA_DIST += tests/tools/otf2_audit.py
 EXTRA_DIST += tests/tools/check_parts.py
 EXTRA_DIST += tests/tools/random_trace.py
 EXTRA_DIST += tests/tools/carm_figures.sh
+EXTRA_DIST += tests/tools/damage.py
