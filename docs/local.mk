@@ -11,3 +11,4 @@ dist_doc_DATA += docs/carm.md
 dist_doc_DATA += docs/otf2.md
 dist_doc_DATA += docs/view.md
 dist_doc_DATA += docs/view.png
+dist_doc_DATA += docs/architecture.md

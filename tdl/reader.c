@@ -299,6 +299,7 @@ static int prepare(struct reader *reader, struct error *error)
     reader->machine = machine_create(reader->program, definitions, reader->source.run, error);
     if (!reader->machine)
         return -1;
+    reader->machine->trace_name = reader->request.path ? reader->request.path : "standard input";
     reader->machine->settings = reader->request.settings;
     reader->machine->explanation = reader->request.explanation;
     return 0;

@@ -110,14 +110,14 @@ int machine_reject(struct machine *machine, const struct place *described)
     struct error *error = machine->error;
     char position[POSITION_ROOM];
     size_t length = strlen(error->text);
-    if (described && machine->position.file)
+    if (described)
         (void)snprintf(error->text + length, sizeof error->text - length, " (%s:%u)", described->script->name,
                        described->line);
-    else if (described)
-        fail_at(error, "%s:%u", described->script->name, described->line);
     if (machine->position.file) {
         machine_print_position(machine, position);
         fail_at(error, "%s", position);
+    } else if (machine->trace_name) {
+        fail_at(error, "%s", machine->trace_name);
     }
     bool skips = machine->malformed && machine->run->keep_going && machine->position.file;
     machine->malformed = false;

@@ -80,7 +80,8 @@ struct machine {
 
     /* The reader sets these. */
     struct settings settings;
-    const char *path;
+    const char *trace_name; /* for errors outside any record */
+    const char *path;       /* of the file at hand */
     int zone;
     struct layouts *layouts;
     struct byte_reader *bytes;

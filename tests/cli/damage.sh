@@ -35,7 +35,7 @@ test_paraver() {
 test_otf2() {
     need_feature otf2
     copy "$SOURCE/examples/kernels"
-    damage.py kernels kernels/traces/0.evt $((places / 2))
+    damage.py kernels kernels/traces/100.evt $((places / 2))
     damage.py kernels kernels/traces.def $((places / 2))
     damage.py kernels kernels/traces.otf2 $((places / 4))
 }

@@ -15,6 +15,7 @@
 
 static struct run run;
 static struct error error;
+static struct settings settings;
 
 static void begin_run(void)
 {
@@ -22,6 +23,7 @@ static void begin_run(void)
     run.tmpdir = ".";
     run.memory = 16 << 20;
     run.keep_going = true;
+    settings = (struct settings){0};
     guard_forget_all();
 }
 
@@ -53,6 +55,7 @@ static struct source *read_with(struct program *program, struct description *own
 {
     struct reader_request request = {.input = input_from_memory("input", input, &error),
                                      .owned_description = owned};
+    request.settings = settings;
     if (!request.input)
         abort();
     return reader_open(program, &request, &run, &error);
@@ -144,6 +147,10 @@ static int fuzz_stream(struct text data)
 
 static struct source *read_small_trace(void)
 {
+    static const struct read_setting labels = {"pcf", "small.pcf"};
+    save(labels.text,
+         text_of("EVENT_TYPE\n7 44548973 PAPI_DP_OPS\n7 44723342 PAPI_LD_INS\n7 44604811 PAPI_SR_INS\n"));
+    settings = (struct settings){&labels, 1};
     return read_shipped(
         text_of("paraver"), false,
         text_of("#Paraver (x):9000_ns:0:1:2(1:0,1:0)\n1:0:1:1:1:0:4000:1\n2:0:1:1:1:0:60000019:1\n"

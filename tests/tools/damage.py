@@ -65,7 +65,7 @@ def main(trace: str, part: Path, count: int, options: list[str]) -> int:
         output = Path("damage-output") / OUTPUTS[turn % len(OUTPUTS)]
         output.parent.mkdir()
         command = ["travert", "convert", trace, "-o", str(output), *options, *["--keep-going"] * (turn % 2)]
-        if fault := fault_of(command, output, [Path(trace).stem, part.name]):
+        if fault := fault_of(command, output, [Path(trace).stem, part.name, "the trace has no"]):
             print(f"{part}, turn {turn}: {fault}")
             faults += 1
         shutil.rmtree(output.parent)
