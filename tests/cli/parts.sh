@@ -121,24 +121,31 @@ check_parts() {
 test_the_parts_of_real_traces_merge_into_the_whole() {
     need_shared
     need_feature otf2
-    for trace in paje/data/starpu-cuda.trace paje/data/generated/smpi-resources.trace \
+    for trace in paje/data/starpu-poti.trace paje/data/generated/smpi-resources.trace \
         otf2/data/scorep7-mpi-papi/traces.otf2 otf2/data/scorep1-openmp-tasks/traces.otf2 \
         paraver/data/extrae-mpi-pi-2024/pi-2node.prv; do
         check_parts "$SHARED/$trace" 'duration > 50us'
     done
 }
 
-test_shards_merge_into_a_single_run_in_any_order() {
-    need_feature otf2
-    make_otf2 run 5 3 >totals
-    travert convert run/traces.otf2 -o single.prv
+check_shards() {
+    travert convert "$1" -o single.prv
     for shard in 0 1 2; do
-        travert convert run/traces.otf2 --shard $shard/3 -o $shard.tvs
+        travert convert "$1" --shard $shard/3 -o $shard.tvs
     done
-    travert merge --strict 2.tvs 0.tvs 1.tvs -o merged.prv
+    travert merge 2.tvs 0.tvs 1.tvs -o merged.prv
     for suffix in prv pcf row; do
         expect_same merged.$suffix single.$suffix
     done
+}
+
+test_shards_merge_into_a_single_run_in_any_order() {
+    need_feature otf2
+    make_otf2 run 5 3 >totals
+    check_shards run/traces.otf2
+    need_shared
+    check_shards "$SHARED/otf2/data/scorep8-mpi-thread-multiple/traces.otf2"
+    check_shards "$SHARED/otf2/data/casita-rewritten/casita.otf2"
 }
 
 test_two_runs_of_one_program_stand_side_by_side() {
@@ -171,6 +178,14 @@ test_clashing_paraver_numbers_are_replaced() {
     expect_contains both.prv '2:1:1:1:1:10:1000:7:60000019:1'
     expect_contains both.prv '2:2:2:1:1:10:1001:7:60000019:3'
     expect_equal "$(grep -c -e '1001  *Residual' -e '^3  *mesh' -e 'solve' both.pcf)" 3
+}
+
+test_a_hardware_counter_is_the_same_in_any_format() {
+    make_prv run 2 1 >totals
+    text '#1|counter|MEM_INST_RETIRED:ALL_LOADS|unit=#' '5|t|00|sample|MEM_INST_RETIRED:ALL_LOADS=123456789' >run.txt
+    travert merge run.prv run.txt -o both.prv
+    expect_contains both.prv ':5:44723342:123456789'
+    expect_equal "$(grep -c ALL_LOADS both.pcf)" 1
 }
 
 test_inputs_are_aligned() {

@@ -43,7 +43,7 @@ class Player:
 
     def __init__(self, text: bytes) -> None:
         rows = [line.split("\t") for line in text.decode().splitlines()]
-        facts = dict(cell.split("=") for row in rows if row[1:2] == ["trace"] for cell in row[2:])
+        facts = dict(cell.partition("=")[::2] for row in rows if row[1:2] == ["trace"] for cell in row[2:])
         self.items: list[Item] = []
         self.stacks: dict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
         self.levels: Counter[str] = Counter()

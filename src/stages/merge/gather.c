@@ -49,7 +49,8 @@ static bool note_usage(struct usages *usages, const struct event *event, uint32_
 
 static bool note_event(struct part *part, struct usages *usages, const struct event *event)
 {
-    if (UNLIKELY(seam_is_made(event)) && (event->kind == EVENT_PUSH || event->kind == EVENT_POP))
+    part->is_cut |= seam_is_made(event);
+    if (seam_is_made(event) && (event->kind == EVENT_PUSH || event->kind == EVENT_POP))
         *(event->kind == EVENT_PUSH ? &part->opened : &part->closed) +=
             hash_mix(hash_mix(event->container, event->channel), event->value);
     if ((event->channel || event->kind <= EVENT_DESTROY) && !note_usage(usages, event, event->channel))
@@ -84,6 +85,7 @@ static int gather_batch(struct merge *merge, struct part *part, struct usages *u
 {
     FOR_EACH_EVENT(event, &merge->decoded)
     {
+        merge->has_gaps |= (event->flags & EVENT_GAP) != 0;
         if (!note_event(part, usages, event))
             return fail_memory(error);
     }

@@ -57,15 +57,19 @@ static bool is_destroyed(const struct placing *placing, uint32_t container)
     return container != 0;
 }
 
-/* A create rules out all earlier use, and a destroy or a state that stays open all later use. */
+/* A create rules out all earlier use, and a destroy or a state that stays open all later use.
+ * A cut may have parted a container's create from records that come before it. */
 static struct claim claim_of(const struct placing *placing, const struct usage *usage)
 {
     bool is_stack = !(usage->kinds & (1U << EVENT_SET | 1U << EVENT_RESET));
     bool stays_open = usage->ends_inside || (is_stack && usage->depth > 0);
+    bool tells_lives = !placing->part->is_cut;
     int64_t shift = placing->part->shift;
     return (struct claim){
-        .first = has_event(placing, usage->container, EVENT_CREATE) ? INT64_MIN : usage->first + shift,
-        .last = stays_open || is_destroyed(placing, usage->container) ? INT64_MAX : usage->last + shift,
+        .first = tells_lives && has_event(placing, usage->container, EVENT_CREATE) ? INT64_MIN
+                                                                                   : usage->first + shift,
+        .last = stays_open || (tells_lives && is_destroyed(placing, usage->container)) ? INT64_MAX
+                                                                                       : usage->last + shift,
         .part = placing->merge->part_count,
     };
 }

@@ -17,7 +17,7 @@ struct part {
     size_t position; /* among the inputs */
     struct trace_facts facts;
     int64_t shift, start, end;
-    bool is_empty;
+    bool is_empty, is_cut;
     uint64_t spool_begin, spool_end;
 
     uint32_t group;
@@ -80,6 +80,8 @@ struct merge {
     struct claim *claims;
     size_t claim_count, claim_capacity;
     struct map latest_claims; /* by container and channel */
+
+    bool has_gaps; /* a filter has parted the events of some instant */
 
     /* While events are given out. */
     bool has_bounds;

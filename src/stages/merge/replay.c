@@ -87,13 +87,17 @@ static void translate(const struct merge *merge, const struct part *part, struct
     }
 }
 
+/* A filter counts its gaps anew when an input comes back to an instant. Without gaps, the late events
+ * just follow those that came before. */
 static void mark_strands(struct merge *merge, const struct part *part, const struct batch *batch)
 {
     FOR_EACH_EVENT(event, batch)
     {
         struct run_start *start = &merge->run_starts[event->container];
-        if (start->part != part || start->time != event->time)
-            event->flags |= strand_flag(event);
+        if (start->part == part &&
+            (merge->has_gaps ? event->time == start->time : event->time <= start->time))
+            continue;
+        event->flags |= strand_flag(event);
         *start = (struct run_start){part, event->time};
     }
 }

@@ -12,7 +12,8 @@ enum likeness { BY_NAME_AND_NUMBER, BY_NAME, BY_NUMBER, BY_NUMBER_OF_UNNAMED, LI
 
 /* What channels and values have in common. */
 struct item {
-    const char *name, *unit;
+    struct text name;
+    const char *unit;
     int64_t number;
     int64_t scope;    /* 0 for a channel, and its channel for a value */
     int64_t class[2]; /* must be equal in any likeness */
@@ -30,23 +31,44 @@ struct unifier {
     struct error *error;
 };
 
+/* PAPI_TOT_CYC for "PAPI_TOT_CYC [Total cycles]" and "(PAPI_TOT_CYC) Total cycles"; else empty. */
+static struct text hardware_name(const struct channel *channel)
+{
+    const char *name = channel->name + (channel->name[0] == '(');
+    struct text word = {name, strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:.")};
+    bool stands_alone = strchr(" )", name[word.length]);
+    bool is_plain = channel->kind == CHANNEL_COUNTER && channel->precision <= 0;
+    return is_plain && stands_alone && memchr(name, '_', word.length) ? word : text_of("");
+}
+
+static struct item item_of_channel(const struct channel *channel)
+{
+    struct item item = {.name = hardware_name(channel),
+                        .unit = "",
+                        .number = channel->number,
+                        .class = {CHANNEL_COUNTER, -1},
+                        .is_verbatim = channel->flags & CHANNEL_VERBATIM,
+                        .is_unnamed = channel->flags & CHANNEL_UNNAMED};
+    /* A hardware counter is the same whichever tool describes it. */
+    if (item.name.length > 0)
+        return item;
+    item.name = text_of(channel->flags & CHANNEL_STATE_RECORDS ? "" : channel->name);
+    item.unit = channel->unit;
+    unsigned ignored = CHANNEL_UNNAMED | (channel->kind == CHANNEL_COUNTER ? CHANNEL_VERBATIM : 0);
+    item.class[0] = (int64_t)(channel->flags & ~ignored) * CHANNEL_KIND_COUNT + channel->kind;
+    item.class[1] = channel->precision;
+    return item;
+}
+
 static struct item item_of(const struct unifier *unifier, uint32_t id)
 {
-    if (unifier->kind == DEFINITION_CHANNEL) {
-        const struct channel *channel = &unifier->input->channels[id];
-        int64_t flags = channel->flags & ~(unsigned)CHANNEL_UNNAMED;
-        return (struct item){.name = channel->flags & CHANNEL_STATE_RECORDS ? "" : channel->name,
-                             .unit = channel->unit,
-                             .number = channel->number,
-                             .class = {flags * CHANNEL_KIND_COUNT + channel->kind, channel->precision},
-                             .is_verbatim = channel->flags & CHANNEL_VERBATIM,
-                             .is_unnamed = channel->flags & CHANNEL_UNNAMED};
-    }
+    if (unifier->kind == DEFINITION_CHANNEL)
+        return item_of_channel(&unifier->input->channels[id]);
     const struct value *value = &unifier->input->values[id];
     unsigned flags = unifier->input->channels[value->channel].flags;
     /* In Paraver's events, 0 means the end whatever it is called. */
     bool is_end = flags & CHANNEL_VERBATIM && !(flags & CHANNEL_STATE_RECORDS) && value->number == 0;
-    return (struct item){.name = is_end ? "" : value->label,
+    return (struct item){.name = text_of(is_end ? "" : value->label),
                          .unit = "",
                          .number = value->number,
                          .scope = unifier->channel_ids[value->channel],
@@ -59,8 +81,9 @@ static void set_key(struct catalogue *catalogue, const struct item *item, enum l
 {
     int64_t numbers[] = {likeness, item->scope, item->class[0], item -> class[1],
                          likeness == BY_NAME ? 0 : item -> number};
-    catalogue_set_key(catalogue, likeness <= BY_NAME ? item->name : "", numbers, COUNT_OF(numbers));
-    buffer_append_string(&catalogue->key, item->unit);
+    catalogue_set_key(catalogue, item->unit, numbers, COUNT_OF(numbers));
+    if (likeness <= BY_NAME)
+        buffer_append(&catalogue->key, item->name.bytes, item->name.length);
 }
 
 /* A number with no name is whatever has that number. */
