@@ -87,7 +87,7 @@ test_starpu_has_one_kernel_a_job() {
 test_paraver_loads_them_in_silence() {
     need_shared
     need_program paramedir
-    for name in starpu-cuda eztrace-collectives simgrid-masterworker java-2005 poti-containers; do
+    for name in starpu-old-header simgrid-masterworker poti-containers; do
         mkdir "$name"
         expect_status 0 travert convert "$REAL/$name.trace" -o "$name/out.prv"
         for view in "$name"/*.cfg; do

@@ -61,7 +61,11 @@ test_real_archives_and_paraver_traces_are_accepted() {
     need_shared
     need_feature otf2
     need_program pj_dump
-    find "$SHARED/otf2/data" "$SHARED/paraver/data" -name '*.otf2' -o -name '*.prv' -o -name '*.prv.gz' >traces
+    # pj_dump is slow, so this takes the small ones.
+    du -sk "$SHARED"/otf2/data/*/ "$SHARED"/paraver/data/*/ | while read -r size folder; do
+        [ "$size" -gt 300 ] || find "$folder" -name '*.otf2' -o -name '*.prv'
+    done >traces
+    [ -s traces ] || fail "no small trace"
     while read -r trace; do
         echo "$trace"
         expect_accepted "$trace"
