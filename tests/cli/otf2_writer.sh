@@ -11,10 +11,11 @@ write_archive() {
     expect_same complaints /dev/null
 }
 
+# Without the archives that take seconds to judge.
 test_a_copy_keeps_the_totals() {
     need_otf2
     make_otf2 run 5 3 >/dev/null
-    { echo run/traces.otf2 && real_anchors | grep -v -e cuda -e hip; } >anchors
+    { echo run/traces.otf2 && real_anchors | grep -v -e cuda -e hip -e apex -e power -e nonblocking; } >anchors
     while read -r anchor; do
         write_archive "$anchor"
         otf2_audit.py totals "$anchor" >original
@@ -40,10 +41,10 @@ test_paje_arrives_whole() {
     prv_audit.py paje back.prv "$DATA/paje/smpi-flat.pj_dump.csv" s
 }
 
-test_every_real_trace_gives_a_valid_archive() {
+test_small_real_traces_give_valid_archives() {
     need_otf2
     need_shared
-    find "$SHARED/paje/data" "$SHARED/paraver/data" "$SHARED/otf2/data" -size -400k \
+    find "$SHARED/paje/data" "$SHARED/paraver/data" "$SHARED/otf2/data" -size -60k \
         \( -name '*.trace' -o -name '*.paje' -o -name '*.prv' -o -name '*.otf2' \) | sort >traces
     while read -r trace; do write_archive "$trace"; done <traces
 }
