@@ -4,6 +4,7 @@
 
 #include "base/escape.h"
 #include "base/number.h"
+#include "carm/store.h"
 #include "carm/totals.h"
 #include "view/columns.h"
 
@@ -180,9 +181,12 @@ static int add_totals_for(struct buffer *out, const struct view *view, bool mask
 
 static int add_totals(struct buffer *out, const struct view *view, struct error *error)
 {
+    const struct analysis *analysis = view->analysis;
+    bool is_needed = view->inclusive || store_count_partial(analysis->store, &analysis->plan) > 0;
     add_raw(out, "totals", "[");
-    if (add_totals_for(out, view, false, error) ||
-        (view->analysis->window_name && add_totals_for(out, view, true, error)))
+    if (is_needed && add_totals_for(out, view, false, error))
+        return -1;
+    if (is_needed && analysis->window_name && add_totals_for(out, view, true, error))
         return -1;
     buffer_append_string(out, "]");
     return 0;
