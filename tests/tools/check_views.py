@@ -86,7 +86,7 @@ def paje_steps(dump: Path, unit: str) -> Iterator[tuple[tuple[str, ...], bool, s
     states = [line.split(", ") for line in dump.read_text(errors="replace").splitlines() if line[:6] == "State,"]
     for row in sorted(states, key=lambda row: (Decimal(row[3]), Decimal(row[4]) > Decimal(row[3]), float(row[6]))):
         begin, end = (float(Decimal(cell) * NS_PER[unit]) for cell in row[3:5])
-        key = (row[1], row[2])
+        key = tuple(row[1:3])
         while stacks[key] and stacks[key][-1][1] <= begin:
             yield key, False, *stacks[key].pop()
         stacks[key].append((call_name(row[7]), end))
