@@ -44,7 +44,7 @@ static void choose_sizes(const struct processor *processor, unsigned threads, si
             bytes[level] = smaller(bytes[level], 8 * above);
         above += share;
     }
-    bytes[LEVEL_DRAM] = smaller(larger(8 * above, DRAM_LEAST_BYTES / threads), DRAM_MOST_BYTES);
+    bytes[LEVEL_DRAM] = smaller(larger(4 * above, DRAM_LEAST_BYTES / threads), DRAM_MOST_BYTES);
 }
 
 static size_t ratio_index(const struct roof *roof)
