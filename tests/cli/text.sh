@@ -14,8 +14,8 @@ same_paraver() {
 
 # Straight to Paraver, and by way of each form.
 check_ways() {
-    travert convert "$1" -o direct.prv
-    travert convert "$1" -o way.tvs
+    travert convert "$@" -o direct.prv
+    travert convert "$@" -o way.tvs
     travert convert way.tvs -o stream.prv
     same_paraver stream direct
     travert dump way.tvs | travert convert -o text.prv
@@ -61,6 +61,17 @@ test_real_paraver_traces_come_through_unchanged() {
     for trace in "$SHARED"/paraver/data/*/*.prv*; do
         check_ways "$trace"
     done
+}
+
+test_real_traces_of_other_formats_come_through_unchanged() {
+    need_shared
+    need_feature pcre2
+    need_feature jansson
+    for sample in alog:sam_hyp.16.log ftrace:surfaceflinger.txt litl:phases.litl ninja:build.ninja_log \
+        ovni:phases sacct:phillips-quarter.log strace:phases.strace; do
+        check_ways --from "${sample%:*}" "$SHARED/tdl/data/${sample%:*}/${sample#*:}"
+    done
+    check_ways --from perf-script "$SHARED/tdl/data/perf/phases.perf.txt"
 }
 
 test_neither_form_depends_on_threads_or_memory() {

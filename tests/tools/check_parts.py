@@ -10,6 +10,7 @@ import subprocess
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -113,7 +114,7 @@ def check_merge(trace: RandomTrace, parts: list[str]) -> None:
 
 
 def bare(item: Item) -> Item:
-    return Item(**{**vars(item), "since": None})
+    return replace(item, since=None)
 
 
 def both_ways(arguments: list[str], whole: bytes, part: str) -> Iterator[list[Item]]:
@@ -170,8 +171,9 @@ def check_cut(trace: RandomTrace, found: list[Item], begin: int, end: int) -> No
     for thread in trace.threads:
         for time in begin, end - 1:
             assert level_at(found, thread, time) == level_at(trace.items, thread, time), (what, thread)
-        exact = sum(share(reading, begin, end) for reading in counts(trace.items, thread, "cycles"))
-        assert abs(sum(item.number or 0 for item in counts(found, thread, "cycles")) - exact) <= 1, (what, thread)
+        exact = sum((share(reading, begin, end) for reading in counts(trace.items, thread, "cycles")), Fraction())
+        kept: int = sum(item.number or 0 for item in counts(found, thread, "cycles"))
+        assert exact - 1 <= kept <= exact + 1, (what, thread)
 
 
 def check_cuts(trace: RandomTrace, seed: int, whole: bytes) -> None:
