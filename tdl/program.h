@@ -29,7 +29,6 @@ enum opcode {
     OP_LOOKUP_2,        /* keys b and c */
     OP_LOOKUP_3,        /* keys b, c and d */
     OP_PUT_1,           /* c under key b in table `detail`; the plan is the call that does it in any case */
-    OP_ATTACH_ROWS,     /* an OP_FIRST_ROW whose loop is one lookup of a channel and one attachment to it */
     OP_FIRST_ROW,       /* as OP_NEXT_ROW from the start, but jumps if there is none */
     OP_NEXT_ROW,     /* of list b, counted in c, to `detail` registers from a; jumps back if there is one */
     OP_APPEND,       /* b to list a */
@@ -44,6 +43,8 @@ enum opcode {
     OP_LAYOUT,       /* the rules have ended */
 };
 
+/* In OP_FIRST_ROW and OP_NEXT_ROW, a register d says that the loop starts by looking up a channel and giving
+ * it that column, and has no more to do for a counter. Such rows are then taken without running the loop. */
 struct instruction {
     uint16_t opcode, detail;
     uint32_t a, b, c, d;

@@ -64,14 +64,22 @@ static bool is_column(const struct instruction *first_row, uint32_t reg)
     return reg >= first_row->a && reg < first_row->a + first_row->detail;
 }
 
-/* `for r in readings { attach channels[r.id] = r.value; }` is how a list of counters is read. */
-static void fuse_attachments(struct compiler *compiler, uint32_t top)
+/* A list of counters is read by `attach channels[r.id] = r.value;`, alone or under `if` the channel is there.
+ * Gives the register of that value, or NO_REGISTER for any other loop. */
+static uint32_t attached_column(const struct compiler *compiler, uint32_t top)
 {
-    struct instruction *body = &compiler->program->instructions[top], *first_row = body - 1;
-    if (code_here(compiler) == top + 2 && first_row->opcode == OP_FIRST_ROW &&
-        body[0].opcode == OP_LOOKUP_1 && body[1].opcode == OP_ATTACH && !body[1].detail &&
-        body[1].a == body[0].a && is_column(first_row, body[0].b) && is_column(first_row, body[1].b))
-        first_row->opcode = OP_ATTACH_ROWS;
+    const struct instruction *code = compiler->program->instructions, *lookup = &code[top],
+                             *first_row = lookup - 1;
+    const struct instruction *end = &code[code_here(compiler)], *attach = lookup + 1;
+    if (end - lookup < 2 || lookup->opcode != OP_LOOKUP_1 || lookup->target != top + 1 ||
+        !is_column(first_row, lookup->b))
+        return NO_REGISTER;
+    attach += attach + 1 < end && attach->opcode == OP_JUMP_UNLESS && attach->a == lookup->a;
+    bool is_last =
+        attach + 1 == end || (attach[1].opcode == OP_JUMP && attach[1].target == code_here(compiler));
+    bool fits = attach->opcode == OP_ATTACH && !attach->detail && attach->a == lookup->a &&
+                is_column(first_row, attach->b);
+    return is_last && fits ? attach->b : NO_REGISTER;
 }
 
 static void compile_for_each(struct compiler *compiler, const struct statement *statement)
@@ -80,7 +88,7 @@ static void compile_for_each(struct compiler *compiler, const struct statement *
     struct instruction step =
         open_rows(compiler, &loop, statement->name, compile_rows(compiler, statement->value));
     compile_block(compiler, statement->body);
-    fuse_attachments(compiler, loop.top);
+    step.d = compiler->program->instructions[loop.top - 1].d = attached_column(compiler, loop.top);
     code_land(compiler, loop.next_turn.jumps);
     loop_close(compiler, &loop, step);
 }

@@ -196,26 +196,28 @@ static ALWAYS_INLINE int attach(struct machine *machine, const struct cell *chan
     return 0;
 }
 
-/* The whole loop at once, if it only gives counters integers. Otherwise nothing is done. */
-static ALWAYS_INLINE bool attach_rows(struct machine *machine, const struct cell *list, step at)
+/* Gives the first row from `row` on that needs the loop's body. */
+static ALWAYS_INLINE int64_t attach_rows(struct machine *machine, step at, step body, int64_t row)
 {
+    const struct cell *list = &machine->registers[at->b];
+    if (!at->d || list->kind != CELL_LIST)
+        return row;
     struct field_list *readings = &machine->pending.readings;
-    if (list->kind != CELL_LIST || list->length > readings->capacity - readings->count)
-        return false;
-    const struct dictionary *table = &machine->tables[at[1].detail];
+    const struct dictionary table = machine->tables[body->detail];
     const struct channel *channels = machine->definitions->channels;
-    const struct cell *key = list->items + (at[1].b - at->a), *value = list->items + (at[2].b - at->a);
-    for (size_t i = 0, width = at->detail, rows = list->length; i < rows; i++) {
-        const struct cell *channel = find_by_integer(table, &key[i * width]);
-        if (!channel || channel->kind != CELL_CHANNEL || value[i * width].kind != CELL_INTEGER ||
+    size_t width = at->detail, key = body->b - at->a, value = at->d - at->a, count = readings->count;
+    for (int64_t rows = list->length; row < rows && count < readings->capacity; row++) {
+        const struct cell *cells = list->items + (size_t)row * width,
+                          *channel = find_by_integer(&table, &cells[key]);
+        if (!channel || channel->kind != CELL_CHANNEL || cells[value].kind != CELL_INTEGER ||
             channels[channel->integer].kind != CHANNEL_COUNTER)
-            return false;
-        readings->items[readings->count + i] =
-            (struct field){.number = value[i * width].integer, .channel = (uint32_t)channel->integer};
+            break;
+        readings->items[count++] =
+            (struct field){.number = cells[value].integer, .channel = (uint32_t)channel->integer};
     }
-    readings->count += list->length;
-    machine->steps -= list->length;
-    return true;
+    machine->steps -= (int64_t)(count - readings->count);
+    readings->count = count;
+    return row;
 }
 
 static ALWAYS_INLINE int emit(struct machine *machine, const struct event_plan *plan)
@@ -302,12 +304,13 @@ static ALWAYS_INLINE step execute(struct machine *machine, struct cell *register
         return look_up(machine, registers, code, at, 3);
     case OP_PUT_1:
         return unless_failed(put(machine, registers, at), at);
-    case OP_ATTACH_ROWS:
-        return jump_if(attach_rows(machine, &registers[at->b], at) || !take_row(registers, at, 0), code, at);
     case OP_FIRST_ROW:
-        return jump_if(!take_row(registers, at, 0), code, at);
+        return jump_if(!take_row(registers, at, attach_rows(machine, at, at + 1, 0)), code, at);
     case OP_NEXT_ROW:
-        return take_row(registers, at, registers[at->c].integer + 1) ? loop_back(machine, code, at) : at + 1;
+        return take_row(registers, at,
+                        attach_rows(machine, at, code + at->target, registers[at->c].integer + 1))
+                   ? loop_back(machine, code, at)
+                   : at + 1;
     case OP_APPEND:
         append(a, &registers[at->b]);
         return at + 1;
