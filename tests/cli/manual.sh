@@ -46,7 +46,8 @@ test_help_and_pages_have_the_same_options() {
         options_in_help "$command" >offered
         pages_of "$command" | sed 's|^|man/|' | xargs cat >pages
         options_in_pages '^\.' pages man/travert.1 | comm -13 - offered | sed "s/^/$command: not in its page: --/"
-        options_in_pages '^\.\(It\|Op\) Fl' "man/travert-$command.1" | comm -23 - offered |
+        # Rows of a table may be about another program's options.
+        grep -v ' Ta ' "man/travert-$command.1" | options_in_pages '^\.It Fl' | comm -23 - offered |
             sed "s/^/$command: not in its help: --/"
     done >differences
     expect_equal "$(cat differences)" ""
