@@ -61,7 +61,7 @@ static int write_files(const struct options *options, const struct carm_study *s
 
 static void append_path(struct buffer *out, const char *path)
 {
-    if (!path || path_is_standard(path))
+    if (path_is_standard_output(path))
         return;
     escape_terminal(out, text_of(path));
     buffer_append_string(out, "\n");
@@ -76,7 +76,7 @@ static int print_results(const struct options *options, const struct window_file
         append_path(text, files->items[i].path);
     append_path(text, options->table);
     append_path(text, options->trace.path);
-    if (!options->table || !path_is_standard(options->table))
+    if (!options->table || !path_is_standard_output(options->table))
         return results_print(text, error);
     (void)fputs(buffer_string(text), stderr);
     return text->failed ? fail_memory(error) : 0;

@@ -87,7 +87,7 @@ static int measure_into(struct outputs *outputs, const struct measure_options *o
         roof_csv_write(roofs, processor.cache_bytes, output);
     if (outputs_commit(outputs, error))
         return -1;
-    return path_is_standard(options->path) ? 0 : print_roofs(roofs, error);
+    return path_is_standard_output(options->path) ? 0 : print_roofs(roofs, error);
 }
 
 static int measure(struct invocation *invocation, struct error *error)
