@@ -9,7 +9,6 @@
 #include "carm/sift.h"
 #include "carm/store.h"
 #include "stages/nest.h"
-#include "stages/order.h"
 #include "stages/prefetch.h"
 #include "stages/survey.h"
 
@@ -96,16 +95,8 @@ static struct source *lay_out_sifted(struct source *source, const struct analysi
         source_destroy(source);
         return NULL;
     }
-    source = order_events_now(sift_events(survey_events(source, survey, error), options, error), error);
-    if (!source) {
-        survey_destroy(survey);
-        return NULL;
-    }
-    *rows = rows_create(survey, source->definitions, error);
-    if (*rows)
-        return source;
-    source_destroy(source);
-    return NULL;
+    source = sift_events(survey_events(source, survey, error), options, error);
+    return lay_out_surveyed(source, survey, rows, error);
 }
 
 static int analyse_events(struct analysis *analysis, struct source *source,

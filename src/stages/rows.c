@@ -207,7 +207,9 @@ static int lay_out(struct rows *rows, const struct definitions *definitions, str
     return status;
 }
 
-struct rows *rows_create(struct survey *survey, const struct definitions *definitions, struct error *error)
+/* Owns `survey`, even if it fails. */
+static struct rows *rows_create(struct survey *survey, const struct definitions *definitions,
+                                struct error *error)
 {
     struct rows *rows = calloc(1, sizeof *rows);
     if (!rows) {
@@ -232,15 +234,11 @@ void rows_destroy(struct rows *rows)
     free(rows);
 }
 
-struct source *lay_out_events(struct source *input, struct rows **rows, struct error *error)
+struct source *lay_out_surveyed(struct source *input, struct survey *survey, struct rows **rows,
+                                struct error *error)
 {
     *rows = NULL;
-    struct survey *survey = input ? survey_create(error) : NULL;
-    if (!survey) {
-        source_destroy(input);
-        return NULL;
-    }
-    struct source *source = order_events_now(survey_events(input, survey, error), error);
+    struct source *source = order_events_now(input, error);
     if (!source) {
         survey_destroy(survey);
         return NULL;
@@ -251,4 +249,15 @@ struct source *lay_out_events(struct source *input, struct rows **rows, struct e
         return NULL;
     }
     return source;
+}
+
+struct source *lay_out_events(struct source *input, struct rows **rows, struct error *error)
+{
+    *rows = NULL;
+    struct survey *survey = input ? survey_create(error) : NULL;
+    if (!survey) {
+        source_destroy(input);
+        return NULL;
+    }
+    return lay_out_surveyed(survey_events(input, survey, error), survey, rows, error);
 }

@@ -53,9 +53,10 @@ struct rows {
  * The definitions are final from then on. Give it events that are not nested yet, and put
  * nest_events and prefetch_events after it. On failure `*rows` is NULL. */
 struct source *lay_out_events(struct source *input, struct rows **rows, struct error *error);
-/* For a caller that puts stages of its own between survey_events and order_events_now. It owns
- * `survey`, which is complete, even if it fails. */
-struct rows *rows_create(struct survey *survey, const struct definitions *definitions, struct error *error);
+/* The same, for a caller that has put stages of its own after survey_events. It owns `survey`,
+ * even if it fails. */
+struct source *lay_out_surveyed(struct source *input, struct survey *survey, struct rows **rows,
+                                struct error *error);
 void rows_destroy(struct rows *rows);
 
 #endif
