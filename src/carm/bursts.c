@@ -6,6 +6,7 @@
 #include "carm/diagnosis.h"
 #include "carm/readings.h"
 #include "carm/work.h"
+#include "stages/observe.h"
 
 /* A trace may be moved by this much, so that nothing nests at time 0. Up to here is its start. */
 enum { TRACE_START = 1 };
@@ -212,7 +213,7 @@ static int take_event(struct cutter *cutter, const struct event *event, struct e
     return 0;
 }
 
-static int take_batch(struct cutter *cutter, const struct batch *batch, struct error *error)
+static int take_batch(void *cutter, const struct batch *batch, struct error *error)
 {
     FOR_EACH_EVENT(event, batch)
     {
@@ -220,19 +221,6 @@ static int take_batch(struct cutter *cutter, const struct batch *batch, struct e
             return -1;
     }
     return 0;
-}
-
-static int take_events(struct cutter *cutter, struct source *source, struct error *error)
-{
-    struct batch batch = {0};
-    int status = 1;
-    while (status > 0) {
-        status = source_next(source, &batch, error);
-        if (status > 0 && take_batch(cutter, &batch, error))
-            status = -1;
-    }
-    batch_release(&batch);
-    return status;
 }
 
 static int close_rows(struct cutter *cutter, struct error *error)
@@ -302,7 +290,7 @@ static int cut(struct cutter *cutter, struct source *source, const struct analys
         find_set_channels(cutter, definitions, error) || init_tracks(cutter, error) ||
         contexts_init(&cutter->contexts, cutter->analysis, cutter->rows, definitions, options, error))
         return -1;
-    if (take_events(cutter, source, error) || close_rows(cutter, error))
+    if (consume_events(source, take_batch, cutter, error) || close_rows(cutter, error))
         return -1;
     return conclude(cutter, definitions, error);
 }

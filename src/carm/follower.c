@@ -4,8 +4,9 @@
 
 #include "base/array.h"
 #include "base/number.h"
+#include "formats/paraver/extrae.h"
 
-enum { USER_FUNCTION_TYPE = 60000019, LISTED_CHANNELS = 24, PATH_LIMIT = 1 << 21 };
+enum { LISTED_CHANNELS = 24, PATH_LIMIT = 1 << 21 };
 
 const char user_function_name[] = "User function";
 
@@ -19,7 +20,7 @@ static int64_t type_named(struct text name)
 {
     int64_t type;
     if (text_equals_any_case(name, text_of(user_function_name)))
-        return USER_FUNCTION_TYPE;
+        return TYPE_USER_FUNCTION;
     return parse_integer(name, &type) ? type : NO_NUMBER;
 }
 
@@ -107,7 +108,7 @@ const char *guess_region_channel(const struct definitions *definitions)
     const char *guess = NULL;
     for (uint32_t id = 1; id <= definitions->channel_count; id++) {
         const struct channel *channel = &definitions->channels[id];
-        if (channel->number == USER_FUNCTION_TYPE && can_follow(channel))
+        if (channel->number == TYPE_USER_FUNCTION && can_follow(channel))
             return channel->name;
         if (!guess && channel->kind == CHANNEL_STATE && !(channel->flags & CHANNEL_VERBATIM))
             guess = channel->name;

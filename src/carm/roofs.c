@@ -4,12 +4,12 @@
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "base/number.h"
 #include "base/split.h"
 #include "carm/roof_file.h"
 #include "io/input.h"
+#include "io/path.h"
 
 enum { ROOF_FILE_LIMIT = 64 << 20 };
 
@@ -67,9 +67,7 @@ static int read_path(struct roofs *roofs, const char *path, struct run *run, str
 {
     static const char *const results[] = {"*_roofline.csv", "*/*_roofline.csv", "benchmarks.jsonl",
                                           "*/benchmarks.jsonl"};
-    struct stat status;
-
-    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+    if (!path_is_folder(path))
         return read_file(roofs, path, run, error);
     for (size_t i = 0; i < COUNT_OF(results); i++)
         if (read_matches(roofs, path, results[i], run, error))

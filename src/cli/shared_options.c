@@ -5,11 +5,11 @@
 
 #include <limits.h>
 #include <sched.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/number.h"
 #include "formats/write.h"
+#include "io/path.h"
 
 enum { DEFAULT_THREAD_LIMIT = 8, THREAD_LIMIT = 256, SMALLEST_MEMORY = 1 << 20 };
 
@@ -130,8 +130,7 @@ static int parse_memory(void *member, const char *argument, struct error *error)
 
 static int parse_folder(void *member, const char *argument, struct error *error)
 {
-    struct stat status;
-    if (stat(argument, &status) || !S_ISDIR(status.st_mode))
+    if (!path_is_folder(argument))
         return fail(error, "%s is not a folder", argument);
     return option_string(member, argument, error);
 }

@@ -12,9 +12,9 @@ static void measure(struct intake *intake, const struct batch *batch)
         if (intake->makes_digest)
             intake->digest += hash_mix(event->container, (uint64_t)event->time);
     }
-    const struct trace_facts *facts = &intake->facts;
-    intake->first = facts->flags & TRACE_HAS_START && facts->start < first ? facts->start : first;
-    intake->last = facts->flags & TRACE_HAS_END && facts->end > last ? facts->end : last;
+    facts_widen_span(&intake->facts, &first, &last);
+    intake->first = first;
+    intake->last = last;
 }
 
 static void find_origin(struct intake *intake)

@@ -165,10 +165,7 @@ static void span_of(const struct survey *survey, const struct trace_facts *facts
 {
     *start = survey->first;
     *end = survey->last;
-    if (facts->flags & TRACE_HAS_START && facts->start < *start)
-        *start = facts->start;
-    if (facts->flags & TRACE_HAS_END && facts->end > *end)
-        *end = facts->end;
+    facts_widen_span(facts, start, end);
     if (survey->first > survey->last && !(facts->flags & TRACE_HAS_START))
         *start = *end < 0 && facts->flags & TRACE_HAS_END ? *end : 0;
     *end = *end > *start ? *end : *start;

@@ -8,6 +8,7 @@
 #include "model/spell.h"
 #include "stages/observe.h"
 #include "stages/order.h"
+#include "stages/piles.h"
 #include "stages/settle.h"
 #include "stages/tracks.h"
 
@@ -62,11 +63,6 @@ static int check_order(struct inspector *inspector, const struct event *event, u
     return 0;
 }
 
-static bool changes_stack(const struct event *event)
-{
-    return event->kind >= EVENT_PUSH && event->kind <= EVENT_RESET;
-}
-
 /* Intervals, links and the like are often written when they end, so their order means nothing. */
 static int inspect_as_read(void *context, const struct batch *batch, struct error *error)
 {
@@ -74,7 +70,7 @@ static int inspect_as_read(void *context, const struct batch *batch, struct erro
     inspector->has_events |= batch->length > 0;
     FOR_EACH_EVENT(event, batch)
     {
-        if (changes_stack(event) && check_order(inspector, event, event->channel))
+        if (event_changes_pile(event) && check_order(inspector, event, event->channel))
             return fail_memory(error);
         for (size_t i = 0; event->kind == EVENT_SAMPLE && i < event->field_count; i++) {
             if (check_order(inspector, event, event_fields(event)[i].channel))
@@ -88,7 +84,7 @@ static int inspect_in_order(void *context, const struct batch *batch, struct err
 {
     FOR_EACH_EVENT(event, batch)
     {
-        if (!changes_stack(event))
+        if (!event_changes_pile(event))
             continue;
         struct history *history = find_history(context, event->container, event->channel);
         if (!history)
