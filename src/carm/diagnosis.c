@@ -94,8 +94,8 @@ static void report_partial(const struct diagnosis *diagnosis, const struct analy
     if (!diagnosis->baselines.count)
         report_note(report,
                     "each count is taken to cover only the time since the thread's previous reading; if the "
-                    "counters all "
-                    "run together, rates and estimates are too high, so read them at the same instants");
+                    "counters all run together, rates and estimates are too high, so read them at the "
+                    "same instants");
     if (!diagnosis->counts_both)
         report_note(report,
                     "FLOPs and memory accesses are never counted in the same burst, so no burst has an "

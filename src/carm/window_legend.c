@@ -30,7 +30,7 @@ static bool parse_bounds(struct text text, struct legend_range *range)
     return parse_real(text, &range->low) && parse_real(text, &range->high);
 }
 
-/* The CARM tool once wrote a comma after the label. */
+/* Some versions of the CARM tool put a comma after the label. */
 static bool parse_colour(struct text text, int32_t *colour)
 {
     if (text_starts_with(text, text_of(",")))

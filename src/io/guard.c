@@ -36,6 +36,5 @@ void guard_forget_all(void)
 {
     pthread_mutex_lock(&lock);
     map_release(&guarded);
-    guarded = (struct map){0};
     pthread_mutex_unlock(&lock);
 }

@@ -160,7 +160,6 @@ static void release(struct output *output)
     if (output->descriptor >= 0 && !output->standard && close(output->descriptor))
         note_failure(output, errno);
     output->compressor = NULL;
-    output->pending = (struct buffer){0};
     output->descriptor = -1;
     output->closed = true;
 }
