@@ -67,7 +67,7 @@ TV_API int64_t tv_message_arrival(const tv_event *event);
 /* Fields are readings and attributes, from index 0. Past the last, these give 0 or NULL. */
 TV_API uint32_t tv_field_channel(const tv_event *event, size_t index);
 /* The nearest double, or 0 for a field that is no number. */
-TV_API double tv_field_number(const tv_event *event, size_t index);
+TV_API double tv_field_number(const tv_trace *trace, const tv_event *event, size_t index);
 /* Any field as text, with numbers exact. It lasts until the next call of this function. */
 TV_API const char *tv_field_text(tv_trace *trace, const tv_event *event, size_t index);
 

@@ -1,5 +1,6 @@
 #include "base/number.h"
 #include "library/trace.h"
+#include "model/spell.h"
 
 static const struct event *inner(const tv_event *event)
 {
@@ -79,23 +80,12 @@ uint32_t tv_field_channel(const tv_event *event, size_t index)
     return field ? field->channel : 0;
 }
 
-double tv_field_number(const tv_event *event, size_t index)
+double tv_field_number(const tv_trace *trace, const tv_event *event, size_t index)
 {
     const struct field *field = field_at(event, index);
-    if (!field || field->type == FIELD_VALUE || field->type == FIELD_TEXT)
+    if (!field || !field_is_number(field))
         return 0;
-    if (field->type == FIELD_UNSIGNED)
-        return (double)(uint64_t)field->number;
-    return decimal_to_double((struct decimal){field->number, field->exponent});
-}
-
-static void append_number(struct buffer *out, const struct field *field)
-{
-    char digits[NUMBER_ROOM];
-    char *end = field->type == FIELD_UNSIGNED
-                    ? print_unsigned(digits, (uint64_t)field->number)
-                    : print_decimal(digits, (struct decimal){field->number, field->exponent});
-    buffer_append(out, digits, (size_t)(end - digits));
+    return decimal_to_double(field_amount(trace->source->definitions, field));
 }
 
 const char *tv_field_text(tv_trace *trace, const tv_event *event, size_t index)
@@ -103,14 +93,9 @@ const char *tv_field_text(tv_trace *trace, const tv_event *event, size_t index)
     const struct field *field = field_at(event, index);
     if (!field)
         return NULL;
-    if (field->type == FIELD_VALUE)
-        return tv_value_label(trace, (uint32_t)field->number);
+    struct spelling spelling;
+    spell_field(&spelling, trace->source->definitions, inner(event), field);
     trace->field.length = 0;
-    if (field->type == FIELD_TEXT) {
-        struct text text = field_text(inner(event), field);
-        buffer_append(&trace->field, text.bytes, text.length);
-    } else {
-        append_number(&trace->field, field);
-    }
+    buffer_append(&trace->field, spelling.text.bytes, spelling.text.length);
     return trace_hand_out(trace, &trace->field);
 }

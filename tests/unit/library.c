@@ -3,13 +3,13 @@
 
 static const char description[] =
     "tdl 1; format toy \"Toy\"; source text { } clock microseconds;\n"
-    "state task \"Task\"; gauge power \"Power\" { unit: \"W\" };\n"
+    "state task \"Task\"; gauge power \"Power\" { unit: \"W\", verbatim: true, precision: 2 };\n"
     "event mark \"Mark\"; event remark \"Remark\"; link wire \"Wire\";\n"
     "record line { at: time; }\n"
     "on line {\n"
     "  send wire from \"b\" to \"a\" at at + 5;\n"
     "  message wire from \"a\" to \"b\" at at + 3 arrival at + 4 size 64 tag 7;\n"
-    "  sample in \"a\" at at + 2 with power = 1.25;\n"
+    "  sample in \"a\" at at + 2 with power = 125;\n"
     "  point mark = -9 in \"a\" at at + 1 with remark = \"odd\";\n"
     "  interval task = \"fft\" in \"a\" from at to at + 6;\n"
     "}\n";
@@ -47,7 +47,7 @@ static void check_sample(tv_trace *trace, const tv_event *event)
     CHECK_STRING(tv_channel_name(trace, tv_field_channel(event, 0)), "Power");
     CHECK_STRING(tv_channel_unit(trace, tv_field_channel(event, 0)), "W");
     CHECK_STRING(tv_field_text(trace, event, 0), "1.25");
-    CU_ASSERT(tv_field_number(event, 0) == 1.25);
+    CU_ASSERT(tv_field_number(trace, event, 0) == 1.25);
     CHECK_INTEGER(tv_field_channel(event, 1), 0);
     CU_ASSERT_PTR_NULL(tv_field_text(trace, event, 1));
 }
