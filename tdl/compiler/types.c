@@ -68,7 +68,9 @@ void type_check_comparison(struct compiler *compiler, struct operand a, struct o
 {
     if (!a.type || !b.type || comparable_with(a.type) & b.type)
         return;
-    const char *hint = (a.type | b.type) & TYPE_HANDLE ? "compare its name or label" : "use quotes, or int()";
+    const char *hint = (a.type | b.type) & TYPE_HANDLE
+                           ? "compare its name or label"
+                           : "write text in quotes and numbers without, or convert with int() or text()";
     diagnose(compiler->diagnostics, compiler->place, "%s cannot be compared with %s; %s", type_name(a.type),
              type_name(b.type), hint);
 }

@@ -114,7 +114,6 @@ static enum fault convert_number(const struct notation *notation, const struct f
 {
     bool whole = field->kind == KIND_INTEGER || field->kind == KIND_UNSIGNED;
     struct spelling spelling;
-    text = text_trim(text);
     if (notation->regional_numbers && field->kind != KIND_HEX && field->kind != KIND_DATE &&
         respell(notation, whole, &text, &spelling))
         return FAULT_AMBIGUOUS_NUMBER;
@@ -150,7 +149,7 @@ enum fault convert_cell(const struct notation *notation, const struct field_plan
     size_t prefix = syntax->prefix ? strlen(syntax->prefix) : 0;
     if (prefix && !text_starts_with(text, text_of(syntax->prefix)))
         return FAULT_CONSTANT;
-    if (prefix)
+    if (prefix || (field->kind != KIND_TEXT && field->kind != KIND_NAME))
         text = text_trim((struct text){text.bytes + prefix, text.length - prefix});
     *cell = cell_missing();
     if (syntax->optional &&

@@ -143,6 +143,14 @@ static void add_other(const struct step *step, struct text text, struct cell *li
     row[2] = cell_text(text);
 }
 
+/* By position, an optional field leaves a cell without its prefix to the next. */
+static bool leaves_cell(const struct step *step, struct text cell)
+{
+    const struct field_syntax *syntax = step->field ? step->field->syntax : NULL;
+    return syntax && syntax->optional && syntax->prefix && !step->column.length && cell.length &&
+           !text_starts_with(cell, text_of(syntax->prefix));
+}
+
 static enum fault take_slowly(struct line_decoder *decoder, const struct step *step,
                               struct cell_cursor *cursor, struct cell *cells, struct misfit *misfit)
 {
@@ -153,6 +161,10 @@ static enum fault take_slowly(struct line_decoder *decoder, const struct step *s
     enum fault fault = next_cell(decoder, step, cursor, &misfit->cell);
     if (step->shares_cell)
         *cursor = before;
+    if (!fault && leaves_cell(step, misfit->cell)) {
+        *cursor = before;
+        fault = FAULT_ABSENT;
+    }
     if (fault == FAULT_ABSENT && (!step->field || step->field->syntax->optional || step->takes_rest)) {
         bool empty_rest = step->takes_rest && !step->field->syntax->optional;
         *cell = empty_rest ? cell_text(text_of("")) : cell_missing();
@@ -199,9 +211,10 @@ static enum fault take_repeated(struct line_decoder *decoder, const struct step 
                 return run_out_of_memory(decoder);
             items = rows ? memcpy(larger, items, rows * width * sizeof *items) : larger;
         }
+        const char *start = cursor.at;
         enum fault fault = take_row(decoder, step, &cursor, separator, items + rows++ * width, misfit);
-        if (fault)
-            return fault;
+        if (fault || cursor.at == start)
+            return fault ? fault : FAULT_CONSTANT;
     }
     *shared = cursor;
     if (step->cell != NO_CELL)

@@ -151,11 +151,15 @@ static struct token read_symbol(struct token token)
     static const char *const pairs[] = {"==", "!=", "<=", ">=", "<<", ">>",
                                         "&&", "||", "??", "+=", "-=", ".."};
     struct text rest = rest_of(&token);
+    if (rest.bytes[0] == '/' && (byte_at(rest, 1) == '/' || byte_at(rest, 1) == '*'))
+        return refuse(token, strcspn(rest.bytes, "\n"), "a comment starts with `#`");
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
         if (rest.bytes[0] == pairs[i][0] && byte_at(rest, 1) == pairs[i][1])
             return finish(token, TOKEN_SYMBOL, 2);
     if (rest.bytes[0] && strchr("{}()[];:,.=<>+-*/%&|^~!", rest.bytes[0]))
         return finish(token, TOKEN_SYMBOL, 1);
+    if (rest.bytes[0] == '?')
+        return refuse(token, 1, "a choice is written `if a then b else c`");
     size_t length = 1;
     while ((byte_at(rest, length) & 0xc0) == 0x80)
         length++;

@@ -21,6 +21,16 @@ static void the_first_record_that_fits_takes_a_line(void)
         "in:5: c rows=[p=\"a #\" q=1.5, p=\"\" q=2000]\n");
 }
 
+static void an_optional_field_leaves_a_cell_without_its_prefix(void)
+{
+    CHECK_STRING(
+        lines("source text { } record r { a: int optional prefix \"a=\"; b: int prefix \"b=\"; }", "b=2\n"),
+        "in:1: r a=missing b=2\n");
+    CHECK_CONTAINS(
+        lines("source text { } record r { l: repeated { a: int optional prefix \"a=\"; } }", "b\n"),
+        "no record fits");
+}
+
 static void times_keep_every_digit(void)
 {
     CHECK_STRING(lines("source text { separator \"::\"; } record a { s: time; u: time in microseconds; }",
@@ -154,6 +164,7 @@ static void patterns_take_records_of_several_lines(void)
 
 static const struct test tests[] = {
     TEST(the_first_record_that_fits_takes_a_line),
+    TEST(an_optional_field_leaves_a_cell_without_its_prefix),
     TEST(times_keep_every_digit),
     TEST(a_table_is_read_as_people_save_it),
     TEST(what_is_ambiguous_or_wrong_in_a_table_is_named),
