@@ -20,6 +20,13 @@ static unsigned type_of_field(enum field_kind kind)
     }
 }
 
+static bool has_others(const struct field_syntax *field)
+{
+    while (field && field->kind != KIND_OTHERS)
+        field = field->next;
+    return field != NULL;
+}
+
 static const char *fault_of_position(const struct field_syntax *field, const struct declaration *record,
                                      bool nested)
 {
@@ -29,6 +36,8 @@ static const char *fault_of_position(const struct field_syntax *field, const str
         return "this is a binary type, and the source is text";
     if (field->kind == KIND_OTHERS && (!by_name || nested || record->value))
         return "`others` needs a declared record, or `columns from header`";
+    if (field->kind == KIND_OTHERS && (field->columns || has_others(field->next)))
+        return "`others` takes all the columns that are left, so it names none and stands once";
     if ((field->repeated && by_name) || ((field->repeated || field->rest) && (record->value || nested)))
         return "`repeated` and `rest` need a record that is read by position; split() and all() can take a "
                "field apart";

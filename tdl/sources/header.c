@@ -211,7 +211,7 @@ static int refuse_unknown_settings(const struct search *search, struct error *er
         for (const struct record_plan *plan = source->records; plan < source->records + source->record_count;
              plan++)
             for (size_t i = 0; i < plan->field_count; i++)
-                known |= plan->fields[i].syntax->name &&
+                known |= plan->fields[i].syntax->name && plan->fields[i].kind != KIND_OTHERS &&
                          settings_find((struct settings){setting, 1}, text_of("column"),
                                        text_of(plan->fields[i].syntax->name));
         if (!known)

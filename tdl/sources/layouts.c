@@ -68,8 +68,9 @@ static ptrdiff_t find_given(const struct cell *given, const struct column *colum
 
 static const char *chosen_column(const struct field_plan *field, struct settings settings)
 {
-    return field->syntax->name ? settings_find(settings, text_of("column"), text_of(field->syntax->name))
-                               : NULL;
+    if (!field->syntax->name || field->kind == KIND_OTHERS)
+        return NULL;
+    return settings_find(settings, text_of("column"), text_of(field->syntax->name));
 }
 
 ptrdiff_t layouts_find_column(const struct field_plan *field, const struct column *columns, size_t count,
