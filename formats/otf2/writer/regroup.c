@@ -123,7 +123,7 @@ static int add_event(struct regrouping *regrouping, const struct event *event)
     bool is_state = event->kind == EVENT_PUSH || event->kind == EVENT_POP;
     note_ranges(regrouping, event);
     omitted[OMITTED_CPUS] += event->cpu != 0;
-    if (event->flags & EVENT_PAIRED)
+    if (event->kind == EVENT_RECEIVE && event->flags & EVENT_PAIRED)
         return add_fields(regrouping, event, event_link(event)->physical, row);
     if (event_is_link(event))
         return add_link(regrouping, event, row);
