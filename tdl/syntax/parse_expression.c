@@ -168,6 +168,7 @@ static struct expression *parse_list(struct parser *parser)
     if (list->arguments && !list->arguments->next && parser_accept(parser, "for")) {
         list->kind = EXPRESSION_MAPPING;
         list->left = list->arguments;
+        list->arguments = NULL;
         list->name = parser_word(parser, "a name for each item");
         parser_expect(parser, "in");
         list->right = parse_expression(parser);
