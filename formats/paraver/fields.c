@@ -1,6 +1,7 @@
 #include "formats/paraver/fields.h"
 
 #include "base/number.h"
+#include "model/spell.h"
 
 /* Roughly what the legend takes for a text besides its bytes. */
 enum { TEXT_OVERHEAD = 160 };
@@ -96,13 +97,7 @@ int fields_write(struct field_writer *writer, const struct event *event)
 
 int fields_write_point(struct field_writer *writer, const struct event *point)
 {
-    struct field field = {.number = *point_number(point), .channel = point->channel};
-    if (point->value) {
-        field.number = point->value;
-        field.type = FIELD_VALUE;
-    } else if (point->flags & EVENT_UNSIGNED) {
-        field.type = FIELD_UNSIGNED;
-    }
+    struct field field = point_as_field(point);
     return write_some(writer, point, &field, 1);
 }
 

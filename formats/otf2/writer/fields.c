@@ -3,15 +3,6 @@
 /* libotf2's own limit. */
 enum { ATTRIBUTE_LIMIT = 1024 };
 
-struct field own_field(const struct event *event)
-{
-    if (event->value)
-        return (struct field){.number = event->value, .channel = event->channel, .type = FIELD_VALUE};
-    return (struct field){.number = *point_number(event),
-                          .channel = event->channel,
-                          .type = event->flags & EVENT_UNSIGNED ? FIELD_UNSIGNED : FIELD_NUMBER};
-}
-
 static struct decimal decimal_of(const struct field *field)
 {
     if (field->type == FIELD_UNSIGNED)

@@ -12,9 +12,6 @@ struct total {
     struct decimal real;
 };
 
-/* A point's own number or value, or a link's value. */
-struct field own_field(const struct event *event);
-
 /* `totals` is indexed by channel. */
 void write_readings(struct pen *pen, struct total *totals, const struct event *event);
 void add_attribute(struct pen *pen, const struct event *event, const struct field *field);

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "model/mpi.h"
+#include "model/spell.h"
 
 /* State records or user functions may lie above the call, but not many. */
 enum { CALL_SEARCH_DEPTH = 8 };
@@ -132,7 +133,7 @@ static void write_pop(struct timeline *timeline, const struct event *event)
 
 static void write_point(struct timeline *timeline, const struct event *event)
 {
-    struct field own = own_field(event);
+    struct field own = point_as_field(event);
     if (event->channel == 0 || calls_gather(&timeline->calls, &timeline->pen, &own)) {
         write_fields(timeline, event, write_parameter);
         return;
@@ -147,7 +148,7 @@ static void write_step(struct timeline *timeline, const struct event *event)
     enter_up_to(timeline, timeline->depth);
     write_fields(timeline, event, add_attribute);
     if (event->value && (step == STEP_SEND || step == STEP_PUT)) {
-        struct field own = own_field(event);
+        struct field own = point_as_field(event);
         add_attribute(&timeline->pen, event, &own);
     }
     calls_write_step(&timeline->calls, &timeline->pen, innermost_call(timeline), event);
