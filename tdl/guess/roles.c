@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "base/split.h"
+
 /* In order of preference. */
 static const char *const part_words[PART_COUNT] = {
     [PART_START] = "start starting started begin beginning t0 from timestamp ts time t when date",
@@ -49,8 +51,8 @@ static bool can_play(const struct casting *casting, const struct sampled_column 
 /* A header that is just the word goes before one that has it among others. */
 static void cast_by_header(const struct sample *sample, struct casting *casting, enum part part, bool whole)
 {
-    for (const char *words = part_words[part]; *words && !casting->parts[part]; words += *words == ' ') {
-        struct text word = {words, strcspn(words, " ")};
+    for (struct text words = text_of(part_words[part]); words.length && !casting->parts[part];) {
+        struct text word = text_take_word(&words);
         for (const struct sampled_column *column = sample->columns;
              column < sample->columns + sample->column_count; column++) {
             bool fits = whole ? text_equals_any_case(column->header, word) : has_word(column->header, word);
@@ -58,7 +60,6 @@ static void cast_by_header(const struct sample *sample, struct casting *casting,
                 (whole || part != PART_LABEL || column->kind == KIND_TEXT))
                 casting->parts[part] = column;
         }
-        words += word.length;
     }
 }
 
@@ -162,11 +163,9 @@ const char *casting_unit(const struct sampled_column *column)
         text_find(column->header, text_of("\xce\xbcs")) >= 0)
         return "microseconds";
     for (size_t i = 0; i < COUNT_OF(units); i++) {
-        for (const char *words = units[i][0]; *words; words += *words == ' ') {
-            struct text word = {words, strcspn(words, " ")};
-            if (has_word(column->header, word))
+        for (struct text words = text_of(units[i][0]); words.length;) {
+            if (has_word(column->header, text_take_word(&words)))
                 return units[i][1];
-            words += word.length;
         }
     }
     return NULL;

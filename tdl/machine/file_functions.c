@@ -1,6 +1,7 @@
 /* Functions that look outside the trace: at the user's settings, and at a JSON file beside it. */
 #include <stdlib.h>
 
+#include "base/split.h"
 #include "io/input.h"
 #include "io/path.h"
 #include "tdl/machine/functions.h"
@@ -45,9 +46,9 @@ static int parse_side_file(struct machine *machine, struct side_file *file)
     char *bytes = input_read_whole(file->path, SIDE_FILE_LIMIT, &size, machine->error);
     if (!bytes)
         return -1;
-    size_t mark = text_starts_with((struct text){bytes, size}, text_of("\xef\xbb\xbf")) ? 3 : 0;
+    struct text text = text_without_mark((struct text){bytes, size});
     json_error_t fault;
-    file->root = json_loadb(bytes + mark, size - mark, 0, &fault);
+    file->root = json_loadb(text.bytes, text.length, 0, &fault);
     free(bytes);
     if (!file->root)
         return machine_refuse(machine, "%s:%d: %s", file->path, fault.line, fault.text);

@@ -1,5 +1,7 @@
 #include "tdl/sources/recode.h"
 
+#include "base/split.h"
+
 /* Sets the encoding, and gives the size of the byte-order mark. */
 static size_t recognise(struct recoder *recoder, struct text head)
 {
@@ -14,7 +16,7 @@ static size_t recognise(struct recoder *recoder, struct text head)
         head.length > 4 && !memchr(b, '\n', head.length) && memchr(b, '\r', head.length - 2);
     if (little_mark || big_mark)
         return 2;
-    return text_starts_with(head, text_of("\xef\xbb\xbf")) ? 3 : 0;
+    return head.length - text_without_mark(head).length;
 }
 
 static uint32_t unit_at(enum encoding encoding, const char *bytes)

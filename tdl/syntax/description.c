@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/split.h"
 #include "tdl/syntax/catalogue.h"
 #include "tdl/syntax/parser.h"
 
@@ -94,7 +95,7 @@ const struct declaration *description_dialect(const struct description *descript
 
 static void expand(const struct script *script, struct buffer *text)
 {
-    size_t done = text_starts_with(script->text, text_of("\xef\xbb\xbf")) ? 3 : 0;
+    size_t done = script->text.length - text_without_mark(script->text).length;
     for (const struct splice *splice = script->splices; splice; splice = splice->next) {
         buffer_append(text, script->text.bytes + done, splice->begin - done);
         if (splice->included) {

@@ -2,12 +2,14 @@
 
 #include <stdio.h>
 
+#include "base/split.h"
+
 enum { DEPTH_LIMIT = 200 };
 
 void parser_start(struct parser *parser, const struct script *script)
 {
-    bool marked = text_starts_with(script->text, text_of("\xef\xbb\xbf"));
-    parser->token = (struct token){.place = {script, marked ? 3 : 0, 0, 1}};
+    size_t mark = script->text.length - text_without_mark(script->text).length;
+    parser->token = (struct token){.place = {script, (uint32_t)mark, 0, 1}};
     parser_advance(parser);
 }
 
