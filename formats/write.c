@@ -22,7 +22,6 @@ struct writer {
     const char *name;
     const char *suffixes[2];
     unsigned flags;
-    /* NULL if its library was configured out. */
     int (*write)(struct source *source, const struct write_options *options, struct error *error);
 };
 
@@ -115,8 +114,6 @@ static const struct writer *find_writer(const struct write_options *options)
 static int check_fit(const struct writer *writer, const struct write_options *options, struct error *error)
 {
     bool compressed = options->path && path_compression(options->path) != COMPRESSION_NONE;
-    if (!writer->write)
-        return fail(error, "this travert was built without the %s writer", writer->name);
     if (writer->flags & WRITER_ARCHIVE && (compressed || output_is_direct(options->path)))
         return fail_usage(error,
                           "an archive has several files, and cannot be piped or compressed; give -o NAME%s",

@@ -318,8 +318,8 @@ static int declare_field(struct machine *machine, const struct cell *arguments, 
     return 0;
 }
 
-/* A layout that lacks a field is refused only when a line uses it; producers declare some that they never
- * write. */
+/* A layout that lacks a field is refused only when a line uses it; producers declare some that
+ * they never write. */
 static int declare_end(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)arguments, (void)result;

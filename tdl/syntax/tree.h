@@ -179,7 +179,7 @@ struct source_syntax {
     int zone;
 };
 
-/* Clues of one `all` list must hold together; `next` leads to an alternative. */
+/* Clues of one `also` list must hold together; `next` leads to an alternative. */
 struct clue {
     enum { CLUE_CONTAINS, CLUE_STARTS, CLUE_NAME, CLUE_HEADER, CLUE_FILES } kind;
     struct expression *what; /* text or a pattern */
