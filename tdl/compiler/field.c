@@ -94,7 +94,14 @@ void field_define(struct compiler *compiler, const struct field_syntax *field, s
 static struct operand compile_or_missing(struct compiler *compiler, const struct expression *expression,
                                          unsigned type, const char *what)
 {
-    return expression ? compile_typed(compiler, expression, type, what) : missing_operand;
+    if (!expression)
+        return missing_operand;
+    /* As in a statement, groups of a pattern start out missing; and they are no names for the rules. */
+    struct symbol *locals = compiler->context.locals;
+    compiler->context.clear_groups = code_add(compiler, (struct instruction){.opcode = OP_CLEAR});
+    struct operand operand = compile_typed(compiler, expression, type, what);
+    compiler->context.locals = locals;
+    return operand;
 }
 
 static struct operand compile_period(struct compiler *compiler, const struct field_syntax *field)

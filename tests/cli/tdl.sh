@@ -102,6 +102,11 @@ test_long_tables_are_cut_only_between_records() {
     expect_error 1 "long.csv:60002:" travert convert long.csv -o out.prv
 }
 
+test_a_list_of_other_cells_takes_no_column() {
+    printf 'time,x\n1,2\n' >series.csv
+    expect_error 2 "names no field" travert dump --from series --column readings=x series.csv
+}
+
 test_a_folder_is_merged_by_time_with_its_side_files() {
     need_feature jansson
     mkdir -p trace/a trace/b
