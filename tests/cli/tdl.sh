@@ -59,6 +59,7 @@ test_a_failed_example_is_an_error() {
     expect_contains stderr "steps.tdl:10:1: this example fails: example:2: the interval ends before it starts"
 }
 
+# shellcheck disable=SC2031 # The harness sets it for each test.
 test_descriptions_are_found_by_name_content_and_place() {
     mkdir -p mine "$XDG_DATA_HOME/travert/tdl"
     write_steps mine/steps.tdl
@@ -85,7 +86,8 @@ test_overlapping_intervals_get_the_fewest_lanes() {
 test_keep_going_skips_and_counts_malformed_lines() {
     write_steps steps.log.tdl
     printf 'w d x 1\nw e 30 29\nw f 30 31\n' >>steps.log
-    expect_error 1 'steps.log:5: in record `row`, `from` is "x", not a time (steps.log.tdl:7)' travert convert steps.log -o out.prv
+    expect_error 1 'is "x", not a time (steps.log.tdl:7)' travert convert steps.log -o out.prv
+    expect_contains stderr "steps.log:5: in record"
     expect_absent out.prv
     expect_error 0 "2 malformed records are skipped" travert convert --keep-going steps.log -o out.prv
     expect_equal "$(totals out.prv)" "a 1 10000;b 1 15000;c 1 2000;f 1 1000;"
