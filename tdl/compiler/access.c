@@ -38,7 +38,7 @@ static bool read_builtin(struct compiler *compiler, const char *name, struct ope
     for (size_t i = 0; i < (binary ? COUNT_OF(names) : FIRST_BINARY); i++) {
         if (strcmp(name, names[i]) != 0)
             continue;
-        if (strcmp(name, "remaining") == 0 && !compiler->context.bounded)
+        if (binary && strcmp(name, "remaining") == 0 && !compiler->context.bounded)
             compiler->source->seeks = true;
         *result = code_command(compiler, name, missing_operand, missing_operand, NULL);
         return true;
@@ -81,9 +81,9 @@ static bool offer_statements(const struct statement *statement, struct suggestio
 
 static bool has_group(const struct declaration *record, const char *name)
 {
-    const char *at = record->value ? record->value->literal.bytes : "";
-    for (at = strstr(at, name); at; at = strstr(at + 1, name))
-        if (at > record->value->literal.bytes && at[-1] == '<' && at[strlen(name)] == '>')
+    const char *pattern = record->value ? record->value->literal.bytes : "";
+    for (const char *at = strstr(pattern, name); at; at = strstr(at + 1, name))
+        if (at > pattern && at[-1] == '<' && at[strlen(name)] == '>')
             return true;
     return false;
 }
