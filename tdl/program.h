@@ -21,7 +21,7 @@ enum opcode {
     OP_JUMP_IF_RELATED, /* a to b, by one of the relations in `detail` */
     OP_SWITCH,          /* to where table `detail` sends a, or else to the target */
     OP_MOVE,            /* from b */
-    OP_LOAD,            /* variable b */
+    OP_LOAD,            /* a copy of the variable b, whose text may change */
     OP_STORE,           /* b in variable a */
     OP_CLEAR,           /* the plan's spans of registers */
     OP_ARITHMETIC,      /* b and c, by operation `detail` */
@@ -157,7 +157,7 @@ struct program {
     struct instruction *instructions;
     struct place *places;   /* of each instruction */
     struct cell *registers; /* as they start out */
-    uint32_t instruction_count, register_count, variable_count, table_count;
+    uint32_t instruction_count, register_count, table_count;
 
     uint32_t on_begin, on_file, on_end;
     struct source_plan *sources; /* the main one is last */

@@ -27,7 +27,7 @@ struct symbol {
     const char *name;
     enum symbol_kind kind;
     struct operand operand;
-    uint32_t index; /* of a variable or a table */
+    uint32_t index; /* a table's number, or a variable's register */
     const struct declaration *declaration;
     struct symbol *next;
 };
@@ -150,6 +150,11 @@ struct operand compile_expression(struct compiler *compiler, const struct expres
 /* Anything but a list, if `type` is TYPE_ANY. */
 struct operand compile_typed(struct compiler *compiler, const struct expression *expression, unsigned type,
                              const char *what);
+/* The same, for a value that is used at once: a variable is not copied, unless `may_change`. */
+struct operand compile_fleeting(struct compiler *compiler, const struct expression *expression, unsigned type,
+                                const char *what, bool may_change);
+/* Whether any of a list of expressions might assign a variable. */
+bool calls_procedure(const struct compiler *compiler, const struct expression *expression);
 /* Jumps when the condition's truth equals `when`. */
 void compile_branch(struct compiler *compiler, const struct expression *condition, bool when, jumps *pending);
 struct operand compile_call(struct compiler *compiler, const struct expression *call);

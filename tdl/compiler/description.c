@@ -80,7 +80,7 @@ static void declare_global(struct compiler *compiler, const struct declaration *
         symbol->index = code_table(compiler);
     } else if (declaration->kind == DECLARATION_VAR) {
         symbol->kind = SYMBOL_VARIABLE;
-        symbol->index = compiler->program->variable_count++;
+        symbol->index = code_registers(compiler, 1);
     } else {
         symbol->operand.reg = code_registers(compiler, 1);
         symbol->operand.type = declaration->kind == DECLARATION_CHANNEL ? TYPE_CHANNEL : TYPE_ANY;

@@ -83,6 +83,14 @@ static const char *channel_kind_for(enum event_kind kind)
     return channel_kind_names[kind == EVENT_POINT ? CHANNEL_EVENT : CHANNEL_STATE];
 }
 
+static bool calls_later(const struct compiler *compiler, const struct event_syntax *event, unsigned clause)
+{
+    bool calls = event->fields || calls_procedure(compiler, event->clauses[CLAUSE_KEY]);
+    while (++clause < CLAUSE_COUNT)
+        calls |= calls_procedure(compiler, event->clauses[clause]);
+    return calls;
+}
+
 void compile_event(struct compiler *compiler, const struct event_syntax *event)
 {
     struct event_plan *plan = COMPILER_NEW(compiler, struct event_plan, 1);
@@ -93,9 +101,10 @@ void compile_event(struct compiler *compiler, const struct event_syntax *event)
             compile_channel(compiler, event->clauses[CLAUSE_CHANNEL], channel_kind_for(event->kind));
     for (unsigned clause = 0; clause < CLAUSE_COUNT; clause++)
         if (event->clauses[clause] && clause_types[clause].type)
-            plan->clauses[clause] = compile_typed(compiler, event->clauses[clause], clause_types[clause].type,
-                                                  clause_types[clause].what)
-                                        .reg;
+            plan->clauses[clause] =
+                compile_fleeting(compiler, event->clauses[clause], clause_types[clause].type,
+                                 clause_types[clause].what, calls_later(compiler, event, clause))
+                    .reg;
     compile_key(compiler, event->clauses[CLAUSE_KEY], plan);
     compile_attachments(compiler, event->fields);
     code_add(compiler, (struct instruction){.opcode = OP_EMIT, .plan = plan});

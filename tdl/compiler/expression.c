@@ -8,15 +8,50 @@ struct operand compile_typed(struct compiler *compiler, const struct expression 
     return type_expect(compiler, operand, type, expression->place, what) ? operand : unknown_operand;
 }
 
-static struct operand compile_single(struct compiler *compiler, const struct expression *expression)
+struct operand compile_fleeting(struct compiler *compiler, const struct expression *expression, unsigned type,
+                                const char *what, bool may_change)
 {
-    return compile_typed(compiler, expression, TYPE_ANY, "a single value");
+    const struct symbol *symbol =
+        expression->kind == EXPRESSION_NAME ? scope_find(compiler, expression->name) : NULL;
+    if (may_change || !symbol || symbol->kind != SYMBOL_VARIABLE)
+        return compile_typed(compiler, expression, type, what);
+    return (struct operand){.reg = symbol->index, .type = TYPE_ANY};
+}
+
+/* Looks only so deep, and assumes the worst of the rest. */
+static bool calls_within(const struct compiler *compiler, const struct expression *expression, unsigned depth)
+{
+    for (; expression; expression = expression->next) {
+        const struct expression *parts[] = {expression->left, expression->right, expression->condition,
+                                            expression->arguments};
+        if (depth == 0 || expression->kind == EXPRESSION_NEW ||
+            (expression->kind == EXPRESSION_CALL && scope_search(compiler->globals, expression->name)))
+            return true;
+        for (size_t i = 0; i < COUNT_OF(parts); i++)
+            if (calls_within(compiler, parts[i], depth - 1))
+                return true;
+    }
+    return false;
+}
+
+bool calls_procedure(const struct compiler *compiler, const struct expression *expression)
+{
+    enum { DEPTH = 6 };
+    return calls_within(compiler, expression, DEPTH);
+}
+
+static void compile_operands(struct compiler *compiler, const struct expression *expression,
+                             struct operand *a, struct operand *b)
+{
+    *a = compile_fleeting(compiler, expression->left, TYPE_ANY, "a single value",
+                          calls_procedure(compiler, expression->right));
+    *b = compile_fleeting(compiler, expression->right, TYPE_ANY, "a single value", false);
 }
 
 /* The groups become names, in registers that the command is told the first of. */
 static struct operand compile_match(struct compiler *compiler, const struct expression *match)
 {
-    struct operand subject = compile_single(compiler, match->left);
+    struct operand subject = compile_typed(compiler, match->left, TYPE_ANY, "a single value");
     const struct pattern *pattern = code_pattern(compiler, match->right, 0);
     uint32_t count = (uint32_t)pattern_group_count(pattern), first = code_registers(compiler, count);
     for (uint32_t i = 0; i < count; i++)
@@ -29,8 +64,8 @@ static struct operand compile_match(struct compiler *compiler, const struct expr
 static void branch_on_comparison(struct compiler *compiler, const struct expression *comparison, bool when,
                                  jumps *pending)
 {
-    struct operand a = compile_single(compiler, comparison->left),
-                   b = compile_single(compiler, comparison->right);
+    struct operand a, b;
+    compile_operands(compiler, comparison, &a, &b);
     type_check_comparison(compiler, a, b);
     uint16_t relations = (uint16_t)(when ? comparison->detail : RELATION_ANY ^ comparison->detail);
     code_jump(compiler,
@@ -51,7 +86,7 @@ static void branch_on_logic(struct compiler *compiler, const struct expression *
 static void branch_on_value(struct compiler *compiler, const struct expression *value, enum opcode opcode,
                             jumps *pending)
 {
-    uint32_t reg = compile_expression(compiler, value).reg;
+    uint32_t reg = compile_fleeting(compiler, value, TYPE_ANY | TYPE_LIST, "a value", false).reg;
     code_jump(compiler, (struct instruction){.opcode = opcode, .a = reg}, pending);
 }
 
@@ -130,8 +165,8 @@ static struct operand compile_fallback(struct compiler *compiler, const struct e
 
 static struct operand compile_arithmetic(struct compiler *compiler, const struct expression *expression)
 {
-    struct operand a = compile_single(compiler, expression->left),
-                   b = compile_single(compiler, expression->right);
+    struct operand a, b;
+    compile_operands(compiler, expression, &a, &b);
     return code_arithmetic(compiler, expression->detail, a, b);
 }
 

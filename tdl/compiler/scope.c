@@ -79,7 +79,7 @@ uint32_t scope_kept(struct compiler *compiler, const char *record, const char *f
     struct symbol *symbol = scope_search(compiler->kept, name);
     if (!symbol) {
         symbol = scope_add(compiler, &compiler->kept, name, SYMBOL_VARIABLE);
-        symbol->index = compiler->program->variable_count++;
+        symbol->index = code_registers(compiler, 1);
     }
     return symbol->index;
 }

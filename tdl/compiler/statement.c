@@ -77,7 +77,7 @@ static void compile_var(struct compiler *compiler, const struct statement *state
 {
     struct operand value = compile_typed(compiler, statement->value, TYPE_ANY, "a single value to keep");
     struct symbol *symbol = scope_add(compiler, &compiler->context.locals, statement->name, SYMBOL_VARIABLE);
-    symbol->index = compiler->program->variable_count++;
+    symbol->index = code_registers(compiler, 1);
     code_add(compiler, (struct instruction){.opcode = OP_STORE, .a = symbol->index, .b = value.reg});
 }
 

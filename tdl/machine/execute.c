@@ -4,6 +4,14 @@
 #include "tdl/machine/functions.h"
 #include "tdl/machine/machine.h"
 
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) (void)(address)
+#endif
+
+enum { CELLS_AHEAD = 48 };
+
 typedef const struct instruction *step;
 
 static ALWAYS_INLINE step unless_failed(int status, step at)
@@ -25,19 +33,19 @@ static ALWAYS_INLINE bool are_related(const struct machine *machine, const struc
     return relations & arithmetic_relate(a, b, &machine->program->clock);
 }
 
-static int store(struct machine *machine, struct variable *variable, const struct cell *value)
+static int store(struct machine *machine, uint32_t variable, const struct cell *value)
 {
-    variable->cell = *value;
+    struct buffer *text = &machine->texts[variable];
+    machine->registers[variable] = *value;
     if (value->kind != CELL_TEXT)
         return 0;
-    size_t held = variable->text.capacity;
-    variable->text.length = 0;
-    buffer_append(&variable->text, text_of_cell(value).bytes, value->length);
-    variable->cell = cell_text(buffer_text(&variable->text));
-    if (variable->text.failed ||
-        variable->text.capacity - held > machine->budget.limit - machine->budget.used)
+    size_t held = text->capacity;
+    text->length = 0;
+    buffer_append(text, text_of_cell(value).bytes, value->length);
+    machine->registers[variable] = cell_text(buffer_text(text));
+    if (text->failed || text->capacity - held > machine->budget.limit - machine->budget.used)
         return fail_memory(machine->error);
-    machine->budget.used += variable->text.capacity - held;
+    machine->budget.used += text->capacity - held;
     return machine_spend(machine, value->length / 16);
 }
 
@@ -241,6 +249,9 @@ static ALWAYS_INLINE step begin_record(struct machine *machine, struct cell *reg
         memcpy(fields, head + 1, SHORT_RECORD * sizeof *fields);
     else
         memcpy(fields, head + 1, count * sizeof *fields);
+    /* Another core wrote these cells, so they are not in this one's cache. */
+    if (machine->records_end - head > CELLS_AHEAD)
+        PREFETCH(head + CELLS_AHEAD);
     machine->record = head;
     machine->next_record = head + 1 + plan->cell_count;
     machine->position.number = machine->position_base + head->integer;
@@ -288,9 +299,9 @@ static ALWAYS_INLINE step execute(struct machine *machine, struct cell *register
         cell_copy(a, &registers[at->b]);
         return at + 1;
     case OP_LOAD:
-        return unless_failed(machine_borrow(machine, a, &machine->variables[at->b].cell), at);
+        return unless_failed(machine_borrow(machine, a, &registers[at->b]), at);
     case OP_STORE:
-        return unless_failed(store(machine, &machine->variables[at->a], &registers[at->b]), at);
+        return unless_failed(store(machine, at->a, &registers[at->b]), at);
     case OP_CLEAR:
         clear(registers, at->plan);
         return at + 1;

@@ -21,11 +21,10 @@ static int allocate_state(struct machine *machine)
 {
     const struct program *program = machine->program;
     machine->registers = arena_allocate(&machine->arena, program->register_count * sizeof(struct cell));
-    machine->variables =
-        arena_allocate(&machine->arena, (program->variable_count + 1) * sizeof(struct variable));
+    machine->texts = arena_allocate(&machine->arena, program->register_count * sizeof(struct buffer));
     machine->tables = arena_allocate(&machine->arena, (program->table_count + 1) * sizeof(struct dictionary));
     machine->scratch_start = scratch_room(&machine->scratch, 1);
-    if (!machine->registers || !machine->variables || !machine->tables || !machine->scratch_start)
+    if (!machine->registers || !machine->texts || !machine->tables || !machine->scratch_start)
         return -1;
     memcpy(machine->registers, program->registers, program->register_count * sizeof(struct cell));
     return 0;
@@ -53,8 +52,8 @@ void machine_destroy(struct machine *machine)
 {
     if (!machine)
         return;
-    for (uint32_t i = 0; machine->variables && i < machine->program->variable_count; i++)
-        buffer_release(&machine->variables[i].text);
+    for (uint32_t i = 0; machine->texts && i < machine->program->register_count; i++)
+        buffer_release(&machine->texts[i]);
     for (uint32_t i = 0; machine->tables && i < machine->program->table_count; i++)
         dictionary_release(&machine->tables[i], &machine->budget);
     dictionary_release(&machine->clocks, &machine->budget);

@@ -10,11 +10,6 @@
 #include "tdl/settings.h"
 #include "tdl/values/dictionary.h"
 
-struct variable {
-    struct cell cell;
-    struct buffer text;
-};
-
 /* Where the record at hand lies in the trace. */
 struct position {
     const char *file; /* NULL outside any record */
@@ -42,7 +37,7 @@ struct repeats {
 struct machine {
     const struct program *program;
     struct cell *registers;
-    struct variable *variables;
+    struct buffer *texts; /* by register: what a variable holds */
     struct dictionary *tables;
     struct dictionary_budget budget;
     struct scratch scratch; /* computed text and lists, for one record */

@@ -108,6 +108,14 @@ static void a_name_keeps_text_that_is_then_replaced(void)
                  "note \"oldoldernew\"\n");
 }
 
+static void a_variable_is_read_before_a_later_call_changes_it(void)
+{
+    CHECK_STRING(described_events(CHANNELS "define next() { v += 1; return v; } record r { _: text; }"
+                                           "on r { v = 1; note v + next() + v; push s = v in v at next(); }",
+                                  text_of("line")),
+                 "note \"5\"\npush \"s\" = \"2\" in \"2\" at 0.003s\n");
+}
+
 static void running_totals_become_counts(void)
 {
     CHECK_STRING(
@@ -182,6 +190,7 @@ static const struct test tests[] = {
     TEST(functions_do_as_the_manual_says),
     TEST(loops_branches_and_tables),
     TEST(a_name_keeps_text_that_is_then_replaced),
+    TEST(a_variable_is_read_before_a_later_call_changes_it),
     TEST(running_totals_become_counts),
     TEST(readings_wait_for_a_sample),
     TEST(open_states_are_followed),
