@@ -61,7 +61,7 @@ static int write_files(const struct options *options, const struct carm_study *s
 
 static void append_path(struct buffer *out, const char *path)
 {
-    if (path_is_standard_output(path))
+    if (!path || path_is_standard_output(path))
         return;
     escape_terminal(out, text_of(path));
     buffer_append_string(out, "\n");

@@ -205,8 +205,8 @@ static int refuse_repeats(const struct search *search, const struct column *colu
 static int refuse_unknown_settings(const struct search *search, struct error *error)
 {
     const struct source_plan *source = search->layouts->source;
-    for (const struct read_setting *setting = search->settings.items;
-         setting < search->settings.items + search->settings.count; setting++) {
+    for (size_t index = 0; index < search->settings.count; index++) {
+        const struct read_setting *setting = &search->settings.items[index];
         bool known = strcmp(setting->option, "column") != 0 || source->declaration->name;
         for (const struct record_plan *plan = source->records; plan < source->records + source->record_count;
              plan++)
