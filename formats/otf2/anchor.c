@@ -2,9 +2,10 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <sys/stat.h>
+#include <stdlib.h>
 #include <unistd.h>
 
+#include "io/input.h"
 #include "io/path.h"
 
 struct anchors {
@@ -13,16 +14,10 @@ struct anchors {
     bool failed; /* to allocate */
 };
 
-static bool is_regular(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 /* An anchor starts with a chunk's mark, a byte for the byte order, and the format's name. */
 static bool has_signature(const char *path)
 {
-    int descriptor = is_regular(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    int descriptor = path_is_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (descriptor < 0)
         return false;
     char start[7];
@@ -99,4 +94,41 @@ const char *anchor_find(const char *path, struct arena *arena, struct error *err
     }
     struct anchors anchors = search(path, arena);
     return check_anchors(path, &anchors, error) ? NULL : anchors.first;
+}
+
+/* After the fixed part come three strings and, from the anchor's version 2, the number of properties. */
+static uint64_t count_properties(const unsigned char *bytes, size_t size)
+{
+    enum {
+        AT_BYTE_ORDER = 1,
+        AT_VERSION = 7,
+        AT_STRINGS = 46,
+        STRINGS = 3,
+        COUNT_SIZE = 4,
+        LITTLE_ENDIAN_MARK = 0x42
+    };
+    size_t at = AT_STRINGS;
+    for (int i = 0; i < STRINGS && at < size; i++)
+        at += strlen((const char *)bytes + at) + 1;
+    if (at + COUNT_SIZE > size || bytes[AT_VERSION] < 2)
+        return 0;
+    uint64_t count = 0;
+    for (size_t i = 0; i < COUNT_SIZE; i++)
+        count =
+            count << 8U | bytes[at + (bytes[AT_BYTE_ORDER] == LITTLE_ENDIAN_MARK ? COUNT_SIZE - 1 - i : i)];
+    return count;
+}
+
+int anchor_check(const char *anchor, struct error *error)
+{
+    enum { SIZE_LIMIT = 16 << 20 };
+    size_t size = 0;
+    char *bytes = input_read_whole(anchor, SIZE_LIMIT, &size, error);
+    if (!bytes)
+        return -1;
+    uint64_t count = count_properties((const unsigned char *)bytes, size);
+    free(bytes);
+    return count > size
+               ? fail(error, "%s: the anchor is damaged: it lists more properties than it can hold", anchor)
+               : 0;
 }

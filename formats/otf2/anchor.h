@@ -13,5 +13,7 @@
 bool anchor_is_near(const char *path);
 /* That anchor's path, if there is just one. */
 const char *anchor_find(const char *path, struct arena *arena, struct error *error);
+/* Refuses a count that libotf2 would trust, and spend gigabytes and minutes on. */
+MUST_CHECK int anchor_check(const char *anchor, struct error *error);
 
 #endif

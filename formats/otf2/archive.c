@@ -20,7 +20,7 @@ OTF2_Reader *archive_new_reader(const struct archive *archive, struct error *err
 static int find_files(struct archive *archive, const char *path, struct error *error)
 {
     archive->anchor = anchor_find(path, &archive->arena, error);
-    if (!archive->anchor)
+    if (!archive->anchor || anchor_check(archive->anchor, error))
         return -1;
     struct text stem = {archive->anchor, strlen(archive->anchor) - strlen(ANCHOR_SUFFIX)};
     archive->stem = arena_copy(&archive->arena, stem);

@@ -37,7 +37,11 @@ test_otf2() {
     copy "$SOURCE/examples/kernels"
     damage.py kernels kernels/traces/100.evt $((places / 2))
     damage.py kernels kernels/traces.def $((places / 2))
-    damage.py kernels kernels/traces.otf2 $((places / 4))
+    # libotf2 leaks what it has allocated when it cannot open an archive.
+    echo leak:libopen-trace-format2 >leaks
+    LSAN_OPTIONS=suppressions=$PWD/leaks damage.py kernels kernels/traces.otf2 $((places / 4))
+    printf 9999 | dd of=kernels/traces.otf2 bs=1 seek=58 conv=notrunc
+    expect_error 1 "more properties than it can hold" travert info kernels
 }
 
 test_the_stream_and_the_text_form() {
