@@ -26,7 +26,6 @@ test_compressed_input() {
 }
 
 test_paraver() {
-    need_feature pcre2
     copy "$DATA/carm/tiny.prv" "$DATA/carm/tiny.pcf"
     damage.py tiny.prv tiny.prv $places
     damage.py tiny.prv tiny.pcf $((places / 4))

@@ -95,6 +95,7 @@ test_keep_going_skips_and_counts_malformed_lines() {
 
 # Quoted line ends and the last line's number must survive the cuts between chunks.
 test_long_tables_are_cut_only_between_records() {
+    need_feature pcre2
     awk 'BEGIN { print "name,start,end,resource"
         for (i = 0; i < 30000; i++) printf "\"job\n%d\",%d,%d.5,r\n", i % 3, i, i }' >long.csv
     for threads in 1 3; do travert convert --threads $threads long.csv -o "out$threads.prv"; done
