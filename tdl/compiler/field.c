@@ -108,6 +108,8 @@ static struct operand compile_period(struct compiler *compiler, const struct fie
 {
     bool sized = field->kind == KIND_BITS && field->size->kind == EXPRESSION_LITERAL;
     int64_t bits = sized ? field->size->literal.integer : 8 * (int64_t)field->width;
+    if (field->wrap_at && field->kind == KIND_DATE)
+        return compile_or_missing(compiler, field->wrap_at, TYPE_TIME, "a time such as `24h`");
     if (!field->wraps || field->wrap_at)
         return compile_or_missing(compiler, field->wrap_at, TYPE_INTEGER, "an integer");
     if (bits <= 0)

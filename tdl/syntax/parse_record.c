@@ -112,6 +112,7 @@ enum modifier {
 
 static void parse_time_modifier(struct parser *parser, struct field_syntax *field, enum modifier modifier)
 {
+    field->is_time |= field->kind == KIND_DATE && modifier == MODIFIER_WRAPS;
     if (!field->is_time)
         diagnose(parser->diagnostics, parser->previous.place, "only a `time` field can say this");
     if (modifier == MODIFIER_UNIT) {

@@ -89,6 +89,17 @@ static void relative_and_wrapping_times_restart_with_a_segment(void)
                  "note \"101 8\"\nnote \"103 13\"\nnote \"106 1\"\nnote \"204 2\"\n");
 }
 
+/* 1972 begins 730 days after 1970, and has 366. */
+static void dates_run_past_midnight_and_new_year(void)
+{
+    CHECK_STRING(described_events(
+                     "source text { separator \",\"; } clock seconds;"
+                     "record r { t: date \"%T\" wraps at 24h; d: date \"%b %d\" wraps at 8784h; }"
+                     "on r { note nanoseconds(t) / 1000000000 + \" \" + nanoseconds(d) / 86400000000000; }",
+                     text_of("23:59:59,Dec 31\n00:00:01,Jan 02\n")),
+                 "note \"63158399 1095\"\nnote \"63158401 1097\"\n");
+}
+
 static void binary_fields_of_every_type(void)
 {
     CHECK_STRING(described("source binary { read a; } record a { i: i16; b: u24be; order big; f: f32; d: "
@@ -170,6 +181,7 @@ static const struct test tests[] = {
     TEST(what_is_ambiguous_or_wrong_in_a_table_is_named),
     TEST(a_trace_declares_its_layouts),
     TEST(relative_and_wrapping_times_restart_with_a_segment),
+    TEST(dates_run_past_midnight_and_new_year),
     TEST(binary_fields_of_every_type),
     TEST(tokens_flags_and_branches),
     TEST(blocks_and_offsets),
