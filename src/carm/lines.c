@@ -5,7 +5,6 @@
 
 #include "base/number.h"
 #include "base/split.h"
-#include "io/input.h"
 
 enum { USUAL_LINE = 256, LINE_LIMIT = 64 << 10 };
 
@@ -24,12 +23,8 @@ static int next_line(struct input *input, struct text *line, struct error *error
     return fail(error, "the line is longer than %d bytes", LINE_LIMIT);
 }
 
-int visit_lines(const char *path, struct run *run, line_visitor *visit, void *context, struct error *error)
+int visit_lines_of(struct input *input, line_visitor *visit, void *context, struct error *error)
 {
-    struct input *input = input_open(path, run, error);
-    if (!input)
-        return -1;
-
     int status;
     uint64_t number = 1;
     for (struct text line; (status = next_line(input, &line, error)) > 0; number++) {
@@ -39,8 +34,15 @@ int visit_lines(const char *path, struct run *run, line_visitor *visit, void *co
             break;
         input_skip(input, line.length);
     }
+    return status < 0 ? fail_at(error, "%s:%" PRIu64, input_name(input), number) : 0;
+}
+
+int visit_lines(const char *path, struct run *run, line_visitor *visit, void *context, struct error *error)
+{
+    struct input *input = input_open(path, run, error);
+    int status = input ? visit_lines_of(input, visit, context, error) : -1;
     input_close(input);
-    return status < 0 ? fail_at(error, "%s:%" PRIu64, path, number) : 0;
+    return status;
 }
 
 bool parse_real(struct text text, double *value)

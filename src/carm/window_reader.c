@@ -289,16 +289,18 @@ static int index_rows(struct window_reader *reader, struct error *error)
     return 0;
 }
 
-static int read_all(struct window_reader *reader, struct error *error)
+static int read_all(struct window_reader *reader, struct input *input, struct error *error)
 {
     struct run *run = reader->analysis->run;
-    if (index_rows(reader, error) || visit_lines(reader->path, run, survey_line, reader, error))
+    uint64_t size;
+    if (index_rows(reader, error) || input_make_seekable(input, &size, error) ||
+        visit_lines_of(input, survey_line, reader, error))
         return -1;
     if (reader->unit == NO_UNIT)
         assume_unit(reader);
     if (reader->analysis->window_mode == WINDOW_CODES && load_legend(reader, error))
         return -1;
-    if (visit_lines(reader->path, run, take_line, reader, error))
+    if (input_seek(input, 0, error) || visit_lines_of(input, take_line, reader, error))
         return -1;
 
     if (reader->taken == 0)
@@ -311,7 +313,9 @@ static int read_all(struct window_reader *reader, struct error *error)
 int read_window(const char *path, struct analysis *analysis, struct buckets *spans, struct error *error)
 {
     struct window_reader reader = {.path = path, .analysis = analysis, .spans = spans, .unit = NO_UNIT};
-    int status = read_all(&reader, error);
+    struct input *input = input_open(path, analysis->run, error);
+    int status = input ? read_all(&reader, input, error) : -1;
+    input_close(input);
     window_legend_release(&reader.legend);
     map_release(&reader.row_of_thread);
     free(reader.last_begins);
