@@ -4,6 +4,7 @@ command_tests += tests/cli/roofs.sh
 command_tests += tests/cli/faults.sh
 command_tests += tests/cli/library.sh
 command_tests += tests/cli/manual.sh
+command_tests += tests/cli/examples.sh
 command_tests += tests/cli/paje_real.sh
 command_tests += tests/cli/paje_rules.sh
 command_tests += tests/cli/paje_dialects.sh

@@ -53,22 +53,4 @@ test_help_and_pages_have_the_same_options() {
     expect_equal "$(cat differences)" ""
 }
 
-test_examples_run() {
-    need_feature otf2
-    need_program zstd
-    cp "$SOURCE/examples/ring.paje" run.paje
-    cp "$SOURCE/examples/example-roofs.csv" roofs.csv
-    zstd -q run.paje
-    for part in traces traces.def traces.otf2; do ln -s "$SOURCE/examples/kernels/$part" "run${part#traces}"; done
-    ln -s "$SOURCE/examples" examples
-    {
-        for page in travert travert-convert; do
-            sed -n '/^\.Sh EXAMPLES/,$ { s/^\.Dl //p; /^\.Bd/,/^\.Ed/ { /^\./!p; }; }' "$SOURCE/man/$page.1"
-        done | sed "s/\\\\(aq/'/g"
-        grep '^travert ' "$SOURCE/README.md" | grep -v '^travert \(converts\|is\|view\)'
-    } >examples.sh
-    [ "$(grep -c travert examples.sh)" -ge 10 ] || fail "the examples were not found"
-    expect_status 0 bash -e -o pipefail examples.sh
-}
-
 run_tests "$@"
