@@ -77,28 +77,27 @@ struct cell cell_of_word(struct page *page, const struct vocabulary *vocabulary,
     return allocated_text(page, arena_printf(&page->arena, "%u", number));
 }
 
-static struct cell cell_of_double(struct page *page, double real)
+static struct cell unusable_number(struct page *page)
 {
-    struct decimal value;
-    if (!decimal_from_double(real, &value)) {
-        page->unusable_numbers++;
-        return missing_cell();
-    }
+    page->unusable_numbers++;
+    return missing_cell();
+}
+
+static struct cell decimal_cell(struct decimal value)
+{
     return (struct cell){.integer = value.mantissa, .exponent = value.exponent, .kind = CELL_DECIMAL};
 }
 
-/* Without the digits that only widening to a double has added. */
+static struct cell cell_of_double(struct page *page, double real)
+{
+    struct decimal value;
+    return decimal_from_double(real, &value) ? decimal_cell(value) : unusable_number(page);
+}
+
 static struct cell cell_of_float(struct page *page, float real)
 {
-    struct cell cell = cell_of_double(page, real);
-    while (cell.kind == CELL_DECIMAL && cell.integer != 0) {
-        struct decimal shorter = {(cell.integer + (cell.integer < 0 ? -5 : 5)) / 10, cell.exponent + 1};
-        if ((float)decimal_to_double(shorter) != real)
-            break;
-        cell.integer = shorter.mantissa;
-        cell.exponent = shorter.exponent;
-    }
-    return cell;
+    struct decimal value;
+    return decimal_from_float(real, &value) ? decimal_cell(value) : unusable_number(page);
 }
 
 static struct cell cell_of_reference(const struct page *page, OTF2_Type type, uint64_t id)

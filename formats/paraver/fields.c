@@ -42,9 +42,7 @@ static int64_t convert_number(struct field_writer *writer, const struct field *f
         bool exists = field->number > 0 && field->number <= mapping->definitions->communicator_count;
         return exists ? mapping->communicators[field->number] : 0;
     }
-    struct decimal number = {field->number, field->exponent};
-    if (field->type == FIELD_UNSIGNED)
-        number = (struct decimal){(int64_t)((uint64_t)field->number / 10), field->exponent + 1};
+    struct decimal number = field_decimal(field);
     /* A verbatim integer has its decimals in it already, but a fraction does not. */
     int32_t precision = mapping->legend.types[channel->type].precision;
     bool is_verbatim_fraction = channel->flags & CHANNEL_VERBATIM && number.exponent < 0 && precision > 0;

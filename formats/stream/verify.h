@@ -2,6 +2,8 @@
 #ifndef FORMATS_STREAM_VERIFY_H
 #define FORMATS_STREAM_VERIFY_H
 
+#include "model/batch.h"
+#include "model/definitions.h"
 #include "stages/piles.h"
 
 struct verifier {

@@ -5,7 +5,7 @@
 #include "formats/text/glossary.h"
 #include "formats/text/text.h"
 #include "io/output.h"
-#include "stages/piles.h"
+#include "stages/name_pops.h"
 
 enum { WRITE_SIZE = 64 << 10, MOST_DECIMALS = 18 };
 

@@ -212,6 +212,24 @@ bool decimal_from_double(double real, struct decimal *value)
     return true;
 }
 
+bool decimal_from_float(float real, struct decimal *value)
+{
+    if (!decimal_from_double(real, value))
+        return false;
+    int digits = 0;
+    for (int64_t rest = value->mantissa; rest; rest /= 10)
+        digits++;
+    for (int dropped = digits - 1; dropped > 0; dropped--) {
+        struct decimal shorter = {0, value->exponent + dropped};
+        if (decimal_to_integer((struct decimal){value->mantissa, 0}, -dropped, &shorter.mantissa) &&
+            (float)decimal_to_double(shorter) == real) {
+            *value = shorter;
+            break;
+        }
+    }
+    return true;
+}
+
 bool multiply_divide(int64_t value, uint64_t multiplier, uint64_t divisor, int64_t *result)
 {
     struct wide product = wide_add(wide_product(magnitude_of(value), multiplier), wide_of(divisor / 2));

@@ -75,6 +75,8 @@ struct decimal decimal_divide(struct decimal a, struct decimal b);
 int decimal_compare(struct decimal a, struct decimal b);
 /* The shortest decimal that reads back as `real`; false for infinities and NaN. */
 bool decimal_from_double(double real, struct decimal *value);
+/* Without the digits that only widening to a double adds, so that 0.1f is 0.1. */
+bool decimal_from_float(float real, struct decimal *value);
 double decimal_to_double(struct decimal value);
 
 /* value * multiplier / divisor through 128 bits, rounded to nearest; false on overflow. */

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/number.h"
 #include "formats/paraver/extrae.h"
+#include "model/spell.h"
 
 enum { LISTED_CHANNELS = 24, PATH_LIMIT = 1 << 21 };
 
@@ -221,8 +222,7 @@ static bool show_field(struct follower *follower, const struct event *event, con
     case FIELD_UNSIGNED:
         return show_number(follower, (double)(uint64_t)field->number, shown);
     default:
-        return show_number(follower, decimal_to_double((struct decimal){field->number, field->exponent}),
-                           shown);
+        return show_number(follower, decimal_to_double(field_amount(follower->definitions, field)), shown);
     }
 }
 
@@ -231,15 +231,8 @@ static bool show_event(struct follower *follower, const struct event *event,
 {
     if (event->kind != EVENT_POINT)
         return show_value(follower, activities_top(activities, event->container, event->channel), shown);
-    if (event->value)
-        return show_value(follower, event->value, shown);
-
-    int64_t number = *point_number(event);
-    if (event->flags & EVENT_UNSIGNED)
-        return show_number(follower, (double)(uint64_t)number, shown);
-    int32_t precision = follower->definitions->channels[event->channel].precision;
-    return show_number(follower, decimal_to_double((struct decimal){number, precision > 0 ? -precision : 0}),
-                       shown);
+    struct field said = point_as_field(event);
+    return show_field(follower, event, &said, shown);
 }
 
 int follower_apply(struct follower *follower, uint32_t row, const struct event *event,

@@ -1,58 +1,10 @@
-#define _GNU_SOURCE /* NOLINT: for affinity */
 #include "carm/processor.h"
 
-#include <sched.h>
 #include <stdio.h>
-#include <unistd.h>
 
+#include "base/cpus.h"
 #include "base/number.h"
 #include "base/split.h"
-
-#ifdef CPU_COUNT
-
-/* Gives how many cpus are allowed, and the number of the nth. */
-static unsigned allowed_cpus(unsigned index, int *cpu)
-{
-    cpu_set_t allowed;
-    unsigned count = 0;
-
-    *cpu = 0;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return 0;
-    for (int i = 0; i < CPU_SETSIZE; i++)
-        if (CPU_ISSET(i, &allowed) && count++ == index)
-            *cpu = i;
-    return count;
-}
-
-void processor_bind(unsigned index)
-{
-    cpu_set_t one;
-    int cpu;
-
-    if (index >= allowed_cpus(index, &cpu))
-        return;
-    CPU_ZERO(&one);
-    CPU_SET(cpu, &one);
-    /* Unbound, a measurement is only noisier. */
-    (void)sched_setaffinity(0, sizeof one, &one);
-}
-
-#else
-
-static unsigned allowed_cpus(unsigned index, int *cpu)
-{
-    (void)index;
-    *cpu = 0;
-    return 0;
-}
-
-void processor_bind(unsigned index)
-{
-    (void)index;
-}
-
-#endif
 
 enum { PROPERTY_ROOM = 4096 };
 
@@ -101,15 +53,10 @@ static void inspect_caches(struct processor *processor, int cpu)
 
 void processor_inspect(struct processor *processor)
 {
-    int cpu;
-    unsigned count = allowed_cpus(0, &cpu);
-
-    if (!count) {
-        long online = sysconf(_SC_NPROCESSORS_ONLN);
-        count = online > 0 ? (unsigned)online : 1;
-    }
+    unsigned count = cpus_count();
+    int cpu = cpus_number(0);
     *processor = (struct processor){.cpu_count = count};
-    inspect_caches(processor, cpu);
+    inspect_caches(processor, cpu < 0 ? 0 : cpu);
     if (!processor->cache_bytes[LEVEL_L1])
         *processor = (struct processor){count, {32 << 10, 512 << 10, 16 << 20}, {1, 1, count}, true};
 }

@@ -12,7 +12,5 @@ struct processor {
 };
 
 void processor_inspect(struct processor *processor);
-/* Binds the calling thread to the nth of those cpus, where the system can. */
-void processor_bind(unsigned index);
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "carm/processor.h"
+#include "base/cpus.h"
 
 /* A trial is timed in slices, so that those which the system interrupted can be passed over. */
 #define SLICE_SECONDS 0.002
@@ -130,7 +130,7 @@ static void *run_member(void *argument)
     struct crew *crew = member->crew;
     size_t passes = 1;
 
-    processor_bind((unsigned)(member - crew->members));
+    cpus_bind((unsigned)(member - crew->members));
     prepare_memory(member);
     while (time_passes(member, passes) < SLICE_SECONDS)
         passes *= 2;

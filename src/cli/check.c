@@ -1,6 +1,6 @@
 #include <inttypes.h>
-#include <stdio.h>
 
+#include "base/findings.h"
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "stages/suspects.h"
@@ -15,10 +15,8 @@ static int check(struct invocation *invocation, struct error *error)
     uint64_t faults = list_findings(invocation->run->report, &text);
     if (status == 0 && faults == 0)
         buffer_append_string(&text, "No faults found.\n");
-    if (results_print(&text, error))
+    if (results_print_now(&text, error))
         return -1;
-    if (fflush(stdout))
-        return fail_errno(error, "cannot write to standard output");
     if (status == 0 && faults > 0)
         return fail(error, "the trace has %" PRIu64 " fault%s", faults, faults == 1 ? "" : "s");
     return status;

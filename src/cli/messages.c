@@ -71,3 +71,10 @@ int results_print(struct buffer *results, struct error *error)
     buffer_release(results);
     return status;
 }
+
+int results_print_now(struct buffer *results, struct error *error)
+{
+    if (results_print(results, error))
+        return -1;
+    return fflush(stdout) ? fail_errno(error, "cannot write to standard output") : 0;
+}

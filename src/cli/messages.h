@@ -12,5 +12,7 @@ void messages_print_report(const struct report *report);
 
 /* Prints a small result on standard output instead, as it is, and releases it. */
 MUST_CHECK int results_print(struct buffer *results, struct error *error);
+/* The same, for a reader who is waiting for it. */
+MUST_CHECK int results_print_now(struct buffer *results, struct error *error);
 
 #endif

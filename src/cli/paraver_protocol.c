@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "base/escape.h"
+#include "cli/messages.h"
 
 enum { BAR_LENGTH = 30, TICK_NANOSECONDS = 20000000 };
 
@@ -62,19 +63,20 @@ static int compare_paths(const void *left, const void *right)
     return strcmp(((const struct window_file *)left)->path, ((const struct window_file *)right)->path);
 }
 
-void paraver_open_windows(const struct window_files *files)
+int paraver_open_windows(const struct window_files *files, struct error *error)
 {
     struct window_file sorted[COUNT_OF(files->items)];
     memcpy(sorted, files->items, sizeof sorted);
     qsort(sorted, files->count, sizeof *sorted, compare_paths);
+    struct buffer lines = {0};
     for (size_t i = 0; i < files->count; i++) {
         if (sorted[i].legend)
             continue;
-        struct buffer path = {0};
-        escape_label(&path, text_of(sorted[i].path));
-        const char *text = buffer_string(&path);
-        printf("PARAVER_PROTOCOL open_csv %s\n%s\n", text, text);
-        (void)fflush(stdout);
-        buffer_release(&path);
+        buffer_append_string(&lines, "PARAVER_PROTOCOL open_csv ");
+        for (int copy = 0; copy < 2; copy++) {
+            escape_label(&lines, text_of(sorted[i].path));
+            buffer_append_string(&lines, "\n");
+        }
     }
+    return results_print_now(&lines, error);
 }

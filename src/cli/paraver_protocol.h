@@ -19,6 +19,6 @@ MUST_CHECK int paraver_progress_start(struct paraver_progress *progress, struct 
 void paraver_progress_end(struct paraver_progress *progress);
 
 /* Asks Paraver to open the windows, whose paths are absolute. It finds their legends itself. */
-void paraver_open_windows(const struct window_files *files);
+MUST_CHECK int paraver_open_windows(const struct window_files *files, struct error *error);
 
 #endif

@@ -1,12 +1,9 @@
-/* For sched_getaffinity, which is used only where it exists. */
-#define _GNU_SOURCE
-
 #include "cli/shared_options.h"
 
 #include <limits.h>
-#include <sched.h>
 #include <unistd.h>
 
+#include "base/cpus.h"
 #include "base/number.h"
 #include "formats/write.h"
 #include "io/path.h"
@@ -149,20 +146,8 @@ static const struct option_row running_rows[] = {
 
 const struct option_group running_group = {"Faults and resources", running_rows, COUNT_OF(running_rows)};
 
-static long allowed_cpus(void)
-{
-#ifdef CPU_COUNT
-    cpu_set_t cpus;
-    if (sched_getaffinity(0, sizeof cpus, &cpus) == 0)
-        return CPU_COUNT(&cpus);
-#endif
-    return sysconf(_SC_NPROCESSORS_ONLN);
-}
-
 unsigned default_threads(void)
 {
-    long cpus = allowed_cpus();
-    if (cpus < 1)
-        return 1;
-    return cpus < DEFAULT_THREAD_LIMIT ? (unsigned)cpus : DEFAULT_THREAD_LIMIT;
+    unsigned cpus = cpus_count();
+    return cpus < DEFAULT_THREAD_LIMIT ? cpus : DEFAULT_THREAD_LIMIT;
 }

@@ -62,16 +62,14 @@ static int write_html(struct showing *showing, struct error *error)
 #ifdef HAVE_MICROHTTPD
 
 /* The files are whole even if nobody reads this, so a failure here waits until the program ends. */
-static void print_paths(const struct window_files *files)
+static int print_paths(const struct window_files *files, struct error *error)
 {
     struct buffer lines = {0};
     for (size_t i = 0; i < files->count; i++) {
         escape_terminal(&lines, text_of(files->items[i].path));
         buffer_append_string(&lines, "\n");
     }
-    (void)fputs(buffer_string(&lines), stdout);
-    (void)fflush(stdout);
-    buffer_release(&lines);
+    return results_print_now(&lines, error);
 }
 
 static int start_server(struct showing *showing, struct server *server, const char *folder,

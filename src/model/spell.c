@@ -9,10 +9,9 @@ static int32_t exponent_of(const struct definitions *definitions, const struct f
 
 struct decimal field_amount(const struct definitions *definitions, const struct field *field)
 {
-    int32_t exponent = exponent_of(definitions, field);
-    if (field->type == FIELD_UNSIGNED)
-        return (struct decimal){(int64_t)((uint64_t)field->number / 10), exponent + 1};
-    return (struct decimal){field->number, exponent};
+    struct field scaled = *field;
+    scaled.exponent = (int16_t)exponent_of(definitions, field);
+    return field_decimal(&scaled);
 }
 
 static char *print_field(char *out, const struct definitions *definitions, const struct field *field)

@@ -24,7 +24,15 @@ static inline bool field_is_reading(const struct definitions *definitions, const
     return (kind == CHANNEL_COUNTER || kind == CHANNEL_GAUGE) && field_is_number(field);
 }
 
-/* Of a field that is a number, with its channel's precision applied. */
+/* Of a field that is a number, as it is stored. One above INT64_MAX loses its last digit. */
+static inline struct decimal field_decimal(const struct field *field)
+{
+    if (field->type == FIELD_UNSIGNED)
+        return (struct decimal){(int64_t)((uint64_t)field->number / 10), field->exponent + 1};
+    return (struct decimal){field->number, field->exponent};
+}
+
+/* The same with its channel's precision applied. */
 struct decimal field_amount(const struct definitions *definitions, const struct field *field);
 
 void spell_field(struct spelling *spelling, const struct definitions *definitions, const struct event *event,

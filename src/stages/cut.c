@@ -1,4 +1,5 @@
 #include "stages/cut.h"
+#include "stages/name_pops.h"
 
 #include <stdlib.h>
 

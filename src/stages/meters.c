@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/number.h"
+#include "model/spell.h"
 
 static struct meter *find_meter(struct meters *meters, uint32_t container, uint32_t channel)
 {
@@ -21,10 +21,7 @@ static struct meter *find_meter(struct meters *meters, uint32_t container, uint3
 
 static void add_level(struct field *change, const struct field *level)
 {
-    struct decimal before = {level->number, level->exponent};
-    if (level->type == FIELD_UNSIGNED)
-        before = (struct decimal){(int64_t)((uint64_t)level->number / 10), level->exponent + 1};
-    struct decimal sum = decimal_add(before, (struct decimal){change->number, change->exponent});
+    struct decimal sum = decimal_add(field_decimal(level), field_decimal(change));
     change->number = sum.mantissa;
     change->exponent = (int16_t)sum.exponent;
     change->type = FIELD_NUMBER;

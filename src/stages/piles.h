@@ -2,7 +2,8 @@
 #ifndef STAGES_PILES_H
 #define STAGES_PILES_H
 
-#include "model/source.h"
+#include "base/error.h"
+#include "model/event.h"
 #include "stages/tracks.h"
 
 struct open_state {
@@ -51,8 +52,5 @@ static inline bool event_changes_pile(const struct event *event)
 {
     return event->kind >= EVENT_PUSH && event->kind <= EVENT_RESET;
 }
-
-/* Gives each pop that names no value the one that is on top in the input's own order. It stays a guess. */
-struct source *name_pops(struct source *input, struct error *error);
 
 #endif

@@ -2,15 +2,11 @@
 #ifndef STAGES_SUSPECTS_H
 #define STAGES_SUSPECTS_H
 
-#include "base/buffer.h"
 #include "model/source.h"
 
 /* Settles the whole trace, so that the run's report gets every repair. It adds what conversions let
  * pass without a word, such as a message that arrives before it leaves. Owns `source`, which may
  * be NULL. */
 MUST_CHECK int find_suspects(struct source *source, struct error *error);
-
-/* Appends each finding with its places, faults first. Gives the number of faults. */
-uint64_t list_findings(const struct report *report, struct buffer *out);
 
 #endif

@@ -153,7 +153,7 @@ static http_result send_export(struct server *server, struct MHD_Connection *con
     struct error error;
     int status = write_export(view->analysis, &options, &files, &error);
     if (status == 0)
-        server->service.announce(&files);
+        status = server->service.announce(&files, &error);
     http_result result = status == 0 ? send_paths(connection, &files)
                                      : send_text(connection, MHD_HTTP_INTERNAL_SERVER_ERROR, error.text);
     window_files_release(&files);

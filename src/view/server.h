@@ -8,7 +8,7 @@ struct service {
     const struct view *view;
     const char *sync_paths[2]; /* Paraver's time sync file lies beside one of these; NULL is none */
     /* Called on the server's thread after each export. */
-    void (*announce)(const struct window_files *files);
+    int (*announce)(const struct window_files *files, struct error *error);
 };
 
 struct server;

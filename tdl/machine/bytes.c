@@ -96,21 +96,6 @@ int bytes_read_integer(struct machine *machine, const struct field_syntax *field
     return 0;
 }
 
-/* The shortest decimal that is the same float, so that 0.1f reads as 0.1. */
-static struct decimal shorten(struct decimal exact, float single)
-{
-    int digits = 0;
-    for (int64_t rest = exact.mantissa; rest; rest /= 10)
-        digits++;
-    for (int dropped = digits - 1; dropped > 0; dropped--) {
-        struct decimal shorter = {0, exact.exponent + dropped};
-        if (decimal_to_integer((struct decimal){exact.mantissa, 0}, -dropped, &shorter.mantissa) &&
-            (float)decimal_to_double(shorter) == single)
-            return shorter;
-    }
-    return exact;
-}
-
 /* Infinities and NaN are missing. */
 static int read_float(struct machine *machine, const struct field_syntax *field, struct cell *result)
 {
@@ -124,8 +109,9 @@ static int read_float(struct machine *machine, const struct field_syntax *field,
     memcpy(&real, &word, sizeof real);
     struct decimal decimal;
     *result = cell_missing();
-    if (decimal_from_double(field->width == sizeof single ? single : real, &decimal))
-        *result = cell_decimal(field->width == sizeof single ? shorten(decimal, single) : decimal);
+    if (field->width == sizeof single ? decimal_from_float(single, &decimal)
+                                      : decimal_from_double(real, &decimal))
+        *result = cell_decimal(decimal);
     return machine_spend(machine, 100);
 }
 

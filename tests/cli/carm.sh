@@ -153,6 +153,9 @@ test_the_table_has_full_precision() {
     # 1000 FLOPs and 24000 bytes in 1234 ns.
     expect_contains stdout ",5000000,1234,,0,,,,0,1000,24000,2000,1000,0.8103727714748784,0.041666666666666664,"
     expect_contains stdout ",1000000,0,0,0,1,inf,0,,100,0,0,0,DRAM,Compute Bound,0.01,"
+    mv stdout table
+    expect_status 0 carm "$DATA/carm/tiny.prv" -d out --by Region --table /dev/stdout
+    expect_same stdout table
 }
 
 # shows_the_windows STEM DIR: Paraver's views of the trace show what the windows hold.

@@ -135,6 +135,13 @@ test_a_channel_serves_as_the_window() {
     expect_error 1 "it has 'State', 'Region'" travert carm "$TINY" --by Kernel -d out
 }
 
+test_a_followed_number_has_its_precision() {
+    readings "0:7:250 1=0 2=0 3=0" "1000:7:0 1=3000 2=1 3=1"
+    printf '\nEVENT_TYPE\n0 7 Level\nPRECISION 2\n' >>t.pcf
+    travert carm t.prv --by Level >stdout
+    carm_figures.sh stdout 2.5 Running 3
+}
+
 test_what_lies_outside_the_window_is_masked() {
     { header Milliseconds null_gradient && printf '1.1.1\t2.00\t2.00\t-0.50\n9.9.9\t0\t1\t1\n'; } >w.csv
     expect_equal "$(unmasked w.csv)" "1.1.1@2000 1.1.1@3000"
@@ -164,6 +171,12 @@ test_a_window_as_people_save_it() {
     sed 1d "$DATA/carm/Region_tiny.csv" >bare.csv
     expect_equal "$(unmasked bare.csv)" "$expected"
     expect_contains stderr "assumed to be in Microseconds"
+}
+
+test_a_window_may_come_from_a_pipe() {
+    expected=$(unmasked "$DATA/carm/Region_tiny.csv")
+    expect_equal "$(sed 1d "$DATA/carm/Region_tiny.csv" | unmasked /dev/stdin)" "$expected"
+    expect_equal "$(gzip <"$DATA/carm/Region_tiny.csv" | unmasked /dev/stdin)" "$expected"
 }
 
 # refuses TEXT LINE...

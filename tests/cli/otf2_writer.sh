@@ -89,6 +89,15 @@ END
     expect_shown "$wanted" <original
 }
 
+test_only_a_receive_can_be_paired() {
+    need_otf2
+    printf 'name,start,end\nsolve,1,3\n' | travert convert --from csv | travert dump |
+        awk '$4 == "interval" || $4 == "push" { $0 = $0 "\t@paired" } 1' FS='\t' >flagged.txt
+    expect_contains flagged.txt @paired
+    travert convert flagged.txt -o out.otf2
+    expect_equal "$(otf2-print out.otf2 | awk '/^(ENTER|LEAVE)/ { print $1, $5 }' | xargs)" "ENTER solve LEAVE solve"
+}
+
 test_an_archive_is_repeatable_and_replaces_its_like() {
     need_otf2
     make_otf2 big 5 2 >/dev/null

@@ -1,5 +1,6 @@
 #include "stages/suspects.h"
 
+#include "base/findings.h"
 #include "tests/unit/sketch.h"
 
 static uint64_t count_faults(struct sketch *sketch)

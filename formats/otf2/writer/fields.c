@@ -1,21 +1,16 @@
 #include "formats/otf2/writer/fields.h"
 
+#include "model/spell.h"
+
 /* libotf2's own limit. */
 enum { ATTRIBUTE_LIMIT = 1024 };
-
-static struct decimal decimal_of(const struct field *field)
-{
-    if (field->type == FIELD_UNSIGNED)
-        return (struct decimal){(int64_t)((uint64_t)field->number / 10), 1};
-    return (struct decimal){field->number, field->exponent};
-}
 
 /* Modulo 2^64. */
 static uint64_t integer_of(const struct field *field)
 {
     int64_t integer = field->number;
     if (field->exponent != 0)
-        (void)decimal_to_integer(decimal_of(field), 0, &integer);
+        (void)decimal_to_integer(field_decimal(field), 0, &integer);
     return (uint64_t)integer;
 }
 
@@ -61,7 +56,7 @@ static void take_reading(struct pen *pen, struct total *total, const struct fiel
     if (!is_counter || total->row != pen->row + 1)
         *total = (struct total){.row = pen->row + 1};
     if (metric_type(pen->lexicon, field->channel) == OTF2_TYPE_DOUBLE)
-        total->real = decimal_add(total->real, decimal_of(field));
+        total->real = decimal_add(total->real, field_decimal(field));
     else
         total->integer += integer_of(field);
 }
@@ -117,7 +112,7 @@ static struct typed_value value_of(struct pen *pen, const struct event *event, c
         field->number <= definitions->communicator_count)
         return text_value(pen, text_of(definitions->communicators[field->number].name));
 
-    struct decimal real = decimal_of(field);
+    struct decimal real = field_decimal(field);
     real.exponent -= channel->precision > 0 ? channel->precision : 0;
     int64_t integer = 0;
     if (decimal_reduce(real).exponent >= 0 && decimal_to_integer(real, 0, &integer))

@@ -1,5 +1,6 @@
 /* The levels of gauges, for nest_events. */
 #include "base/array.h"
+#include "model/spell.h"
 #include "stages/nest/nester.h"
 
 static bool is_gauge(const struct nester *nester, const struct field *field)
@@ -17,19 +18,12 @@ bool gauges_are_in(const struct nester *nester, const struct event *event)
     return false;
 }
 
-static struct decimal decimal_of(const struct field *field)
-{
-    if (field->type == FIELD_UNSIGNED)
-        return (struct decimal){(int64_t)((uint64_t)field->number / 10), field->exponent + 1};
-    return (struct decimal){field->number, field->exponent};
-}
-
 static void apply_change(struct nester *nester, const struct event *event, const struct field *level,
                          struct field *change)
 {
     if (!level->channel)
         stage_count_repair(&nester->stage, "variables change before they are set, and start from 0", event);
-    struct decimal sum = decimal_add(decimal_of(level), decimal_of(change));
+    struct decimal sum = decimal_add(field_decimal(level), field_decimal(change));
     change->type = FIELD_NUMBER;
     change->number = sum.mantissa;
     change->exponent = (int16_t)(sum.exponent < INT16_MAX ? sum.exponent : INT16_MAX);
