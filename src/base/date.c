@@ -21,3 +21,10 @@ int date_of_output(struct tm *date, struct error *error)
     }
     return fail_usage(error, "SOURCE_DATE_EPOCH is '%s', which is no number of seconds since 1970", fixed);
 }
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}

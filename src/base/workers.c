@@ -1,8 +1,15 @@
 #include "base/workers.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+
+#include "base/date.h"
+
+/* Waking a cpu that has gone idle can take longer than a job, above all in a virtual machine. */
+#define POLL_SECONDS 0.002
 
 enum job_state { JOB_FINISHED, JOB_PENDING };
 
@@ -10,12 +17,37 @@ struct workers {
     pthread_mutex_t lock;
     pthread_cond_t submitted, finished;
     struct job *first, *last;
-    bool stopping;
+    atomic_uint changes; /* counts what a waiting thread may care about */
+    bool stopping, has_poller;
     unsigned count;
     pthread_t threads[];
 };
 
-/* The lock is held on entry and on return. */
+/* This and the next two are called with the lock held. True if there has been a change. */
+static bool poll_for_change(struct workers *workers)
+{
+    unsigned seen = workers->changes;
+    pthread_mutex_unlock(&workers->lock);
+    double deadline = seconds_now() + POLL_SECONDS;
+    while (workers->changes == seen && seconds_now() < deadline)
+        sched_yield();
+    pthread_mutex_lock(&workers->lock);
+    return workers->changes != seen;
+}
+
+/* Only one worker polls, so that idle ones cost nothing. */
+static void await_submission(struct workers *workers)
+{
+    bool has_changed = false;
+    if (!workers->has_poller) {
+        workers->has_poller = true;
+        has_changed = poll_for_change(workers);
+        workers->has_poller = false;
+    }
+    if (!has_changed)
+        pthread_cond_wait(&workers->submitted, &workers->lock);
+}
+
 static void run_first_job(struct workers *workers)
 {
     struct job *job = workers->first;
@@ -24,6 +56,7 @@ static void run_first_job(struct workers *workers)
     job->run(job);
     pthread_mutex_lock(&workers->lock);
     job->state = JOB_FINISHED;
+    workers->changes++;
     pthread_cond_broadcast(&workers->finished);
 }
 
@@ -35,7 +68,7 @@ static void *work(void *argument)
         if (workers->first)
             run_first_job(workers);
         else
-            pthread_cond_wait(&workers->submitted, &workers->lock);
+            await_submission(workers);
     }
     pthread_mutex_unlock(&workers->lock);
     return NULL;
@@ -89,6 +122,7 @@ void workers_destroy(struct workers *workers)
         return;
     pthread_mutex_lock(&workers->lock);
     workers->stopping = true;
+    workers->changes++;
     pthread_cond_broadcast(&workers->submitted);
     pthread_mutex_unlock(&workers->lock);
     for (unsigned i = 0; i < workers->count; i++)
@@ -114,6 +148,7 @@ void workers_submit(struct workers *workers, struct job *job)
     else
         workers->first = job;
     workers->last = job;
+    workers->changes++;
     pthread_cond_signal(&workers->submitted);
     pthread_mutex_unlock(&workers->lock);
 }
@@ -136,7 +171,7 @@ void workers_wait(struct workers *workers, struct job *job)
     while (job->state != JOB_FINISHED) {
         if (workers->first)
             run_first_job(workers);
-        else
+        else if (!poll_for_change(workers))
             pthread_cond_wait(&workers->finished, &workers->lock);
     }
     pthread_mutex_unlock(&workers->lock);

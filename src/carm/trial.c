@@ -4,9 +4,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "base/cpus.h"
+#include "base/date.h"
 
 /* A trial is timed in slices, so that those which the system interrupted can be passed over. */
 #define SLICE_SECONDS 0.002
@@ -60,13 +60,6 @@ void crew_destroy(struct crew *crew)
     for (unsigned i = 0; crew && i < crew->count; i++)
         free(crew->members[i].memory);
     free(crew);
-}
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 static double time_passes(const struct member *member, size_t passes)

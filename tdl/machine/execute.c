@@ -4,12 +4,6 @@
 #include "tdl/machine/functions.h"
 #include "tdl/machine/machine.h"
 
-#ifdef __GNUC__
-#define PREFETCH(address) __builtin_prefetch(address)
-#else
-#define PREFETCH(address) (void)(address)
-#endif
-
 enum { CELLS_AHEAD = 48 };
 
 typedef const struct instruction *step;
