@@ -23,6 +23,8 @@ AC_DEFINE([_XOPEN_SOURCE], [700], [Ask for POSIX.1-2008.])
 TRAVERT_ADD_FLAGS([PROJECT_CFLAGS], [-std=c11 -pthread -fvisibility=hidden -Wall -Wextra -Wpedantic -Wshadow \
     -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wwrite-strings -Wformat-security \
     -Wno-missing-field-initializers -Wno-overlength-strings])
+# Prefetching for a write. Any x86-64 processor that lacks the instruction passes over it.
+AS_IF([test "$host_cpu" = x86_64], [TRAVERT_ADD_FLAGS([PROJECT_CFLAGS], [-mprfchw])])
 
 AC_MSG_CHECKING([whether $CC has C11 with atomics])
 saved_cflags=$CFLAGS

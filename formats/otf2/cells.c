@@ -278,6 +278,7 @@ struct cell list_of_readings(struct page *page, uint32_t metric, size_t count, c
     size_t member_count = class ? class->count : 0;
     struct cell *items = allocate_items(page, 2 * count);
     for (size_t i = 0; items && i < count; i++) {
+        CLAIM_AHEAD(&items[2 * i]);
         items[2 * i] = i < member_count ? cell_of_uint32(page, class->members[i]) : missing_cell();
         items[2 * i + 1] = cell_of_reading(page, types[i], values[i]);
     }

@@ -65,6 +65,7 @@ static inline struct cell *begin_event(struct recorder *recorder, enum otf2_kind
         !advance_clock(recorder, ticks, position))
         return NULL;
     struct cell *record = recorder->page->next;
+    CLAIM_AHEAD(record);
     record[0] = head_cell(kind, position);
     record[1] = recorder->time;
     return record + 2;

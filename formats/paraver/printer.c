@@ -137,6 +137,7 @@ static void print_block(struct job *job)
     const char *at = sheet->block.bytes;
     for (const char *end = at + sheet->block.length; at < end;) {
         const struct line line = *(const struct line *)at;
+        CLAIM_AHEAD(out);
         if (line.pair_count == MESSAGE_FOLLOWS) {
             out = print_message(out, rows, (const struct line *)at, &clock);
             at += sizeof line + sizeof(struct line_message);

@@ -40,6 +40,7 @@ static inline struct event *batch_extend(struct batch *batch, size_t size)
     if (UNLIKELY(batch->capacity - batch->length < size) && batch_grow(batch, size))
         return NULL;
     struct event *event = (struct event *)(batch->bytes + batch->length);
+    CLAIM_AHEAD(event);
     batch->length += size;
     return event;
 }

@@ -287,6 +287,7 @@ int emit_event(struct machine *machine, const struct event_plan *plan)
     if (UNLIKELY(batch->capacity - start < size) && grow_batch(machine, size))
         return -1;
     struct event *event = (struct event *)(batch->bytes + start);
+    CLAIM_AHEAD(event);
     *event =
         (struct event){.size = (uint32_t)size, .kind = (uint8_t)plan->kind, .flags = (uint8_t)plan->flags};
     if (UNLIKELY(fill(machine, plan, event)))

@@ -321,6 +321,8 @@ static ALWAYS_INLINE bool try_layout(struct line_decoder *decoder, const struct 
     struct misfit misfit;
     const struct record_plan *plan = layout->plan;
     struct cell *head = decoder->cells + decoder->cell_count;
+    CLAIM_AHEAD(head);
+    CLAIM_AHEAD((uintptr_t)head + CACHE_LINE_SIZE);
     misfit.layout = layout;
     if (UNLIKELY(plan->pattern))
         misfit.fault = take_groups(decoder, plan, (struct text){cursor.at, (size_t)(cursor.end - cursor.at)},

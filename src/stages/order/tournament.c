@@ -208,6 +208,7 @@ static bool unpack_winners(struct tournament *tournament, struct batch *batch)
         struct cursor *cursor = &cursors[key_position(winner)];
         const char *at = unpack_rest(cursor->at, &cursor->packing, &cursor->start, (struct event *)out);
         out += ((struct event *)out)->size;
+        CLAIM_AHEAD(out);
         /* The processor follows only a few streams by itself. */
         PREFETCH(cursor->end - at > PREFETCH_DISTANCE ? at + PREFETCH_DISTANCE : at);
         if (UNLIKELY(at >= cursor->safe_end)) {
@@ -240,6 +241,7 @@ static bool unpack_alone(struct tournament *tournament, struct batch *batch)
     do {
         at = unpack_rest(at, &packing, &start, (struct event *)out);
         out += ((struct event *)out)->size;
+        CLAIM_AHEAD(out);
         has_more = at < safe_end;
         if (UNLIKELY(!has_more))
             break;
