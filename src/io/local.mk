@@ -22,6 +22,8 @@ libcore_la_SOURCES += src/io/temporary.c
 libcore_la_SOURCES += src/io/temporary.h
 libcore_la_SOURCES += src/io/folders.c
 libcore_la_SOURCES += src/io/folders.h
+libcore_la_SOURCES += src/io/writeback.c
+libcore_la_SOURCES += src/io/writeback.h
 libcore_la_SOURCES += src/io/xml.h
 if HAVE_XML
 libcore_la_SOURCES += src/io/xml.c

@@ -125,6 +125,7 @@ static int start(struct output *output, const char *path, const struct run *run,
     if (output_check_path(path, error) ||
         (output_is_direct(path) ? open_directly : open_staged)(output, error))
         return -1;
+    output->writeback.descriptor = output->descriptor;
     enum compression compression = path_compression(output->name);
     if (compression == COMPRESSION_NONE)
         return 0;
@@ -157,6 +158,8 @@ static void release(struct output *output)
 {
     compressor_destroy(output->compressor);
     buffer_release(&output->pending);
+    if (writeback_finish(&output->writeback))
+        note_failure(output, errno);
     if (output->descriptor >= 0 && !output->standard && close(output->descriptor))
         note_failure(output, errno);
     output->compressor = NULL;
@@ -173,12 +176,19 @@ void output_destroy(struct output *output)
     free(output);
 }
 
+static int write_plainly(struct output *output, const void *bytes, size_t size)
+{
+    if (descriptor_write(output->descriptor, bytes, size))
+        return -1;
+    return output->target ? writeback_advance(&output->writeback, size) : 0;
+}
+
 static void hand_on(struct output *output, const void *bytes, size_t size)
 {
     if (output->failure)
         return;
     if (output->compressor ? compressor_write(output->compressor, bytes, size)
-                           : descriptor_write(output->descriptor, bytes, size))
+                           : write_plainly(output, bytes, size))
         note_failure(output, errno);
 }
 

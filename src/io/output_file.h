@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "io/output.h"
 #include "io/temporary.h"
+#include "io/writeback.h"
 
 struct output {
     char *name;               /* for messages */
@@ -15,6 +16,7 @@ struct output {
     int descriptor;
     int failure; /* the first errno */
     struct compressor *compressor;
+    struct writeback writeback;
     struct buffer pending;
 };
 

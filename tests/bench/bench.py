@@ -147,14 +147,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, required=True, help="where inputs are kept and outputs go")
     parser.add_argument("--scale", action="store_true", help="inputs of about 2 GB, and many locations")
-    parser.add_argument("--runs", type=int, help="of each command (5, or 3 with --scale)")
+    parser.add_argument("--runs", type=int, help="of each command (15, or 3 with --scale)")
     parser.add_argument("--no-peers", action="store_true", help="leave out pj_dump and otf2-print, which are slow")
     parser.add_argument("--only", action="append", choices=suites, help="run this suite; may be repeated")
     options = parser.parse_args()
 
     options.folder.mkdir(parents=True, exist_ok=True)
     os.chdir(options.folder)
-    runs = options.runs or (3 if options.scale else 5)
+    runs = options.runs or (3 if options.scale else 15)
     print(f"{hardware()}; medians of {runs} runs")
     for suite in [suites[name] for name in options.only or []] or (SCALE if options.scale else SPEED):
         print(f"\n{suite.__name__}", flush=True)

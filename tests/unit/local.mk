@@ -3,6 +3,7 @@ unit_tests += tests/unit/input
 unit_tests += tests/unit/output
 unit_tests += tests/unit/path
 unit_tests += tests/unit/spool
+unit_tests += tests/unit/writeback
 unit_tests += tests/unit/number
 unit_tests += tests/unit/decimal
 unit_tests += tests/unit/wide
