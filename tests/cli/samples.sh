@@ -117,4 +117,18 @@ test_a_table_with_bound_columns() {
     expect_contains out.row "LEVEL THREAD SIZE 128"
 }
 
+test_other_tools_accept_what_is_written_from_each() {
+    need_samples
+    need_feature jansson
+    need_feature otf2
+    need_program pj_dump otf2-print
+    for sample in strace/phases.strace ftrace/surfaceflinger.txt perf/phases.perf.txt ninja/build.ninja_log \
+        sacct/phillips-quarter.log alog/srtest.alog ovni/phases litl/phases.litl; do
+        for suffix in paje otf2 json; do travert convert "$SAMPLES/$sample" -o out.$suffix; done
+        pj_dump -q out.paje
+        otf2-print -Werror --silent out.otf2
+        python3 -m json.tool out.json >/dev/null
+    done
+}
+
 run_tests "$@"
