@@ -33,5 +33,6 @@ libcore_la_SOURCES += formats/paraver/selection.h
 libcore_la_SOURCES += formats/paraver/trimming.c
 libcore_la_SOURCES += formats/paraver/trimming.h
 dist_descriptions_DATA += formats/paraver/paraver-labels.tdl
+dist_descriptions_DATA += formats/paraver/paraver-states.tdl
 dist_descriptions_DATA += formats/paraver/paraver-types.tdl
 dist_descriptions_DATA += formats/paraver/paraver.tdl
