@@ -32,7 +32,7 @@ test_the_references_examples_hold() {
     awk '/^tdl 1;/ { file = "example" ++count ".tdl" } /^\.Ed/ { file = "" }
         file { gsub(/\\e/, "\\"); print >file }' "$SOURCE/man/travert-tdl.5"
     expect_status 0 travert tdl check example*.tdl
-    expect_equal "$(grep -c '1 example holds' stdout)" 4
+    expect_equal "$(grep -c '1 example holds' stdout)" 5
 }
 
 test_the_commands_examples_run() {
