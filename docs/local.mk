@@ -1,6 +1,7 @@
 # Guides, installed with the program.
 dist_doc_DATA += docs/install.md
 dist_doc_DATA += docs/testing.md
+dist_doc_DATA += docs/performance.md
 dist_doc_DATA += docs/pipelines.md
 dist_doc_DATA += docs/paje.md
 dist_doc_DATA += docs/chrome.md
