@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "base/findings.h"
 #include "cli/command.h"
@@ -15,8 +16,10 @@ static int check(struct invocation *invocation, struct error *error)
     uint64_t faults = list_findings(invocation->run->report, &text);
     if (status == 0 && faults == 0)
         buffer_append_string(&text, "No faults found.\n");
-    if (results_print_now(&text, error))
+    if (results_print(&text, error))
         return -1;
+    if (fflush(stdout))
+        return fail_errno(error, "cannot write to standard output");
     if (status == 0 && faults > 0)
         return fail(error, "the trace has %" PRIu64 " fault%s", faults, faults == 1 ? "" : "s");
     return status;

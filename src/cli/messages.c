@@ -72,9 +72,11 @@ int results_print(struct buffer *results, struct error *error)
     return status;
 }
 
-int results_print_now(struct buffer *results, struct error *error)
+int results_announce(struct buffer *results, struct error *error)
 {
-    if (results_print(results, error))
-        return -1;
-    return fflush(stdout) ? fail_errno(error, "cannot write to standard output") : 0;
+    (void)fputs(buffer_string(results), stdout);
+    (void)fflush(stdout);
+    int status = results->failed ? fail_memory(error) : 0;
+    buffer_release(results);
+    return status;
 }

@@ -12,7 +12,8 @@ void messages_print_report(const struct report *report);
 
 /* Prints a small result on standard output instead, as it is, and releases it. */
 MUST_CHECK int results_print(struct buffer *results, struct error *error);
-/* The same, for a reader who is waiting for it. */
-MUST_CHECK int results_print_now(struct buffer *results, struct error *error);
+/* The same at once, for news of files that are whole even if nobody reads it. A failure to write
+ * waits until the program ends. */
+MUST_CHECK int results_announce(struct buffer *results, struct error *error);
 
 #endif

@@ -78,5 +78,5 @@ int paraver_open_windows(const struct window_files *files, struct error *error)
             buffer_append_string(&lines, "\n");
         }
     }
-    return results_print_now(&lines, error);
+    return results_announce(&lines, error);
 }

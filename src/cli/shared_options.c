@@ -1,7 +1,6 @@
 #include "cli/shared_options.h"
 
 #include <limits.h>
-#include <unistd.h>
 
 #include "base/cpus.h"
 #include "base/number.h"

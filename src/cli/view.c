@@ -61,7 +61,6 @@ static int write_html(struct showing *showing, struct error *error)
 
 #ifdef HAVE_MICROHTTPD
 
-/* The files are whole even if nobody reads this, so a failure here waits until the program ends. */
 static int print_paths(const struct window_files *files, struct error *error)
 {
     struct buffer lines = {0};
@@ -69,7 +68,7 @@ static int print_paths(const struct window_files *files, struct error *error)
         escape_terminal(&lines, text_of(files->items[i].path));
         buffer_append_string(&lines, "\n");
     }
-    return results_print_now(&lines, error);
+    return results_announce(&lines, error);
 }
 
 static int start_server(struct showing *showing, struct server *server, const char *folder,

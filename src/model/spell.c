@@ -9,9 +9,9 @@ static int32_t exponent_of(const struct definitions *definitions, const struct f
 
 struct decimal field_amount(const struct definitions *definitions, const struct field *field)
 {
-    struct field scaled = *field;
-    scaled.exponent = (int16_t)exponent_of(definitions, field);
-    return field_decimal(&scaled);
+    struct decimal amount = field_decimal(field);
+    amount.exponent += exponent_of(definitions, field) - field->exponent;
+    return amount;
 }
 
 static char *print_field(char *out, const struct definitions *definitions, const struct field *field)

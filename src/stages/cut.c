@@ -1,11 +1,11 @@
 #include "stages/cut.h"
-#include "stages/name_pops.h"
 
 #include <stdlib.h>
 
 #include "base/array.h"
 #include "base/number.h"
 #include "stages/cut/cutter.h"
+#include "stages/name_pops.h"
 
 bool bound_parse(struct text text, struct bound *bound)
 {

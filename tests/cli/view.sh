@@ -67,6 +67,19 @@ test_every_route_needs_the_token_and_our_host_and_origin() {
     stop
 }
 
+test_an_export_succeeds_when_nobody_reads_its_paths() {
+    need_feature microhttpd
+    need_program python3
+    copy_trace
+    mkfifo pipe
+    travert view tiny.prv >pipe 2>complaints &
+    server=$!
+    trap 'kill "$server"; wait "$server" || true' EXIT
+    read -r address <pipe
+    expect_answer 200 POST '/export?metrics=1&roof=0&mask=0&token=TOKEN'
+    expect_equal "$(exported)" ./carm_gflops.csv
+}
+
 test_each_run_has_its_own_token() {
     start travert view tiny.prv
     first=$address
