@@ -43,7 +43,11 @@ dist_completion_DATA = completion/travert
 include src/base/local.mk
 include src/io/local.mk
 include src/model/local.mk
+include src/spill/local.mk
 include src/stages/local.mk
+include src/edit/local.mk
+include src/layout/local.mk
+include src/analysis/local.mk
 include tdl/local.mk
 include formats/local.mk
 include src/library/local.mk

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "formats/otf2/library.h"
+#include "formats/otf2/read/library.h"
 #include "formats/stream/stream.h"
 #include "io/path.h"
 #include "tdl/detect.h"
@@ -15,24 +15,24 @@ enum { MAGIC_SIZE = 8 };
 const struct record_library *const record_libraries[] = {&otf2_library, NULL};
 
 /* The descriptions of whole formats, in order of precedence. */
-struct shelf {
+struct candidates {
     struct description **items;
     size_t count, capacity;
 };
 
 /* A user's broken description must not keep every other trace from being read. */
-static int shelf_fill(struct shelf *shelf, struct report *report, struct error *error)
+static int candidates_fill(struct candidates *candidates, struct report *report, struct error *error)
 {
     struct arena arena = {0};
     struct catalogue_entry *entry = NULL;
     int status = catalogue_list(&arena, &entry, error);
     for (; status == 0 && entry; entry = entry->next) {
-        if (ARRAY_RESERVE(shelf->items, shelf->capacity, shelf->count + 1)) {
+        if (ARRAY_RESERVE(candidates->items, candidates->capacity, candidates->count + 1)) {
             status = fail_memory(error);
         } else if (catalogue_holds_format(entry)) {
-            shelf->items[shelf->count] = description_load(entry->path, entry->shipped, error);
-            if (shelf->items[shelf->count])
-                shelf->count++;
+            candidates->items[candidates->count] = description_load(entry->path, entry->shipped, error);
+            if (candidates->items[candidates->count])
+                candidates->count++;
             else
                 report_note(report, "%s has errors and is not used; see `travert tdl check`", entry->path);
         }
@@ -41,12 +41,12 @@ static int shelf_fill(struct shelf *shelf, struct report *report, struct error *
     return status;
 }
 
-static void shelf_release(struct shelf *shelf, const struct description *kept)
+static void candidates_release(struct candidates *candidates, const struct description *kept)
 {
-    for (size_t i = 0; i < shelf->count; i++)
-        if (shelf->items[i] != kept)
-            description_destroy(shelf->items[i]);
-    free((void *)shelf->items);
+    for (size_t i = 0; i < candidates->count; i++)
+        if (candidates->items[i] != kept)
+            description_destroy(candidates->items[i]);
+    free((void *)candidates->items);
 }
 
 static int choose_named_dialect(const char *name, struct choice *choice, struct error *error)
@@ -58,13 +58,13 @@ static int choose_named_dialect(const char *name, struct choice *choice, struct 
 }
 
 /* By the name inside a file, or by that of a dialect. */
-static int search_shelf(const char *name, struct choice *choice, struct error *error)
+static int search_candidates(const char *name, struct choice *choice, struct error *error)
 {
-    struct shelf shelf = {0};
+    struct candidates candidates = {0};
     struct suggestion suggestion = {.word = name};
-    int status = shelf_fill(&shelf, NULL, error);
-    for (size_t i = 0; i < shelf.count && !choice->description; i++) {
-        struct description *description = shelf.items[i];
+    int status = candidates_fill(&candidates, NULL, error);
+    for (size_t i = 0; i < candidates.count && !choice->description; i++) {
+        struct description *description = candidates.items[i];
         choice->dialect = description_dialect(description, name);
         if (choice->dialect || (description->name && strcmp(description->name, name) == 0))
             choice->description = description;
@@ -73,7 +73,7 @@ static int search_shelf(const char *name, struct choice *choice, struct error *e
     if (status == 0 && !choice->description)
         status = fail_usage(error, "no format '%s'%s", name,
                             suggestion.best ? suggestion_hint(&suggestion) : "; see `travert tdl list`");
-    shelf_release(&shelf, choice->description);
+    candidates_release(&candidates, choice->description);
     return status;
 }
 
@@ -85,7 +85,7 @@ static int find_named(const char *name, struct arena *arena, struct choice *choi
     while (entry && (strcmp(entry->name, name) != 0 || (entry->shipped && !catalogue_holds_format(entry))))
         entry = entry->next;
     if (!entry)
-        return search_shelf(name, choice, error);
+        return search_candidates(name, choice, error);
     choice->description = description_load(entry->path, entry->shipped, error);
     return choice->description ? 0 : -1;
 }
@@ -114,11 +114,12 @@ static int see_more(struct input *input, struct evidence *evidence, struct error
     return head.length > seen;
 }
 
-static struct description *recognise(const struct shelf *shelf, const struct evidence *evidence, bool weak)
+static struct description *recognise(const struct candidates *candidates, const struct evidence *evidence,
+                                     bool weak)
 {
-    for (size_t i = 0; i < shelf->count; i++)
-        if (detect_is_weak(shelf->items[i]) == weak && detect_format(shelf->items[i], evidence))
-            return shelf->items[i];
+    for (size_t i = 0; i < candidates->count; i++)
+        if (detect_is_weak(candidates->items[i]) == weak && detect_format(candidates->items[i], evidence))
+            return candidates->items[i];
     return NULL;
 }
 
@@ -137,15 +138,15 @@ static int refuse_unknown(const char *name, const struct evidence *evidence, str
 static int choose_by_content(struct input *input, struct evidence *evidence, struct report *report,
                              struct choice *choice, struct error *error)
 {
-    struct shelf shelf = {0};
-    int more = shelf_fill(&shelf, report, error) ? -1 : 1;
+    struct candidates candidates = {0};
+    int more = candidates_fill(&candidates, report, error) ? -1 : 1;
     while (more > 0 && !choice->description) {
-        choice->description = recognise(&shelf, evidence, false);
+        choice->description = recognise(&candidates, evidence, false);
         more = choice->description ? 0 : see_more(input, evidence, error);
     }
     if (more == 0 && !choice->description)
-        choice->description = recognise(&shelf, evidence, true);
-    shelf_release(&shelf, choice->description);
+        choice->description = recognise(&candidates, evidence, true);
+    candidates_release(&candidates, choice->description);
     if (more < 0)
         return -1;
     return choice->description ? 0

@@ -4,9 +4,9 @@
 
 #include "base/buffer.h"
 #include "formats/chrome/writer.h"
-#include "formats/otf2/writer.h"
+#include "formats/otf2/write/writer.h"
 #include "formats/paje/writer.h"
-#include "formats/paraver/writer.h"
+#include "formats/paraver/write/writer.h"
 #include "formats/stream/stream.h"
 #include "formats/text/text.h"
 #include "io/output.h"

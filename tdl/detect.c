@@ -2,8 +2,8 @@
 
 #include "io/path.h"
 #include "tdl/sources/files.h"
-#include "tdl/sources/header.h"
-#include "tdl/sources/recode.h"
+#include "tdl/sources/text/encoding.h"
+#include "tdl/sources/text/header.h"
 #include "tdl/syntax/description.h"
 
 /* A clue that cannot be tested, for lack of memory or of PCRE2, does not hold. */

@@ -2,7 +2,7 @@
 #ifndef TDL_WHERE_H
 #define TDL_WHERE_H
 
-#include "stages/filter.h"
+#include "edit/filter.h"
 
 /* `label` names the expression in errors. */
 struct criterion *where_compile(const char *label, const char *expression, struct error *error);

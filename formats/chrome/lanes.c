@@ -4,7 +4,7 @@
 
 #include "base/escape.h"
 #include "base/names.h"
-#include "stages/survey.h"
+#include "layout/survey.h"
 
 static bool starts_task(const struct rows *rows, uint32_t row)
 {

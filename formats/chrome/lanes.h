@@ -4,7 +4,7 @@
 #define FORMATS_CHROME_LANES_H
 
 #include "base/buffer.h"
-#include "stages/rows.h"
+#include "layout/rows.h"
 
 struct chrome_lane {
     uint32_t pid, row;

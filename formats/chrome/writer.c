@@ -9,14 +9,14 @@
 #include "formats/chrome/lanes.h"
 #include "formats/losses.h"
 #include "io/output.h"
+#include "layout/rows.h"
+#include "layout/survey.h"
 #include "model/spell.h"
 #include "stages/observe.h"
 #include "stages/order.h"
 #include "stages/prefetch.h"
-#include "stages/rows.h"
 #include "stages/settle.h"
 #include "stages/split.h"
-#include "stages/survey.h"
 
 /* Of an event's punctuation and numbers, with room to spare. */
 enum { HEAD_ROOM = 64 + 3 * NUMBER_ROOM };

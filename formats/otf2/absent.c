@@ -1,8 +1,8 @@
 /* What a build without libotf2 has in place of the record library and the writer. */
-#include "formats/otf2/anchor.h"
-#include "formats/otf2/kinds.h"
-#include "formats/otf2/library.h"
-#include "formats/otf2/writer.h"
+#include "formats/otf2/read/anchor.h"
+#include "formats/otf2/read/kinds.h"
+#include "formats/otf2/read/library.h"
+#include "formats/otf2/write/writer.h"
 
 static int refuse(const char *path, struct error *error)
 {

@@ -9,13 +9,13 @@
 #include "formats/paje/layouts.h"
 #include "formats/paje/types.h"
 #include "io/output.h"
+#include "layout/rows.h"
+#include "layout/survey.h"
 #include "model/spell.h"
 #include "stages/observe.h"
 #include "stages/prefetch.h"
-#include "stages/rows.h"
 #include "stages/settle.h"
 #include "stages/split.h"
-#include "stages/survey.h"
 
 /* Readers hold times in doubles, which keep nanoseconds for about this long: 13 days. */
 #define EXACT_TIME_LIMIT (UINT64_C(1) << 50)

@@ -3,7 +3,7 @@
 #define FORMATS_PARAVER_SELECTION_H
 
 #include "base/names.h"
-#include "stages/filter.h"
+#include "edit/filter.h"
 
 struct range {
     int64_t low, high;

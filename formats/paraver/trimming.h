@@ -2,8 +2,8 @@
 #ifndef FORMATS_PARAVER_TRIMMING_H
 #define FORMATS_PARAVER_TRIMMING_H
 
-#include "stages/cut.h"
-#include "stages/filter.h"
+#include "edit/cut.h"
+#include "edit/filter.h"
 
 /* Reads <cutter>. If it lists tasks, `*tasks` becomes a criterion for the caller to destroy. */
 MUST_CHECK int trimming_read_cutter(const char *path, struct cut_options *options, struct criterion **tasks,

@@ -86,17 +86,17 @@ static int refuse(const struct event *event, const char *fault, struct error *er
 
 static int verify_nesting(struct verifier *verifier, const struct event *event, struct error *error)
 {
-    struct pile *pile = NULL;
+    struct state_stack *stack = NULL;
     if (event->kind == EVENT_PUSH || event->kind == EVENT_POP) {
-        pile = piles_find(&verifier->piles, event, error);
-        if (!pile)
+        stack = open_states_find(&verifier->open_states, event, error);
+        if (!stack)
             return -1;
     }
-    bool misses_top = pile && event->kind == EVENT_POP &&
-                      (pile->depth == 0 || pile->states[pile->depth - 1].value != event->value);
+    bool misses_top = stack && event->kind == EVENT_POP &&
+                      (stack->depth == 0 || stack->states[stack->depth - 1].value != event->value);
     if (misses_top || (event->kind >= EVENT_SET && event->kind <= EVENT_INTERVAL) || changes_gauge(event))
         return refuse(event, "breaks the stream's promise of sound stacks", error);
-    return pile ? pile_follow(pile, event, error) : 0;
+    return stack ? state_stack_follow(stack, event, error) : 0;
 }
 
 struct event *verify_events(struct verifier *verifier, const struct batch *batch, struct event *event,
@@ -119,8 +119,8 @@ struct event *verify_events(struct verifier *verifier, const struct batch *batch
 
 int verify_end(const struct verifier *verifier, struct error *error)
 {
-    for (size_t i = 0; i < verifier->piles.tracks.count; i++) {
-        if (verifier->piles.items[i].depth > 0)
+    for (size_t i = 0; i < verifier->open_states.tracks.count; i++) {
+        if (verifier->open_states.items[i].depth > 0)
             return fail(error, "a state is left open, which breaks the stream's promise of sound stacks");
     }
     return 0;
@@ -128,5 +128,5 @@ int verify_end(const struct verifier *verifier, struct error *error)
 
 void verifier_release(struct verifier *verifier)
 {
-    piles_release(&verifier->piles);
+    open_states_release(&verifier->open_states);
 }

@@ -4,13 +4,13 @@
 
 #include "model/batch.h"
 #include "model/definitions.h"
-#include "stages/piles.h"
+#include "model/open_states.h"
 
 struct verifier {
     const struct definitions *definitions;
     unsigned traits; /* that the stream claims */
     int64_t latest;  /* starts at INT64_MIN */
-    struct piles piles;
+    struct open_states open_states;
 };
 
 /* Gives the first event from `event` on that is wrong, with the cause in `error`, or NULL. */

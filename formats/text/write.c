@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/number.h"
-#include "formats/text/glossary.h"
+#include "formats/text/definitions.h"
 #include "formats/text/text.h"
 #include "io/output.h"
 #include "stages/name_pops.h"
@@ -19,7 +19,7 @@ struct instant {
 };
 
 struct text_writer {
-    struct glossary glossary;
+    struct text_definitions defined;
     struct buffer lines;
     struct output *output;
     struct instant *instants;
@@ -55,12 +55,12 @@ static ALWAYS_INLINE void put_term(struct text_writer *writer, const char *befor
                                    uint32_t id)
 {
     put_text(&writer->lines, text_of(before));
-    put_text(&writer->lines, glossary_term(&writer->glossary, kind, id));
+    put_text(&writer->lines, text_definitions_term(&writer->defined, kind, id));
 }
 
 static bool is_communicator(const struct text_writer *writer, uint32_t channel, int64_t number)
 {
-    const struct definitions *definitions = writer->glossary.feed.definitions;
+    const struct definitions *definitions = writer->defined.feed.definitions;
     return (definitions->channels[channel].flags & CHANNEL_COMMUNICATORS) && number > 0 &&
            number <= definitions->communicator_count;
 }
@@ -95,7 +95,7 @@ static void put_field(struct text_writer *writer, const struct event *event, con
     put_text(out, field->type == FIELD_CHANGE ? text_of("+=") : text_of("="));
     if (field->type == FIELD_TEXT) {
         put_text(out, text_of("\""));
-        glossary_escape(out, field_text(event, field));
+        text_definitions_escape(out, field_text(event, field));
         put_text(out, text_of("\""));
     } else if (field->type == FIELD_VALUE) {
         put_term(writer, "[", DEFINITION_VALUE, (uint32_t)field->number);
@@ -188,7 +188,7 @@ static void put_event(struct text_writer *writer, const struct event *event)
 
 static void define_fields(struct text_writer *writer, const struct event *event)
 {
-    struct feed *feed = &writer->glossary.feed;
+    struct feed *feed = &writer->defined.feed;
     for (size_t i = 0; i < event->field_count; i++) {
         const struct field *field = &event_fields(event)[i];
         feed_up_to(feed, DEFINITION_CHANNEL, field->channel);
@@ -203,7 +203,7 @@ static void define_fields(struct text_writer *writer, const struct event *event)
  * reader is ahead. */
 static void define_references(struct text_writer *writer, const struct event *event)
 {
-    struct feed *feed = &writer->glossary.feed;
+    struct feed *feed = &writer->defined.feed;
     feed_up_to(feed, DEFINITION_FACTS, 1);
     feed_up_to(feed, DEFINITION_CONTAINER, event->container);
     feed_up_to(feed, DEFINITION_CONTAINER, event->cpu);
@@ -237,10 +237,10 @@ static int hand_on(struct text_writer *writer, struct error *error)
 
 static int write_batch(struct text_writer *writer, const struct batch *batch, struct error *error)
 {
-    size_t container_count = writer->glossary.feed.definitions->container_count;
+    size_t container_count = writer->defined.feed.definitions->container_count;
     if (ARRAY_RESERVE(writer->instants, writer->instant_capacity, container_count + 1))
         return fail_memory(error);
-    feed_amendments(&writer->glossary.feed);
+    feed_amendments(&writer->defined.feed);
     FOR_EACH_EVENT(event, batch)
     {
         define_references(writer, event);
@@ -264,7 +264,7 @@ static int write_all(struct text_writer *writer, struct source *source, struct e
     batch_release(&batch);
     if (status < 0 || run_check_strict(source->run, error))
         return -1;
-    feed_everything(&writer->glossary.feed);
+    feed_everything(&writer->defined.feed);
     buffer_append_string(&writer->lines, "#end\n");
     return hand_on(writer, error);
 }
@@ -275,12 +275,12 @@ int write_text(struct source *source, const struct write_options *options, struc
     if (!source)
         return -1;
     struct text_writer writer = {0};
-    glossary_init(&writer.glossary, source->definitions, &writer.lines);
+    text_definitions_init(&writer.defined, source->definitions, &writer.lines);
     struct outputs *outputs = outputs_create(source->run, error);
     writer.output = outputs ? outputs_add(outputs, options->path, error) : NULL;
     int status = !writer.output || write_all(&writer, source, error) ? -1 : outputs_commit(outputs, error);
     outputs_destroy(outputs);
-    glossary_release(&writer.glossary);
+    text_definitions_release(&writer.defined);
     buffer_release(&writer.lines);
     free(writer.instants);
     source_destroy(source);

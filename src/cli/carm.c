@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
-#include "carm/annotate.h"
-#include "carm/burst_table.h"
-#include "carm/summary.h"
+#include "carm/export/annotate.h"
+#include "carm/export/burst_table.h"
+#include "carm/export/summary.h"
 #include "cli/carm_options.h"
 #include "cli/messages.h"
 #include "io/path.h"

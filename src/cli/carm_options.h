@@ -2,7 +2,7 @@
 #ifndef CLI_CARM_OPTIONS_H
 #define CLI_CARM_OPTIONS_H
 
-#include "carm/windows.h"
+#include "carm/export/windows.h"
 #include "cli/command.h"
 #include "cli/roof_options.h"
 

@@ -1,15 +1,15 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "analysis/check.h"
 #include "base/findings.h"
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "stages/suspects.h"
 
 static int check(struct invocation *invocation, struct error *error)
 {
     invocation->run->keep_going = true;
-    int status = find_suspects(invocation_read(invocation, invocation->operands[0], error), error);
+    int status = check_trace(invocation_read(invocation, invocation->operands[0], error), error);
 
     /* What was found before a fatal fault is worth seeing too. */
     struct buffer text = {0};

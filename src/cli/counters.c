@@ -1,8 +1,8 @@
 #include <strings.h>
 
 #include "base/split.h"
-#include "carm/advice.h"
-#include "carm/extrae.h"
+#include "carm/counters/advice.h"
+#include "carm/counters/extrae_config.h"
 #include "cli/command.h"
 #include "cli/messages.h"
 

@@ -1,6 +1,6 @@
+#include "analysis/info.h"
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "stages/inventory.h"
 
 static int info(struct invocation *invocation, struct error *error)
 {

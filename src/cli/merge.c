@@ -1,4 +1,4 @@
-#include "stages/merge.h"
+#include "edit/merge.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "carm/windows.h"
+#include "carm/export/windows.h"
 
 struct paraver_progress {
     pthread_t thread;

@@ -2,8 +2,8 @@
 #ifndef CLI_ROOF_OPTIONS_H
 #define CLI_ROOF_OPTIONS_H
 
-#include "carm/families.h"
-#include "carm/roofs.h"
+#include "carm/counters/families.h"
+#include "carm/roofs/roofs.h"
 #include "cli/options.h"
 
 /* These fill a struct roof_options. */

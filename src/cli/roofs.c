@@ -1,8 +1,8 @@
 #include <unistd.h>
 
 #include "base/table.h"
-#include "carm/measure.h"
-#include "carm/roof_file.h"
+#include "carm/measure/measure.h"
+#include "carm/roofs/roof_file.h"
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/roof_options.h"

@@ -1,4 +1,4 @@
-#include "stages/stats.h"
+#include "analysis/stats.h"
 
 #include "cli/command.h"
 #include "cli/messages.h"

@@ -140,7 +140,7 @@ static int log_change(struct definitions *definitions, enum definition_kind kind
 }
 
 /* One of the four arrays. */
-struct shelf {
+struct kind_array {
     enum definition_kind kind;
     void *items_address;
     size_t item_size;
@@ -149,23 +149,23 @@ struct shelf {
 };
 
 /* Logs a change to `id`, or to a new item if that is 0. Gives the id at which to store it, or 0. */
-static uint32_t make_place(struct definitions *definitions, struct shelf shelf, uint32_t id,
+static uint32_t make_place(struct definitions *definitions, struct kind_array kind_array, uint32_t id,
                            struct error *error)
 {
-    uint32_t place = id ? id : *shelf.count + 1;
-    if (place > kinds[shelf.kind].limit) {
-        fail(error, "the trace has more than %" PRIu32 " %ss", kinds[shelf.kind].limit,
-             kinds[shelf.kind].name);
+    uint32_t place = id ? id : *kind_array.count + 1;
+    if (place > kinds[kind_array.kind].limit) {
+        fail(error, "the trace has more than %" PRIu32 " %ss", kinds[kind_array.kind].limit,
+             kinds[kind_array.kind].name);
         return 0;
     }
-    if (array_grow(shelf.items_address, shelf.capacity, (size_t)place + 1, shelf.item_size)) {
+    if (array_grow(kind_array.items_address, kind_array.capacity, (size_t)place + 1, kind_array.item_size)) {
         fail_memory(error);
         return 0;
     }
-    if (log_change(definitions, shelf.kind, place, error))
+    if (log_change(definitions, kind_array.kind, place, error))
         return 0;
     if (!id)
-        *shelf.count = place;
+        *kind_array.count = place;
     return place;
 }
 
@@ -208,9 +208,9 @@ uint32_t define_container(struct definitions *definitions, uint32_t id, const st
         return 0;
     if (id && same_container(&kept, former))
         return id;
-    struct shelf shelf = {DEFINITION_CONTAINER, (void *)&definitions->containers, sizeof kept,
-                          &definitions->container_count, &definitions->container_capacity};
-    id = make_place(definitions, shelf, id, error);
+    struct kind_array kind_array = {DEFINITION_CONTAINER, (void *)&definitions->containers, sizeof kept,
+                                    &definitions->container_count, &definitions->container_capacity};
+    id = make_place(definitions, kind_array, id, error);
     if (id)
         definitions->containers[id] = kept;
     return id;
@@ -240,9 +240,9 @@ uint32_t define_channel(struct definitions *definitions, uint32_t id, const stru
         return 0;
     if (id && same_channel(&kept, former))
         return id;
-    struct shelf shelf = {DEFINITION_CHANNEL, (void *)&definitions->channels, sizeof kept,
-                          &definitions->channel_count, &definitions->channel_capacity};
-    id = make_place(definitions, shelf, id, error);
+    struct kind_array kind_array = {DEFINITION_CHANNEL, (void *)&definitions->channels, sizeof kept,
+                                    &definitions->channel_count, &definitions->channel_capacity};
+    id = make_place(definitions, kind_array, id, error);
     if (id)
         definitions->channels[id] = kept;
     return id;
@@ -279,9 +279,9 @@ uint32_t define_value(struct definitions *definitions, uint32_t id, const struct
         return 0;
     if (id && same_value(&kept, &definitions->values[id]))
         return id;
-    struct shelf shelf = {DEFINITION_VALUE, (void *)&definitions->values, sizeof kept,
-                          &definitions->value_count, &definitions->value_capacity};
-    id = make_place(definitions, shelf, id, error);
+    struct kind_array kind_array = {DEFINITION_VALUE, (void *)&definitions->values, sizeof kept,
+                                    &definitions->value_count, &definitions->value_capacity};
+    id = make_place(definitions, kind_array, id, error);
     if (id)
         definitions->values[id] = kept;
     return id;
@@ -343,9 +343,9 @@ uint32_t define_communicator(struct definitions *definitions, uint32_t id,
         return 0;
     if (id && same_communicator(&kept, former))
         return id;
-    struct shelf shelf = {DEFINITION_COMMUNICATOR, (void *)&definitions->communicators, sizeof kept,
-                          &definitions->communicator_count, &definitions->communicator_capacity};
-    id = make_place(definitions, shelf, id, error);
+    struct kind_array kind_array = {DEFINITION_COMMUNICATOR, (void *)&definitions->communicators, sizeof kept,
+                                    &definitions->communicator_count, &definitions->communicator_capacity};
+    id = make_place(definitions, kind_array, id, error);
     if (id)
         definitions->communicators[id] = kept;
     return id;

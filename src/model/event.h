@@ -97,7 +97,7 @@ struct field {
     uint16_t type;
 };
 
-enum { EVENT_SIZE_LIMIT = 4 << 20 };
+enum { EVENT_SIZE_LIMIT = 4 << 20, NESTING_LIMIT = 1 << 20 };
 
 /* No time is further from 0, so the difference of any two fits too. */
 #define TIME_LIMIT (INT64_MAX / 2)

@@ -1,16 +1,24 @@
+# The event model.
 libcore_la_SOURCES += src/model/batch.c
 libcore_la_SOURCES += src/model/batch.h
 libcore_la_SOURCES += src/model/definitions.c
 libcore_la_SOURCES += src/model/definitions.h
 libcore_la_SOURCES += src/model/event.c
 libcore_la_SOURCES += src/model/event.h
+libcore_la_SOURCES += src/model/feed.c
+libcore_la_SOURCES += src/model/feed.h
+libcore_la_SOURCES += src/model/latest_readings.c
+libcore_la_SOURCES += src/model/latest_readings.h
+libcore_la_SOURCES += src/model/lifetimes.h
 libcore_la_SOURCES += src/model/mpi.c
 libcore_la_SOURCES += src/model/mpi.h
+libcore_la_SOURCES += src/model/open_states.c
+libcore_la_SOURCES += src/model/open_states.h
 libcore_la_SOURCES += src/model/source.h
 libcore_la_SOURCES += src/model/spell.c
 libcore_la_SOURCES += src/model/spell.h
-libcore_la_SOURCES += src/model/feed.c
-libcore_la_SOURCES += src/model/feed.h
+libcore_la_SOURCES += src/model/tracks.c
+libcore_la_SOURCES += src/model/tracks.h
 libcore_la_SOURCES += src/model/varint.h
 libcore_la_SOURCES += src/model/wire.c
 libcore_la_SOURCES += src/model/wire.h

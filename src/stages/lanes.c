@@ -4,9 +4,9 @@
 
 #include "base/array.h"
 #include "base/buffer.h"
+#include "model/tracks.h"
 #include "stages/order.h"
 #include "stages/stage.h"
-#include "stages/tracks.h"
 
 struct span {
     int64_t start, end;

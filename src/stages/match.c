@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "stages/backlog.h"
-#include "stages/halves.h"
+#include "spill/backlog.h"
 #include "stages/order.h"
+#include "stages/pending_messages.h"
 #include "stages/stage.h"
 
 /* Beyond so many halves of one container at one instant, posting order holds only piece by piece. */
@@ -19,7 +19,7 @@ struct tie {
 struct match {
     struct stage stage;
     struct backlog backlog; /* each half is a hole until it is paired */
-    struct halves *halves;
+    struct pending_messages *pending;
 
     /* The halves of one container at one instant, which wait to be put in posting order. */
     struct tie *ties;
@@ -97,7 +97,7 @@ static int offer_ties(struct match *match, struct error *error)
         qsort(match->ties, match->tie_count, sizeof *match->ties, compare_ties);
     for (size_t i = 0; i < match->tie_count; i++) {
         struct pair pair;
-        int status = halves_offer(match->halves, &match->ties[i].half, &pair, error);
+        int status = pending_messages_offer(match->pending, &match->ties[i].half, &pair, error);
         if (status < 0 || (status > 0 && join(&match->backlog, pair, error)))
             return -1;
     }
@@ -160,7 +160,7 @@ static int finish(struct match *match, struct error *error)
         return -1;
     for (;;) {
         struct pair pair;
-        int status = halves_next_late_pair(match->halves, &pair, error);
+        int status = pending_messages_next_late_pair(match->pending, &pair, error);
         if (status <= 0)
             return status;
         if (join(&match->backlog, pair, error))
@@ -224,7 +224,7 @@ static void release(struct stage *stage)
 {
     struct match *match = (struct match *)stage;
     backlog_release(&match->backlog);
-    halves_destroy(match->halves);
+    pending_messages_destroy(match->pending);
     free(match->ties);
 }
 
@@ -240,8 +240,8 @@ static struct source *create(struct source *input, bool keeps_receives, struct e
     struct run *run = match->stage.source.run;
     match->keeps_receives = keeps_receives;
     match->backlog = (struct backlog){.run = run, .memory = run->memory / 8};
-    match->halves = halves_create(run, run->memory / 16, error);
-    if (!match->halves) {
+    match->pending = pending_messages_create(run, run->memory / 16, error);
+    if (!match->pending) {
         source_destroy(&match->stage.source);
         return NULL;
     }

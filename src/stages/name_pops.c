@@ -1,23 +1,23 @@
 #include "stages/name_pops.h"
 
-#include "stages/piles.h"
+#include "model/open_states.h"
 #include "stages/stage.h"
 
 struct namer {
     struct stage stage;
-    struct piles piles;
+    struct open_states open_states;
 };
 
-static int name_and_follow(struct piles *piles, struct event *event, struct error *error)
+static int name_and_follow(struct open_states *open_states, struct event *event, struct error *error)
 {
-    struct pile *pile = piles_find(piles, event, error);
-    if (!pile)
+    struct state_stack *stack = open_states_find(open_states, event, error);
+    if (!stack)
         return -1;
-    if (event->kind == EVENT_POP && !event->value && pile->depth > 0) {
-        event->value = pile->states[pile->depth - 1].value;
+    if (event->kind == EVENT_POP && !event->value && stack->depth > 0) {
+        event->value = stack->states[stack->depth - 1].value;
         event->flags |= EVENT_ENDS_TOP;
     }
-    return pile_follow(pile, event, error);
+    return state_stack_follow(stack, event, error);
 }
 
 static int namer_next(struct source *source, struct batch *batch, struct error *error)
@@ -28,7 +28,7 @@ static int namer_next(struct source *source, struct batch *batch, struct error *
         return status;
     FOR_EACH_EVENT(event, batch)
     {
-        if (event_changes_pile(event) && name_and_follow(&namer->piles, event, error))
+        if (event_changes_stack(event) && name_and_follow(&namer->open_states, event, error))
             return -1;
     }
     return 1;
@@ -36,7 +36,7 @@ static int namer_next(struct source *source, struct batch *batch, struct error *
 
 static void namer_release(struct stage *stage)
 {
-    piles_release(&((struct namer *)stage)->piles);
+    open_states_release(&((struct namer *)stage)->open_states);
 }
 
 struct source *name_pops(struct source *input, struct error *error)

@@ -51,27 +51,6 @@ static void note_reading(struct life *life, const struct event *sample)
     life->last_reading = sample->time;
 }
 
-static inline bool push_passes(struct holding *stack, const struct event *event)
-{
-    if (stack->depth == stack->capacity || stack->depth >= NESTING_LIMIT)
-        return false;
-    stack->entries[stack->depth++] = (struct entry){.value = event->value};
-    return true;
-}
-
-static inline bool pop_passes(struct holding *stack, struct event *event)
-{
-    if (stack->depth == 0)
-        return false;
-    const struct entry *top = &stack->entries[stack->depth - 1];
-    if (top->count_total || !(event->flags & EVENT_ENDS_TOP || event->value == top->value))
-        return false;
-    event->value = top->value;
-    event->flags &= (uint8_t)~EVENT_ENDS_TOP;
-    stack->depth--;
-    return true;
-}
-
 /* The common cases, which leave the event where it is. False means that nothing was done. */
 static inline bool passes(struct nester *nester, struct event *event)
 {
@@ -85,10 +64,18 @@ static inline bool passes(struct nester *nester, struct event *event)
             note_reading(life, event);
         return true;
     }
-    struct holding *stack = &nester->holdings[tracks_find(&nester->tracks, event->container, event->channel)];
+    struct state_stack *stack =
+        &nester->track_states[tracks_find(&nester->tracks, event->container, event->channel)].open;
     if (event->kind == EVENT_PUSH)
-        return push_passes(stack, event);
-    return event->kind == EVENT_POP && pop_passes(stack, event);
+        return stack->depth < stack->capacity && !state_stack_push(stack, event, 0, nester->error);
+    const struct open_state *top = state_stack_top(stack);
+    if (event->kind != EVENT_POP || !top || top->mark & MARK_COUNTS ||
+        !(event->flags & EVENT_ENDS_TOP || event->value == top->value))
+        return false;
+    event->value = top->value;
+    event->flags &= (uint8_t)~EVENT_ENDS_TOP;
+    stack->depth--;
+    return true;
 }
 
 static int keep(struct nester *nester, const struct event *event)
@@ -102,8 +89,8 @@ static int doom(struct nester *nester, uint32_t container, int64_t time)
     if (nester->lives[container].is_doomed)
         return 0;
     nester->lives[container].is_doomed = true;
-    struct appointment end = {.key = key_of(time, container, STEP_END_CONTAINER)};
-    return agenda_add(&nester->agenda, end) ? fail_memory(nester->error) : 0;
+    struct deadline end = {.key = key_of(time, container, STEP_END_CONTAINER)};
+    return schedule_add(&nester->schedule, end) ? fail_memory(nester->error) : 0;
 }
 
 static int destroy_container(struct nester *nester, const struct event *event)
@@ -160,7 +147,7 @@ static int rewrite(struct nester *nester, struct event *event)
 static int close_stacks(struct nester *nester, const struct event *place)
 {
     for (uint32_t track = nester->lives[place->container].first_track; track;
-         track = nester->holdings[track].next) {
+         track = nester->track_states[track].next) {
         if (stacks_leave_all(nester, track, place))
             return -1;
     }
@@ -178,13 +165,13 @@ static int end_container(struct nester *nester, const struct event *place)
     return close_stacks(nester, place);
 }
 
-static int keep_appointment(struct nester *nester)
+static int keep_deadline(struct nester *nester)
 {
-    struct appointment appointment = agenda_take(&nester->agenda);
-    struct event place = {.time = appointment.key.time, .container = key_container(appointment.key)};
-    if (key_position(appointment.key) == STEP_END_INTERVAL)
-        return intervals_close(nester, &appointment);
-    if (key_position(appointment.key) == STEP_END_CONTAINER)
+    struct deadline deadline = schedule_take(&nester->schedule);
+    struct event place = {.time = deadline.key.time, .container = key_container(deadline.key)};
+    if (key_position(deadline.key) == STEP_END_INTERVAL)
+        return intervals_close(nester, &deadline);
+    if (key_position(deadline.key) == STEP_END_CONTAINER)
         return end_container(nester, &place);
     nester->instant_is_open = false;
     place.cpu = nester->gauge_cpu;
@@ -193,7 +180,7 @@ static int keep_appointment(struct nester *nester)
 
 static bool is_due(const struct nester *nester, const struct event *event)
 {
-    return agenda_is_due(&nester->agenda, key_of(event->time, event->container, STEP_EVENTS));
+    return schedule_is_due(&nester->schedule, key_of(event->time, event->container, STEP_EVENTS));
 }
 
 /* Gives the first event that needs more than to be noted, or the end. */
@@ -232,7 +219,7 @@ static int work_through_input(struct nester *nester)
 
         struct event *event = (struct event *)stop;
         bool waits = is_due(nester, event);
-        if (waits ? keep_appointment(nester) : rewrite(nester, event))
+        if (waits ? keep_deadline(nester) : rewrite(nester, event))
             return -1;
         nester->offset += waits ? 0 : event->size;
     }
@@ -241,10 +228,11 @@ static int work_through_input(struct nester *nester)
 
 static void count_left_open(struct nester *nester, uint32_t container)
 {
-    for (uint32_t track = nester->lives[container].first_track; track; track = nester->holdings[track].next) {
-        const struct holding *stack = &nester->holdings[track];
+    for (uint32_t track = nester->lives[container].first_track; track;
+         track = nester->track_states[track].next) {
+        const struct state_stack *stack = &nester->track_states[track].open;
         for (size_t i = 0; i < stack->depth; i++)
-            nester->left_open += !stack->entries[i].was_set;
+            nester->left_open += !(stack->states[i].mark & MARK_WAS_SET);
     }
 }
 
@@ -255,8 +243,8 @@ static int close_trace(struct nester *nester)
     bool lasts_longer = facts->flags & TRACE_HAS_END && facts->end > nester->last_time;
     struct event place = {.time = lasts_longer ? facts->end : nester->last_time};
 
-    while (nester->agenda.count && !batch_is_full(nester->out)) {
-        if (keep_appointment(nester))
+    while (nester->schedule.count && !batch_is_full(nester->out)) {
+        if (keep_deadline(nester))
             return -1;
     }
     while (nester->closed_count < nester->life_count && !batch_is_full(nester->out)) {
@@ -282,7 +270,7 @@ static int pull(struct nester *nester)
     nester->input_ended = status == 0;
     /* Track 0 is the stack that nothing passes on. */
     if (learn_containers(nester, definitions) || learn_channels(nester, definitions) ||
-        ARRAY_RESERVE(nester->holdings, nester->holding_capacity, 1))
+        ARRAY_RESERVE(nester->track_states, nester->track_state_capacity, 1))
         return fail_memory(nester->error);
     return 0;
 }
@@ -303,12 +291,12 @@ static void release(struct stage *stage)
 {
     struct nester *nester = (struct nester *)stage;
     for (uint32_t track = 1; track <= nester->tracks.count; track++) {
-        free(nester->holdings[track].entries);
-        free(nester->holdings[track].counts);
+        free(nester->track_states[track].open.states);
+        free(nester->track_states[track].counts);
     }
-    free(nester->holdings);
+    free(nester->track_states);
     tracks_release(&nester->tracks);
-    agenda_release(&nester->agenda);
+    schedule_release(&nester->schedule);
     free(nester->channel_spared);
     free(nester->lives);
     batch_release(&nester->intervals);

@@ -11,8 +11,6 @@
 
 #include "model/source.h"
 
-enum { NESTING_LIMIT = 1 << 20 };
-
 struct source *nest_events(struct source *input, struct error *error);
 
 /* The same, but the events of verbatim channels pass as they are. */

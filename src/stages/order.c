@@ -1,6 +1,6 @@
 #include "stages/order.h"
 
-#include "stages/sorter.h"
+#include "spill/sorter.h"
 #include "stages/stage.h"
 
 struct order {

@@ -8,7 +8,7 @@
 #ifndef VIEW_COLUMNS_H
 #define VIEW_COLUMNS_H
 
-#include "carm/analysis.h"
+#include "carm/bursts/analysis.h"
 
 /* web/trace.js lists them in the same order. */
 enum column {

@@ -4,8 +4,8 @@
 
 #include "base/escape.h"
 #include "base/number.h"
-#include "carm/store.h"
-#include "carm/totals.h"
+#include "carm/bursts/store.h"
+#include "carm/bursts/totals.h"
 #include "view/columns.h"
 
 /* Begins a member, or with a NULL key an item, after a comma unless it is the first. */

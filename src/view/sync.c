@@ -7,7 +7,7 @@
 
 #include "base/number.h"
 #include "base/split.h"
-#include "carm/window_reader.h"
+#include "carm/bursts/window_reader.h"
 #include "io/path.h"
 
 enum { SIZE_LIMIT = 512 };

@@ -2,7 +2,7 @@
 #ifndef VIEW_VIEW_H
 #define VIEW_VIEW_H
 
-#include "carm/windows.h"
+#include "carm/export/windows.h"
 
 /* Everything is borrowed. */
 struct view {

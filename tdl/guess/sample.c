@@ -1,6 +1,6 @@
 #include "tdl/guess/sample.h"
 
-#include "tdl/sources/convert.h"
+#include "tdl/sources/text/convert.h"
 
 enum { ROW_LIMIT = 400, COLUMN_LIMIT = 900 };
 

@@ -2,7 +2,7 @@
 #ifndef TDL_GUESS_SAMPLE_H
 #define TDL_GUESS_SAMPLE_H
 
-#include "tdl/sources/header.h"
+#include "tdl/sources/text/header.h"
 
 struct sampled_column {
     struct text header;   /* empty if the file has none */

@@ -121,9 +121,10 @@ static ALWAYS_INLINE int fill_state(struct machine *machine, const struct event_
         event->flags |= EVENT_ENDS_TOP;
     else if (plan->kind != EVENT_RESET && take_value(machine, value, event))
         return -1;
-    return machine->program->tracks_stacks && plan->kind != EVENT_INTERVAL
-               ? open_states_apply(&machine->open_states, event, machine->error)
-               : 0;
+    if (!machine->program->tracks_stacks || plan->kind == EVENT_INTERVAL)
+        return 0;
+    struct state_stack *stack = open_states_find(&machine->open_states, event, machine->error);
+    return stack ? state_stack_follow(stack, event, machine->error) : -1;
 }
 
 static int fill_interval(struct machine *machine, const struct event_plan *plan, struct event *event)

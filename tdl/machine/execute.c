@@ -1,8 +1,8 @@
 /* The instructions. Each handler gives the next one, or NULL after an error. */
-#include "tdl/machine/bytes.h"
 #include "tdl/machine/explain.h"
 #include "tdl/machine/functions.h"
 #include "tdl/machine/machine.h"
+#include "tdl/sources/binary/bytes.h"
 
 enum { CELLS_AHEAD = 48 };
 

@@ -3,9 +3,9 @@
 #define TDL_MACHINE_MACHINE_H
 
 #include "model/batch.h"
+#include "model/open_states.h"
 #include "tdl/machine/emit.h"
 #include "tdl/machine/objects.h"
-#include "tdl/machine/open_states.h"
 #include "tdl/program.h"
 #include "tdl/settings.h"
 #include "tdl/values/dictionary.h"

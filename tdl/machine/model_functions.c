@@ -54,16 +54,16 @@ static int channel(struct machine *machine, const struct cell *arguments, struct
 /* depth, top and entered */
 static int look_at_stack(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
-    const struct state_stack *stack = open_states_find(&machine->open_states, (uint32_t)arguments[1].integer,
-                                                       (uint32_t)arguments[0].integer);
-    size_t depth = stack ? stack->depth : 0;
+    const struct state_stack *stack = open_states_get(&machine->open_states, (uint32_t)arguments[1].integer,
+                                                      (uint32_t)arguments[0].integer);
+    const struct open_state *top = state_stack_top(stack);
     unsigned type = machine->call->function->type;
     if (type == TYPE_INTEGER)
-        *result = cell_integer((int64_t)depth);
-    else if (depth && type == TYPE_VALUE)
-        *result = cell_handle(CELL_VALUE, stack->levels[depth - 1].value);
-    else if (depth)
-        *result = cell_make(CELL_TIME, stack->levels[depth - 1].entered);
+        *result = cell_integer(top ? stack->depth : 0);
+    else if (top && type == TYPE_VALUE)
+        *result = cell_handle(CELL_VALUE, top->value);
+    else if (top)
+        *result = cell_make(CELL_TIME, top->since);
     return 0;
 }
 

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "tdl/machine/bytes.h"
+#include "tdl/sources/binary/bytes.h"
 
 void *feed_allocate(size_t size, struct feed feed)
 {

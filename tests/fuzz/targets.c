@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/bits.h"
-#include "carm/analysis.h"
+#include "carm/bursts/analysis.h"
 #include "formats/choose.h"
 #include "formats/stream/frame.h"
 #include "formats/stream/stream.h"

@@ -2,7 +2,7 @@
  *
  *     script_otf2 FOLDER [CREATOR] < SCRIPT
  *
- * A line is a record of formats/otf2/records.def, with the arguments that libotf2 takes for it:
+ * A line is a record of formats/otf2/read/records.def, with the arguments that libotf2 takes for it:
  *
  *     Region 0 "main" "" "" function user 0 "" 0 0
  *     on 7                       the events that follow are those of location 7
@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/otf2/cells.h"
+#include "formats/otf2/read/cells.h"
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
@@ -154,7 +154,7 @@ static uint8_t next_byte(void)
 #define OTF2_GlobalDefWriter_WriteString(writer, id, text) ((void)(id), (void)(text), OTF2_ERROR_INVALID_CALL)
 #define CALL(function, ...) check(function(__VA_ARGS__))
 
-#include "formats/otf2/callbacks.h"
+#include "formats/otf2/read/callbacks.h"
 #undef FIELD
 #undef WORD
 #undef ARGUMENT
@@ -182,17 +182,17 @@ static uint8_t next_byte(void)
         STATEMENTS(fields)                                                                                   \
         CALL(OTF2_EvtWriter_##name, event_writer, attributes, now PARAMETERS(fields));                       \
     }
-#include "formats/otf2/records.def"
+#include "formats/otf2/read/records.def"
 
 static const struct {
     const char *name;
     void (*write)(OTF2_TimeStamp now);
 } records[] = {
-#include "formats/otf2/callbacks.h"
+#include "formats/otf2/read/callbacks.h"
 #define OWN(name, fields)
 #define DEFINITION(name, fields) {#name, write_##name},
 #define EVENT DEFINITION
-#include "formats/otf2/records.def"
+#include "formats/otf2/read/records.def"
 };
 
 static void write_record(const char *name, OTF2_TimeStamp now)

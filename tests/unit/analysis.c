@@ -1,5 +1,5 @@
 /* Bursts and totals from hand-made events, for what no text format says easily. */
-#include "carm/totals.h"
+#include "carm/bursts/totals.h"
 #include "harness.h"
 
 enum { FLOPS = 1, LOADS, STORES, POWER, REGION, LEVEL };

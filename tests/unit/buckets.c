@@ -1,4 +1,4 @@
-#include "carm/buckets.h"
+#include "spill/buckets.h"
 #include "harness.h"
 
 enum { ROWS = 5, RECORDS = 20000 };

@@ -1,4 +1,4 @@
-#include "carm/families.h"
+#include "carm/counters/families.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "carm/kernels.h"
+#include "carm/measure/kernels.h"
 
 #include "tests/unit/harness.h"
 

@@ -32,8 +32,8 @@ unit_tests += tests/unit/extrae_numbers
 unit_tests += tests/unit/paraver_writer
 unit_tests += tests/unit/stats
 unit_tests += tests/unit/split_messages
-unit_tests += tests/unit/suspects
-unit_tests += tests/unit/inventory
+unit_tests += tests/unit/check
+unit_tests += tests/unit/info
 unit_tests += tests/unit/spell
 if HAVE_OTF2
 unit_tests += tests/unit/otf2_library

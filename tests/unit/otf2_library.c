@@ -3,11 +3,11 @@
 
 #include "base/bits.h"
 #include "base/buffer.h"
-#include "formats/otf2/ancestry.h"
-#include "formats/otf2/cells.h"
-#include "formats/otf2/chunks.h"
-#include "formats/otf2/kinds.h"
-#include "formats/otf2/library.h"
+#include "formats/otf2/read/cells.h"
+#include "formats/otf2/read/chunks.h"
+#include "formats/otf2/read/kinds.h"
+#include "formats/otf2/read/library.h"
+#include "formats/otf2/read/tree_order.h"
 #include "tests/unit/harness.h"
 
 #define MPI_ARCHIVE "tests/data/otf2/eztrace-mpi"

@@ -1,8 +1,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "formats/paraver/fields.h"
-#include "formats/paraver/writer.h"
+#include "formats/paraver/write/fields.h"
+#include "formats/paraver/write/writer.h"
 #include "tests/unit/sketch.h"
 
 static struct sketch sketch;

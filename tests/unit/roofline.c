@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "carm/metrics.h"
+#include "carm/bursts/metrics.h"
 #include "harness.h"
 
 static const struct roof usual = {.bandwidth = {100, 50, 25, 12.5}, .peak = 100};

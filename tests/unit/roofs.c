@@ -1,4 +1,4 @@
-#include "carm/roofs.h"
+#include "carm/roofs/roofs.h"
 
 #include "tests/unit/harness.h"
 

@@ -1,6 +1,6 @@
-#include "stages/rows.h"
+#include "layout/rows.h"
 
-#include "stages/activity.h"
+#include "layout/activity.h"
 #include "stages/nest.h"
 #include "tests/unit/sketch.h"
 

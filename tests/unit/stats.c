@@ -1,4 +1,4 @@
-#include "stages/stats.h"
+#include "analysis/stats.h"
 
 #include <inttypes.h>
 #include <stdio.h>

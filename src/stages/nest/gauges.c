@@ -39,19 +39,19 @@ int gauges_read(struct nester *nester, struct event *event)
         if (!track)
             return -1;
         if (field->type == FIELD_CHANGE)
-            apply_change(nester, event, &nester->holdings[track].level, field);
-        nester->holdings[track].level = *field;
+            apply_change(nester, event, &nester->track_states[track].level, field);
+        nester->track_states[track].level = *field;
     }
     return 0;
 }
 
 static int mark_changed(struct nester *nester, uint32_t track)
 {
-    if (nester->holdings[track].level_changed)
+    if (nester->track_states[track].level_changed)
         return 0;
     if (ARRAY_RESERVE(nester->changed_gauges, nester->changed_capacity, nester->changed_count + 1))
         return fail_memory(nester->error);
-    nester->holdings[track].level_changed = true;
+    nester->track_states[track].level_changed = true;
     nester->changed_gauges[nester->changed_count++] = track;
     return 0;
 }
@@ -80,7 +80,7 @@ int gauges_emit(struct nester *nester, const struct event *place)
     if (ARRAY_RESERVE(nester->fields, nester->field_capacity, count))
         return fail_memory(nester->error);
     for (size_t i = 0; i < count; i++) {
-        struct holding *gauge = &nester->holdings[nester->changed_gauges[i]];
+        struct track_state *gauge = &nester->track_states[nester->changed_gauges[i]];
         gauge->level_changed = false;
         nester->fields[i] = gauge->level;
     }

@@ -34,7 +34,8 @@ static int emit_zeros(struct nester *nester, const struct event *interval, struc
     return nester_attach(nester, sample, counts, count, interval);
 }
 
-static int keep_counts(struct nester *nester, struct holding *stack, const struct field *counts, size_t count)
+static int keep_counts(struct nester *nester, struct track_state *stack, const struct field *counts,
+                       size_t count)
 {
     if (stack->count_total)
         report_note(nester->stage.source.run->report,
@@ -55,21 +56,21 @@ static int open_interval(struct nester *nester, const struct event *interval)
     if (!track || !fields)
         return -1;
     size_t others = interval->field_count - count;
-    if (count && (keep_counts(nester, &nester->holdings[track], fields + others, count) ||
+    if (count && (keep_counts(nester, &nester->track_states[track], fields + others, count) ||
                   emit_zeros(nester, interval, fields + others, count)))
         return -1;
 
-    struct entry entry = {
-        .serial = ++nester->last_serial, .value = interval->value, .count_total = (uint16_t)count};
-    if (nester_attach(nester, stacks_enter(nester, track, interval, entry), fields, others, interval))
+    uint64_t mark = ++nester->last_serial << MARK_SERIAL_SHIFT | count;
+    if (nester_attach(nester, stacks_enter(nester, track, interval, interval->value, mark), fields, others,
+                      interval))
         return -1;
-    struct appointment end = {.key = key_of(*interval_end(interval), interval->container, STEP_END_INTERVAL),
-                              .serial = entry.serial,
-                              .track = track,
-                              .cpu = interval->cpu};
+    struct deadline end = {.key = key_of(*interval_end(interval), interval->container, STEP_END_INTERVAL),
+                           .serial = nester->last_serial,
+                           .track = track,
+                           .cpu = interval->cpu};
     if (end.key.time == interval->time)
         return intervals_close(nester, &end);
-    return agenda_add(&nester->agenda, end) ? fail_memory(nester->error) : 0;
+    return schedule_add(&nester->schedule, end) ? fail_memory(nester->error) : 0;
 }
 
 /* Empty ones come first, and then the longest, which holds the others. */
@@ -101,17 +102,17 @@ int intervals_open(struct nester *nester)
 }
 
 /* A set, a pop or its container's end may have closed it already. */
-int intervals_close(struct nester *nester, const struct appointment *appointment)
+int intervals_close(struct nester *nester, const struct deadline *deadline)
 {
-    const struct holding *stack = &nester->holdings[appointment->track];
+    const struct state_stack *stack = &nester->track_states[deadline->track].open;
     const struct event place = {
-        .time = appointment->key.time, .container = key_container(appointment->key), .cpu = appointment->cpu};
+        .time = deadline->key.time, .container = key_container(deadline->key), .cpu = deadline->cpu};
     for (size_t index = stack->depth; index-- > 0;) {
-        if (stack->entries[index].serial != appointment->serial)
+        if (stack->states[index].mark >> MARK_SERIAL_SHIFT != deadline->serial)
             continue;
         if (index + 1 != stack->depth)
             stage_count_repair(&nester->stage, "regions end before others that began inside them", &place);
-        return stacks_leave(nester, appointment->track, index, &place);
+        return stacks_leave(nester, deadline->track, index, &place);
     }
     return 0;
 }

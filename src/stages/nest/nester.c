@@ -7,13 +7,13 @@ uint32_t nester_track(struct nester *nester, uint32_t container, uint32_t channe
     uint32_t track = tracks_find(&nester->tracks, container, channel);
     if (track)
         return track;
-    if (!ARRAY_RESERVE(nester->holdings, nester->holding_capacity, nester->tracks.count + 2))
+    if (!ARRAY_RESERVE(nester->track_states, nester->track_state_capacity, nester->tracks.count + 2))
         track = tracks_add(&nester->tracks, container, channel);
     if (!track) {
         fail_memory(nester->error);
         return 0;
     }
-    nester->holdings[track].next = nester->lives[container].first_track;
+    nester->track_states[track].next = nester->lives[container].first_track;
     nester->lives[container].first_track = track;
     return track;
 }
@@ -23,8 +23,8 @@ int nester_await_instant(struct nester *nester, const struct event *event)
     if (nester->instant_is_open)
         return 0;
     nester->instant_is_open = true;
-    struct appointment end = {.key = key_of(event->time, event->container, STEP_END_INSTANT)};
-    return agenda_add(&nester->agenda, end) ? fail_memory(nester->error) : 0;
+    struct deadline end = {.key = key_of(event->time, event->container, STEP_END_INSTANT)};
+    return schedule_add(&nester->schedule, end) ? fail_memory(nester->error) : 0;
 }
 
 struct event *nester_emit(struct nester *nester, const struct event *place, enum event_kind kind)

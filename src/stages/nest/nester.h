@@ -4,21 +4,17 @@
 #define STAGES_NEST_NESTER_H
 
 #include "base/number.h"
-#include "stages/nest/agenda.h"
+#include "model/open_states.h"
+#include "stages/nest/schedule.h"
 #include "stages/stage.h"
-#include "stages/tracks.h"
 
-struct entry {
-    uint64_t serial; /* of an interval, or 0 */
-    uint32_t value;
-    uint16_t count_total; /* how many of its holding's `counts` are this interval's */
-    bool was_set;
-};
+/* The mark of an open state: an interval's serial number, a bit for a state that was set, and below
+ * that how many of its track's `counts` are the interval's. */
+enum { MARK_COUNTS = 0xffff, MARK_WAS_SET = 0x10000, MARK_SERIAL_SHIFT = 17 };
 
 /* What one channel holds in one container: a stack, or a gauge's level. */
-struct holding {
-    struct entry *entries;
-    size_t depth, capacity;
+struct track_state {
+    struct state_stack open;
     struct field *counts; /* of the open intervals, outermost first */
     size_t count_total, count_capacity;
 
@@ -51,9 +47,9 @@ struct nester {
     uint32_t life_count;
 
     struct tracks tracks;
-    struct holding *holdings; /* by track */
-    size_t holding_capacity;
-    struct agenda agenda;
+    struct track_state *track_states; /* by track */
+    size_t track_state_capacity;
+    struct schedule schedule;
     uint64_t last_serial;
 
     /* What waits for the end of one container's instant. */
@@ -92,16 +88,16 @@ struct field *nester_split_fields(struct nester *nester, const struct event *eve
 
 /* A push, a pop, a set or a reset. */
 MUST_CHECK int stacks_apply(struct nester *nester, const struct event *event);
-/* Adds an entry and gives its push, to which the caller may attach fields. */
-struct event *stacks_enter(struct nester *nester, uint32_t track, const struct event *place,
-                           struct entry entry);
-/* Ends the entry at `index`, with the fields of `place`. Those above it are entered again. */
+/* Opens a state and gives its push, to which the caller may attach fields. */
+struct event *stacks_enter(struct nester *nester, uint32_t track, const struct event *place, uint32_t value,
+                           uint64_t mark);
+/* Ends the state at `index`, with the fields of `place`. Those above it are entered again. */
 MUST_CHECK int stacks_leave(struct nester *nester, uint32_t track, size_t index, const struct event *place);
 MUST_CHECK int stacks_leave_all(struct nester *nester, uint32_t track, const struct event *place);
 
 MUST_CHECK int intervals_gather(struct nester *nester, const struct event *event);
 MUST_CHECK int intervals_open(struct nester *nester);
-MUST_CHECK int intervals_close(struct nester *nester, const struct appointment *appointment);
+MUST_CHECK int intervals_close(struct nester *nester, const struct deadline *deadline);
 
 bool gauges_are_in(const struct nester *nester, const struct event *event);
 /* Turns changes into levels. Those of a sample wait for the end of the instant. */

@@ -1,5 +1,4 @@
 /* The stacks of nest_events, and their repairs. */
-#include "base/array.h"
 #include "stages/nest.h"
 #include "stages/nest/nester.h"
 
@@ -20,32 +19,26 @@ static int attach_own_fields(struct nester *nester, struct event *event, const s
     return nester_attach(nester, event, event_fields(origin), origin->field_count, origin);
 }
 
-struct event *stacks_enter(struct nester *nester, uint32_t track, const struct event *place,
-                           struct entry entry)
+struct event *stacks_enter(struct nester *nester, uint32_t track, const struct event *place, uint32_t value,
+                           uint64_t mark)
 {
     const struct definitions *definitions = nester->stage.source.definitions;
-    struct holding *stack = &nester->holdings[track];
-    if (stack->depth >= NESTING_LIMIT) {
-        fail(nester->error, "%s: states of '%s' nest more than %d deep; are they ever left?",
-             definitions->containers[place->container].name, definitions->channels[place->channel].name,
-             NESTING_LIMIT);
-        return NULL;
-    }
-    if (ARRAY_RESERVE(stack->entries, stack->capacity, stack->depth + 1)) {
-        fail_memory(nester->error);
-        return NULL;
-    }
-    stack->entries[stack->depth++] = entry;
-    return emit_step(nester, track, place, EVENT_PUSH, entry.value, place->flags);
+    struct event *push = emit_step(nester, track, place, EVENT_PUSH, value, place->flags);
+    if (!push || state_stack_push(&nester->track_states[track].open, push, mark, nester->error) == 0)
+        return push;
+    fail_at(nester->error, "%s, '%s'", definitions->containers[place->container].name,
+            definitions->channels[place->channel].name);
+    return NULL;
 }
 
 /* A reading tells what was counted before it, so an interval's counts stand at its end. */
-static int emit_counts(struct nester *nester, struct holding *stack, size_t index, const struct event *place)
+static int emit_counts(struct nester *nester, struct track_state *stack, size_t index,
+                       const struct event *place)
 {
-    size_t count = stack->entries[index].count_total;
+    size_t count = stack->open.states[index].mark & MARK_COUNTS;
     size_t above = 0;
-    for (size_t i = index + 1; i < stack->depth; i++)
-        above += stack->entries[i].count_total;
+    for (size_t i = index + 1; i < stack->open.depth; i++)
+        above += stack->open.states[i].mark & MARK_COUNTS;
     struct field *counts = stack->counts + stack->count_total - above - count;
     if (nester_attach(nester, nester_emit(nester, place, EVENT_SAMPLE), counts, count, place))
         return -1;
@@ -58,11 +51,11 @@ static int emit_counts(struct nester *nester, struct holding *stack, size_t inde
 
 int stacks_leave(struct nester *nester, uint32_t track, size_t index, const struct event *place)
 {
-    struct holding *stack = &nester->holdings[track];
-    struct entry *entries = stack->entries;
-    if (entries[index].count_total && emit_counts(nester, stack, index, place))
+    struct track_state *stack = &nester->track_states[track];
+    struct open_state *entries = stack->open.states;
+    if (entries[index].mark & MARK_COUNTS && emit_counts(nester, stack, index, place))
         return -1;
-    for (size_t i = stack->depth - 1; i > index; i--) {
+    for (size_t i = stack->open.depth - 1; i > index; i--) {
         if (!emit_step(nester, track, place, EVENT_POP, entries[i].value, EVENT_CONTINUES))
             return -1;
     }
@@ -70,8 +63,8 @@ int stacks_leave(struct nester *nester, uint32_t track, size_t index, const stru
     if (attach_own_fields(nester, pop, place))
         return -1;
 
-    stack->depth--;
-    for (size_t i = index; i < stack->depth; i++) {
+    stack->open.depth--;
+    for (size_t i = index; i < stack->open.depth; i++) {
         entries[i] = entries[i + 1];
         if (!emit_step(nester, track, place, EVENT_PUSH, entries[i].value, EVENT_CONTINUES))
             return -1;
@@ -82,8 +75,8 @@ int stacks_leave(struct nester *nester, uint32_t track, size_t index, const stru
 int stacks_leave_all(struct nester *nester, uint32_t track, const struct event *place)
 {
     const struct event bare = {.time = place->time, .container = place->container, .cpu = place->cpu};
-    for (const struct holding *stack = &nester->holdings[track]; stack->depth > 0;) {
-        if (stacks_leave(nester, track, stack->depth - 1, &bare))
+    for (const struct track_state *stack = &nester->track_states[track]; stack->open.depth > 0;) {
+        if (stacks_leave(nester, track, stack->open.depth - 1, &bare))
             return -1;
     }
     return 0;
@@ -97,24 +90,17 @@ static int keep_fields(struct nester *nester, const struct event *event)
 
 static int pop(struct nester *nester, uint32_t track, const struct event *event)
 {
-    const struct holding *stack = &nester->holdings[track];
-    if (stack->depth == 0) {
+    const struct track_state *stack = &nester->track_states[track];
+    if (stack->open.depth == 0) {
         stage_count_repair(&nester->stage, "exits have no entry and are ignored", event);
         return keep_fields(nester, event);
     }
-    size_t top = stack->depth - 1;
-    if (event->flags & EVENT_ENDS_TOP || !event->value)
-        return stacks_leave(nester, track, top, event);
-
-    for (size_t index = stack->depth; index-- > 0;) {
-        if (stack->entries[index].value != event->value)
-            continue;
-        if (index != top)
-            stage_count_repair(&nester->stage, "regions end before others that began inside them", event);
-        return stacks_leave(nester, track, index, event);
-    }
-    stage_count_repair(&nester->stage, "exits name no open region and end the innermost one", event);
-    return stacks_leave(nester, track, top, event);
+    const struct open_state *ended = state_stack_ended_by(&stack->open, event);
+    if (ended != state_stack_top(&stack->open))
+        stage_count_repair(&nester->stage, "regions end before others that began inside them", event);
+    else if (event->value && event->value != ended->value && !(event->flags & EVENT_ENDS_TOP))
+        stage_count_repair(&nester->stage, "exits name no open region and end the innermost one", event);
+    return stacks_leave(nester, track, (size_t)(ended - stack->open.states), event);
 }
 
 int stacks_apply(struct nester *nester, const struct event *event)
@@ -128,6 +114,6 @@ int stacks_apply(struct nester *nester, const struct event *event)
         return -1;
     if (event->kind == EVENT_RESET)
         return keep_fields(nester, event);
-    struct entry entry = {.value = event->value, .was_set = event->kind == EVENT_SET};
-    return attach_own_fields(nester, stacks_enter(nester, track, event, entry), event);
+    uint64_t mark = event->kind == EVENT_SET ? MARK_WAS_SET : 0;
+    return attach_own_fields(nester, stacks_enter(nester, track, event, event->value, mark), event);
 }

@@ -1,4 +1,4 @@
-// Where a point lies under a roof. It repeats src/carm/roofline.c operation for operation, since the
+// Where a point lies under a roof. It repeats src/carm/roofs/roofline.c operation for operation, since the
 // single file has no server to ask; the browser tests hold the two together.
 
 /**

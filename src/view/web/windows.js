@@ -1,4 +1,4 @@
-// The files of src/carm/windows.c, byte for byte, for the single file to download.
+// The files of src/carm/export/windows.c, byte for byte, for the single file to download.
 import { printf } from "view/format.js";
 import { FLOPS_COUNTED, MASKED } from "view/points.js";
 

@@ -1,0 +1,247 @@
+#include "formats/otf2/write/by_location.h"
+
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "spill/sorter.h"
+#include "stages/match.h"
+#include "stages/nest.h"
+
+static void note_ranges(struct regrouping *regrouping, const struct event *event)
+{
+    const struct field *fields = event_fields(event);
+    for (size_t i = 0; i < event->field_count; i++) {
+        unsigned char *range = &regrouping->ranges[fields[i].channel];
+        int64_t integer = 0;
+        if (fields[i].type == FIELD_UNSIGNED)
+            *range |= RANGE_HUGE;
+        if (fields[i].type != FIELD_NUMBER)
+            continue;
+        struct decimal number = decimal_reduce((struct decimal){fields[i].number, fields[i].exponent});
+        if (number.exponent < 0 || !decimal_to_integer(number, 0, &integer))
+            *range |= RANGE_REAL;
+        else if (integer < 0)
+            *range |= RANGE_NEGATIVE;
+    }
+}
+
+struct end {
+    uint32_t row;
+    int64_t logical, physical;
+};
+
+/* Only the step that stands for the event itself keeps its fields. */
+static int add_step(struct regrouping *regrouping, const struct event *event, enum step step, struct end end,
+                    uint32_t peer)
+{
+    bool is_receiver = step == STEP_POST || step == STEP_ARRIVE;
+    bool has_fields =
+        event->kind == EVENT_RECEIVE ? step == STEP_ARRIVE : step == STEP_SEND || step == STEP_PUT;
+    size_t size = has_fields ? event->size : sizeof *event + sizeof(struct link);
+    struct event *copy = batch_extend(&regrouping->output, size);
+    if (!copy)
+        return -1;
+    memcpy(copy, event, size);
+    copy->size = (uint32_t)size;
+    copy->field_count = has_fields ? event->field_count : 0;
+    copy->kind = is_receiver ? EVENT_RECEIVE : EVENT_SEND;
+    copy->container = end.row;
+    copy->time = step == STEP_POST ? end.logical : end.physical;
+    struct link *link = event_link(copy);
+    link->physical = end.logical;
+    link->peer = peer;
+    link->posting = regrouping->message_count;
+    link->key[0] = step;
+    link->key[1] = 0;
+    regrouping->row_acts[end.row] = regrouping->row_acts[peer] = true;
+    return 0;
+}
+
+static int add_receive(struct regrouping *regrouping, const struct event *event, struct end end,
+                       uint32_t peer)
+{
+    if (end.logical < end.physical && add_step(regrouping, event, STEP_POST, end, peer))
+        return -1;
+    return add_step(regrouping, event, STEP_ARRIVE, end, peer);
+}
+
+static int add_transfer(struct regrouping *regrouping, const struct event *event, struct end near,
+                        struct end far)
+{
+    regrouping->has_transfers = true;
+    struct end done = {near.row, near.logical, far.physical > near.physical ? far.physical : near.physical};
+    if (add_step(regrouping, event, STEP_PUT, near, far.row))
+        return -1;
+    return add_step(regrouping, event, STEP_PUT_DONE, done, far.row);
+}
+
+static int omit(struct regrouping *regrouping, enum omission omission)
+{
+    regrouping->omissions->counts[omission]++;
+    return 0;
+}
+
+static int add_link(struct regrouping *regrouping, const struct event *event, uint32_t row)
+{
+    const struct definitions *definitions = regrouping->source->definitions;
+    const struct link *link = event_link(event);
+    uint32_t peer = link->peer ? regrouping->rows->row_of[link->peer] : NO_ROW;
+    if (definitions->values[event->value].flags & VALUE_WIRING)
+        return omit(regrouping, OMITTED_WIRING);
+    if (row == NO_ROW || peer == NO_ROW)
+        return omit(regrouping, OMITTED_HALVES);
+
+    regrouping->message_count++;
+    struct end near = {row, event->time, link->physical};
+    if (event->kind == EVENT_SEND)
+        return add_step(regrouping, event, STEP_SEND, near, peer);
+    if (event->kind == EVENT_RECEIVE)
+        return add_receive(regrouping, event, near, peer);
+    struct end far = {peer, link->arrival.logical, link->arrival.physical};
+    if (definitions->channels[event->channel].flags & CHANNEL_ONE_SIDED)
+        return add_transfer(regrouping, event, near, far);
+    return add_step(regrouping, event, STEP_SEND, near, peer) || add_receive(regrouping, event, far, row) ? -1
+                                                                                                          : 0;
+}
+
+/* For an event that is itself left out. */
+static int add_fields(struct regrouping *regrouping, const struct event *event, int64_t time, uint32_t row)
+{
+    if (event->field_count == 0 || row == NO_ROW)
+        return 0;
+    const struct field *fields = event_fields(event);
+    const char *texts = (const char *)(fields + event->field_count);
+    struct text rest = {texts, (size_t)((const char *)event + event->size - texts)};
+    struct event *point = batch_add(&regrouping->output, EVENT_POINT, time, row);
+    return point && batch_attach(&regrouping->output, point, fields, event->field_count, rest) ? 0 : -1;
+}
+
+static int add_event(struct regrouping *regrouping, const struct event *event)
+{
+    uint64_t *omitted = regrouping->omissions->counts;
+    uint32_t row = regrouping->rows->row_of[event->container];
+    bool is_state = event->kind == EVENT_PUSH || event->kind == EVENT_POP;
+    note_ranges(regrouping, event);
+    omitted[OMITTED_CPUS] += event->cpu != 0;
+    if (event->kind == EVENT_RECEIVE && event->flags & EVENT_PAIRED)
+        return add_fields(regrouping, event, event_link(event)->physical, row);
+    if (event_is_link(event))
+        return add_link(regrouping, event, row);
+    if (event->kind == EVENT_CREATE || event->kind == EVENT_DESTROY || row == NO_ROW) {
+        omitted[OMITTED_LIVES]++;
+        return add_fields(regrouping, event, event->time, row);
+    }
+    if (is_state && regrouping->source->definitions->channels[event->channel].flags & CHANNEL_DERIVED) {
+        omitted[OMITTED_DERIVED] += event->kind == EVENT_PUSH;
+        return add_fields(regrouping, event, event->time, row);
+    }
+    struct event *copy = batch_copy(&regrouping->output, event);
+    if (!copy)
+        return -1;
+    copy->container = row;
+    regrouping->row_acts[row] |= is_state;
+    return 0;
+}
+
+/* A sorter goes by time. So the row takes its place, and the time travels as a first field. */
+static int add_by_row(struct regrouping *regrouping, const struct event *event)
+{
+    size_t head = sizeof *event + event_body_size(event->kind);
+    struct event *copy = batch_extend(&regrouping->output, event->size + sizeof(struct field));
+    if (!copy)
+        return -1;
+    memcpy(copy, event, head);
+    *event_fields(copy) = (struct field){.number = event->time, .type = FIELD_NUMBER};
+    memcpy(event_fields(copy) + 1, event_fields(event), event->size - head);
+    copy->size += sizeof(struct field);
+    copy->field_count++;
+    copy->time = event->container;
+    return 0;
+}
+
+static int restore_time(struct regrouping *regrouping, const struct event *event)
+{
+    size_t head = sizeof *event + event_body_size(event->kind);
+    struct event *copy = batch_extend(&regrouping->output, event->size - sizeof(struct field));
+    if (!copy)
+        return -1;
+    memcpy(copy, event, head);
+    copy->size -= sizeof(struct field);
+    copy->field_count--;
+    copy->time = event_fields(event)->number;
+    memcpy(event_fields(copy), event_fields(event) + 1, copy->size - head);
+    return 0;
+}
+
+typedef int (*rewriter)(struct regrouping *regrouping, const struct event *event);
+
+static int rewrite(struct regrouping *regrouping, rewriter add, struct error *error)
+{
+    regrouping->output.length = 0;
+    FOR_EACH_EVENT(event, &regrouping->input)
+    {
+        if (event->field_count == UINT16_MAX && add != restore_time)
+            return fail(error, "an event has too many fields for OTF2");
+        if (add(regrouping, event))
+            return fail_memory(error);
+    }
+    regrouping->input.length = 0;
+    return 0;
+}
+
+/* From the source, unless there is a sorter to take from. */
+static struct sorter *sort(struct regrouping *regrouping, struct sorter *from, rewriter add,
+                           struct error *error)
+{
+    struct run *run = regrouping->source->run;
+    struct sorter *sorter = sorter_create(run, run->memory / 8, error);
+    int status = sorter ? 1 : -1;
+    while (status > 0) {
+        status = from ? sorter_next(from, &regrouping->input, error)
+                      : source_next(regrouping->source, &regrouping->input, error);
+        if (status > 0 && (rewrite(regrouping, add, error) || sorter_add(sorter, &regrouping->output, error)))
+            status = -1;
+    }
+    if (status == 0 && sorter_finish(sorter, error) == 0)
+        return sorter;
+    sorter_destroy(sorter);
+    return NULL;
+}
+
+int regroup(struct regrouping *regrouping, struct source *source, struct omissions *omissions,
+            struct error *error)
+{
+    regrouping->omissions = omissions;
+    regrouping->source =
+        match_events(nest_events(lay_out_events(source, &regrouping->rows, error), error), error);
+    if (!regrouping->source)
+        return -1;
+    regrouping->row_acts = calloc(regrouping->rows->count + 1U, sizeof(bool));
+    regrouping->ranges = calloc(regrouping->source->definitions->channel_count + 1U, 1);
+    if (!regrouping->row_acts || !regrouping->ranges)
+        return fail_memory(error);
+
+    struct sorter *by_time = sort(regrouping, NULL, add_event, error);
+    if (by_time)
+        regrouping->by_row = sort(regrouping, by_time, add_by_row, error);
+    sorter_destroy(by_time);
+    return regrouping->by_row ? 0 : -1;
+}
+
+void regrouping_release(struct regrouping *regrouping)
+{
+    sorter_destroy(regrouping->by_row);
+    source_destroy(regrouping->source);
+    rows_destroy(regrouping->rows);
+    free(regrouping->row_acts);
+    free(regrouping->ranges);
+    batch_release(&regrouping->input);
+    batch_release(&regrouping->output);
+}
+
+int regrouping_next(struct regrouping *regrouping, const struct batch **batch, struct error *error)
+{
+    int status = sorter_next(regrouping->by_row, &regrouping->input, error);
+    *batch = &regrouping->output;
+    return status > 0 && rewrite(regrouping, restore_time, error) ? -1 : status;
+}

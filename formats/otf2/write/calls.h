@@ -1,0 +1,47 @@
+/* Writes what happens inside MPI calls: the steps of messages, and collectives. */
+#ifndef FORMATS_OTF2_WRITE_CALLS_H
+#define FORMATS_OTF2_WRITE_CALLS_H
+
+#include "formats/otf2/write/location.h"
+
+/* An open region. */
+struct frame {
+    uint32_t value;
+    bool was_entered; /* by a record */
+    OTF2_TimeStamp entered;
+};
+
+struct collective {
+    uint64_t sent, received;
+    uint32_t communicator;
+    bool is_root;
+};
+
+/* Start it zeroed. */
+struct calls {
+    /* These two wait for the end of the instant, since the call's entry may still come. */
+    uint64_t *postings;
+    size_t posting_count, posting_capacity;
+    struct collective gathered;
+    bool has_gathered;
+
+    struct map requests; /* the receives that were posted without blocking */
+    struct collective open;
+    OTF2_CollectiveOp operation;
+    uint32_t open_call; /* the value of the region that it is in */
+    bool is_open;
+};
+
+void calls_release(struct calls *calls);
+
+/* In each of these, `call` is the innermost open MPI call, or NULL. */
+void calls_write_step(struct calls *calls, struct location_writer *location, const struct frame *call,
+                      const struct event *event);
+void calls_end_instant(struct calls *calls, struct location_writer *location, const struct frame *call);
+/* Before `call` is left. */
+void calls_leave(struct calls *calls, struct location_writer *location, const struct frame *call);
+
+/* Takes the field if it is an argument of a collective, by Extrae's numbers. */
+bool calls_gather(struct calls *calls, const struct location_writer *location, const struct field *field);
+
+#endif

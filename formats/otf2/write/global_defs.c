@@ -1,0 +1,198 @@
+#include "formats/otf2/write/global_defs.h"
+
+#include "base/buffer.h"
+#include "formats/otf2/write/by_location.h"
+#include "formats/otf2/write/collectives.h"
+#include "model/mpi.h"
+
+void global_defs_release(struct global_defs *global_defs)
+{
+    names_release(&global_defs->strings);
+    names_release(&global_defs->classes);
+    map_release(&global_defs->ids);
+}
+
+/* Gives whether `text` is new. */
+static bool number_text(struct global_defs *global_defs, struct names *names, struct text text, uint32_t *id)
+{
+    size_t before = names->count;
+    uint32_t number = names_add(names, 0, text);
+    if (number == 0)
+        note_no_memory(global_defs);
+    *id = number - 1;
+    return number != 0 && names->count > before;
+}
+
+/* Gives whether the key is new. */
+static bool number_term(struct global_defs *global_defs, enum term term, uint32_t key, unsigned type,
+                        uint32_t *id)
+{
+    uint64_t *number = map_insert(&global_defs->ids, key, (uint64_t)type * TERM_COUNT + term);
+    bool is_new = number && *number == 0;
+    if (!number)
+        note_no_memory(global_defs);
+    if (is_new)
+        *number = ++global_defs->counts[term];
+    *id = number ? (uint32_t)*number - 1 : 0;
+    return is_new;
+}
+
+static struct text shorten(struct text text)
+{
+    const char *terminator = text.length > 0 ? memchr(text.bytes, 0, text.length) : NULL;
+    if (terminator)
+        text.length = (size_t)(terminator - text.bytes);
+    if (text.length > STRING_LIMIT)
+        text.length = STRING_LIMIT;
+    return text;
+}
+
+OTF2_StringRef string_of_text(struct global_defs *global_defs, struct text text)
+{
+    struct text kept = shorten(text);
+    global_defs->omissions->counts[OMITTED_TEXT] += kept.length < text.length;
+    uint32_t id = 0;
+    if (number_text(global_defs, &global_defs->strings, kept, &id))
+        check_call(global_defs,
+                   OTF2_GlobalDefWriter_WriteString(global_defs->writer, id,
+                                                    names_text(&global_defs->strings, id + 1).bytes));
+    return id;
+}
+
+OTF2_StringRef string_of(struct global_defs *global_defs, const char *string)
+{
+    return string_of_text(global_defs, text_of(string));
+}
+
+static OTF2_RegionRole role_of_call(const struct mpi_call *call)
+{
+    switch (call->type) {
+    case MPI_TYPE_POINT_TO_POINT:
+        return OTF2_REGION_ROLE_POINT2POINT;
+    case MPI_TYPE_COLLECTIVE:
+        return collective_named(call->name).role;
+    case MPI_TYPE_ONE_SIDED:
+        return OTF2_REGION_ROLE_RMA;
+    case MPI_TYPE_IO:
+        return OTF2_REGION_ROLE_FILE_IO;
+    default:
+        return OTF2_REGION_ROLE_FUNCTION;
+    }
+}
+
+static OTF2_RegionRole role_of_value(const struct value *value)
+{
+    static const OTF2_RegionRole construct_roles[CONSTRUCT_COUNT] = {
+        [CONSTRUCT_PARALLEL] = OTF2_REGION_ROLE_PARALLEL, [CONSTRUCT_LOOP] = OTF2_REGION_ROLE_LOOP,
+        [CONSTRUCT_SECTIONS] = OTF2_REGION_ROLE_SECTIONS, [CONSTRUCT_SINGLE] = OTF2_REGION_ROLE_SINGLE,
+        [CONSTRUCT_BARRIER] = OTF2_REGION_ROLE_BARRIER,   [CONSTRUCT_TASK] = OTF2_REGION_ROLE_TASK,
+    };
+    static const OTF2_RegionRole activity_roles[ACTIVITY_COUNT] = {
+        [ACTIVITY_SYNCHRONIZING] = OTF2_REGION_ROLE_BARRIER,  [ACTIVITY_IO] = OTF2_REGION_ROLE_FILE_IO,
+        [ACTIVITY_TRANSFER] = OTF2_REGION_ROLE_DATA_TRANSFER, [ACTIVITY_IDLE] = OTF2_REGION_ROLE_ARTIFICIAL,
+        [ACTIVITY_UNTRACED] = OTF2_REGION_ROLE_ARTIFICIAL,
+    };
+    OTF2_RegionRole role =
+        value->construct ? construct_roles[value->construct] : activity_roles[value->activity];
+    return role == OTF2_REGION_ROLE_UNKNOWN ? OTF2_REGION_ROLE_FUNCTION : role;
+}
+
+/* Roles cannot tell every activity. otf2-regions.tdl reads it back from here. */
+static OTF2_StringRef describe_value(struct global_defs *global_defs, const struct value *value)
+{
+    const struct channel *channel = &global_defs->definitions->channels[value->channel];
+    enum activity activity = channel->priority > 0 ? value->activity : ACTIVITY_INHERITED;
+    struct buffer text = {0};
+    buffer_printf(&text, "%s; activity: %s", channel->name, activity_names[activity]);
+    if (text.failed)
+        note_no_memory(global_defs);
+    OTF2_StringRef description = string_of_text(global_defs, buffer_text(&text));
+    buffer_release(&text);
+    return description;
+}
+
+OTF2_RegionRef region_of(struct global_defs *global_defs, uint32_t value_id)
+{
+    uint32_t id = 0;
+    if (!number_term(global_defs, TERM_REGION, value_id, 0, &id))
+        return id;
+    const struct value *value = &global_defs->definitions->values[value_id];
+    global_defs->omissions->counts[OMITTED_COLOURS] += value->colour != NO_COLOUR;
+    struct mpi_call call;
+    bool is_call = mpi_call_find(text_of(value->label), &call);
+    OTF2_Paradigm paradigm = value->construct ? OTF2_PARADIGM_OPENMP : OTF2_PARADIGM_USER;
+    OTF2_StringRef name = string_of(global_defs, value->label);
+    OTF2_StringRef description = describe_value(global_defs, value);
+    check_call(global_defs,
+               OTF2_GlobalDefWriter_WriteRegion(global_defs->writer, id, name, name, description,
+                                                is_call ? role_of_call(&call) : role_of_value(value),
+                                                is_call ? OTF2_PARADIGM_MPI : paradigm, OTF2_REGION_FLAG_NONE,
+                                                OTF2_UNDEFINED_STRING, 0, 0));
+    return id;
+}
+
+OTF2_AttributeRef attribute_of(struct global_defs *global_defs, uint32_t channel_id, OTF2_Type type)
+{
+    uint32_t id = 0;
+    if (!number_term(global_defs, TERM_ATTRIBUTE, channel_id, type, &id))
+        return id;
+    const struct channel *channel = &global_defs->definitions->channels[channel_id];
+    OTF2_StringRef name = string_of(global_defs, channel->name);
+    OTF2_StringRef description = string_of(global_defs, channel->description);
+    check_call(global_defs,
+               OTF2_GlobalDefWriter_WriteAttribute(global_defs->writer, id, name, description, type));
+    return id;
+}
+
+OTF2_ParameterRef parameter_of(struct global_defs *global_defs, uint32_t channel, OTF2_ParameterType type)
+{
+    uint32_t id = 0;
+    if (!number_term(global_defs, TERM_PARAMETER, channel, type, &id))
+        return id;
+    OTF2_StringRef name = string_of(global_defs, global_defs->definitions->channels[channel].name);
+    check_call(global_defs, OTF2_GlobalDefWriter_WriteParameter(global_defs->writer, id, name, type));
+    return id;
+}
+
+OTF2_Type metric_type(const struct global_defs *global_defs, uint32_t channel)
+{
+    unsigned range = global_defs->ranges[channel];
+    if (range & RANGE_REAL || (range & RANGE_NEGATIVE && range & RANGE_HUGE))
+        return OTF2_TYPE_DOUBLE;
+    return range & RANGE_NEGATIVE ? OTF2_TYPE_INT64 : OTF2_TYPE_UINT64;
+}
+
+static OTF2_MetricMemberRef member_of(struct global_defs *global_defs, uint32_t channel_id)
+{
+    uint32_t id = 0;
+    if (!number_term(global_defs, TERM_MEMBER, channel_id, 0, &id))
+        return id;
+    const struct channel *channel = &global_defs->definitions->channels[channel_id];
+    bool is_counter = channel->kind == CHANNEL_COUNTER;
+    bool is_papi = is_counter && text_starts_with(text_of(channel->name), text_of("PAPI_"));
+    OTF2_StringRef name = string_of(global_defs, channel->name);
+    OTF2_StringRef description = string_of(global_defs, channel->description);
+    OTF2_StringRef unit = string_of(global_defs, channel->unit[0] || !is_counter ? channel->unit : "#");
+    check_call(global_defs, OTF2_GlobalDefWriter_WriteMetricMember(
+                                global_defs->writer, id, name, description,
+                                is_papi ? OTF2_METRIC_TYPE_PAPI : OTF2_METRIC_TYPE_OTHER,
+                                is_counter ? OTF2_METRIC_ACCUMULATED_START : OTF2_METRIC_ABSOLUTE_NEXT,
+                                metric_type(global_defs, channel_id), OTF2_BASE_DECIMAL,
+                                channel->precision > 0 ? -channel->precision : 0, unit));
+    return id;
+}
+
+OTF2_MetricRef class_of(struct global_defs *global_defs, const uint32_t *channels, uint8_t count)
+{
+    uint32_t id = 0;
+    struct text key = {(const char *)channels, count * sizeof *channels};
+    if (!number_text(global_defs, &global_defs->classes, key, &id))
+        return id;
+    OTF2_MetricMemberRef members[UINT8_MAX];
+    for (size_t i = 0; i < count; i++)
+        members[i] = member_of(global_defs, channels[i]);
+    check_call(global_defs,
+               OTF2_GlobalDefWriter_WriteMetricClass(global_defs->writer, id, count, members,
+                                                     OTF2_METRIC_ASYNCHRONOUS, OTF2_RECORDER_KIND_ABSTRACT));
+    return id;
+}

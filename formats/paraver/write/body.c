@@ -1,0 +1,246 @@
+#include "formats/paraver/write/body.h"
+
+#include "formats/paraver/write/fields.h"
+#include "formats/paraver/write/states.h"
+
+enum omission {
+    OMITTED_WIRING,
+    OMITTED_ONE_SIDED,
+    OMITTED_EMPTY_STATE,
+    OMITTED_ROWLESS,
+    OMISSION_COUNT,
+};
+
+static const char *const omission_phrases[OMISSION_COUNT] = {
+    [OMITTED_WIRING] = "links only describe the network's wiring, and are left out",
+    [OMITTED_ONE_SIDED] = "one-sided transfers are left out of the communications; --one-sided adds them",
+    [OMITTED_EMPTY_STATE] = "state records are empty or run backwards, and are left out",
+    [OMITTED_ROWLESS] = "records refer to a container that has no row, and are left out",
+};
+
+struct body {
+    const struct rows *rows;
+    const struct mapping *mapping;
+    bool one_sided;
+
+    struct page page;
+    struct state_writer states;
+    struct field_writer fields;
+    bool state_may_change; /* at this moment */
+    bool line_has_mpi;
+    uint64_t omitted[OMISSION_COUNT];
+};
+
+/* Paraver drops a record whose cpu is not on its node, but its own traces are kept as they are. */
+static inline uint32_t cpu_of(const struct rows *rows, uint32_t row, uint32_t container)
+{
+    const struct row *item = &rows->items[row];
+    if (!container)
+        return item->cpu;
+    uint32_t cpu = rows->cpu_of[container];
+    return item->is_placed || rows->cpus[cpu].node == item->node ? cpu : item->cpu;
+}
+
+static inline int end_moment(struct body *body)
+{
+    if (!body->state_may_change)
+        return 0;
+    body->state_may_change = false;
+    return states_update(&body->states);
+}
+
+static inline int move_to(struct body *body, uint32_t row, const struct event *event)
+{
+    struct page *page = &body->page;
+    int64_t time = event->time - body->rows->origin;
+    uint32_t cpu = cpu_of(body->rows, row, event->cpu);
+    if (time == page->time && row == page->row && !page_is_overfull(page)) {
+        page_set_cpu(page, cpu);
+        return 0;
+    }
+    body->line_has_mpi = false;
+    if (end_moment(body))
+        return -1;
+    if (UNLIKELY(body->states.next_milestone->time < event->time) &&
+        states_advance(&body->states, event->time))
+        return -1;
+    return page_begin_moment(page, row, cpu, time);
+}
+
+static int write_construct(struct body *body, const struct mapped_value *value, bool enters)
+{
+    if (value->construct_type &&
+        page_add_pair(&body->page, value->construct_type, enters ? value->construct_value : 0))
+        return -1;
+    if (!value->function_type)
+        return 0;
+    return page_add_pair(&body->page, value->function_type, enters ? value->function_value : 0);
+}
+
+/* A collective's arguments are found on its line, so no other call may share that. */
+static inline void separate_collective(struct body *body, enum call_class call)
+{
+    if (UNLIKELY(call == CALL_COLLECTIVE && body->line_has_mpi))
+        page_break_line(&body->page);
+    body->line_has_mpi |= call != CALL_NONE;
+}
+
+static inline int write_step(struct body *body, const struct event *event)
+{
+    const struct mapped_value *value = &body->mapping->values[event->value];
+    bool enters = event->kind == EVENT_PUSH;
+    body->state_may_change = true;
+    separate_collective(body, value->call);
+    if (activities_apply(body->states.activities, event, body->page.error))
+        return -1;
+    if (UNLIKELY(!value->type))
+        return 0;
+    if (page_add_pair(&body->page, value->type, value->number & -(int64_t)enters))
+        return -1;
+    return UNLIKELY(value->construct_type | value->function_type) ? write_construct(body, value, enters) : 0;
+}
+
+static int write_state_record(struct body *body, const struct event *event)
+{
+    if (event->kind != EVENT_INTERVAL) {
+        body->state_may_change = true;
+        return states_follow_records(&body->states, event);
+    }
+    if (*interval_end(event) <= event->time) {
+        body->omitted[OMITTED_EMPTY_STATE]++;
+        return 0;
+    }
+    return page_add_state(&body->page, body->mapping->values[event->value].state,
+                          *interval_end(event) - body->rows->origin);
+}
+
+static int write_verbatim_step(struct body *body, const struct event *event)
+{
+    const struct mapped_channel *channel = &body->mapping->channels[event->channel];
+    const struct mapped_value *value = &body->mapping->values[event->value];
+    if (channel->flags & CHANNEL_STATE_RECORDS)
+        return write_state_record(body, event);
+    /* A cut or a filter only leaves this one to keep the row. */
+    if (event->kind == EVENT_RESET && (event->flags & (EVENT_EDGE | EVENT_CONTINUES)) == EVENT_EDGE)
+        return 0;
+    bool enters = event->kind == EVENT_PUSH || event->kind == EVENT_SET;
+    separate_collective(body, channel->call);
+    return page_add_pair(&body->page, channel->type, enters ? value->number : 0);
+}
+
+static int write_communication(struct body *body, const struct event *event)
+{
+    const struct rows *rows = body->rows;
+    const struct link *link = event_link(event);
+    uint32_t peer = rows->row_of[link->peer];
+    if (peer == NO_ROW) {
+        body->omitted[OMITTED_ROWLESS]++;
+        return 0;
+    }
+    struct line_message *message = page_add_message(&body->page);
+    if (!message)
+        return -1;
+    *message = (struct line_message){
+        .physical_send = link->physical - rows->origin,
+        .logical_receive = link->arrival.logical - rows->origin,
+        .physical_receive = link->arrival.physical - rows->origin,
+        .size = link->size,
+        .tag = link->tag,
+        .row = peer,
+        .cpu = cpu_of(rows, peer, link->peer_cpu),
+    };
+    return 0;
+}
+
+static int write_message(struct body *body, const struct event *event)
+{
+    if (body->mapping->channels[event->channel].flags & CHANNEL_ONE_SIDED && !body->one_sided) {
+        body->omitted[OMITTED_ONE_SIDED]++;
+        return 0;
+    }
+    const struct mapped_value *value = &body->mapping->values[event->value];
+    if (value->type && page_add_pair(&body->page, value->type, value->number))
+        return -1;
+    return write_communication(body, event);
+}
+
+/* Halves without a partner have been counted by the stage that pairs them. */
+static inline int write_kind(struct body *body, const struct event *event)
+{
+    if (event->kind >= EVENT_PUSH && event->kind <= EVENT_INTERVAL) {
+        bool is_verbatim = body->mapping->channels[event->channel].flags & CHANNEL_VERBATIM;
+        return is_verbatim ? write_verbatim_step(body, event) : write_step(body, event);
+    }
+    if (event->kind == EVENT_MESSAGE)
+        return write_message(body, event);
+    return event->kind == EVENT_POINT && event->channel ? fields_write_point(&body->fields, event) : 0;
+}
+
+static void omit(struct body *body, const struct event *event)
+{
+    if (body->mapping->values[event->value].is_wiring)
+        body->omitted[OMITTED_WIRING] += event->kind == EVENT_MESSAGE;
+    else
+        body->omitted[OMITTED_ROWLESS] += event->kind > EVENT_DESTROY || event->field_count;
+}
+
+static int write_batch(struct body *body, const struct batch batch)
+{
+    const uint32_t *row_of = body->rows->row_of;
+    const struct mapped_value *values = body->mapping->values;
+    FOR_EACH_EVENT(event, &batch)
+    {
+        if (event->kind == EVENT_RECEIVE && event->field_count == 0)
+            continue;
+        uint32_t row = row_of[event->container];
+        if (UNLIKELY(row == NO_ROW || values[event->value].is_wiring)) {
+            omit(body, event);
+            continue;
+        }
+        if (move_to(body, row, event) || write_kind(body, event))
+            return -1;
+        if (event->field_count && fields_write(&body->fields, event))
+            return -1;
+    }
+    return 0;
+}
+
+static int write_events(struct body *body, struct source *source, struct error *error)
+{
+    struct batch batch = {0};
+    int status = 1;
+    while (status > 0) {
+        status = source_next(source, &batch, error);
+        if (status > 0 && write_batch(body, batch))
+            status = -1;
+    }
+    batch_release(&batch);
+    if (status || end_moment(body) || states_advance(&body->states, INT64_MAX))
+        return -1;
+    if (page_is_blank(&body->page) && states_show_lives(&body->states))
+        return -1;
+    return page_finish(&body->page);
+}
+
+int body_write(struct output *output, struct source *source, const struct rows *rows, struct mapping *mapping,
+               bool one_sided, struct error *error)
+{
+    struct run *run = source->run;
+    struct printer *printer = printer_create(rows, &mapping->legend, output, run, error);
+    if (!printer)
+        return -1;
+    struct body body = {.rows = rows, .mapping = mapping, .one_sided = one_sided};
+    page_init(&body.page, printer, run, error);
+    body.states = (struct state_writer){.rows = rows, .mapping = mapping, .page = &body.page};
+    body.fields = (struct field_writer){.mapping = mapping, .page = &body.page};
+
+    int status = states_init(&body.states) ? -1 : write_events(&body, source, error);
+    for (size_t i = 0; i < OMISSION_COUNT; i++)
+        report_count(run->report, FINDING_LEFT_OUT, omission_phrases[i], body.omitted[i], NULL);
+    fields_report(&body.fields, run->report);
+
+    states_release(&body.states);
+    page_release(&body.page);
+    printer_destroy(printer);
+    return status;
+}

@@ -1,0 +1,253 @@
+#include "formats/paraver/write/printer.h"
+
+#include <stdlib.h>
+
+#include "base/digits.h"
+#include "base/number.h"
+#include "formats/paraver/write/lines.h"
+
+enum {
+    /* No record's text is more than so many times its size. */
+    TEXT_GROWTH = 6,
+    TEXT_SLACK = 256,
+    SHEET_MEMORY = 1 << 20,
+    EIGHT_DIGITS = 100000000,
+};
+
+/* Texts that repeat are printed once, and copied at a fixed size. */
+struct row_text {
+    char bytes[31]; /* ":application:task:thread:" */
+    uint8_t length;
+};
+
+struct type_text {
+    char bytes[15]; /* ":type:" */
+    uint8_t length;
+};
+
+/* Nearby times share all but their last eight digits. */
+struct clock {
+    int64_t base;
+    char bytes[NUMBER_ROOM];
+    size_t length;
+};
+
+struct sheet {
+    struct job job;
+    const struct printer *printer;
+    struct batch block, text;
+};
+
+struct printer {
+    struct run *run;
+    struct output *output;
+    struct row_text *rows;
+    struct type_text *types;
+    struct sheet *sheets; /* a ring; the oldest is at `next` */
+    size_t sheet_count, next;
+};
+
+static NEVER_INLINE char *print_distant_time(char *out, struct clock *clock, int64_t time)
+{
+    if (time >= EIGHT_DIGITS) {
+        clock->base = time - time % EIGHT_DIGITS;
+        clock->length = (size_t)(print_integer(clock->bytes, time / EIGHT_DIGITS) - clock->bytes);
+    }
+    return print_integer(out, time);
+}
+
+static ALWAYS_INLINE char *print_time(char *out, struct clock *clock, int64_t time)
+{
+    uint64_t rest = (uint64_t)time - (uint64_t)clock->base;
+    if (UNLIKELY(rest >= EIGHT_DIGITS))
+        return print_distant_time(out, clock, time);
+    memcpy(out, clock->bytes, 16);
+    return digits_print_8(out + clock->length, (uint32_t)rest);
+}
+
+static ALWAYS_INLINE char *print_field(char *out, int64_t number)
+{
+    *out = ':';
+    return print_integer(out + 1, number);
+}
+
+/* ":cpu:application:task:thread:time" */
+static ALWAYS_INLINE char *print_place(char *out, const struct row_text *row, uint32_t cpu,
+                                       struct clock *clock, int64_t time)
+{
+    *out = ':';
+    out = print_unsigned(out + 1, cpu);
+    memcpy(out, row, sizeof *row);
+    return print_time(out + row->length, clock, time);
+}
+
+static char *print_message(char *out, const struct row_text *rows, const struct line *line,
+                           struct clock *clock)
+{
+    const struct line_message *message = (const struct line_message *)(line + 1);
+    *out = '3';
+    out = print_place(out + 1, &rows[line->row], line->cpu, clock, line->time);
+    *out = ':';
+    out = print_time(out + 1, clock, message->physical_send);
+    out = print_place(out, &rows[message->row], message->cpu, clock, message->logical_receive);
+    *out = ':';
+    out = print_time(out + 1, clock, message->physical_receive);
+    out = print_field(out, message->size);
+    out = print_field(out, message->tag);
+    *out = '\n';
+    return out + 1;
+}
+
+static ALWAYS_INLINE char *print_state(char *out, const struct row_text *row, const struct line *line,
+                                       struct clock *clock)
+{
+    *out = '1';
+    out = print_place(out + 1, row, line->cpu, clock, line->time);
+    *out = ':';
+    out = print_time(out + 1, clock, line->end);
+    *out = ':';
+    out = print_unsigned(out + 1, line->state);
+    *out = '\n';
+    return out + 1;
+}
+
+static ALWAYS_INLINE char *print_pairs(char *out, const struct type_text *types, const struct line_pair *pair,
+                                       size_t count)
+{
+    for (const struct line_pair *end = pair + count; pair < end; pair++) {
+        const struct type_text *type = &types[pair->type];
+        memcpy(out, type, sizeof *type);
+        out += type->length;
+        if (LIKELY(pair->value >= 0) || pair->is_unsigned)
+            out = print_unsigned(out, (uint64_t)pair->value);
+        else
+            out = print_integer(out, pair->value);
+    }
+    *out = '\n';
+    return out + 1;
+}
+
+static void print_block(struct job *job)
+{
+    struct sheet *sheet = (struct sheet *)job;
+    const struct row_text *rows = sheet->printer->rows;
+    const struct type_text *types = sheet->printer->types;
+    struct clock clock = {.base = INT64_MIN};
+    char *out = sheet->text.bytes;
+    const char *at = sheet->block.bytes;
+    for (const char *end = at + sheet->block.length; at < end;) {
+        const struct line line = *(const struct line *)at;
+        CLAIM_AHEAD(out);
+        if (line.pair_count == MESSAGE_FOLLOWS) {
+            out = print_message(out, rows, (const struct line *)at, &clock);
+            at += sizeof line + sizeof(struct line_message);
+            continue;
+        }
+        at += sizeof line;
+        if (line.end > line.time)
+            out = print_state(out, &rows[line.row], &line, &clock);
+        if (line.pair_count) {
+            *out = '2';
+            out = print_place(out + 1, &rows[line.row], line.cpu, &clock, line.time);
+            out = print_pairs(out, types, (const struct line_pair *)at, line.pair_count);
+            at += line.pair_count * sizeof(struct line_pair);
+        }
+    }
+    sheet->text.length = (size_t)(out - sheet->text.bytes);
+}
+
+/* Writes ":a:b:" and gives its length. */
+static uint8_t print_between_colons(char *bytes, const uint32_t *numbers, size_t count)
+{
+    char text[4 * NUMBER_ROOM];
+    char *end = text;
+    for (size_t i = 0; i < count; i++)
+        end = print_field(end, numbers[i]);
+    *end++ = ':';
+    memcpy(bytes, text, (size_t)(end - text));
+    return (uint8_t)(end - text);
+}
+
+static void prepare(struct printer *printer, const struct rows *rows, const struct legend *legend)
+{
+    for (uint32_t i = 0; i < rows->count; i++) {
+        const struct row *row = &rows->items[i];
+        uint32_t numbers[] = {row->application, row->task, row->thread};
+        printer->rows[i].length = print_between_colons(printer->rows[i].bytes, numbers, COUNT_OF(numbers));
+    }
+    for (uint32_t i = 0; i < legend->type_count; i++)
+        printer->types[i].length = print_between_colons(printer->types[i].bytes, &legend->types[i].number, 1);
+    for (size_t i = 0; i < printer->sheet_count; i++)
+        printer->sheets[i] = (struct sheet){.job.run = print_block, .printer = printer};
+}
+
+struct printer *printer_create(const struct rows *rows, const struct legend *legend, struct output *output,
+                               struct run *run, struct error *error)
+{
+    size_t wanted = run->threads > 1 ? 4 * (size_t)run->threads : 1;
+    size_t affordable = run->memory / 16 / SHEET_MEMORY + 1;
+    struct printer *printer = calloc(1, sizeof *printer);
+    if (printer) {
+        *printer = (struct printer){.run = run, .output = output};
+        printer->sheet_count = wanted < affordable ? wanted : affordable;
+        printer->rows = calloc(rows->count + 1, sizeof *printer->rows);
+        printer->types = calloc(legend->type_count, sizeof *printer->types);
+        printer->sheets = calloc(printer->sheet_count, sizeof *printer->sheets);
+    }
+    if (!printer || !printer->rows || !printer->types || !printer->sheets) {
+        printer_destroy(printer);
+        fail_memory(error);
+        return NULL;
+    }
+    prepare(printer, rows, legend);
+    return printer;
+}
+
+void printer_destroy(struct printer *printer)
+{
+    if (!printer)
+        return;
+    for (size_t i = 0; printer->sheets && i < printer->sheet_count; i++) {
+        workers_wait(printer->run->workers, &printer->sheets[i].job);
+        batch_release(&printer->sheets[i].block);
+        batch_release(&printer->sheets[i].text);
+    }
+    free(printer->sheets);
+    free(printer->rows);
+    free(printer->types);
+    free(printer);
+}
+
+/* Gives the oldest sheet, written and free again, or NULL. */
+static struct sheet *write_oldest(struct printer *printer, struct error *error)
+{
+    struct sheet *sheet = &printer->sheets[printer->next];
+    printer->next = (printer->next + 1) % printer->sheet_count;
+    workers_wait(printer->run->workers, &sheet->job);
+    if (sheet->text.length)
+        output_write(printer->output, sheet->text.bytes, sheet->text.length);
+    sheet->text.length = 0;
+    return output_check(printer->output, error) ? NULL : sheet;
+}
+
+int printer_add(struct printer *printer, struct batch *block, struct error *error)
+{
+    struct sheet *sheet = write_oldest(printer, error);
+    if (!sheet)
+        return -1;
+    size_t room = TEXT_GROWTH * block->length + TEXT_SLACK;
+    if (sheet->text.capacity < room && batch_grow(&sheet->text, room))
+        return fail_memory(error);
+    batch_swap(&sheet->block, block);
+    workers_submit(printer->run->workers, &sheet->job);
+    return 0;
+}
+
+int printer_finish(struct printer *printer, struct error *error)
+{
+    for (size_t i = 0; i < printer->sheet_count; i++) {
+        if (!write_oldest(printer, error))
+            return -1;
+    }
+    return 0;
+}

@@ -1,0 +1,60 @@
+/* Flattens what each row is doing into Paraver's state records. */
+#ifndef FORMATS_PARAVER_WRITE_STATES_H
+#define FORMATS_PARAVER_WRITE_STATES_H
+
+#include "formats/paraver/extrae.h"
+#include "formats/paraver/write/mapping.h"
+#include "formats/paraver/write/page.h"
+#include "layout/activity.h"
+#include "spill/keys.h"
+
+struct row_state {
+    struct state_line open;
+    bool is_derived;  /* from its activity */
+    bool is_recorded; /* it has a channel of state records, which alone counts */
+    int64_t recorded; /* the state that this channel's stack is in, or NO_STATE */
+};
+
+struct state_writer {
+    const struct rows *rows;
+    struct mapping *mapping;
+    struct page *page;
+    struct activities *activities;
+    struct row_state *states; /* by row */
+
+    /* Where rows begin and end, which no event need mark; and then one after all. */
+    struct key *milestones;
+    const struct key *next_milestone;
+};
+
+/* `writer` is zeroed, but for its rows, mapping and page. Release it even after a failure. */
+MUST_CHECK int states_init(struct state_writer *writer);
+void states_release(struct state_writer *writer);
+
+/* For a push, pop, set or reset on a channel of state records. */
+MUST_CHECK int states_follow_records(struct state_writer *writer, const struct event *event);
+
+/* Brings the state of the page's row up to date, at the end of a moment. */
+MUST_CHECK static inline int states_update(struct state_writer *writer)
+{
+    struct page *page = writer->page;
+    struct row_state *state = &writer->states[page->row];
+    int64_t time = page->time + writer->rows->origin;
+    int64_t number = state->recorded;
+    if (state->is_derived) {
+        struct doing doing = activities_current(writer->activities, page->row, time);
+        number = doing.activity == ACTIVITY_UNKNOWN ? writer->mapping->values[doing.value].state
+                                                    : extrae_state_of(doing.activity);
+    }
+    if (UNLIKELY(time >= writer->rows->items[page->row].end))
+        number = NO_STATE;
+    return number == state->open.number ? 0 : page_change_state(page, &state->open, number);
+}
+
+/* Passes the milestones before `time`, on the events' clock. Each is a moment of its own. */
+MUST_CHECK int states_advance(struct state_writer *writer, int64_t time);
+
+/* Paraver refuses a trace without records, so each row gets one state over its life. */
+MUST_CHECK int states_show_lives(struct state_writer *writer);
+
+#endif

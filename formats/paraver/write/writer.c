@@ -1,0 +1,106 @@
+#include "formats/paraver/write/writer.h"
+
+#include <stdlib.h>
+
+#include "formats/paraver/write/body.h"
+#include "formats/paraver/write/companions.h"
+#include "formats/paraver/write/header.h"
+#include "formats/paraver/write/views.h"
+#include "io/path.h"
+#include "stages/match.h"
+#include "stages/nest.h"
+#include "stages/prefetch.h"
+
+struct writer {
+    const struct write_options *options;
+    struct source *source;
+    struct rows *rows;
+    struct mapping *mapping;
+    struct outputs *outputs;
+    struct output *prv, *pcf, *row; /* the last two may be NULL */
+};
+
+static int open_companion(struct writer *writer, const char *chosen, const char *suffix,
+                          struct output **output, struct error *error)
+{
+    if (!chosen && output_is_direct(writer->options->path))
+        return 0;
+    char *beside = chosen ? NULL : path_with_suffix(writer->options->path, suffix);
+    if (!chosen && !beside)
+        return fail_memory(error);
+    *output = outputs_add(writer->outputs, chosen ? chosen : beside, error);
+    free(beside);
+    return *output ? 0 : -1;
+}
+
+/* Before the input is read, so that a place that cannot be written fails at once. */
+static int open_files(struct writer *writer, struct error *error)
+{
+    const struct write_options *options = writer->options;
+    struct run *run = writer->source->run;
+    writer->outputs = outputs_create(run, error);
+    writer->prv = writer->outputs ? outputs_add(writer->outputs, options->path, error) : NULL;
+    if (!writer->prv || open_companion(writer, options->pcf, ".pcf", &writer->pcf, error) ||
+        open_companion(writer, options->row, ".row", &writer->row, error))
+        return -1;
+    if (!writer->pcf)
+        report_note(run->report, "only the .prv is written; --pcf-out and --row-out keep its labels");
+    return 0;
+}
+
+static int read_events(struct writer *writer, struct error *error)
+{
+    writer->source = lay_out_events(writer->source, &writer->rows, error);
+    if (!writer->source)
+        return -1;
+    if (writer->rows->count == 0)
+        return fail(error, "the trace has no containers, and Paraver cannot load one without threads");
+    header_check_limits(writer->rows, writer->source->run->report);
+
+    writer->source = nest_events_except_verbatim(writer->source, error);
+    writer->source = prefetch_events(match_events_keeping_receives(writer->source, error), error);
+    if (!writer->source)
+        return -1;
+    writer->mapping = mapping_create(writer->source->definitions, writer->rows->survey, error);
+    return writer->mapping ? 0 : -1;
+}
+
+static int write_files(struct writer *writer, struct view_request *views, struct error *error)
+{
+    const struct write_options *options = writer->options;
+    if (header_write(writer->prv, writer->rows, writer->mapping, error) ||
+        body_write(writer->prv, writer->source, writer->rows, writer->mapping, options->one_sided, error))
+        return -1;
+    if (writer->pcf && pcf_write(writer->pcf, &writer->mapping->legend, error))
+        return -1;
+    if (writer->row && row_file_write(writer->row, writer->rows, writer->source->definitions, error))
+        return -1;
+
+    views->trace_path = options->path;
+    views->legend = &writer->mapping->legend;
+    views->report = writer->source->run->report;
+    if (!output_is_direct(options->path) && views_write(writer->outputs, views, error))
+        return -1;
+    return outputs_commit(writer->outputs, error);
+}
+
+int write_paraver_with_views(struct source *source, const struct write_options *options,
+                             const struct paraver_view *views, size_t view_count, struct error *error)
+{
+    if (!source)
+        return -1;
+    struct writer writer = {.options = options, .source = source};
+    struct view_request request = {.extra = views, .extra_count = view_count};
+    bool failed =
+        open_files(&writer, error) || read_events(&writer, error) || write_files(&writer, &request, error);
+    outputs_destroy(writer.outputs);
+    mapping_destroy(writer.mapping);
+    source_destroy(writer.source);
+    rows_destroy(writer.rows);
+    return failed ? -1 : 0;
+}
+
+int write_paraver(struct source *source, const struct write_options *options, struct error *error)
+{
+    return write_paraver_with_views(source, options, NULL, 0, error);
+}

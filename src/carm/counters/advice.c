@@ -1,0 +1,273 @@
+/* Puts into words what a set of counters lacks, and what would complete it. */
+#include "carm/counters/advice.h"
+
+#include "carm/counters/counter_table.h"
+
+struct listing {
+    struct buffer *out;
+    const char *separator;
+    unsigned count;
+};
+
+/* One family's counters of floating point, or of accesses. */
+struct counter_group {
+    const struct families *families;
+    size_t family;
+    bool flops;
+    bool combined; /* with those that count loads and stores together */
+};
+
+static void list_name(struct listing *listing, const char *name)
+{
+    buffer_printf(listing->out, "%s%s", listing->count++ ? listing->separator : "", name);
+}
+
+void list_slots(const struct families *families, uint64_t slots, struct buffer *out)
+{
+    struct listing listing = {out, ", ", 0};
+    for (size_t i = 0; i < families->counter_count; i++)
+        if (has_slot(slots, families->counters[i].slot))
+            list_name(&listing, families->counters[i].name);
+}
+
+static bool is_on_counter_group(const struct counter_group *counter_group, const struct counter *counter)
+{
+    if (counter_group->flops)
+        return counter->family == counter_group->family && counter->kind == COUNTER_FLOPS &&
+               !counter->guessed;
+    if (counter->family != counter_group->families->items[counter_group->family].accesses_family)
+        return false;
+    return counter->kind == COUNTER_LOADS || counter->kind == COUNTER_STORES ||
+           (counter->kind == COUNTER_ACCESSES && counter_group->combined);
+}
+
+/* The counter that counts most of what is wanted, and least besides. */
+static const struct counter *best_counter(const struct counter_group *counter_group, uint32_t wanted)
+{
+    const struct counter *best = NULL;
+    unsigned best_gain = 0;
+
+    for (size_t i = 0; i < counter_group->families->counter_count; i++) {
+        const struct counter *counter = &counter_group->families->counters[i];
+        unsigned gain = is_on_counter_group(counter_group, counter) ? cover_size(counter->cover & wanted) : 0;
+        bool tighter = best && gain == best_gain && cover_size(counter->cover) < cover_size(best->cover);
+        if (gain > best_gain || tighter) {
+            best = counter;
+            best_gain = gain;
+        }
+    }
+    return best;
+}
+
+/* Gives how many it listed. */
+static unsigned list_needed(const struct counter_group *counter_group, uint32_t wanted,
+                            struct listing *listing)
+{
+    unsigned before = listing->count;
+
+    for (const struct counter *best; (best = best_counter(counter_group, wanted)); wanted &= ~best->cover) {
+        for (size_t i = 0; i < counter_group->families->counter_count; i++) {
+            const struct counter *counter = &counter_group->families->counters[i];
+            if (is_on_counter_group(counter_group, counter) && counter->cover == best->cover)
+                list_name(listing, counter->name);
+        }
+    }
+    return listing->count - before;
+}
+
+static unsigned list_accesses(const struct families *families, size_t family, uint32_t wanted, bool combined,
+                              struct listing *listing)
+{
+    struct counter_group counter_group = {families, family, false, combined};
+    unsigned count = list_needed(&counter_group, wanted, listing);
+    counter_group.combined = true;
+    return count ? count : list_needed(&counter_group, wanted, listing);
+}
+
+static uint32_t wished_cover(const struct counter_wish *wish)
+{
+    uint32_t precisions = 0;
+    uint32_t isas = 0;
+
+    for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)
+        if (wish->precisions >> precision & 1)
+            precisions |= cover_of_precision(precision);
+    for (enum isa isa = 0; isa < ISA_COUNT; isa++)
+        if (wish->isas >> isa & 1)
+            isas |= cover_of_isa(isa);
+    return precisions & isas;
+}
+
+static int fail_family(const struct families *families, const char *name, struct error *error)
+{
+    struct buffer known = {0};
+    struct listing listing = {&known, ", ", 0};
+
+    for (size_t i = 0; i < families->count; i++)
+        if (!families->items[i].rough)
+            list_name(&listing, families->items[i].name);
+    fail_usage(error, "no counter family `%s`; there are %s", name, buffer_string(&known));
+    buffer_release(&known);
+    return -1;
+}
+
+int advise_counters(const struct families *families, const struct counter_wish *wish, struct buffer *names,
+                    struct report *report, struct error *error)
+{
+    const struct family *family = families_find(families, text_of(wish->family));
+    if (!family)
+        return fail_family(families, wish->family, error);
+
+    struct counter_group counter_group = {families, (size_t)(family - families->items), true, false};
+    struct listing listing = {names, ",", 0};
+    if (!list_needed(&counter_group, wished_cover(wish), &listing))
+        return fail_usage(error, "the family `%s` has no counter for that precision and ISA", family->name);
+    if (!list_accesses(families, counter_group.family, COVER_ALL_ACCESSES, wish->combined, &listing))
+        return fail_usage(error, "the family `%s` has no counter of loads and stores", family->name);
+    report_note(report, "these are the counters of the family %s: %s", family->name, family->description);
+    if (listing.count > COUNTER_SET_LIMIT)
+        report_note(report, "%u counters are more than one set holds; narrow --precision or --isa",
+                    listing.count);
+    return names->failed ? fail_memory(error) : 0;
+}
+
+static const struct family *family_of(const struct families *families, const struct plan_terms *terms)
+{
+    return &families->items[slot_counter(families, terms->items[0].slot)->family];
+}
+
+static void list_additions(const struct plan *plan, const struct families *families,
+                           const struct family *family, struct buffer *out)
+{
+    struct counter_group counter_group = {families, (size_t)(family - families->items), true, false};
+    struct buffer names = {0};
+    struct listing listing = {&names, ",", 0};
+
+    if (!(plan->flags & PLAN_FLOPS))
+        list_needed(&counter_group, cover_of_precision(PRECISION_DOUBLE), &listing);
+    list_accesses(families, counter_group.family,
+                  COVER_ALL_ACCESSES & ~slots_cover(families, plan->access_slots), false, &listing);
+    if (listing.count)
+        buffer_printf(out, "\n  %s: %s", family->description, buffer_string(&names));
+    out->failed |= names.failed;
+    buffer_release(&names);
+}
+
+/* Counters that are there already tell the processor; otherwise the usual ones are all shown. */
+static void suggest_additions(const struct plan *plan, const struct families *families, struct buffer *out)
+{
+    static const char *const usual[] = {"intel", "amd", "papi"};
+    const struct plan_terms *present = plan->flops.count ? &plan->flops : &plan->accesses;
+    size_t length = out->length;
+
+    if (present->count && !family_of(families, present)->rough)
+        list_additions(plan, families, family_of(families, present), out);
+    if (out->length > length)
+        return;
+    for (size_t i = 0; i < COUNT_OF(usual); i++) {
+        const struct family *family = families_find(families, text_of(usual[i]));
+        if (family)
+            list_additions(plan, families, family, out);
+    }
+}
+
+static const char *missing_accesses(const struct plan *plan, const struct families *families)
+{
+    uint32_t cover = slots_cover(families, plan->access_slots);
+    if (cover == COVER_ALL_ACCESSES)
+        return NULL;
+    if (!cover)
+        return "loads and stores";
+    return cover == COVER_LOADS ? "stores" : "loads";
+}
+
+bool plan_explain_missing(const struct plan *plan, const struct families *families, struct buffer *out)
+{
+    const char *accesses = missing_accesses(plan, families);
+    bool lacks_flops = !(plan->flags & PLAN_FLOPS);
+    if (!accesses && !lacks_flops)
+        return false;
+
+    buffer_printf(out, "no counter of %s%s%s", lacks_flops ? "floating-point operations" : "",
+                  lacks_flops && accesses ? ", nor of " : "", accesses ? accesses : "");
+    if (plan->slots) {
+        buffer_append_string(out, " (found: ");
+        list_slots(families, plan->slots, out);
+        buffer_append_string(out, ")");
+    }
+    buffer_append_string(out, "\nAdd these, all in one counter set (`travert counters` prints the setting):");
+    suggest_additions(plan, families, out);
+    return true;
+}
+
+static void note_names(struct report *report, const char *before, struct buffer *names, const char *after)
+{
+    if (names->length)
+        report_note(report, "%s%s%s", before, buffer_string(names), after);
+    buffer_release(names);
+}
+
+static void report_uncounted_flops(const struct plan *plan, const struct families *families,
+                                   struct report *report)
+{
+    uint32_t cover = slots_cover(families, plan->flop_slots);
+    struct counter_group counter_group = {families, slot_counter(families, plan->flops.items[0].slot)->family,
+                                          true, false};
+    struct buffer names = {0};
+    struct listing listing = {&names, ", ", 0};
+    uint32_t wanted = ~cover;
+
+    for (enum precision precision = 0; precision < PRECISION_COUNT; precision++) {
+        if (cover & cover_of_precision(precision))
+            continue;
+        wanted &= ~cover_of_precision(precision);
+        report_note(report, "only %s-precision FLOPs are counted",
+                    precision == PRECISION_SINGLE ? "double" : "single");
+    }
+    list_needed(&counter_group, wanted, &listing);
+    note_names(report, "not recorded, so their FLOPs are missing: ", &names, "");
+}
+
+static void report_rough(const struct families *families, const struct plan_terms *terms, const char *what,
+                         struct report *report)
+{
+    for (unsigned i = 0; i < terms->count; i++) {
+        const struct counter *counter = slot_counter(families, terms->items[i].slot);
+        const struct family *family = &families->items[counter->family];
+        if (family->rough)
+            report_note(report, "%s stands in for %s, but %s", counter->name, what, family->description);
+    }
+}
+
+static const char *assumed_width(const struct plan *plan, const struct families *families)
+{
+    if (plan->flags & PLAN_ISA)
+        return "the mean width of the floating-point instructions whose width is counted";
+    uint32_t cover = slots_cover(families, plan->flop_slots);
+    if (!(cover & cover_of_precision(PRECISION_DOUBLE)))
+        return "4 bytes";
+    for (unsigned i = 0; i < plan->precisions.count; i++)
+        if (plan->precisions.items[i].precision == PRECISION_SINGLE)
+            return "8 bytes in double precision and 4 in single";
+    return "8 bytes";
+}
+
+void plan_report(const struct plan *plan, const struct families *families, struct report *report)
+{
+    struct buffer unused = {0};
+
+    list_slots(families, plan->slots & ~plan->used_slots, &unused);
+    note_names(report, "not added, since other counters count the same: ", &unused, "");
+    report_rough(families, &plan->flops, "FLOPs", report);
+    report_rough(families, &plan->accesses, "loads and stores", report);
+    if (!(plan->flags & PLAN_FLOPS))
+        return;
+    report_uncounted_flops(plan, families, report);
+    if ((plan->flags & PLAN_ASSUMED_WIDTH) && (plan->flags & PLAN_ACCESSES))
+        report_note(report,
+                    "each load and store is assumed to move %s; vector code moves more, and then has a "
+                    "lower intensity (--access-bytes sets the size)",
+                    assumed_width(plan, families));
+    if ((plan->flags & PLAN_ALL_ACCESSES) && !(plan->flags & PLAN_LOAD_SHARE))
+        report_note(report, "loads and stores are counted together, so the load share is unknown");
+}

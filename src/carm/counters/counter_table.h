@@ -1,0 +1,101 @@
+/* The inside of struct families, for the modules of src/carm that reason about counters. */
+#ifndef CARM_COUNTERS_COUNTER_TABLE_H
+#define CARM_COUNTERS_COUNTER_TABLE_H
+
+#include "base/names.h"
+#include "carm/counters/families.h"
+
+enum counter_kind {
+    COUNTER_FLOPS,
+    COUNTER_WIDTH, /* instructions of one ISA, whose FLOPs another counter has */
+    COUNTER_LOADS,
+    COUNTER_STORES,
+    COUNTER_ACCESSES, /* loads and stores */
+    COUNTER_UPDATES,  /* each is a load and a store, in addition to its family's loads and stores */
+    COUNTER_KIND_COUNT,
+};
+
+extern const char *const counter_kind_names[COUNTER_KIND_COUNT];
+
+/* A cover is the set of things that a counter counts. For floating point it has a bit for each
+ * combination of precision, ISA and operation. */
+#define COVER_ALL_FLOPS UINT32_MAX
+enum { COVER_LOADS = 1, COVER_STORES = 2, COVER_ALL_ACCESSES = COVER_LOADS | COVER_STORES };
+
+static inline uint32_t cover_of_precision(enum precision precision)
+{
+    return UINT32_C(0x0000ffff) << (16 * precision);
+}
+
+static inline uint32_t cover_of_isa(enum isa isa)
+{
+    return UINT32_C(0x000f000f) << (4 * isa);
+}
+
+static inline unsigned cover_size(uint32_t cover)
+{
+    unsigned size = 0;
+    for (; cover; cover &= cover - 1)
+        size++;
+    return size;
+}
+
+struct counter {
+    const char *name;
+    size_t family;
+    enum counter_kind kind;
+    uint32_t cover;
+    double weight;
+    enum isa isa;
+    enum precision precision;
+    bool guessed; /* it counts other ISAs or precisions than these too */
+    int slot;
+};
+
+struct family {
+    const char *name, *description;
+    bool rough;             /* a last resort; the description says why */
+    size_t accesses_family; /* whose loads and stores go with its FLOPs; usually itself */
+};
+
+struct families {
+    struct family *items;
+    struct counter *counters;
+    size_t count, capacity, counter_count, counter_capacity;
+    struct names spellings;
+    size_t *spelled; /* a counter for each spelling's number */
+    size_t spelled_capacity;
+    size_t slots[SLOT_LIMIT]; /* a counter for each slot */
+    unsigned slot_count;
+    struct arena arena;
+};
+
+static inline const struct counter *slot_counter(const struct families *families, unsigned slot)
+{
+    return &families->counters[families->slots[slot]];
+}
+
+static inline bool has_slot(uint64_t slots, int slot)
+{
+    return slot != NO_SLOT && (slots >> slot & 1);
+}
+
+static inline bool counts_floating_point(const struct counter *counter)
+{
+    return counter->kind == COUNTER_FLOPS || counter->kind == COUNTER_WIDTH;
+}
+
+/* What the counters in `slots` count between them. */
+uint32_t slots_cover(const struct families *families, uint64_t slots);
+/* NULL if there is none of that name. */
+const struct family *families_find(const struct families *families, struct text name);
+
+/* Adds a table's families and counters. What is known already stays as it is. */
+MUST_CHECK int counter_table_parse(struct families *families, const char *name, struct text table,
+                                   struct error *error);
+
+enum { SPELLING_ROOM = 128 };
+/* The form in which names are compared, in `room`; empty if it does not fit. */
+struct text spelling_fold(struct text name, char room[SPELLING_ROOM]);
+
+#endif

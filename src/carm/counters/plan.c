@@ -1,0 +1,245 @@
+/* Chooses, from the counters read together, those that count everything once. */
+#include "carm/counters/counter_table.h"
+
+struct chooser {
+    const struct families *families;
+    uint64_t offered;
+};
+
+typedef bool counter_test(const struct counter *counter);
+
+uint32_t slots_cover(const struct families *families, uint64_t slots)
+{
+    uint32_t cover = 0;
+    for (unsigned slot = 0; slot < families->slot_count; slot++)
+        if (has_slot(slots, (int)slot))
+            cover |= slot_counter(families, slot)->cover;
+    return cover;
+}
+
+/* Counters of one family with the same cover are parts that the table cannot tell apart. */
+static bool overlap(const struct counter *a, const struct counter *b)
+{
+    return (a->cover & b->cover) && !(a->family == b->family && a->cover == b->cover);
+}
+
+/* A counter displaces those that it overlaps only if it counts more than they do together. */
+static uint64_t consider(const struct families *families, uint64_t chosen, const struct counter *counter)
+{
+    uint64_t rivals = 0;
+    for (unsigned slot = 0; slot < families->slot_count; slot++)
+        if (has_slot(chosen, (int)slot) && overlap(counter, slot_counter(families, slot)))
+            rivals |= UINT64_C(1) << slot;
+    if (cover_size(counter->cover) <= cover_size(slots_cover(families, rivals)))
+        return chosen;
+    return (chosen & ~rivals) | UINT64_C(1) << counter->slot;
+}
+
+/* Parts come before totals, since they say more; equals come in the table's order. */
+static uint64_t choose(const struct chooser *chooser, uint64_t chosen, counter_test *suits, bool rough)
+{
+    const struct families *families = chooser->families;
+
+    for (unsigned size = 1; size <= cover_size(COVER_ALL_FLOPS); size++) {
+        for (size_t i = 0; i < families->counter_count; i++) {
+            const struct counter *counter = &families->counters[i];
+            if (has_slot(chooser->offered, counter->slot) && cover_size(counter->cover) == size &&
+                suits(counter) && families->items[counter->family].rough == rough)
+                chosen = consider(families, chosen, counter);
+        }
+    }
+    return chosen;
+}
+
+static bool tells_flops(const struct counter *counter)
+{
+    return counter->kind == COUNTER_FLOPS;
+}
+
+static bool tells_accesses(const struct counter *counter)
+{
+    return !counts_floating_point(counter) && counter->kind != COUNTER_UPDATES;
+}
+
+static bool tells_width(const struct counter *counter)
+{
+    return counter->isa != ISA_UNKNOWN;
+}
+
+static bool tells_precision(const struct counter *counter)
+{
+    return tells_flops(counter) && counter->precision != PRECISION_UNKNOWN && !counter->guessed;
+}
+
+static uint64_t choose_flops(const struct chooser *chooser)
+{
+    uint64_t chosen = choose(chooser, 0, tells_flops, false);
+    return chosen ? chosen : choose(chooser, 0, tells_flops, true);
+}
+
+static bool has_family(const struct families *families, uint64_t slots, size_t family)
+{
+    for (unsigned slot = 0; slot < families->slot_count; slot++)
+        if (has_slot(slots, (int)slot) && slot_counter(families, slot)->family == family)
+            return true;
+    return false;
+}
+
+static uint64_t choose_accesses(const struct chooser *chooser)
+{
+    const struct families *families = chooser->families;
+    uint64_t chosen = choose(chooser, choose(chooser, 0, tells_accesses, false), tells_accesses, true);
+
+    if (slots_cover(families, chosen) != COVER_ALL_ACCESSES)
+        return chosen;
+    for (unsigned slot = 0; slot < families->slot_count; slot++) {
+        const struct counter *counter = slot_counter(families, slot);
+        if (has_slot(chooser->offered, (int)slot) && counter->kind == COUNTER_UPDATES &&
+            has_family(families, chosen, counter->family))
+            chosen |= UINT64_C(1) << slot;
+    }
+    return chosen;
+}
+
+/* In the table's order, so that sums do not depend on which counter a trace names first. */
+static void list_terms(struct plan_terms *terms, const struct families *families, uint64_t slots)
+{
+    terms->count = 0;
+    for (size_t i = 0; i < families->counter_count; i++) {
+        const struct counter *counter = &families->counters[i];
+        if (!has_slot(slots, counter->slot))
+            continue;
+        terms->items[terms->count++] = (struct plan_term){
+            .weight = counter->weight,
+            .width = (float)operand_bytes(counter->isa, counter->precision),
+            .slot = (uint8_t)counter->slot,
+            .kind = (uint8_t)counter->kind,
+            .isa = (uint8_t)counter->isa,
+            .precision = (uint8_t)counter->precision,
+        };
+    }
+}
+
+static unsigned access_flags(const struct plan *plan, const struct families *families)
+{
+    if (!plan->access_slots)
+        return 0;
+    if (slots_cover(families, plan->access_slots) != COVER_ALL_ACCESSES)
+        return PLAN_ACCESSES;
+
+    for (unsigned i = 0; i < plan->accesses.count; i++)
+        if (plan->accesses.items[i].kind == COUNTER_ACCESSES)
+            return PLAN_ACCESSES | PLAN_ALL_ACCESSES;
+    return PLAN_ACCESSES | PLAN_ALL_ACCESSES | PLAN_LOAD_SHARE;
+}
+
+static bool width_is_known(const struct plan *plan, const struct families *families, uint64_t width_slots)
+{
+    for (unsigned i = 0; i < plan->widths.count; i++)
+        if (slot_counter(families, plan->widths.items[i].slot)->guessed)
+            return false;
+    return !(slots_cover(families, plan->flop_slots) & ~slots_cover(families, width_slots));
+}
+
+void plan_make(struct plan *plan, const struct families *families, uint64_t slots, double access_bytes)
+{
+    struct chooser chooser = {families, slots};
+    uint64_t flop_slots = choose_flops(&chooser);
+    uint64_t width_slots = flop_slots ? choose(&chooser, 0, tells_width, false) : 0;
+    uint64_t precision_slots = choose(&chooser, 0, tells_precision, false);
+
+    plan->slots = slots;
+    plan->flop_slots = flop_slots;
+    plan->access_slots = choose_accesses(&chooser);
+    plan->used_slots = flop_slots | plan->access_slots | width_slots | precision_slots;
+    plan->access_bytes = access_bytes;
+    list_terms(&plan->flops, families, flop_slots);
+    list_terms(&plan->accesses, families, plan->access_slots);
+    list_terms(&plan->widths, families, width_slots);
+    list_terms(&plan->precisions, families, precision_slots);
+
+    plan->flags = access_flags(plan, families);
+    if (flop_slots)
+        plan->flags |= PLAN_FLOPS;
+    if (width_slots)
+        plan->flags |= PLAN_ISA;
+    if (access_bytes <= 0 && !width_is_known(plan, families, width_slots))
+        plan->flags |= PLAN_ASSUMED_WIDTH;
+}
+
+static void add_accesses(const struct plan *plan, const double *counts, struct work *work)
+{
+    double sums[COUNTER_KIND_COUNT] = {0};
+
+    for (unsigned i = 0; i < plan->accesses.count; i++) {
+        const struct plan_term *term = &plan->accesses.items[i];
+        sums[term->kind] += counts[term->slot] * term->weight;
+    }
+    double loads = sums[COUNTER_LOADS] + sums[COUNTER_UPDATES];
+    double stores = sums[COUNTER_STORES] + sums[COUNTER_UPDATES];
+    work->accesses = loads + stores + sums[COUNTER_ACCESSES];
+    if (plan->flags & PLAN_LOAD_SHARE) {
+        work->loads = loads;
+        work->stores = stores;
+    }
+}
+
+/* Fills the FLOPs of each ISA, and gives the mean width of an instruction, or 0 if none ran. */
+static double add_widths(const struct plan *plan, const double *counts, struct work *work)
+{
+    double instructions = 0;
+    double bytes = 0;
+    double flops = 0;
+    bool relative = false;
+
+    for (unsigned i = 0; i < plan->widths.count; i++) {
+        const struct plan_term *term = &plan->widths.items[i];
+        double count = counts[term->slot];
+        instructions += count;
+        bytes += count * term->width;
+        flops += count * term->weight;
+        work->isa_flops[term->isa] += count * term->weight;
+        relative |= term->kind == COUNTER_WIDTH;
+    }
+    if (instructions <= 0)
+        return 0;
+    if (relative || flops > work->flops)
+        for (unsigned isa = 0; isa < ISA_COUNT; isa++)
+            work->isa_flops[isa] *= work->flops / flops;
+    return bytes / instructions;
+}
+
+/* Scalar operands: 4 bytes for the share of FLOPs known to be single, and 8 for the rest. */
+static double assumed_width(const struct work *work)
+{
+    double single = work->precision_flops[PRECISION_SINGLE] / work->flops;
+    return single < 1 ? 8 - 4 * single : 4;
+}
+
+/* Part by part: GCC clears the whole struct with an instruction that is slow to start. */
+static void clear_work(struct work *work)
+{
+    work->flops = work->loads = work->stores = 0;
+    memset(work->isa_flops, 0, sizeof work->isa_flops);
+    memset(work->precision_flops, 0, sizeof work->precision_flops);
+}
+
+void plan_apply(const struct plan *plan, const double *counts, struct work *work)
+{
+    clear_work(work);
+    for (unsigned i = 0; i < plan->flops.count; i++)
+        work->flops += counts[plan->flops.items[i].slot] * plan->flops.items[i].weight;
+    add_accesses(plan, counts, work);
+
+    double width = 0;
+    if (work->flops > 0) {
+        for (unsigned i = 0; i < plan->precisions.count; i++) {
+            const struct plan_term *term = &plan->precisions.items[i];
+            work->precision_flops[term->precision] += counts[term->slot] * term->weight;
+        }
+        width = add_widths(plan, counts, work);
+        if (width <= 0)
+            width = assumed_width(work);
+    }
+    work->bytes = work->accesses * (plan->access_bytes > 0 ? plan->access_bytes : width);
+}

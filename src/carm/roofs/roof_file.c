@@ -1,0 +1,83 @@
+#include "carm/roofs/roof_file.h"
+
+#include "base/array.h"
+#include "base/split.h"
+
+/* Far more than any machine has, and few enough to compare each with each. */
+enum { ROOF_LIMIT = 20000 };
+
+int roof_file_each_line(const struct roof_file *file, roof_line_reader *read, void *context,
+                        struct error *error)
+{
+    struct text rest = file->content;
+
+    for (size_t number = 1; rest.length; number++) {
+        struct text line = text_trim(text_take_until(&rest, '\n'));
+        if (!line.length || !read(context, line, error))
+            continue;
+        fail_at(error, "%s:%zu", file->path, number);
+        if (!file->run->keep_going)
+            return -1;
+        report_count(file->run->report, FINDING_LEFT_OUT, "malformed lines of roofs are left out", 1, "%s",
+                     error->text);
+    }
+    return 0;
+}
+
+/* Names end up on terminals and in pages. */
+static const char *copy_printable(struct arena *arena, struct text text)
+{
+    char *copy = arena_copy(arena, text);
+    for (size_t i = 0; copy && i < text.length; i++)
+        if ((unsigned char)copy[i] < ' ' || copy[i] == '\x7f')
+            copy[i] = '?';
+    return copy;
+}
+
+int roof_name(struct roof *roof, struct arena *arena, struct text machine, struct text isa,
+              struct text precision, struct error *error)
+{
+    roof->isa = isa_from_name(isa);
+    roof->precision = precision_from_name(precision);
+    bool is_x86 = text_starts_with(isa, text_of("x86"));
+
+    roof->machine = copy_printable(arena, machine);
+    roof->isa_name = is_x86 && roof->isa != ISA_UNKNOWN ? isa_names[roof->isa] : copy_printable(arena, isa);
+    roof->precision_name = roof->precision != PRECISION_UNKNOWN ? precision_names[roof->precision]
+                                                                : copy_printable(arena, precision);
+    return roof->machine && roof->isa_name && roof->precision_name ? 0 : fail_memory(error);
+}
+
+int roof_date(struct roof *roof, struct arena *arena, struct text date, struct error *error)
+{
+    roof->date = copy_printable(arena, date);
+    return roof->date ? 0 : fail_memory(error);
+}
+
+bool roofs_are_alike(const struct roof *a, const struct roof *b)
+{
+    return a->threads == b->threads && strcmp(a->isa_name, b->isa_name) == 0 &&
+           strcmp(a->precision_name, b->precision_name) == 0 && strcmp(a->machine, b->machine) == 0;
+}
+
+bool roofs_are_same(const struct roof *a, const struct roof *b)
+{
+    return a->loads == b->loads && a->stores == b->stores && a->frequency == b->frequency &&
+           roofs_are_alike(a, b);
+}
+
+int roofs_put(struct roofs *roofs, const struct roof *roof, struct error *error)
+{
+    for (size_t i = 0; i < roofs->count; i++) {
+        if (roofs_are_same(&roofs->items[i], roof)) {
+            roofs->items[i] = *roof;
+            return 0;
+        }
+    }
+    if (roofs->count == ROOF_LIMIT)
+        return fail(error, "more than %d configurations", ROOF_LIMIT);
+    if (ARRAY_RESERVE(roofs->items, roofs->capacity, roofs->count + 1))
+        return fail_memory(error);
+    roofs->items[roofs->count++] = *roof;
+    return 0;
+}

@@ -1,0 +1,102 @@
+#include "layout/activity.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "model/mpi.h"
+
+/* Equal priorities go by the channel, so that the order of the events plays no part. */
+static bool outranks(const struct activities *activities, uint32_t a, uint32_t b)
+{
+    const struct track_key *tracks = activities->tracks->items;
+    if (activities->stacks[a].priority != activities->stacks[b].priority)
+        return activities->stacks[a].priority > activities->stacks[b].priority;
+    if (tracks[a].channel != tracks[b].channel)
+        return tracks[a].channel < tracks[b].channel;
+    return tracks[a].container > tracks[b].container;
+}
+
+static void enlist(struct activities *activities, const struct definitions *definitions, uint32_t stack)
+{
+    const struct track_key *track = &activities->tracks->items[stack];
+    uint32_t row = activities->rows->row_of[track->container];
+    activities->stacks[stack].priority = definitions->channels[track->channel].priority;
+    if (row == NO_ROW || activities->stacks[stack].priority == 0)
+        return;
+    uint32_t *link = &activities->row_stacks[row].first_stack;
+    while (*link && outranks(activities, *link, stack))
+        link = &activities->stacks[*link].next;
+    activities->stacks[stack].next = *link;
+    *link = stack;
+}
+
+static enum activity outside_of(const struct activities *activities, const struct definitions *definitions,
+                                uint32_t stack)
+{
+    for (; stack; stack = activities->stacks[stack].next) {
+        enum activity outside = definitions->channels[activities->tracks->items[stack].channel].outside;
+        if (outside != ACTIVITY_UNKNOWN && outside != ACTIVITY_INHERITED)
+            return outside;
+    }
+    return ACTIVITY_IDLE;
+}
+
+static void prepare(struct activities *activities, const struct definitions *definitions)
+{
+    activities->meanings[0] = ACTIVITY_INHERITED;
+    for (uint32_t id = 1; id <= definitions->value_count; id++) {
+        const struct value *value = &definitions->values[id];
+        if (definitions->channels[value->channel].kind == CHANNEL_STATE)
+            activities->meanings[id] = (uint8_t)value_activity(value);
+    }
+    for (uint32_t stack = 1; stack <= activities->tracks->count; stack++)
+        enlist(activities, definitions, stack);
+    for (uint32_t row = 0; row < activities->rows->count; row++) {
+        struct row_stacks *own = &activities->row_stacks[row];
+        own->outside = outside_of(activities, definitions, own->first_stack);
+    }
+}
+
+struct activities *activities_create(const struct rows *rows, const struct definitions *definitions,
+                                     struct error *error)
+{
+    struct activities *activities = calloc(1, sizeof *activities);
+    if (activities) {
+        activities->rows = rows;
+        activities->tracks = &rows->survey->stacks;
+        activities->stacks = calloc(activities->tracks->count + 1, sizeof *activities->stacks);
+        activities->row_stacks = calloc(rows->count + 1, sizeof *activities->row_stacks);
+        activities->meanings = calloc(definitions->value_count + 1, 1);
+    }
+    if (!activities || !activities->stacks || !activities->row_stacks || !activities->meanings) {
+        activities_destroy(activities);
+        fail_memory(error);
+        return NULL;
+    }
+    prepare(activities, definitions);
+    return activities;
+}
+
+void activities_destroy(struct activities *activities)
+{
+    if (!activities)
+        return;
+    for (uint32_t i = 1; activities->stacks && i <= activities->tracks->count; i++)
+        free(activities->stacks[i].open.states);
+    free(activities->stacks);
+    free(activities->row_stacks);
+    free(activities->meanings);
+    free(activities);
+}
+
+uint32_t activities_top(const struct activities *activities, uint32_t container, uint32_t channel)
+{
+    const struct open_state *top =
+        state_stack_top(&activities->stacks[tracks_find(activities->tracks, container, channel)].open);
+    return top ? top->value : 0;
+}
+
+bool activities_known(const struct activities *activities, uint32_t row)
+{
+    return activities->row_stacks[row].first_stack != 0;
+}

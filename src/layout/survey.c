@@ -1,0 +1,249 @@
+#include "layout/survey.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/digits.h"
+#include "base/number.h"
+#include "stages/stage.h"
+
+struct surveyor {
+    struct stage stage;
+    struct survey *survey;
+};
+
+struct survey *survey_create(struct error *error)
+{
+    struct survey *survey = calloc(1, sizeof *survey);
+    if (!survey) {
+        fail_memory(error);
+        return NULL;
+    }
+    survey->first = INT64_MAX;
+    survey->last = INT64_MIN;
+    return survey;
+}
+
+void survey_destroy(struct survey *survey)
+{
+    if (!survey)
+        return;
+    free(survey->containers);
+    free(survey->channels);
+    free(survey->values_used);
+    free(survey->openings);
+    tracks_release(&survey->stacks);
+    free(survey->drifts);
+    tracks_release(&survey->changed_gauges);
+    free(survey);
+}
+
+static int make_room(struct survey *survey, const struct definitions *definitions)
+{
+    size_t known = survey->container_capacity;
+    if (ARRAY_RESERVE(survey->containers, survey->container_capacity, definitions->container_count + 1) ||
+        ARRAY_RESERVE(survey->channels, survey->channel_capacity, definitions->channel_count + 1) ||
+        ARRAY_RESERVE(survey->values_used, survey->value_capacity, definitions->value_count + 1))
+        return -1;
+    for (size_t i = known; i < survey->container_capacity; i++)
+        survey->containers[i].first = survey->containers[i].destroyed = INT64_MAX;
+    return 0;
+}
+
+static void note_decimal(struct channel_use *use, const struct field *field)
+{
+    if (field->number == 0)
+        return;
+    if (-field->exponent > use->decimals) {
+        int32_t decimals = -decimal_reduce((struct decimal){field->number, field->exponent}).exponent;
+        use->decimals = decimals > use->decimals ? decimals : use->decimals;
+    }
+    int32_t allowed = use->digits - field->exponent;
+    for (; allowed < 0 || (allowed <= SAFE_DIGITS && magnitude_of(field->number) >= powers_of_ten[allowed]);
+         allowed++)
+        use->digits++;
+}
+
+static struct drift *find_drift(struct survey *survey, const struct event *event, uint32_t channel)
+{
+    struct tracks *tracks = &survey->changed_gauges;
+    uint32_t track = tracks_find(tracks, event->container, channel);
+    if (track)
+        return &survey->drifts[track];
+    if (ARRAY_RESERVE(survey->drifts, survey->drift_capacity, tracks->count + 2) ||
+        !tracks_add(tracks, event->container, channel))
+        return NULL;
+    survey->drifts[tracks->count].time = event->time;
+    return &survey->drifts[tracks->count];
+}
+
+/* Changes that come out of order might all add up before any is taken back. */
+static int note_change(struct survey *survey, const struct event *event, const struct field *field)
+{
+    struct drift *drift = find_drift(survey, event, field->channel);
+    if (!drift)
+        return -1;
+    double change = decimal_to_double((struct decimal){field->number, field->exponent});
+    drift->is_shuffled |= event->time < drift->time;
+    drift->time = event->time;
+    drift->travel += change < 0 ? -change : change;
+    drift->sum += change;
+    drift->lowest = drift->sum < drift->lowest ? drift->sum : drift->lowest;
+    drift->highest = drift->sum > drift->highest ? drift->sum : drift->highest;
+
+    struct channel_use *use = &survey->channels[field->channel];
+    double swing = drift->is_shuffled ? drift->travel : drift->highest - drift->lowest;
+    use->swing = swing > use->swing ? swing : use->swing;
+    return 0;
+}
+
+static int note_unusual_field(struct survey *survey, const struct event *event, const struct field *field)
+{
+    if (field->type == FIELD_VALUE)
+        survey->values_used[field->number] = true;
+    else if (field->type == FIELD_NUMBER || field->type == FIELD_CHANGE)
+        note_decimal(&survey->channels[field->channel], field);
+    return field->type == FIELD_CHANGE ? note_change(survey, event, field) : 0;
+}
+
+static int note_fields(struct survey *survey, const struct event *event)
+{
+    struct channel_use *channels = survey->channels;
+    const struct field *field = event_fields(event);
+    for (const struct field *end = field + event->field_count; field < end; field++) {
+        struct channel_use *use = &channels[field->channel];
+        use->used = true;
+        if (LIKELY(field->type == FIELD_NUMBER && field->exponent == 0))
+            use->integer_bits |= magnitude_of(field->number);
+        else if (note_unusual_field(survey, event, field))
+            return -1;
+    }
+    return 0;
+}
+
+/* Follows what nest_events will do: intervals of one instant are entered last, empty ones first. */
+static void note_opening(struct opening *opening, const struct event *event)
+{
+    if (opening->time != event->time)
+        *opening = (struct opening){.time = event->time};
+    if (event->kind == EVENT_PUSH)
+        opening->depth++;
+    else if (event->kind == EVENT_POP)
+        opening->depth -= opening->depth > 0;
+    else if (event->kind != EVENT_INTERVAL)
+        opening->depth = event->kind == EVENT_SET;
+    else if (*interval_end(event) > event->time)
+        opening->intervals++;
+    else
+        opening->has_empty_interval = true;
+    opening->is_reopened |= event->flags & EVENT_EDGE;
+    opening->nests |= opening->depth > 1;
+}
+
+bool survey_nests_at(const struct survey *survey, const struct definitions *definitions, int64_t time)
+{
+    for (uint32_t i = 1; i <= survey->stacks.count; i++) {
+        const struct opening *opening = &survey->openings[i];
+        uint32_t intervals = opening->intervals ? opening->intervals : opening->has_empty_interval;
+        unsigned flags = definitions->channels[survey->stacks.items[i].channel].flags;
+        bool counts =
+            !(flags & CHANNEL_VERBATIM) || (opening->is_reopened && !(flags & CHANNEL_STATE_RECORDS));
+        if (counts && opening->time == time && (opening->nests || opening->depth + intervals > 1))
+            return true;
+    }
+    return false;
+}
+
+static uint32_t add_stack(struct survey *survey, const struct event *event)
+{
+    if (ARRAY_RESERVE(survey->openings, survey->opening_capacity, survey->stacks.count + 2))
+        return 0;
+    survey->containers[event->container].flags |= USE_STATES;
+    survey->channels[event->channel].is_flat |= event->kind == EVENT_SET;
+    return tracks_add(&survey->stacks, event->container, event->channel);
+}
+
+static inline int note_state(struct survey *survey, const struct event *event)
+{
+    uint32_t stack = tracks_find(&survey->stacks, event->container, event->channel);
+    if (UNLIKELY(!stack)) {
+        stack = add_stack(survey, event);
+        if (!stack)
+            return -1;
+    }
+    if (UNLIKELY(event->time <= survey->first))
+        note_opening(&survey->openings[stack], event);
+    return 0;
+}
+
+static void note_link(struct survey *survey, const struct definitions *definitions, const struct event *event)
+{
+    if (definitions->values[event->value].flags & VALUE_WIRING)
+        return;
+    survey->containers[event->container].flags |= USE_LINKS;
+    if (event->kind == EVENT_MESSAGE)
+        survey->containers[event_link(event)->peer].flags |= USE_LINKS;
+}
+
+static void note_other(struct survey *survey, const struct definitions *definitions,
+                       const struct event *event)
+{
+    struct container_use *use = &survey->containers[event->container];
+    if (event->kind == EVENT_SAMPLE) {
+        bool is_gauge =
+            event->field_count && definitions->channels[event_fields(event)->channel].kind == CHANNEL_GAUGE;
+        use->flags |= is_gauge ? USE_GAUGES : USE_OTHER_DATA;
+    } else if (event->kind == EVENT_POINT) {
+        use->flags |= USE_OTHER_DATA;
+        survey->channels[event->channel].integer_bits |= magnitude_of(*point_number(event));
+    } else if (event->kind == EVENT_CREATE) {
+        use->flags |= USE_CREATED;
+    } else {
+        use->flags |= USE_DESTROYED;
+        use->destroyed = event->time < use->destroyed ? event->time : use->destroyed;
+    }
+}
+
+static int note_batch(struct survey *survey, const struct definitions *definitions, const struct batch batch)
+{
+    FOR_EACH_EVENT(event, &batch)
+    {
+        struct container_use *use = &survey->containers[event->container];
+        use->first = event->time < use->first ? event->time : use->first;
+        survey->channels[event->channel].used = true;
+        survey->values_used[event->value] = true;
+        event_widen_span(event, &survey->first, &survey->last);
+
+        if (event_is_link(event))
+            note_link(survey, definitions, event);
+        else if (event->kind < EVENT_PUSH || event->kind > EVENT_INTERVAL)
+            note_other(survey, definitions, event);
+        else if (note_state(survey, event))
+            return -1;
+        if (event->field_count && note_fields(survey, event))
+            return -1;
+    }
+    return 0;
+}
+
+static int next(struct source *source, struct batch *batch, struct error *error)
+{
+    struct surveyor *surveyor = (struct surveyor *)source;
+    int status = source_next(surveyor->stage.input, batch, error);
+    if (status < 0)
+        return -1;
+    if (make_room(surveyor->survey, source->definitions) ||
+        (status && note_batch(surveyor->survey, source->definitions, *batch)))
+        return fail_memory(error);
+    return status;
+}
+
+struct source *survey_events(struct source *input, struct survey *survey, struct error *error)
+{
+    static const struct stage_class class = {sizeof(struct surveyor), next, NULL, 0};
+    struct surveyor *surveyor = stage_create(&class, input, error);
+    if (!surveyor)
+        return NULL;
+    surveyor->survey = survey;
+    return &surveyor->stage.source;
+}

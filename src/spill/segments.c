@@ -1,0 +1,288 @@
+#include "spill/segments.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+
+enum {
+    /* Small enough to be sorted within a core's cache. A huge trace gets larger segments, so that
+     * their list stays small. */
+    FIRST_SEGMENT_SIZE = 384 << 10,
+    LAST_SEGMENT_SIZE = 64 << 20,
+    SEGMENTS_OF_ONE_SIZE = 32768,
+    /* A packer holds its events, their keys twice, and the packed bytes. */
+    PACKER_OVERHEAD = 4,
+    /* A key's position is a batch's index above an offset in words. */
+    WORD_SIZE = 8,
+    OFFSET_BITS = 22,
+    BATCH_COUNT_LIMIT = 1 << (32 - OFFSET_BITS),
+    OVERSIZE_BATCH = 1 << 20,
+};
+
+struct packer {
+    struct job job;
+    struct batch *batches;
+    size_t batch_count, batch_capacity;
+    size_t length; /* of all their events */
+    struct batch packed;
+    struct key *keys;
+    size_t key_capacity;
+
+    bool busy;
+    size_t index;
+    struct spool *spool; /* NULL keeps the segment in memory */
+    struct segment segment;
+    int status;
+    struct error error;
+};
+
+static struct key *gather_batch(struct key *key, const struct batch batch, uint32_t first_position,
+                                struct event *widest_so_far)
+{
+    struct event widest = *widest_so_far;
+    for (size_t offset = 0; offset < batch.length; key++) {
+        const struct event *event = (const struct event *)(batch.bytes + offset);
+        *key = key_of(event->time, event->container, first_position + (uint32_t)(offset / WORD_SIZE));
+        widest.container |= event->container;
+        widest.cpu |= event->cpu;
+        widest.channel |= event->channel;
+        widest.value |= event->value;
+        widest.size = event->size > widest.size ? event->size : widest.size;
+        offset += event->size;
+    }
+    *widest_so_far = widest;
+    return key;
+}
+
+/* Gives the number of keys. */
+static size_t gather_keys(struct packer *packer)
+{
+    struct event widest = {0};
+    struct key *key = packer->keys;
+    for (size_t i = 0; i < packer->batch_count; i++)
+        key = gather_batch(key, packer->batches[i], (uint32_t)i << OFFSET_BITS, &widest);
+    packer->segment.packing = packing_for(&widest);
+    packer->segment.largest_event = widest.size;
+    return (size_t)(key - packer->keys);
+}
+
+static const struct event *event_at(const struct batch *batches, uint32_t position)
+{
+    size_t offset = (size_t)(position & ((1U << OFFSET_BITS) - 1)) * WORD_SIZE;
+    return (const struct event *)(batches[position >> OFFSET_BITS].bytes + offset);
+}
+
+static void pack_in_order(struct packer *packer, size_t count)
+{
+    const struct packing packing = packer->segment.packing;
+    const struct key *keys = packer->keys;
+    const struct batch *batches = packer->batches;
+    char *out = packer->packed.bytes;
+    int64_t time = keys[0].time;
+    for (size_t i = 0; i < count; i++) {
+        out = pack_event(out, &packing, event_at(batches, key_position(keys[i])), time);
+        time = keys[i].time;
+    }
+    memset(out, 0, PACK_SLACK);
+
+    struct segment *segment = &packer->segment;
+    segment->size = (uint32_t)(out - packer->packed.bytes);
+    segment->first = key_of(keys[0].time, key_container(keys[0]), (uint32_t)packer->index);
+    segment->last = key_of(time, key_container(keys[count - 1]), (uint32_t)packer->index);
+}
+
+static int store(struct packer *packer)
+{
+    struct segment *segment = &packer->segment;
+    if (packer->spool)
+        return spool_append(packer->spool, packer->packed.bytes, segment->size, &segment->offset,
+                            &packer->error);
+    segment->bytes = malloc(segment->size + PACK_SLACK);
+    if (!segment->bytes)
+        return fail_memory(&packer->error);
+    memcpy(segment->bytes, packer->packed.bytes, segment->size + PACK_SLACK);
+    return 0;
+}
+
+static void make_segment(struct job *job)
+{
+    struct packer *packer = (struct packer *)job;
+    size_t length = packer->length;
+    packer->segment = (struct segment){0};
+    if (ARRAY_RESERVE(packer->keys, packer->key_capacity, 2 * (length / sizeof(struct event))) ||
+        batch_grow(&packer->packed, packed_size_limit(length))) {
+        packer->status = fail_memory(&packer->error);
+        return;
+    }
+    size_t count = gather_keys(packer);
+    keys_sort(packer->keys, count, packer->keys + count);
+    pack_in_order(packer, count);
+    packer->status = store(packer);
+}
+
+static int collect(struct segments *segments, struct packer *packer, struct error *error)
+{
+    if (!packer->busy)
+        return 0;
+    workers_wait(segments->run->workers, &packer->job);
+    packer->busy = false;
+    packer->batch_count = packer->length = 0;
+    if (packer->status) {
+        *error = packer->error;
+        return -1;
+    }
+    segments->items[packer->index] = packer->segment;
+    segments->kept += packer->segment.bytes ? packer->segment.size : 0;
+    return 0;
+}
+
+static size_t working_memory(const struct segments *segments)
+{
+    return segments->memory / 4;
+}
+
+static size_t segment_size(const struct segments *segments)
+{
+    size_t limit = working_memory(segments) / PACKER_OVERHEAD / segments->packer_count;
+    size_t size = FIRST_SEGMENT_SIZE * (1 + segments->count / SEGMENTS_OF_ONE_SIZE);
+    limit = limit < LAST_SEGMENT_SIZE ? limit : LAST_SEGMENT_SIZE;
+    return size < limit ? size : limit;
+}
+
+static int submit(struct segments *segments, struct error *error)
+{
+    bool spills = segments->kept >= segments->memory - working_memory(segments);
+    if (spills && !segments->spool) {
+        segments->spool = spool_create(segments->run, error);
+        if (!segments->spool)
+            return -1;
+    }
+    if (ARRAY_RESERVE(segments->items, segments->capacity, segments->count + 1))
+        return fail_memory(error);
+
+    struct packer *packer = &segments->packers[segments->current];
+    packer->job.run = make_segment;
+    packer->busy = true;
+    packer->index = segments->count++;
+    packer->spool = spills ? segments->spool : NULL;
+    workers_submit(segments->run->workers, &packer->job);
+    segments->current = (segments->current + 1) % segments->packer_count;
+    return collect(segments, &segments->packers[segments->current], error);
+}
+
+static int create_packers(struct segments *segments, struct error *error)
+{
+    size_t wanted = segments->run->threads > 1 ? segments->run->threads + 1 : 1;
+    size_t affordable = working_memory(segments) / PACKER_OVERHEAD / FIRST_SEGMENT_SIZE + 1;
+    size_t count = wanted < affordable ? wanted : affordable;
+    segments->packers = calloc(count, sizeof *segments->packers);
+    if (!segments->packers)
+        return fail_memory(error);
+    segments->packer_count = count;
+    return 0;
+}
+
+/* A batch that fills its buffer is exchanged for a spent one, and any other is copied. */
+static int take_events(struct packer *packer, struct batch *batch)
+{
+    bool is_exchanged = batch->length >= batch->capacity / 2 && batch->length >= BATCH_TARGET_SIZE / 2;
+    if (is_exchanged || packer->batch_count == 0 ||
+        batch_is_full(&packer->batches[packer->batch_count - 1])) {
+        if (ARRAY_RESERVE(packer->batches, packer->batch_capacity, packer->batch_count + 1))
+            return -1;
+        packer->batches[packer->batch_count++].length = 0;
+    }
+    struct batch *last = &packer->batches[packer->batch_count - 1];
+    packer->length += batch->length;
+    if (is_exchanged) {
+        batch_swap(last, batch);
+        return 0;
+    }
+    void *room = batch_extend(last, batch->length);
+    if (!room)
+        return -1;
+    memcpy(room, batch->bytes, batch->length);
+    batch->length = 0;
+    return 0;
+}
+
+static int add_piece(struct segments *segments, struct batch *batch, struct error *error)
+{
+    struct packer *packer = &segments->packers[segments->current];
+    segments->event_size += batch->length;
+    if (take_events(packer, batch))
+        return fail_memory(error);
+    bool is_full = packer->length >= segment_size(segments) || packer->batch_count == BATCH_COUNT_LIMIT;
+    return is_full ? submit(segments, error) : 0;
+}
+
+/* The length of the events from `offset` on that make one batch of the usual size. */
+static size_t piece_length(const struct batch *batch, size_t offset)
+{
+    size_t length = 0;
+    while (length < BATCH_TARGET_SIZE && offset + length < batch->length)
+        length += ((const struct event *)(batch->bytes + offset + length))->size;
+    return length;
+}
+
+int segments_add(struct segments *segments, struct batch *batch, struct error *error)
+{
+    if (batch->length == 0)
+        return 0;
+    if (!segments->packers && create_packers(segments, error))
+        return -1;
+    if (batch->length <= OVERSIZE_BATCH)
+        return add_piece(segments, batch, error);
+
+    for (size_t offset = 0; offset < batch->length;) {
+        /* With such a capacity it is copied. */
+        struct batch piece = {batch->bytes + offset, piece_length(batch, offset), SIZE_MAX};
+        offset += piece.length;
+        if (add_piece(segments, &piece, error))
+            return -1;
+    }
+    batch->length = 0;
+    return 0;
+}
+
+static void destroy_packers(struct segments *segments)
+{
+    for (size_t i = 0; i < segments->packer_count; i++) {
+        struct packer *packer = &segments->packers[i];
+        workers_wait(segments->run->workers, &packer->job);
+        if (packer->busy)
+            free(packer->segment.bytes);
+        for (size_t j = 0; j < packer->batch_capacity; j++)
+            batch_release(&packer->batches[j]);
+        free(packer->batches);
+        batch_release(&packer->packed);
+        free(packer->keys);
+    }
+    free(segments->packers);
+    segments->packers = NULL;
+    segments->packer_count = 0;
+}
+
+int segments_finish(struct segments *segments, struct error *error)
+{
+    if (!segments->packers)
+        return 0;
+    if (segments->packers[segments->current].length && submit(segments, error))
+        return -1;
+    for (size_t i = 0; i < segments->packer_count; i++) {
+        if (collect(segments, &segments->packers[i], error))
+            return -1;
+    }
+    destroy_packers(segments);
+    return 0;
+}
+
+void segments_release(struct segments *segments)
+{
+    destroy_packers(segments);
+    for (size_t i = 0; i < segments->count; i++)
+        free(segments->items[i].bytes);
+    free(segments->items);
+    spool_destroy(segments->spool);
+    *segments = (struct segments){.run = segments->run, .memory = segments->memory};
+}

@@ -1,0 +1,41 @@
+/* Cuts events into segments, each sorted and packed on the workers, and kept in memory or a spool. */
+#ifndef SPILL_SEGMENTS_H
+#define SPILL_SEGMENTS_H
+
+#include "base/run.h"
+#include "io/spool.h"
+#include "model/batch.h"
+#include "spill/keys.h"
+#include "spill/pack.h"
+
+struct segment {
+    struct key first, last; /* their position is the segment's own */
+    struct packing packing;
+    char *bytes;     /* or NULL if they are in the spool */
+    uint64_t offset; /* in the spool */
+    uint32_t size;
+    uint32_t largest_event;
+};
+
+/* A zeroed one, given `run` and `memory`, is empty. */
+struct segments {
+    struct run *run;
+    size_t memory; /* for the segments that are kept and those being made */
+
+    struct segment *items; /* in the order in which their events came */
+    size_t count, capacity;
+    struct spool *spool;
+    size_t kept;         /* bytes of segments in memory */
+    uint64_t event_size; /* of all events, unpacked */
+
+    struct packer *packers; /* a ring; the one at `current` is being filled */
+    size_t packer_count, current;
+};
+
+/* Leaves `batch` empty, perhaps with another buffer. */
+MUST_CHECK int segments_add(struct segments *segments, struct batch *batch, struct error *error);
+/* Completes `items` after the last addition. */
+MUST_CHECK int segments_finish(struct segments *segments, struct error *error);
+void segments_release(struct segments *segments);
+
+#endif

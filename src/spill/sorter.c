@@ -1,0 +1,164 @@
+#include "spill/sorter.h"
+
+#include <stdlib.h>
+
+#include "spill/tournament.h"
+
+enum { LARGEST_READ_SIZE = 64 << 10 };
+
+struct sorter {
+    struct segments segments;
+    size_t read_memory;
+    struct tournament *tournament;
+};
+
+/* Consecutive segments that do not overlap each other, so that merging them takes one buffer. */
+struct strands {
+    size_t *starts; /* count + 1 of them */
+    size_t count;
+};
+
+struct sorter *sorter_create(struct run *run, size_t memory, struct error *error)
+{
+    struct sorter *sorter = calloc(1, sizeof *sorter);
+    if (!sorter) {
+        fail_memory(error);
+        return NULL;
+    }
+    sorter->read_memory = memory / 4;
+    sorter->segments = (struct segments){.run = run, .memory = memory - sorter->read_memory};
+    return sorter;
+}
+
+void sorter_destroy(struct sorter *sorter)
+{
+    if (!sorter)
+        return;
+    tournament_destroy(sorter->tournament);
+    segments_release(&sorter->segments);
+    free(sorter);
+}
+
+int sorter_add(struct sorter *sorter, struct batch *batch, struct error *error)
+{
+    return segments_add(&sorter->segments, batch, error);
+}
+
+uint64_t sorter_size(const struct sorter *sorter)
+{
+    return sorter->segments.event_size;
+}
+
+/* The most segments that a merge of them all has open at once. */
+static int measure_overlap(const struct segments *segments, size_t *overlap, struct error *error)
+{
+    size_t count = segments->count;
+    struct key *firsts = calloc(3 * count + 1, sizeof *firsts);
+    if (!firsts)
+        return fail_memory(error);
+    struct key *lasts = firsts + count;
+    for (size_t i = 0; i < count; i++) {
+        firsts[i] = segments->items[i].first;
+        lasts[i] = segments->items[i].last;
+    }
+    keys_sort(firsts, count, lasts + count);
+    keys_sort(lasts, count, lasts + count);
+
+    *overlap = 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t open = i + 1 - keys_count_preceding(lasts, count, firsts[i]);
+        *overlap = open > *overlap ? open : *overlap;
+    }
+    free(firsts);
+    return 0;
+}
+
+/* How many segments can be open at once. */
+static size_t fan_in(const struct sorter *sorter)
+{
+    size_t largest = 0;
+    for (size_t i = 0; i < sorter->segments.count; i++) {
+        size_t size = sorter->segments.items[i].largest_event;
+        largest = size > largest ? size : largest;
+    }
+    size_t count = sorter->read_memory / (SMALLEST_READ_SIZE + packed_size_limit(largest));
+    return count > 2 ? count : 2;
+}
+
+static int merge_into(struct segments *merged, struct segments *segments, size_t first, size_t end,
+                      struct error *error)
+{
+    struct tournament *tournament =
+        tournament_create(segments, first, end - first, SMALLEST_READ_SIZE, error);
+    if (!tournament)
+        return -1;
+    struct batch batch = {0};
+    int status = 1;
+    while (status > 0) {
+        batch.length = 0;
+        status = tournament_next(tournament, &batch, error);
+        if (status > 0 && segments_add(merged, &batch, error))
+            status = -1;
+    }
+    batch_release(&batch);
+    tournament_destroy(tournament);
+    return status ? -1 : segments_finish(merged, error);
+}
+
+/* Makes one strand of every `width`. Neighbours merge, so ties keep their order. */
+static int merge_strands(struct sorter *sorter, struct strands *strands, size_t width, struct error *error)
+{
+    struct segments *segments = &sorter->segments;
+    /* It counts as full, because the segments that it replaces are still in memory. */
+    struct segments merged = {.run = segments->run, .memory = segments->memory, .kept = segments->memory};
+    size_t count = 0;
+    for (size_t i = 0; i < strands->count; i += width) {
+        size_t first = strands->starts[i];
+        size_t end = strands->starts[i + width < strands->count ? i + width : strands->count];
+        strands->starts[count++] = merged.count;
+        if (merge_into(&merged, segments, first, end, error)) {
+            segments_release(&merged);
+            return -1;
+        }
+    }
+    strands->starts[count] = merged.count;
+    strands->count = count;
+    segments_release(segments);
+    *segments = merged;
+    return 0;
+}
+
+static int reduce_overlap(struct sorter *sorter, size_t width, struct error *error)
+{
+    struct strands strands = {calloc(sorter->segments.count + 1, sizeof(size_t)), sorter->segments.count};
+    if (!strands.starts)
+        return fail_memory(error);
+    for (size_t i = 0; i <= strands.count; i++)
+        strands.starts[i] = i;
+    int status = 0;
+    while (status == 0 && strands.count > width)
+        status = merge_strands(sorter, &strands, width, error);
+    free(strands.starts);
+    return status;
+}
+
+int sorter_finish(struct sorter *sorter, struct error *error)
+{
+    size_t overlap = 1;
+    if (segments_finish(&sorter->segments, error) || measure_overlap(&sorter->segments, &overlap, error))
+        return -1;
+    size_t width = fan_in(sorter);
+    if (overlap > width && reduce_overlap(sorter, width, error))
+        return -1;
+
+    size_t read_size = sorter->read_memory / 2 / overlap;
+    read_size = read_size < LARGEST_READ_SIZE ? read_size : LARGEST_READ_SIZE;
+    read_size = read_size > SMALLEST_READ_SIZE ? read_size : SMALLEST_READ_SIZE;
+    sorter->tournament = tournament_create(&sorter->segments, 0, sorter->segments.count, read_size, error);
+    return sorter->tournament ? 0 : -1;
+}
+
+int sorter_next(struct sorter *sorter, struct batch *batch, struct error *error)
+{
+    return tournament_next(sorter->tournament, batch, error);
+}

@@ -1,0 +1,304 @@
+/* Reads text in chunks of whole records, which the workers decode ahead of the machine. */
+#include <stdlib.h>
+
+#include "tdl/sources/feed.h"
+#include "tdl/sources/text/decode.h"
+#include "tdl/sources/text/encoding.h"
+#include "tdl/sources/text/header.h"
+
+enum { CHUNK_SIZE = 128 << 10, RECORD_SIZE_LIMIT = 16 << 20, CHUNK_LIMIT = 18, CHUNK_MEMORY = 2 << 20 };
+
+struct chunk {
+    struct job job;
+    struct buffer text;
+    struct line_decoder decoder;
+};
+
+struct text_feed {
+    struct feed feed;
+    struct recoder recoder;
+    struct layouts *layouts;
+    struct matcher *matcher;
+    struct buffer unread; /* the start of the next chunk */
+    bool begun, input_ended;
+    /* A failure to read waits its turn, so that it is told with its line and after earlier faults. */
+    bool broken;
+    struct error breakage;
+
+    struct chunk chunks[CHUNK_LIMIT];
+    size_t chunk_count, oldest, busy;
+    bool oldest_fed;
+    int64_t lines_before; /* of the oldest chunk */
+};
+
+static void decode_chunk(struct job *job)
+{
+    line_decoder_run(&((struct chunk *)job)->decoder);
+}
+
+static int read_more(struct text_feed *text, struct error *error)
+{
+    struct buffer *unread = &text->unread;
+    size_t wanted = unread->length + 4 <= CHUNK_SIZE ? CHUNK_SIZE - unread->length : unread->length;
+    char *room = buffer_room(unread, wanted + LINE_PADDING + 1);
+    if (!room)
+        return fail_memory(error);
+    ssize_t size = recoder_read(&text->recoder, room, wanted, error);
+    if (size < 0)
+        return -1;
+    unread->length += (size_t)size;
+    text->input_ended = size == 0;
+    if (text->input_ended && unread->length && unread->bytes[unread->length - 1] != '\n')
+        unread->bytes[unread->length++] = '\n';
+    memset(unread->bytes + unread->length, '\n', LINE_PADDING);
+    return 0;
+}
+
+static bool has_full_chunk(const struct text_feed *text)
+{
+    return text->input_ended || text->unread.length + 4 > CHUNK_SIZE;
+}
+
+/* Sets `size` to that of the next chunk, which is 0 at the end or if it would have to wait. */
+static int gather(struct text_feed *text, bool may_wait, size_t *size, struct error *error)
+{
+    for (;;) {
+        bool ready = input_ready(text->recoder.input);
+        *size = text->input_ended ? text->unread.length : 0;
+        if (!text->input_ended && (has_full_chunk(text) || !ready) &&
+            lines_complete(&text->layouts->notation, text->matcher, buffer_text(&text->unread), size, error))
+            return -1;
+        if (*size || text->input_ended || (!ready && !may_wait))
+            return 0;
+        if (text->unread.length > RECORD_SIZE_LIMIT)
+            return fail(error, "a record is longer than %d MB; is this text, and is every quote closed?",
+                        RECORD_SIZE_LIMIT >> 20);
+        if (read_more(text, error))
+            return -1;
+    }
+}
+
+/* The chunk takes the buffer, and what follows its last record moves to the chunk's old one. */
+static int submit(struct text_feed *text, size_t size, struct error *error)
+{
+    struct chunk *chunk = &text->chunks[(text->oldest + text->busy) % text->chunk_count];
+    struct buffer rest = chunk->text;
+    if (rest.capacity > CHUNK_MEMORY)
+        buffer_release(&rest);
+    chunk->text = text->unread;
+    rest.length = 0;
+    char *room = buffer_room(&rest, chunk->text.length - size + LINE_PADDING);
+    text->unread = rest;
+    if (!room)
+        return fail_memory(error);
+    text->unread.length = chunk->text.length - size;
+    memcpy(room, chunk->text.bytes + size, text->unread.length + LINE_PADDING);
+    chunk->decoder.at = chunk->text.bytes;
+    chunk->decoder.limit = chunk->text.bytes + size;
+    chunk->decoder.line = 0;
+    text->busy++;
+    workers_submit(text->feed.machine->run->workers, &chunk->job);
+    return 0;
+}
+
+static void read_ahead(struct text_feed *text, bool may_wait)
+{
+    size_t size = 1;
+    while (size && !text->broken && text->busy < text->chunk_count) {
+        text->broken = gather(text, may_wait && text->busy == 0, &size, &text->breakage) ||
+                       (size && submit(text, size, &text->breakage));
+        /* One huge record at a time is enough. */
+        if (size > CHUNK_MEMORY)
+            return;
+    }
+}
+
+static void drop_start(struct text_feed *text, size_t size)
+{
+    text->unread.length -= size;
+    memmove(text->unread.bytes, text->unread.bytes + size, text->unread.length + LINE_PADDING);
+}
+
+static int skip_lines(struct text_feed *text, struct error *error)
+{
+    for (int64_t left = text->layouts->notation.syntax->skipped_lines;
+         left && !(text->input_ended && !text->unread.length);) {
+        if (!text->unread.length && read_more(text, error))
+            return -1;
+        size_t size = 0;
+        for (; left && size < text->unread.length; size++)
+            left -= text->unread.bytes[size] == '\n';
+        drop_start(text, size);
+        text->lines_before = text->layouts->notation.syntax->skipped_lines - left;
+    }
+    return 0;
+}
+
+static int begin(struct text_feed *text)
+{
+    struct machine *machine = text->feed.machine;
+    struct error *error = machine->error;
+    if (skip_lines(text, error))
+        return -1;
+    if (text->layouts->notation.syntax->header == HEADER_NONE)
+        return layouts_finish(text->layouts, NULL, 0, machine->settings, error);
+    do {
+        if (read_more(text, error))
+            return -1;
+    } while (!has_full_chunk(text));
+    struct header header;
+    int status = header_read(text->layouts, buffer_text(&text->unread), machine->settings, &header, error);
+    machine->position.number = text->lines_before + (status ? header.lines : 1);
+    if (status)
+        return error->kind == ERROR_USAGE ? -1 : machine_reject(machine, NULL);
+    machine_count(machine, FINDING_LEFT_OUT, "lines above the header are left out", (uint64_t)header.titles);
+    if (header.doubt)
+        report_note(machine->run->report, "%s", header.doubt);
+    text->lines_before += header.lines;
+    drop_start(text, header.size);
+    return 0;
+}
+
+static void report_tally(struct text_feed *text, struct tally tally, enum finding_level level,
+                         const char *what)
+{
+    text->feed.machine->position.number = text->lines_before + tally.first_line;
+    if (tally.count)
+        machine_count(text->feed.machine, level, what, tally.count);
+}
+
+static const char unmatched_lines[] = "lines fit no record, and are left out";
+
+static enum feed_status hand_over(struct text_feed *text, const struct line_decoder *decoder)
+{
+    struct machine *machine = text->feed.machine;
+    report_tally(text, decoder->surplus, FINDING_REPAIRED,
+                 "lines have more cells than their layout declares");
+    report_tally(text, decoder->unmatched, FINDING_LEFT_OUT, unmatched_lines);
+    machine->position_base = text->lines_before;
+    machine_feed(machine, text->feed.source->records, decoder->cells, decoder->cell_count);
+    return FEED_GAVE;
+}
+
+static int refuse_line(struct text_feed *text, struct line_decoder *decoder)
+{
+    struct machine *machine = text->feed.machine;
+    bool ignored = text->layouts->notation.syntax->ignores_unmatched;
+    machine->position.number = text->lines_before + decoder->line + 1;
+    if (decoder->mismatch.fault == FAULT_FATAL) {
+        *machine->error = decoder->error;
+        return machine_reject(machine, &text->feed.source->declaration->place);
+    }
+    decoder->at = decoder->after_stop;
+    decoder->line += decoder->stopped_lines;
+    struct buffer cause = {0};
+    int status = 0;
+    if (decoder->mismatch.fault == FAULT_UNKNOWN) {
+        buffer_printf(&cause, "%.*s records are not described, and are left out",
+                      TEXT_ARGUMENTS(decoder->mismatch.layout->name));
+        machine_count(machine, FINDING_LEFT_OUT, buffer_string(&cause), 1);
+    } else if (ignored && !machine->explanation) {
+        machine_count(machine, FINDING_LEFT_OUT, unmatched_lines, 1);
+    } else {
+        const struct place *described = mismatch_explain(decoder, &cause);
+        machine_refuse(machine, "%s", buffer_string(&cause));
+        status = machine_reject(machine, described);
+    }
+    buffer_release(&cause);
+    return status;
+}
+
+/* A line that stopped a worker may fit a layout that has been declared since, so it is tried again. */
+static enum feed_status continue_chunk(struct text_feed *text, struct line_decoder *decoder)
+{
+    line_decoder_run(decoder);
+    if (decoder->stopped && decoder->cell_count == 0 && refuse_line(text, decoder))
+        return FEED_FAILED;
+    return hand_over(text, decoder);
+}
+
+static enum feed_status next_records(struct feed *feed, bool may_wait)
+{
+    struct text_feed *text = (struct text_feed *)feed;
+    struct machine *machine = feed->machine;
+    if (!text->begun && begin(text))
+        return FEED_FAILED;
+    text->begun = true;
+    struct line_decoder *oldest = &text->chunks[text->oldest].decoder;
+    if (text->oldest_fed && oldest->at < oldest->limit)
+        return continue_chunk(text, oldest);
+    if (text->oldest_fed) {
+        text->lines_before += oldest->line;
+        text->oldest = (text->oldest + 1) % text->chunk_count;
+        text->busy--;
+    }
+    read_ahead(text, may_wait);
+    text->oldest_fed = text->busy > 0;
+    if (text->busy == 0 && text->broken) {
+        *machine->error = text->breakage;
+        machine->position.number = text->lines_before + 1;
+        bool is_placed =
+            strncmp(text->breakage.text, machine->position.file, strlen(machine->position.file)) == 0;
+        return is_placed ? FEED_FAILED : machine_reject(machine, NULL);
+    }
+    if (text->busy == 0)
+        return text->input_ended ? FEED_ENDED : FEED_WOULD_WAIT;
+    struct chunk *chunk = &text->chunks[text->oldest];
+    workers_wait(machine->run->workers, &chunk->job);
+    machine->credit += STEPS_A_BYTE * chunk->text.length;
+    return hand_over(text, &chunk->decoder);
+}
+
+static void destroy_text(struct feed *feed)
+{
+    struct text_feed *text = (struct text_feed *)feed;
+    for (struct chunk *chunk = text->chunks; chunk < text->chunks + text->chunk_count; chunk++) {
+        workers_wait(feed->machine->run->workers, &chunk->job);
+        line_decoder_release(&chunk->decoder);
+        buffer_release(&chunk->text);
+    }
+    feed->machine->layouts = NULL;
+    layouts_destroy(text->layouts);
+    matcher_destroy(text->matcher);
+    buffer_release(&text->unread);
+    free(text);
+}
+
+static void prepare_chunks(struct text_feed *text)
+{
+    const struct machine *machine = text->feed.machine;
+    const struct source_plan *source = text->feed.source;
+    size_t affordable = 1 + machine->run->memory / 8 / CHUNK_MEMORY,
+           useful = machine->run->threads > 1 ? 2 * machine->run->threads + 2 : 1;
+    text->chunk_count = useful < affordable ? useful : affordable;
+    text->chunk_count = text->chunk_count < CHUNK_LIMIT ? text->chunk_count : CHUNK_LIMIT;
+    bool passes = source->declaration->source->ignores_unmatched && !machine->explanation;
+    for (size_t i = 0; i < source->record_count; i++)
+        passes &= !source->records[i].declaration->is_declared;
+    for (struct chunk *chunk = text->chunks; chunk < text->chunks + text->chunk_count; chunk++) {
+        chunk->job.run = decode_chunk;
+        chunk->decoder.layouts = text->layouts;
+        chunk->decoder.passes_unmatched = passes;
+    }
+}
+
+struct feed *text_feed_create(struct machine *machine, const struct source_plan *source, struct input *input)
+{
+    struct text_feed *text =
+        feed_allocate(sizeof *text, (struct feed){next_records, destroy_text, machine, source});
+    if (!text)
+        return NULL;
+    text->matcher = matcher_create();
+    if (text->matcher)
+        text->layouts = layouts_create(source, machine->error);
+    else
+        fail_memory(machine->error);
+    if (!text->layouts || recoder_open(&text->recoder, input, machine->error)) {
+        destroy_text(&text->feed);
+        return NULL;
+    }
+    prepare_chunks(text);
+    machine->layouts = text->layouts;
+    machine->position = (struct position){input_name(input), 1, false};
+    return &text->feed;
+}

@@ -1,0 +1,293 @@
+#include "tdl/sources/text/header.h"
+
+#include "base/escape.h"
+#include "tdl/sources/text/convert.h"
+
+const char *const header_separators[] = {",", ";", "\t", "|", NULL};
+
+struct candidate {
+    const char *separator;
+    const char *begin, *end;
+    const struct record_plan *plan;
+    size_t score; /* a complete match beats any other, then named fields count, then cells */
+    bool complete;
+};
+
+struct search {
+    struct layouts *layouts;
+    struct text sample;
+    struct settings settings;
+    struct scratch scratch;
+    struct candidate best;
+};
+
+struct column *header_split(const struct notation *notation, const char **at, const char *limit,
+                            struct scratch *scratch, size_t *count)
+{
+    struct notation single = *notation;
+    struct record_extent extent = {limit, 1, true};
+    struct error unused;
+    single.continuation = NULL;
+    if (lines_measure(&single, NULL, *at, limit, &extent, &unused))
+        return NULL;
+    struct cell_cursor cursor = {*at, extent.end - (extent.end > *at && extent.end[-1] == '\r')};
+    size_t room = (size_t)(cursor.end - cursor.at) + 1;
+    room = room < HEADER_COLUMN_LIMIT ? room : HEADER_COLUMN_LIMIT;
+    struct column *columns = scratch_take(scratch, room * sizeof *columns);
+    *at = extent.end < limit ? extent.end + 1 : limit;
+    /* A header is sometimes written as a comment. */
+    if (notation->comment.length &&
+        text_starts_with((struct text){cursor.at, (size_t)(cursor.end - cursor.at)}, notation->comment))
+        cursor.at += notation->comment.length;
+    struct text cell;
+    for (*count = 0;
+         columns && *count < room && lines_next_cell(notation, &cursor, scratch, &cell) != CELL_NONE;
+         ++*count)
+        columns[*count] = (struct column){text_trim(cell), text_of("")};
+    return columns;
+}
+
+static void judge(struct search *search, struct candidate candidate, const struct column *columns,
+                  size_t count)
+{
+    const struct source_plan *source = search->layouts->source;
+    for (const struct record_plan *plan = source->records; plan < source->records + source->record_count;
+         plan++) {
+        size_t found = 0;
+        if (plan->pattern || plan->declaration->is_declared)
+            continue;
+        for (size_t i = 0; i < plan->field_count; i++)
+            found += layouts_find_column(&plan->fields[i], columns, count, search->settings) >= 0;
+        candidate.plan = plan;
+        candidate.complete = found && !layouts_lacking(plan, columns, count, search->settings);
+        candidate.score = (size_t)candidate.complete << 30 | found << 16 | (candidate.complete ? 0 : count);
+        if (candidate.score > search->best.score)
+            search->best = candidate;
+    }
+}
+
+static void use_separator(struct layouts *layouts, const char *separator)
+{
+    notation_init(&layouts->notation, layouts->notation.syntax, separator, layouts->source->continuation);
+}
+
+static int try_separator(struct search *search, const char *separator)
+{
+    const char *at = search->sample.bytes, *limit = at + search->sample.length;
+    use_separator(search->layouts, separator);
+    for (int line = 0; line < HEADER_LINE_LIMIT && at < limit; line++) {
+        struct candidate candidate = {.separator = separator, .begin = at};
+        size_t count = 0;
+        scratch_rewind(&search->scratch, 0);
+        const struct column *columns =
+            header_split(&search->layouts->notation, &at, limit, &search->scratch, &count);
+        if (!columns)
+            return -1;
+        candidate.end = at;
+        judge(search, candidate, columns, count);
+    }
+    return 0;
+}
+
+static int find_best(struct search *search)
+{
+    const struct source_syntax *syntax = search->layouts->notation.syntax;
+    if (!syntax->finds_separator)
+        return try_separator(search, syntax->separator);
+    for (const char *const *separator = header_separators; *separator; separator++)
+        if (try_separator(search, *separator))
+            return -1;
+    return search->best.complete ? 0 : try_separator(search, NULL);
+}
+
+static bool is_numeric(const struct field_plan *field)
+{
+    return field->kind == KIND_DECIMAL || field->kind == KIND_TIME || field->kind == KIND_DURATION;
+}
+
+/* What the first rows show. */
+struct habits {
+    unsigned marks;  /* a bit for each decimal_mark seen */
+    unsigned orders; /* the date_orders that suit every date */
+};
+
+static int observe_habits(struct search *search, const struct column *header, size_t header_count,
+                          struct habits *habits)
+{
+    const struct notation *notation = &search->layouts->notation;
+    const struct record_plan *plan = search->best.plan;
+    const char *at = search->best.end, *limit = search->sample.bytes + search->sample.length;
+    size_t mark = scratch_mark(&search->scratch), count = 0;
+    for (int line = 0; line < 10 * HEADER_LINE_LIMIT && at < limit; line++) {
+        scratch_rewind(&search->scratch, mark);
+        const struct column *cells = header_split(notation, &at, limit, &search->scratch, &count);
+        if (!cells)
+            return -1;
+        for (const struct field_plan *field = plan->fields; field < plan->fields + plan->field_count;
+             field++) {
+            ptrdiff_t column =
+                is_numeric(field) ? layouts_find_column(field, header, header_count, search->settings) : -1;
+            if (column < 0 || (size_t)column >= count)
+                continue;
+            unsigned orders = date_orders(cells[column].name);
+            habits->orders &= orders ? orders : ~0U;
+            habits->marks |= 1U << convert_find_mark(cells[column].name);
+        }
+    }
+    return 0;
+}
+
+/* Semicolons come with decimal commas, so there 1,234 is taken for one unless a point says otherwise. */
+static void adopt_habits(struct notation *notation, struct habits habits, struct header *header)
+{
+    bool unproven =
+        text_is(notation->separator, ";") && !(habits.marks & (1U << MARK_POINT | 1U << MARK_COMMA));
+    bool likely = unproven && habits.marks >> MARK_MAYBE_COMMA & 1;
+    notation->decimal_comma = notation->regional_numbers && (habits.marks >> MARK_COMMA & 1 || likely);
+    if (likely)
+        header->doubt = "in numbers such as 1,234 the comma is taken to stand before decimals";
+    else if (unproven && habits.marks >> MARK_MAYBE_POINT & 1)
+        header->doubt = "in numbers such as 1.234 the point is taken to stand before decimals, not thousands";
+    if (habits.orders == DATE_ORDER_DAY_FIRST || habits.orders == DATE_ORDER_MONTH_FIRST)
+        notation->date_order = (enum date_order)habits.orders;
+}
+
+static int adopt_date_setting(struct notation *notation, struct settings settings, struct error *error)
+{
+    const char *order = settings_find(settings, text_of("set"), text_of("dates"));
+    if (!order)
+        return 0;
+    if (strcmp(order, "day-first") != 0 && strcmp(order, "month-first") != 0)
+        return fail_usage(error, "--set dates takes day-first or month-first");
+    notation->date_order = *order == 'd' ? DATE_ORDER_DAY_FIRST : DATE_ORDER_MONTH_FIRST;
+    return 0;
+}
+
+static int refuse_lacking(const struct search *search, const struct column *columns, size_t count,
+                          struct error *error)
+{
+    const struct record_plan *plan = search->best.plan;
+    const struct field_plan *field = layouts_lacking(plan, columns, count, search->settings);
+    const struct field_syntax *syntax = field ? field->syntax : plan->fields->syntax;
+    const char *name = syntax->name ? syntax->name : "_";
+    struct buffer list = {0};
+    for (size_t i = 0; i < count && list.length < 600; i++) {
+        buffer_append_string(&list, i ? ", " : "");
+        escape_terminal(&list, (struct text){columns[i].name.bytes,
+                                             columns[i].name.length < 60 ? columns[i].name.length : 60});
+    }
+    fail(error, "the header has no column for `%s`; it has: %s. Choose one with --column %s=HEADER (%s:%u)",
+         name, buffer_string(&list), name, syntax->place.script->name, syntax->place.line);
+    buffer_release(&list);
+    return -1;
+}
+
+static int refuse_repeats(const struct search *search, const struct column *columns, size_t count,
+                          struct error *error)
+{
+    const struct record_plan *plan = search->best.plan;
+    for (const struct field_plan *field = plan->fields; field < plan->fields + plan->field_count; field++) {
+        const char *name = field->syntax->name;
+        ptrdiff_t found = layouts_find_column(field, columns, count, search->settings);
+        bool numbered = field->syntax->columns && field->syntax->columns->literal.kind != CELL_TEXT;
+        if (found < 0 || !name || numbered ||
+            settings_find(search->settings, text_of("column"), text_of(name)))
+            continue;
+        for (size_t other = (size_t)found + 1; other < count; other++)
+            if (text_equals(columns[other].name, columns[found].name))
+                return fail(error,
+                            "columns %td and %zu have the same header; choose one with --column %s=NUMBER",
+                            found + 1, other + 1, name);
+    }
+    return 0;
+}
+
+static int refuse_unknown_settings(const struct search *search, struct error *error)
+{
+    const struct source_plan *source = search->layouts->source;
+    for (size_t index = 0; index < search->settings.count; index++) {
+        const struct read_setting *setting = &search->settings.items[index];
+        bool known = strcmp(setting->option, "column") != 0 || source->declaration->name;
+        for (const struct record_plan *plan = source->records; plan < source->records + source->record_count;
+             plan++)
+            for (size_t i = 0; i < plan->field_count; i++)
+                known |= plan->fields[i].syntax->name && plan->fields[i].kind != KIND_OTHERS &&
+                         settings_find((struct settings){setting, 1}, text_of("column"),
+                                       text_of(plan->fields[i].syntax->name));
+        if (!known)
+            return fail_usage(error, "--column %s names no field of the description; write FIELD=HEADER",
+                              setting->text);
+    }
+    return 0;
+}
+
+static void count_lines(const struct search *search, struct header *header)
+{
+    const struct notation *notation = &search->layouts->notation;
+    for (const char *at = search->sample.bytes; at < search->best.end; header->lines++) {
+        const char *end = memchr(at, '\n', (size_t)(search->best.end - at) + 1);
+        struct text line = {at, (size_t)(end - at)};
+        bool comment = notation->comment.length && text_starts_with(line, notation->comment);
+        header->titles += at < search->best.begin && !comment && !text_starts_with(line, text_of("sep=")) &&
+                          !lines_at_end(notation, (struct cell_cursor){at, end});
+        at = end + 1;
+    }
+    header->size = (size_t)(search->best.end - search->sample.bytes);
+}
+
+static int keep(struct layouts *layouts, struct text *text)
+{
+    text->bytes = arena_copy(&layouts->arena, *text);
+    return text->bytes ? 0 : -1;
+}
+
+static int adopt_best(struct search *search, struct header *header, struct error *error)
+{
+    struct layouts *layouts = search->layouts;
+    const char *at = search->best.begin;
+    size_t count = 0;
+    count_lines(search, header);
+    struct column *columns =
+        header_split(&layouts->notation, &at, search->best.end, &search->scratch, &count);
+    if (!columns)
+        return fail_memory(error);
+    if (!search->best.complete)
+        return refuse_lacking(search, columns, count, error);
+    if (refuse_repeats(search, columns, count, error))
+        return -1;
+    layouts->header =
+        text_trim((struct text){search->best.begin, (size_t)(search->best.end - search->best.begin)});
+    struct habits habits = {.orders = ~0U};
+    int status = keep(layouts, &layouts->header) || observe_habits(search, columns, count, &habits);
+    adopt_habits(&layouts->notation, habits, header);
+    if (adopt_date_setting(&layouts->notation, search->settings, error))
+        return -1;
+    for (size_t i = 0; i < count && status == 0; i++)
+        status = keep(layouts, &columns[i].name);
+    return status ? fail_memory(error) : layouts_finish(layouts, columns, count, search->settings, error);
+}
+
+static int search_header(struct search *search, struct header *header, struct error *error)
+{
+    struct layouts *layouts = search->layouts;
+    if (refuse_unknown_settings(search, error))
+        return -1;
+    if (find_best(search))
+        return fail_memory(error);
+    if (search->best.plan)
+        use_separator(layouts, search->best.separator);
+    bool optional = layouts->notation.syntax->header == HEADER_OPTIONAL;
+    if (search->best.complete || (search->best.plan && search->best.plan->field_count && !optional))
+        return adopt_best(search, header, error);
+    return layouts_finish(layouts, NULL, 0, search->settings, error);
+}
+
+int header_read(struct layouts *layouts, struct text sample, struct settings settings, struct header *header,
+                struct error *error)
+{
+    struct search search = {.layouts = layouts, .sample = sample, .settings = settings};
+    *header = (struct header){0};
+    int status = search_header(&search, header, error);
+    scratch_release(&search.scratch);
+    return status;
+}
