@@ -1,5 +1,5 @@
-libcore_la_SOURCES += formats/losses.c
-libcore_la_SOURCES += formats/losses.h
+libcore_la_SOURCES += formats/common/losses.c
+libcore_la_SOURCES += formats/common/losses.h
 libcore_la_SOURCES += formats/choose.c
 libcore_la_SOURCES += formats/choose.h
 libcore_la_SOURCES += formats/read.c
@@ -8,6 +8,9 @@ libcore_la_SOURCES += formats/write.c
 libcore_la_SOURCES += formats/write.h
 
 dist_descriptions_DATA += formats/alog/alog.tdl
+dist_descriptions_DATA += formats/common/gpu.tdl
+dist_descriptions_DATA += formats/common/meanings.tdl
+dist_descriptions_DATA += formats/common/mpi.tdl
 dist_descriptions_DATA += formats/csv/csv.tdl
 dist_descriptions_DATA += formats/ftrace/ftrace.tdl
 dist_descriptions_DATA += formats/litl/litl.tdl

@@ -5,11 +5,31 @@
 #include "model/source.h"
 
 /* Zeroed options write the stream to standard output, or the text form if that is a terminal. */
+enum view_reading {
+    VIEW_STATE,
+    VIEW_STACKED, /* a value enters and 0 leaves */
+    VIEW_LAST,    /* a value holds until the next event */
+    VIEW_NEXT,    /* a value holds since the previous event */
+};
+
+/* A timeline, written as TRACE.NAME.cfg. */
+struct timeline_view {
+    const char *name;
+    const char *title;
+    enum view_reading reading;
+    uint32_t type, type_count; /* consecutive event types; a count of 0 is as 1 */
+    bool is_gradient;          /* or else coloured by code */
+    double minimum, maximum;   /* if they are equal, Paraver finds the range */
+};
+
 struct write_options {
     const char *path;      /* NULL or "-" is standard output */
     const char *format;    /* a writer's name; NULL goes by the suffix of `path` */
     const char *pcf, *row; /* where Paraver's companions go, if not beside `path` */
     bool one_sided;        /* Paraver also gets RMA and GPU copies as communications */
+    /* For a format that has views: more of them. A type that one of these shows gets no other. */
+    const struct timeline_view *views;
+    size_t view_count;
 };
 
 /* Refuses what write_trace would refuse whatever the trace, so that it need not be read first. */

@@ -110,3 +110,6 @@ libcore_la_SOURCES += tdl/values/pattern.c
 else
 libcore_la_SOURCES += tdl/values/pattern_absent.c
 endif
+libcore_la_SOURCES += tdl/meanings.c
+libcore_la_SOURCES += tdl/meanings.h
+libcore_la_SOURCES += tdl/compiler/table.c

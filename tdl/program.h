@@ -29,6 +29,7 @@ enum opcode {
     OP_LOOKUP_2,        /* keys b and c */
     OP_LOOKUP_3,        /* keys b, c and d */
     OP_PUT_1,           /* c under key b in table `detail`; the plan is the call that does it in any case */
+    OP_FIELD,           /* number `detail` of the row in b */
     OP_FIRST_ROW,       /* as OP_NEXT_ROW from the start, but jumps if there is none */
     OP_NEXT_ROW,     /* of list b, counted in c, to `detail` registers from a; jumps back if there is one */
     OP_APPEND,       /* b to list a */
@@ -43,8 +44,8 @@ enum opcode {
     OP_LAYOUT,       /* the rules have ended */
 };
 
-/* In OP_FIRST_ROW and OP_NEXT_ROW, a register d says that the loop starts by looking up a channel and giving
- * it that column, and has no more to do for a counter. Such rows are then taken without running the loop. */
+/* For `attach ... for`, OP_FIRST_ROW and OP_NEXT_ROW have the attached column in d, and the loop starts with
+ * the lookup of the channel. Readings of counters are then taken without running the loop. */
 struct instruction {
     uint16_t opcode, detail;
     uint32_t a, b, c, d;
@@ -66,10 +67,12 @@ enum {
     TYPE_CHANNEL = 1 << CELL_CHANNEL,
     TYPE_VALUE = 1 << CELL_VALUE,
     TYPE_COMMUNICATOR = 1 << CELL_COMMUNICATOR,
+    /* A table's row. It travels as text: its cells, and then the bytes of those that are text. */
+    TYPE_ROW = 1 << CELL_KIND_COUNT,
     TYPE_NUMBER = TYPE_INTEGER | TYPE_DECIMAL,
     TYPE_QUANTITY = TYPE_NUMBER | TYPE_TIME,
     TYPE_HANDLE = TYPE_CONTAINER | TYPE_CHANNEL | TYPE_VALUE | TYPE_COMMUNICATOR,
-    TYPE_ANY = TYPE_QUANTITY | TYPE_TEXT | TYPE_HANDLE, /* but a list */
+    TYPE_ANY = TYPE_QUANTITY | TYPE_TEXT | TYPE_HANDLE, /* but a list or a row */
 };
 
 struct span {
@@ -165,6 +168,7 @@ struct program {
     struct clock clock;
     bool clock_assumed, counts_nanoseconds;
     bool uses_lanes, tracks_stacks, explains;
+    bool yields_to_mpi; /* the activity that it gives to an MPI call is only a default */
 
     struct owned_pattern *patterns;
     struct arena arena;

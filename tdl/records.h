@@ -41,6 +41,7 @@ enum record_field_type {
     RECORD_NUMBER,  /* an integer or a decimal */
     RECORD_TEXT,
     RECORD_ANY,
+    RECORD_HANDLE,
     RECORD_LIST,
 };
 

@@ -34,7 +34,7 @@ static int name_counters(struct chrome_lanes *lanes, const struct rows *rows)
 /* Messages start in calls and regions, so those come before flat states and second views. */
 static bool is_aside(const struct channel *channel)
 {
-    return channel->flags & (CHANNEL_STATE_RECORDS | CHANNEL_DERIVED);
+    return channel->flags & (CHANNEL_ACTIVITIES | CHANNEL_DERIVED);
 }
 
 static bool comes_before(const struct track_key *a, const struct track_key *b,

@@ -7,11 +7,12 @@
 #include "base/array.h"
 #include "base/escape.h"
 #include "formats/chrome/lanes.h"
-#include "formats/losses.h"
+#include "formats/common/losses.h"
 #include "io/output.h"
 #include "layout/rows.h"
 #include "layout/survey.h"
 #include "model/spell.h"
+#include "stages/collectives.h"
 #include "stages/observe.h"
 #include "stages/order.h"
 #include "stages/prefetch.h"
@@ -319,6 +320,7 @@ int write_chrome(struct source *source, const struct write_options *options, str
     struct outputs *outputs = outputs_create(source->run, error);
     writer.output = outputs ? outputs_add(outputs, options->path, error) : NULL;
     if (writer.output) {
+        source = split_collectives(source, true, error);
         source = split_messages(settle_events(lay_out_events(source, &rows, error), error), error);
         source = prefetch_events(order_events_now(source, error), error);
         writer.rows = rows;

@@ -32,7 +32,8 @@ static const struct {
     [PAJE_LINK_TYPE] = {"DefineLinkType",
                         {NAMING, "StartContainerType string", "EndContainerType string", "OneSided int"}},
     [PAJE_VALUE] = {"DefineEntityValue",
-                    {NAMING, "Color color", "Activity string", "Construct string", "Wiring int"}},
+                    {NAMING, "Color color", "Paradigm string", "Operation string", "Activity string",
+                     "Wiring int"}},
 };
 
 /* A record and its user fields. Only the used part of `fields` counts as its key. */

@@ -107,8 +107,9 @@ uint32_t paje_value_of(struct paje_types *types, uint32_t type, uint32_t channel
     begin_definition(lines, PAJE_VALUE, alias, type,
                      value ? defined->label : definitions->channels[channel].name);
     paje_colour(lines, defined->colour, alias);
+    paje_word(lines, text_of(paradigm_names[defined->paradigm]));
+    paje_name(lines, defined->operation);
     paje_word(lines, text_of(activity_names[defined->activity]));
-    paje_word(lines, text_of(construct_names[defined->construct]));
     paje_unsigned(lines, (defined->flags & VALUE_WIRING) != 0);
     return alias;
 }

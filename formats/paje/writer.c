@@ -5,13 +5,14 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "formats/losses.h"
+#include "formats/common/losses.h"
 #include "formats/paje/layouts.h"
 #include "formats/paje/types.h"
 #include "io/output.h"
 #include "layout/rows.h"
 #include "layout/survey.h"
 #include "model/spell.h"
+#include "stages/collectives.h"
 #include "stages/observe.h"
 #include "stages/prefetch.h"
 #include "stages/settle.h"
@@ -349,7 +350,7 @@ static int write_all(struct writer *writer, struct source *source, struct error 
 /* The header depends on all events. Laying them out reads them first, and tells of their lives. */
 static struct source *prepare(struct writer *writer, struct source *source, struct error *error)
 {
-    source = split_messages(settle_events(source, error), error);
+    source = split_messages(settle_events(split_collectives(source, true, error), error), error);
     source = observe_events(source, paje_layouts_observe, &writer->layouts, error);
     return prefetch_events(lay_out_events(source, &writer->rows, error), error);
 }

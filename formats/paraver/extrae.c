@@ -2,26 +2,21 @@
 
 #include "base/bits.h"
 
-const struct extrae_state extrae_states[EXTRAE_STATE_COUNT] = {
-    {"Idle", 0x75c3ff},
-    {"Running", 0x0000ff},
-    {"Not created", 0xffffff},
-    {"Waiting a message", 0xff0000},
-    {"Blocking Send", 0xff00ae},
-    {"Synchronization", 0xb30000},
-    {"Test/Probe", 0x00ff00},
-    {"Scheduling and Fork/Join", 0xffff00},
-    {"Wait/WaitAll", 0xeb0000},
-    {"Blocked", 0x00a200},
-    {"Immediate Send", 0xff00ff},
-    {"Immediate Receive", 0x6464b1},
-    {"I/O", 0xacae29},
-    {"Group Communication", 0xff901a},
-    {"Tracing Disabled", 0x02ffb1},
-    {"Others", 0xc0e000},
-    {"Send Receive", 0x424242},
-    {"Memory transfer", 0xff0060},
+const char *const extrae_argument_labels[ARGUMENT_COUNT] = {
+    [ARGUMENT_SENT] = "Send Size in MPI Global OP",
+    [ARGUMENT_RECEIVED] = "Recv Size in MPI Global OP",
+    [ARGUMENT_IS_ROOT] = "Root in MPI Global OP",
+    [ARGUMENT_COMMUNICATOR] = "Communicator in MPI Global OP",
 };
+
+int64_t extrae_type_wanted(const struct channel *channel)
+{
+    if (channel->number != NO_NUMBER)
+        return channel->number;
+    if (channel->argument)
+        return TYPE_FIRST_COLLECTIVE_ARGUMENT + (int)channel->argument - ARGUMENT_SENT;
+    return channel->flags & CHANNEL_REGIONS ? TYPE_USER_FUNCTION : NO_NUMBER;
+}
 
 const struct extrae_construct extrae_constructs[CONSTRUCT_COUNT] = {
     [CONSTRUCT_PARALLEL] = {TYPE_PARALLEL, 3, "REGION (open)", TYPE_PARALLEL_FUNCTION},

@@ -2,12 +2,17 @@
 #ifndef FORMATS_PARAVER_EXTRAE_H
 #define FORMATS_PARAVER_EXTRAE_H
 
-#include "model/mpi.h"
+#include "model/definitions.h"
 
 enum {
     TYPE_FIRST_COUNTER = 42000000,
     TYPE_FIRST_NATIVE_COUNTER = 44000000,
     TYPE_FIRST_UNCORE_COUNTER = 46000000,
+    MPI_TYPE_POINT_TO_POINT = 50000001,
+    MPI_TYPE_COLLECTIVE,
+    MPI_TYPE_OTHER,
+    MPI_TYPE_ONE_SIDED,
+    MPI_TYPE_IO,
     TYPE_FIRST_COLLECTIVE_ARGUMENT = 50100001,
     TYPE_LAST_COLLECTIVE_ARGUMENT = 50100004,
     TYPE_PARALLEL = 60000001,
@@ -18,14 +23,22 @@ enum {
     TYPE_TASK_FUNCTION = 60000023,
 };
 
-struct extrae_state {
-    const char *label;
-    int32_t colour;
+/* Extrae's values for MPI calls are all below this. */
+enum { MPI_VALUE_LIMIT = 300 };
+
+struct extrae_call {
+    uint32_t type;
+    uint32_t value; /* 0 if Extrae has no number for it */
 };
 
-enum { EXTRAE_STATE_COUNT = ACTIVITY_TRANSFER - ACTIVITY_IDLE + 1 };
+/* For an operation such as "MPI_Send". It searches a table: ask once for each value, not for each event. */
+struct extrae_call extrae_mpi_call(const char *operation);
 
-extern const struct extrae_state extrae_states[EXTRAE_STATE_COUNT];
+/* The type that a channel asks for, by its number or by its meaning; or NO_NUMBER. */
+int64_t extrae_type_wanted(const struct channel *channel);
+
+/* The activities from idle to transfer are Extrae's states 0 to 17. */
+enum { EXTRAE_STATE_COUNT = ACTIVITY_TRANSFER - ACTIVITY_IDLE + 1 };
 
 static inline uint32_t extrae_state_of(enum activity activity)
 {
@@ -41,6 +54,9 @@ static inline bool extrae_type_is_argument(int64_t type)
 {
     return type >= TYPE_FIRST_COLLECTIVE_ARGUMENT && type <= TYPE_LAST_COLLECTIVE_ARGUMENT;
 }
+
+/* NULL for no argument. */
+extern const char *const extrae_argument_labels[ARGUMENT_COUNT];
 
 /* For the MPI and OpenMP types that the writer derives; NULL for any other. */
 const char *extrae_type_label(uint32_t type);

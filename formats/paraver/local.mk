@@ -36,3 +36,5 @@ dist_descriptions_DATA += formats/paraver/paraver-labels.tdl
 dist_descriptions_DATA += formats/paraver/paraver-states.tdl
 dist_descriptions_DATA += formats/paraver/paraver-types.tdl
 dist_descriptions_DATA += formats/paraver/paraver.tdl
+dist_descriptions_DATA += formats/paraver/paraver-meanings.tdl
+libcore_la_SOURCES += formats/paraver/extrae_mpi.c

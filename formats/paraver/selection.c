@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "model/mpi.h"
+#include "formats/paraver/extrae.h"
 
 static bool is_in(struct range range, int64_t number)
 {
@@ -41,11 +41,12 @@ static bool selects_event(const struct selection *selection, const struct subjec
     if (selection->discards_events || selection->rule_count == 0)
         return !selection->discards_events;
     const struct channel *channel = &subject->definitions->channels[subject->channel];
-    int64_t type = channel->number;
+    int64_t type = extrae_type_wanted(channel);
     int64_t value = subject->has_number ? subject->number : NO_NUMBER;
-    struct mpi_call call;
-    if (channel->kind == CHANNEL_STATE && !(channel->flags & CHANNEL_VERBATIM) &&
-        mpi_call_find(text_of(subject->definitions->values[subject->value].label), &call)) {
+    const struct value *state = &subject->definitions->values[subject->value];
+    if (channel->kind == CHANNEL_STATE && !(channel->flags & CHANNEL_CODED) &&
+        state->paradigm == PARADIGM_MPI) {
+        struct extrae_call call = extrae_mpi_call(state->operation);
         type = call.type;
         value = call.value;
     }
@@ -61,8 +62,8 @@ static bool selects_event(const struct selection *selection, const struct subjec
 static bool is_state(const struct selection *selection, const struct subject *subject)
 {
     unsigned flags = subject->definitions->channels[subject->channel].flags;
-    if (flags & CHANNEL_VERBATIM)
-        return flags & CHANNEL_STATE_RECORDS;
+    if (flags & CHANNEL_CODED)
+        return flags & CHANNEL_ACTIVITIES;
     return subject->kind == CHANNEL_STATE && (selection->rule_count == 0 || selection->discards_events);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "model/event.h"
+#include "tdl/meanings.h"
 
 static void put_unsigned(struct buffer *out, uint64_t value)
 {
@@ -64,6 +65,8 @@ static void put_channel(struct buffer *out, const struct channel *channel)
     put_signed(out, channel->colour);
     put_unsigned(out, channel->priority);
     put_unsigned(out, channel->outside);
+    put_string(out, channel->identity);
+    put_unsigned(out, channel->argument);
 }
 
 static void put_value(struct buffer *out, const struct value *value)
@@ -74,7 +77,8 @@ static void put_value(struct buffer *out, const struct value *value)
     put_number(out, value->number);
     put_signed(out, value->colour);
     put_unsigned(out, value->activity);
-    put_unsigned(out, value->construct);
+    put_unsigned(out, value->paradigm);
+    put_string(out, value->operation);
 }
 
 static void put_communicator(struct buffer *out, const struct communicator *communicator)
@@ -126,7 +130,7 @@ struct entry entry_take(struct cursor *cursor)
 /* An entry's body while it is read. */
 struct body {
     struct cursor cursor;
-    struct arena *scratch;
+    struct entry_reader *reader;
     bool lacks_memory;
 };
 
@@ -134,7 +138,7 @@ static const char *take_string(struct body *body)
 {
     struct text text = cursor_text(&body->cursor);
     body->cursor.failed |= memchr(text.bytes, 0, text.length) != NULL;
-    const char *string = arena_copy(body->scratch, text);
+    const char *string = arena_copy(&body->reader->scratch, text);
     body->lacks_memory |= !string;
     return string;
 }
@@ -185,7 +189,7 @@ static int take_container(struct definitions *definitions, uint32_t id, struct b
 
 static int take_channel(struct definitions *definitions, uint32_t id, struct body *body, struct error *error)
 {
-    struct channel channel;
+    struct channel channel = blank_channel;
     channel.name = take_string(body);
     channel.unit = take_string(body);
     channel.description = take_string(body);
@@ -196,11 +200,40 @@ static int take_channel(struct definitions *definitions, uint32_t id, struct bod
     channel.colour = cursor_between(&body->cursor, NO_COLOUR, INT32_MAX);
     channel.priority = take_small(body);
     channel.outside = take_small(body);
+    if (body->reader->version > 1) {
+        channel.identity = take_string(body);
+        channel.argument = take_small(body);
+    }
     if (check_body(body, error))
         return -1;
+    /* Version 1 leaves meanings to names and numbers. */
+    if (body->reader->version == 1 && channel.kind < CHANNEL_KIND_COUNT) {
+        channel.flags =
+            (channel.flags & (CHANNEL_CODED - 1)) | (channel.flags & CHANNEL_VERBATIM ? CHANNEL_CODED : 0);
+        channel.precision = channel.flags & CHANNEL_CODED ? channel.precision : blank_channel.precision;
+        if (meanings_complete_channel(&body->reader->meanings, &channel, error))
+            return -1;
+    }
     if (id && channel.kind != definitions->channels[id].kind)
         return fail(error, "channel %" PRIu32 " changes its kind", id);
     return define_channel(definitions, id, &channel, error) ? 0 : -1;
+}
+
+/* Version 1 has only an OpenMP construct, and the activity that it stores for an MPI call means nothing. */
+static int upgrade_value(const struct definitions *definitions, struct body *body, struct value *value,
+                         struct error *error)
+{
+    uint32_t construct = cursor_up_to(&body->cursor, CONSTRUCT_COUNT - 1);
+    bool is_state = value->channel <= definitions->channel_count &&
+                    definitions->channels[value->channel].kind == CHANNEL_STATE;
+    struct value meaning = blank_value;
+    if (check_body(body, error) ||
+        (is_state && meaning_of_label(&body->reader->meanings, value->label, &meaning, error)))
+        return -1;
+    value->paradigm = construct ? PARADIGM_OPENMP : meaning.paradigm;
+    value->operation = construct ? construct_names[construct] : meaning.operation;
+    value->activity = meaning.paradigm == PARADIGM_MPI ? meaning.activity : value->activity;
+    return 0;
 }
 
 static int take_value(struct definitions *definitions, uint32_t id, struct body *body, struct error *error)
@@ -212,7 +245,13 @@ static int take_value(struct definitions *definitions, uint32_t id, struct body 
     value.number = take_number(body);
     value.colour = cursor_between(&body->cursor, NO_COLOUR, INT32_MAX);
     value.activity = take_small(body);
-    value.construct = take_small(body);
+    if (body->reader->version == 1) {
+        if (upgrade_value(definitions, body, &value, error))
+            return -1;
+    } else {
+        value.paradigm = take_small(body);
+        value.operation = take_string(body);
+    }
     return check_body(body, error) || !define_value(definitions, id, &value, error) ? -1 : 0;
 }
 
@@ -220,7 +259,7 @@ static void take_members(struct body *body, struct communicator *communicator)
 {
     /* A member takes a byte at least, which bounds the memory that a count can ask for. */
     uint32_t count = cursor_up_to(&body->cursor, (uint32_t)(body->cursor.end - body->cursor.at));
-    uint32_t *members = arena_allocate(body->scratch, ((size_t)count + 1) * sizeof *members);
+    uint32_t *members = arena_allocate(&body->reader->scratch, ((size_t)count + 1) * sizeof *members);
     body->lacks_memory |= !members;
     for (uint32_t rank = 0; members && rank < count; rank++)
         members[rank] = take_small(body);
@@ -244,7 +283,7 @@ static int take_communicator(struct definitions *definitions, uint32_t id, struc
     return check_body(body, error) || !define_communicator(definitions, id, &communicator, error) ? -1 : 0;
 }
 
-int entry_apply(struct definitions *definitions, const struct entry *entry, struct arena *scratch,
+int entry_apply(struct definitions *definitions, const struct entry *entry, struct entry_reader *reader,
                 struct error *error)
 {
     if (entry->kind >= DEFINITION_KIND_COUNT)
@@ -253,8 +292,8 @@ int entry_apply(struct definitions *definitions, const struct entry *entry, stru
     if (entry->id == 0 || entry->id > count + 1)
         return fail(error, "definition %" PRIu32 " comes after number %" PRIu32, entry->id, count);
     uint32_t id = entry->id <= count ? entry->id : 0;
-    arena_reset(scratch);
-    struct body body = {.cursor = cursor_over(entry->body), .scratch = scratch};
+    arena_reset(&reader->scratch);
+    struct body body = {.cursor = cursor_over(entry->body), .reader = reader};
     switch (entry->kind) {
     case DEFINITION_FACTS:
         return take_facts(definitions, &body, error);

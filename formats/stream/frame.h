@@ -9,10 +9,16 @@
 #define STREAM_MAGIC "\x89TVS\r\n\x1a\n"
 #define FRAME_MARK "TVF"
 
-enum { STREAM_MAGIC_SIZE = 8, STREAM_VERSION = 1, FRAME_MARK_SIZE = 3, FRAME_HEADER_SIZE = 20 };
+enum { STREAM_MAGIC_SIZE = 8, STREAM_VERSION = 2, FRAME_MARK_SIZE = 3, FRAME_HEADER_SIZE = 20 };
 
 /* Readers skip a type that they do not know if it is a lower-case letter. */
-enum frame_type { FRAME_OPENING = 'H', FRAME_DEFINITIONS = 'D', FRAME_EVENTS = 'E', FRAME_END = 'Z' };
+enum frame_type {
+    FRAME_OPENING = 'H',
+    FRAME_DEFINITIONS = 'D',
+    FRAME_EVENTS = 'E',
+    FRAME_INDEX = 'i',
+    FRAME_END = 'Z'
+};
 
 /* A frame is closed once it holds FRAME_TARGET_SIZE. The limits leave room for one more item. */
 enum { FRAME_TARGET_SIZE = 64 << 10, EVENTS_FRAME_LIMIT = 8 << 20, FRAME_LIMIT = 80 << 20 };

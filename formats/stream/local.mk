@@ -4,7 +4,5 @@ libcore_la_SOURCES += formats/stream/entries.h
 libcore_la_SOURCES += formats/stream/frame.c
 libcore_la_SOURCES += formats/stream/frame.h
 libcore_la_SOURCES += formats/stream/read.c
-libcore_la_SOURCES += formats/stream/verify.c
-libcore_la_SOURCES += formats/stream/verify.h
 libcore_la_SOURCES += formats/stream/write.c
 libcore_la_SOURCES += formats/stream/stream.h

@@ -4,8 +4,9 @@
 #include "formats/stream/entries.h"
 #include "formats/stream/frame.h"
 #include "formats/stream/stream.h"
-#include "formats/stream/verify.h"
+#include "model/verify.h"
 #include "model/wire.h"
+#include "tdl/meanings.h"
 
 enum { KNOWN_TRAITS = SOURCE_ORDERED | SOURCE_NESTED | SOURCE_MATCHED, SEARCH_SIZE = 64 << 10 };
 
@@ -13,7 +14,7 @@ struct stream_reader {
     struct source source;
     struct input *input;
     struct verifier verifier;
-    struct arena scratch;
+    struct entry_reader entries;
     uint64_t offset;     /* of the current frame */
     uint32_t serial;     /* that the next frame should have */
     uint64_t bytes_lost; /* bounds the number of definitions that are made up */
@@ -93,7 +94,7 @@ static int read_definitions(struct stream_reader *reader, struct text payload, s
         struct entry entry = entry_take(&cursor);
         int status = cursor.failed ? fail(error, "a definition is malformed") : 0;
         if ((status || entry_fill_gap(definitions, &entry, &reader->bytes_lost, error) ||
-             entry_apply(definitions, &entry, &reader->scratch, error)) &&
+             entry_apply(definitions, &entry, &reader->entries, error)) &&
             tolerate(reader, "definitions of the stream are wrong, and were skipped", 1, error))
             return -1;
     }
@@ -140,6 +141,8 @@ static int read_payload(struct stream_reader *reader, unsigned type, struct text
         reader->ended = true;
         return verify_end(&reader->verifier, error) ? fail_here(reader, error) : 0;
     }
+    if (type == FRAME_INDEX)
+        return 0;
     if (type >= 'a' && type <= 'z') {
         report_count(reader->source.run->report, FINDING_LEFT_OUT,
                      "optional frames of a later travert were skipped", 1, NULL);
@@ -219,7 +222,8 @@ static void stream_destroy(struct source *source)
     struct stream_reader *reader = (struct stream_reader *)source;
     input_close(reader->input);
     verifier_release(&reader->verifier);
-    arena_release(&reader->scratch);
+    arena_release(&reader->entries.scratch);
+    meanings_destroy(reader->entries.meanings);
     definitions_destroy(source->definitions);
     free(reader);
 }
@@ -240,6 +244,7 @@ static int read_opening(struct stream_reader *reader, struct error *error)
 {
     struct frame frame;
     struct text payload;
+    reader->entries.version = STREAM_VERSION;
     enum outcome outcome = peek_frame(reader, &frame, &payload, error);
     if (outcome != FRAME_SOUND)
         return outcome == FRAME_FAILED ? -1 : 0;
@@ -248,13 +253,15 @@ static int read_opening(struct stream_reader *reader, struct error *error)
     uint64_t traits = cursor_unsigned(&cursor);
     if (frame.type != FRAME_OPENING || frame.serial != 0 || cursor.failed)
         return fail(error, "%s: the stream has no opening frame", input_name(reader->input));
-    if (version != STREAM_VERSION)
-        return fail(error, "%s: the stream is of version %" PRIu64 ", and this travert reads version %d",
+    if (version < 1 || version > STREAM_VERSION)
+        return fail(error,
+                    "%s: the stream is of version %" PRIu64 ", and this travert reads versions up to %d",
                     input_name(reader->input), version, STREAM_VERSION);
     /* Of the promises, only that of order survives the loss of events. */
     reader->source.traits =
         (unsigned)(traits & (reader->source.run->keep_going ? SOURCE_ORDERED : KNOWN_TRAITS));
     reader->verifier.traits = reader->source.traits;
+    reader->entries.version = (unsigned)version;
     reader->serial = 1;
     input_skip(reader->input, FRAME_HEADER_SIZE + payload.length);
     return 0;

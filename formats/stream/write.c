@@ -73,8 +73,10 @@ static int write_frames(struct stream_writer *writer, struct source *source, str
     /* The end mark tells the next program that this one succeeded. */
     if (status < 0 || run_check_strict(source->run, error))
         return -1;
+    const char index_offset[8] = {0};
+    buffer_append(&writer->payload, index_offset, sizeof index_offset);
     write_frame(writer, FRAME_END);
-    return 0;
+    return writer->payload.failed ? fail_memory(error) : 0;
 }
 
 int write_stream(struct source *source, const struct write_options *options, struct error *error)

@@ -9,7 +9,8 @@
 /* The words for the bits of each kind's flags, lowest first. */
 static const char *const container_flags[] = {"placed", "joins_child", "unnamed", NULL};
 static const char *const channel_flags[] = {"verbatim",      "state_records", "one_sided", "unnamed",
-                                            "communicators", "derived",       NULL};
+                                            "communicators", "derived",       "coded",     "regions",
+                                            "launches",      "requests",      NULL};
 static const char *const value_flags[] = {"wiring", "unnamed", NULL};
 
 static void spell_out(struct buffer *out, unsigned char byte)
@@ -206,6 +207,8 @@ static void tell_channel(struct text_definitions *defined, uint32_t id, const st
     add_colour(defined, channel->colour);
     add_number(defined, "priority", channel->priority, 0);
     add_choice(defined, "outside", activity_names, channel->outside);
+    add_text(defined, "identity", channel->identity);
+    add_choice(defined, "argument", argument_names, channel->argument);
     add_flags(defined, channel_flags, channel->flags);
 }
 
@@ -217,7 +220,8 @@ static void tell_value(struct text_definitions *defined, uint32_t id, const stru
     add_number(defined, "number", value->number, NO_NUMBER);
     add_colour(defined, value->colour);
     add_choice(defined, "activity", activity_names, value->activity);
-    add_choice(defined, "construct", construct_names, value->construct);
+    add_choice(defined, "paradigm", paradigm_names, value->paradigm);
+    add_text(defined, "operation", value->operation);
     add_flags(defined, value_flags, value->flags);
 }
 

@@ -146,6 +146,45 @@ static void put_link(struct text_writer *writer, const struct event *event)
         put_term(writer, "\t@communicator=", DEFINITION_COMMUNICATOR, link->communicator);
     if (link->owner)
         put_term(writer, "\t@owner=", DEFINITION_CONTAINER, link->owner);
+    if (link->request)
+        put_unsigned(out, "\t@request=", link->request);
+    if (link->peer_request)
+        put_unsigned(out, "\t@peer_request=", link->peer_request);
+}
+
+static void put_collective(struct text_writer *writer, const struct event *event)
+{
+    struct buffer *out = &writer->lines;
+    const struct collective *collective = event_collective(event);
+    buffer_printf(out, "\t%s", collective_operation_names[collective->operation]);
+    put_term(writer, "\t", DEFINITION_COMMUNICATOR, collective->communicator);
+    put_term(writer, "\t", DEFINITION_CONTAINER, collective->root);
+    put_integer(out, "\t", collective->sent);
+    put_integer(out, "\t", collective->received);
+    if (collective->delay)
+        put_integer(out, "\t@physical=", event->time + collective->delay);
+    if (collective->duration != NO_DURATION)
+        put_integer(out, "\t@end=", event->time + collective->delay + collective->duration);
+    if (collective->instance)
+        put_unsigned(out, "\t@instance=", collective->instance);
+    if (collective->request)
+        put_unsigned(out, "\t@request=", collective->request);
+    if (collective->completer)
+        put_term(writer, "\t@completer=", DEFINITION_CONTAINER, collective->completer);
+}
+
+static void put_request(struct text_writer *writer, const struct request *request)
+{
+    struct buffer *out = &writer->lines;
+    put_unsigned(out, "\t", request->id);
+    buffer_printf(out, "\t%s", request_step_names[request->step]);
+    if (request->step != REQUEST_SEND_POSTED)
+        return;
+    put_term(writer, "\t", DEFINITION_CONTAINER, request->peer);
+    put_integer(out, "\t", request->size);
+    put_integer(out, "\t", request->tag);
+    if (request->communicator)
+        put_term(writer, "\t@communicator=", DEFINITION_COMMUNICATOR, request->communicator);
 }
 
 /* Two digits at least, so that the lines of an instant keep their order when they are sorted as text. */
@@ -165,7 +204,7 @@ static void put_event(struct text_writer *writer, const struct event *event)
     put_turn(writer, event);
     put_text(out, text_of("\t"));
     put_text(out, text_of(event_kind_names[event->kind]));
-    if (event->kind > EVENT_DESTROY && event->kind != EVENT_SAMPLE) {
+    if (kind_has_channel(event->kind)) {
         put_term(writer, "\t", DEFINITION_CHANNEL, event->channel);
         put_term(writer, "\t", DEFINITION_VALUE, event->value);
     }
@@ -175,6 +214,10 @@ static void put_event(struct text_writer *writer, const struct event *event)
         put_point(writer, event);
     else if (event_is_link(event))
         put_link(writer, event);
+    else if (event->kind == EVENT_COLLECTIVE)
+        put_collective(writer, event);
+    else if (event->kind == EVENT_REQUEST)
+        put_request(writer, event_request(event));
     for (size_t i = 0; i < event->field_count; i++)
         put_field(writer, event, &event_fields(event)[i]);
     if (event->cpu)
@@ -215,6 +258,13 @@ static void define_references(struct text_writer *writer, const struct event *ev
         feed_up_to(feed, DEFINITION_CONTAINER, link->peer_cpu);
         feed_up_to(feed, DEFINITION_CONTAINER, link->owner);
         feed_up_to(feed, DEFINITION_COMMUNICATOR, link->communicator);
+    } else if (event->kind == EVENT_COLLECTIVE) {
+        feed_up_to(feed, DEFINITION_CONTAINER, event_collective(event)->root);
+        feed_up_to(feed, DEFINITION_CONTAINER, event_collective(event)->completer);
+        feed_up_to(feed, DEFINITION_COMMUNICATOR, event_collective(event)->communicator);
+    } else if (event->kind == EVENT_REQUEST) {
+        feed_up_to(feed, DEFINITION_CONTAINER, event_request(event)->peer);
+        feed_up_to(feed, DEFINITION_COMMUNICATOR, event_request(event)->communicator);
     } else if (event->kind == EVENT_POINT && is_communicator(writer, event->channel, *point_number(event))) {
         feed_up_to(feed, DEFINITION_COMMUNICATOR, (uint32_t)*point_number(event));
     }
@@ -253,7 +303,7 @@ static int write_batch(struct text_writer *writer, const struct batch *batch, st
 
 static int write_all(struct text_writer *writer, struct source *source, struct error *error)
 {
-    buffer_append_string(&writer->lines, "# travert text 1\n");
+    buffer_append_string(&writer->lines, "# travert text 2\n");
     struct batch batch = {0};
     int status = 1;
     while (status > 0) {

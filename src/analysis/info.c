@@ -8,7 +8,6 @@
 #include "base/escape.h"
 #include "base/names.h"
 #include "base/table.h"
-#include "model/mpi.h"
 #include "stages/observe.h"
 #include "stages/stage.h"
 
@@ -229,7 +228,7 @@ static void add_values(struct buffer *out, const struct definitions *definitions
     for (uint32_t id = 1; id <= definitions->value_count; id++) {
         const struct value *value = &definitions->values[id];
         const struct channel *channel = &definitions->channels[value->channel];
-        enum activity activity = channel->kind == CHANNEL_STATE ? value_activity(value) : ACTIVITY_UNKNOWN;
+        enum activity activity = channel->kind == CHANNEL_STATE ? value->activity : ACTIVITY_UNKNOWN;
         table_text(&table, value->label);
         table_text(&table, channel->name);
         add_number(&table, value->number);

@@ -4,6 +4,7 @@
 
 #include "analysis/tallies.h"
 #include "base/table.h"
+#include "stages/collectives.h"
 #include "stages/prefetch.h"
 #include "stages/settle.h"
 
@@ -291,6 +292,7 @@ int tabulate_trace(struct source *source, const struct stats_options *options, s
     struct rows *rows = NULL;
     struct tally *tallies = NULL;
     size_t count = 0;
+    source = split_collectives(source, false, error);
     source = prefetch_events(settle_events(lay_out_events(source, &rows, error), error), error);
     int status = source ? tally_events(source, rows, options->per_container, &tallies, &count, error) : -1;
     if (status == 0) {

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "formats/paraver/trimming.h"
+#include "stages/collectives.h"
 #include "tdl/where.h"
 
 struct options {
@@ -17,6 +18,9 @@ static int filter(struct invocation *invocation, struct error *error)
         return -1;
     enum filter_haste haste = invocation_is_live(invocation) ? FILTER_HOPEFUL : FILTER_PATIENT;
     struct source *source = invocation_read(invocation, invocation->operands[0], error);
+    /* Paraver's filter selects a collective's arguments by their types. */
+    if (options->xml)
+        source = split_collectives(source, true, error);
     int status = write_trace(filter_events(source, criterion, haste, error), &invocation->write, error);
     criterion_destroy(criterion);
     return status;

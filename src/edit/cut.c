@@ -110,7 +110,7 @@ static bool is_state(const struct event *event)
     return event->kind >= EVENT_PUSH && event->kind <= EVENT_INTERVAL;
 }
 
-static inline struct state_stack *use_state_stack(struct cutter *cutter, const struct event *event)
+static inline struct state_stack *use_stack(struct cutter *cutter, const struct event *event)
 {
     struct state_stack *stack = open_states_find(&cutter->open_states, event, cutter->error);
     if (stack && event->time < stack->first_use)
@@ -166,10 +166,10 @@ static int send_ahead(struct cutter *cutter, struct event *event, struct batch *
     if (keep(cutter, out, event))
         return -1;
     if (event->kind == EVENT_INTERVAL)
-        return use_state_stack(cutter, event) ? 0 : -1;
+        return use_stack(cutter, event) ? 0 : -1;
     if (event->kind > EVENT_RESET && !reads_counters(cutter, event))
         return 0;
-    event->flags |= EVENT_GONE_AHEAD;
+    event->is_marked = true; /* it has gone out already, and is only held to be followed */
     return keep(cutter, held, event);
 }
 
@@ -177,17 +177,17 @@ static int deal(struct cutter *cutter, struct event *event, struct batch *out, s
 {
     if (is_irrelevant(cutter, event)) {
         count_if_received(cutter, event);
-        return is_state(event) && !use_state_stack(cutter, event) ? -1 : 0;
+        return is_state(event) && !use_stack(cutter, event) ? -1 : 0;
     }
     if (cutter->options.is_eager && is_certain(cutter, event))
         return send_ahead(cutter, event, out, held);
     return keep(cutter, held, event);
 }
 
-static int divide(struct partial_order *partial_order, struct batch *in, struct batch *out,
-                  struct batch *held, struct error *error)
+static int divide(struct partial_order *order, struct batch *in, struct batch *out, struct batch *held,
+                  struct error *error)
 {
-    struct cutter *cutter = (struct cutter *)partial_order;
+    struct cutter *cutter = (struct cutter *)order;
     if (prepare(cutter, error))
         return -1;
     if (!cutter->has_window) {
@@ -214,7 +214,7 @@ static int follow(struct cutter *cutter, struct event *event)
         return lifetimes_follow(&cutter->lifetimes, event, cutter->error);
     if (!is_state(event))
         return 0;
-    struct state_stack *stack = use_state_stack(cutter, event);
+    struct state_stack *stack = use_stack(cutter, event);
     if (!stack)
         return -1;
     return event_changes_stack(event) && event->time < cutter->end
@@ -224,7 +224,7 @@ static int follow(struct cutter *cutter, struct event *event)
 
 static bool is_state_record(const struct cutter *cutter, const struct event *event)
 {
-    return cutter_definitions(cutter)->channels[event->channel].flags & CHANNEL_STATE_RECORDS;
+    return cutter_definitions(cutter)->channels[event->channel].flags & CHANNEL_ACTIVITIES;
 }
 
 /* Takes an interval that crosses an edge. Clipping can make two equally long, so `edge` keeps the
@@ -281,7 +281,7 @@ static int take_inside(struct cutter *cutter, struct event *event, struct batch 
         return -1;
     if (UNLIKELY(cutter->opening.count) && edge_give(&cutter->opening, event, out, cutter->error))
         return -1;
-    if (cutter->options.is_eager && event->flags & EVENT_GONE_AHEAD && !event_is_link(event))
+    if (event->is_marked)
         return 0;
     if (UNLIKELY(!lies_within(cutter, event))) {
         if (event->kind == EVENT_INTERVAL)
@@ -360,10 +360,9 @@ static int close_cut(struct cutter *cutter, struct batch *out)
     return edge_give(&cutter->closing, NULL, out, cutter->error);
 }
 
-static int proceed(struct partial_order *partial_order, struct batch *in, struct batch *out,
-                   struct error *error)
+static int proceed(struct partial_order *order, struct batch *in, struct batch *out, struct error *error)
 {
-    struct cutter *cutter = (struct cutter *)partial_order;
+    struct cutter *cutter = (struct cutter *)order;
     if (prepare(cutter, error) || take_last_events(cutter, out))
         return -1;
     if (!in)

@@ -37,7 +37,7 @@ static inline void message_fold(struct event *message)
     struct link *link = event_link(message);
     message->kind = EVENT_SEND;
     message->flags |= EVENT_EDGE;
-    link->posting = (uint64_t)link->physical - (uint64_t)message->time;
+    link->delay = (uint64_t)link->physical - (uint64_t)message->time;
     link->physical = message->time;
 }
 
@@ -51,8 +51,8 @@ static inline void message_unfold(struct event *send)
     struct link *link = event_link(send);
     send->kind = EVENT_MESSAGE;
     send->flags &= (uint8_t)~EVENT_EDGE;
-    link->physical = (int64_t)((uint64_t)send->time + link->posting);
-    link->posting = 0;
+    link->physical = (int64_t)((uint64_t)send->time + link->delay);
+    link->delay = 0;
 }
 
 #endif

@@ -6,7 +6,7 @@
 #include "edit/filter/state.h"
 
 /* What has happened to a stack. */
-enum { PILE_KEPT = 1, PILE_REMOVED = 2, PILE_OUT_OF_ORDER = 4, PILE_IN_DOUBT = 7 };
+enum { STACK_KEPT = 1, STACK_REMOVED = 2, STACK_OUT_OF_ORDER = 4, STACK_IN_DOUBT = 7 };
 
 static bool looks_at(const struct filter *filter, unsigned aspects)
 {
@@ -61,8 +61,8 @@ static int judge_entry(struct filter *filter, struct event *entry)
 {
     if (!looks_at(filter, ASPECT_DURATION))
         return judge_event(filter, entry);
-    bool approved = entry->flags & EVENT_APPROVED;
-    entry->flags &= (uint8_t)~EVENT_APPROVED;
+    bool approved = entry->is_marked;
+    entry->is_marked = false;
     return approved;
 }
 
@@ -88,9 +88,9 @@ static bool leave_all(struct state_stack *stack)
 static int check_order(struct filter *filter, struct state_stack *stack, const struct event *event, bool kept)
 {
     stack->marks |=
-        (kept ? PILE_KEPT : PILE_REMOVED) | (event->time < stack->last_use ? PILE_OUT_OF_ORDER : 0);
+        (kept ? STACK_KEPT : STACK_REMOVED) | (event->time < stack->last_use ? STACK_OUT_OF_ORDER : 0);
     stack->last_use = event->time;
-    if (LIKELY(stack->marks != PILE_IN_DOUBT))
+    if (LIKELY(stack->marks != STACK_IN_DOUBT))
         return 0;
     return fail(filter->error,
                 "the states of %s go back in time, so they cannot be filtered from one pipe into another; "
@@ -98,7 +98,7 @@ static int check_order(struct filter *filter, struct state_stack *stack, const s
                 filter_definitions(filter)->containers[event->container].name);
 }
 
-static int sift_state(struct filter *filter, struct event *event, struct batch *out)
+static int filter_state(struct filter *filter, struct event *event, struct batch *out)
 {
     struct state_stack *stack = open_states_find(&filter->open_states, event, filter->error);
     if (!stack)
@@ -120,13 +120,12 @@ static int keep_fields(struct filter *filter, const struct event *event, size_t 
     if (part) {
         part->cpu = event->cpu;
         part->flags = event->flags;
-        const char *texts = (const char *)(event_fields(event) + event->field_count);
-        part = batch_attach(out, part, filter->fields, count, (struct text){texts, event->size});
+        part = batch_attach(out, part, filter->fields, count, event_texts(event));
     }
     return close_gap(filter, gap_before(filter, event), part);
 }
 
-static int sift_fields(struct filter *filter, const struct event *event, struct batch *out)
+static int filter_fields(struct filter *filter, const struct event *event, struct batch *out)
 {
     if (ARRAY_RESERVE(filter->fields, filter->field_capacity, event->field_count))
         return fail_memory(filter->error);
@@ -150,23 +149,23 @@ static bool needs_levels(const struct filter *filter, const struct event *event)
            event_reads(filter_definitions(filter), event, CHANNEL_GAUGE);
 }
 
-static int sift(struct filter *filter, struct event *event, struct batch *out)
+static int filter_event(struct filter *filter, struct event *event, struct batch *out)
 {
     if (needs_levels(filter, event) && latest_readings_follow(&filter->readings, filter_definitions(filter),
                                                               CHANNEL_GAUGE, event, filter->error))
         return -1;
     if (event_changes_stack(event))
-        return sift_state(filter, event, out);
-    if (!event->channel && event->field_count && event->kind > EVENT_DESTROY)
-        return sift_fields(filter, event, out);
+        return filter_state(filter, event, out);
+    if (!event->channel && event->field_count && (event->kind == EVENT_POINT || event->kind == EVENT_SAMPLE))
+        return filter_fields(filter, event, out);
     return carry_out(filter, event, event->kind <= EVENT_DESTROY ? 1 : judge_event(filter, event), out);
 }
 
-static int sift_batch(struct filter *filter, const struct batch *in, struct batch *out)
+static int filter_batch(struct filter *filter, const struct batch *in, struct batch *out)
 {
     FOR_EACH_EVENT(event, in)
     {
-        if (sift(filter, event, out))
+        if (filter_event(filter, event, out))
             return -1;
     }
     return 0;
@@ -231,10 +230,10 @@ static bool must_wait(const struct filter *filter, const struct event *event)
     return !event->channel && needs_levels(filter, event);
 }
 
-static int divide(struct partial_order *partial_order, struct batch *in, struct batch *out,
-                  struct batch *held, struct error *error)
+static int divide(struct partial_order *order, struct batch *in, struct batch *out, struct batch *held,
+                  struct error *error)
 {
-    struct filter *filter = (struct filter *)partial_order;
+    struct filter *filter = (struct filter *)order;
     if (prepare(filter, error) || (!filter->has_begun && begin(filter, in)))
         return -1;
     if (filter->haste == FILTER_PATIENT) {
@@ -244,7 +243,7 @@ static int divide(struct partial_order *partial_order, struct batch *in, struct 
     FOR_EACH_EVENT(event, in)
     {
         if (!must_wait(filter, event)) {
-            if (sift(filter, event, out))
+            if (filter_event(filter, event, out))
                 return -1;
         } else if (!batch_copy(held, event)) {
             return fail_memory(error);
@@ -253,15 +252,14 @@ static int divide(struct partial_order *partial_order, struct batch *in, struct 
     return 0;
 }
 
-static int proceed(struct partial_order *partial_order, struct batch *in, struct batch *out,
-                   struct error *error)
+static int proceed(struct partial_order *order, struct batch *in, struct batch *out, struct error *error)
 {
-    struct filter *filter = (struct filter *)partial_order;
+    struct filter *filter = (struct filter *)order;
     if (prepare(filter, error))
         return -1;
     if (looks_at(filter, ASPECT_DURATION))
         return in ? timing_add(filter, in) : timing_finish(filter);
-    return in ? sift_batch(filter, in, out) : 0;
+    return in ? filter_batch(filter, in, out) : 0;
 }
 
 static int next(struct source *source, struct batch *batch, struct error *error)
@@ -272,7 +270,7 @@ static int next(struct source *source, struct batch *batch, struct error *error)
     int status = backlog_take(&filter->backlog, &filter->timed, error);
     if (status == 0)
         return partial_order_next(source, batch, error);
-    return status < 0 || sift_batch(filter, &filter->timed, batch) ? -1 : 1;
+    return status < 0 || filter_batch(filter, &filter->timed, batch) ? -1 : 1;
 }
 
 static void release(struct stage *stage)

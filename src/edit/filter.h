@@ -53,7 +53,7 @@ enum filter_haste {
 /* Whether an event counts in a gap. The others may be split, come late, or stand in every part of a trace. */
 static inline bool event_takes_turn(const struct event *event)
 {
-    return event->channel && !event_is_link(event) &&
+    return (event->channel || event->kind >= EVENT_COLLECTIVE) && !event_is_link(event) &&
            !(event->kind == EVENT_RESET && event->flags & EVENT_EDGE);
 }
 

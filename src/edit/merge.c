@@ -24,7 +24,7 @@ void merge_destroy(struct merge *merge)
     free(merge->members);
     free(merge->ranks);
     for (size_t kind = 0; kind < DEFINITION_KIND_COUNT; kind++)
-        definition_index_release(&merge->catalogues[kind]);
+        definition_index_release(&merge->indexes[kind]);
     map_release(&merge->numbers);
     free(merge->claims);
     map_release(&merge->latest_claims);

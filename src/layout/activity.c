@@ -2,8 +2,26 @@
 
 #include <stdlib.h>
 
-#include "base/array.h"
-#include "model/mpi.h"
+const struct look activity_looks[ACTIVITY_COUNT] = {
+    [ACTIVITY_IDLE] = {"Idle", 0x75c3ff},
+    [ACTIVITY_RUNNING] = {"Running", 0x0000ff},
+    [ACTIVITY_NOT_CREATED] = {"Not created", 0xffffff},
+    [ACTIVITY_RECEIVING] = {"Waiting a message", 0xff0000},
+    [ACTIVITY_SENDING] = {"Blocking Send", 0xff00ae},
+    [ACTIVITY_SYNCHRONIZING] = {"Synchronization", 0xb30000},
+    [ACTIVITY_PROBING] = {"Test/Probe", 0x00ff00},
+    [ACTIVITY_SCHEDULING] = {"Scheduling and Fork/Join", 0xffff00},
+    [ACTIVITY_WAITING] = {"Wait/WaitAll", 0xeb0000},
+    [ACTIVITY_BLOCKED] = {"Blocked", 0x00a200},
+    [ACTIVITY_POSTING_SEND] = {"Immediate Send", 0xff00ff},
+    [ACTIVITY_POSTING_RECEIVE] = {"Immediate Receive", 0x6464b1},
+    [ACTIVITY_IO] = {"I/O", 0xacae29},
+    [ACTIVITY_COLLECTIVE] = {"Group Communication", 0xff901a},
+    [ACTIVITY_UNTRACED] = {"Tracing Disabled", 0x02ffb1},
+    [ACTIVITY_OTHER] = {"Others", 0xc0e000},
+    [ACTIVITY_EXCHANGING] = {"Send Receive", 0x424242},
+    [ACTIVITY_TRANSFER] = {"Memory transfer", 0xff0060},
+};
 
 /* Equal priorities go by the channel, so that the order of the events plays no part. */
 static bool outranks(const struct activities *activities, uint32_t a, uint32_t b)
@@ -47,7 +65,7 @@ static void prepare(struct activities *activities, const struct definitions *def
     for (uint32_t id = 1; id <= definitions->value_count; id++) {
         const struct value *value = &definitions->values[id];
         if (definitions->channels[value->channel].kind == CHANNEL_STATE)
-            activities->meanings[id] = (uint8_t)value_activity(value);
+            activities->meanings[id] = (uint8_t)value->activity;
     }
     for (uint32_t stack = 1; stack <= activities->tracks->count; stack++)
         enlist(activities, definitions, stack);

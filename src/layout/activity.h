@@ -5,6 +5,14 @@
 #include "layout/rows.h"
 #include "model/open_states.h"
 
+/* As analysts know it from Paraver. Unknown and inherited activities have none. */
+struct look {
+    const char *label;
+    int32_t colour;
+};
+
+extern const struct look activity_looks[ACTIVITY_COUNT];
+
 struct doing {
     enum activity activity; /* never ACTIVITY_INHERITED */
     uint32_t value;         /* the state that says so, or 0; it names an ACTIVITY_UNKNOWN */

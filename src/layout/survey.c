@@ -145,9 +145,10 @@ bool survey_nests_at(const struct survey *survey, const struct definitions *defi
     for (uint32_t i = 1; i <= survey->stacks.count; i++) {
         const struct opening *opening = &survey->openings[i];
         uint32_t intervals = opening->intervals ? opening->intervals : opening->has_empty_interval;
-        unsigned flags = definitions->channels[survey->stacks.items[i].channel].flags;
-        bool counts =
-            !(flags & CHANNEL_VERBATIM) || (opening->is_reopened && !(flags & CHANNEL_STATE_RECORDS));
+        struct track_key track = survey->stacks.items[i];
+        bool is_flat = definitions->channels[track.channel].flags & CHANNEL_ACTIVITIES;
+        bool counts = !(definitions->channels[track.channel].flags & CHANNEL_CODED) ||
+                      (opening->is_reopened && !is_flat);
         if (counts && opening->time == time && (opening->nests || opening->depth + intervals > 1))
             return true;
     }

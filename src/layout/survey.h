@@ -69,7 +69,7 @@ void survey_destroy(struct survey *survey);
 /* Passes events on unchanged. `survey` is borrowed, and complete once the last has passed. */
 struct source *survey_events(struct source *input, struct survey *survey, struct error *error);
 
-/* Whether entries nest at `time`, which no event precedes. Those that a verbatim channel had from
+/* Whether entries nest at `time`, which no event precedes. Those that a coded channel had from
  * its source do not count. */
 bool survey_nests_at(const struct survey *survey, const struct definitions *definitions, int64_t time);
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "stages/collectives.h"
 #include "stages/settle.h"
 
 const char *tv_version(void)
@@ -29,7 +30,8 @@ static int open_source(tv_trace *trace, const char *path, const char *descriptio
     if (!trace->run.report || !trace->path || (description && !trace->description))
         return fail_memory(error);
     trace->options = options_for(trace->description);
-    trace->source = settle_events(read_trace(trace->path, &trace->options, &trace->run, error), error);
+    trace->source = read_trace(trace->path, &trace->options, &trace->run, error);
+    trace->source = settle_events(split_collectives(trace->source, false, error), error);
     return trace->source ? 0 : -1;
 }
 

@@ -66,6 +66,15 @@ static inline struct event *batch_copy(struct batch *batch, const struct event *
     return copy ? memcpy(copy, event, event->size) : NULL;
 }
 
+/* Adds whole events, which lie outside `batch`. Fails when memory runs out. */
+MUST_CHECK static inline int batch_append(struct batch *batch, const void *events, size_t size)
+{
+    void *room = size ? batch_extend(batch, size) : NULL;
+    if (room)
+        memcpy(room, events, size);
+    return size && !room ? -1 : 0;
+}
+
 /* Gives fields to `event`, which is the batch's last and has none yet. Text fields point into
  * `texts`. Returns the event, which may have moved; NULL also if it would pass EVENT_SIZE_LIMIT
  * or have more than UINT16_MAX fields. Neither `fields` nor `texts` lies in `batch`. */

@@ -8,9 +8,14 @@
 enum { LARGEST_COLOUR = 0xffffff };
 
 const struct container blank_container = {.name = "", .type = "", .number = NO_NUMBER};
-const struct channel blank_channel = {
-    .name = "", .unit = "", .description = "", .number = NO_NUMBER, .precision = -1, .colour = NO_COLOUR};
-const struct value blank_value = {.label = "", .number = NO_NUMBER, .colour = NO_COLOUR};
+const struct channel blank_channel = {.name = "",
+                                      .unit = "",
+                                      .description = "",
+                                      .identity = "",
+                                      .number = NO_NUMBER,
+                                      .precision = -1,
+                                      .colour = NO_COLOUR};
+const struct value blank_value = {.label = "", .operation = "", .number = NO_NUMBER, .colour = NO_COLOUR};
 const struct communicator blank_communicator = {.name = "", .number = NO_NUMBER};
 
 const char *const role_names[ROLE_COUNT] = {
@@ -43,11 +48,11 @@ const char *const activity_names[ACTIVITY_COUNT] = {
     [ACTIVITY_INHERITED] = "inherited",
 };
 
-const char *const construct_names[CONSTRUCT_COUNT] = {
-    [CONSTRUCT_NONE] = "none",         [CONSTRUCT_PARALLEL] = "parallel", [CONSTRUCT_LOOP] = "loop",
-    [CONSTRUCT_SECTIONS] = "sections", [CONSTRUCT_SINGLE] = "single",     [CONSTRUCT_BARRIER] = "barrier",
-    [CONSTRUCT_TASK] = "task",
-};
+const char *const construct_names[CONSTRUCT_COUNT] = {"none",   "parallel", "loop", "sections",
+                                                      "single", "barrier",  "task"};
+const char *const paradigm_names[PARADIGM_COUNT] = {"none", "user", "mpi",  "openmp", "threads",
+                                                    "cuda", "hip",  "nccl", "io"};
+const char *const argument_names[ARGUMENT_COUNT] = {"none", "sent", "received", "is_root", "communicator"};
 
 const char *const channel_kind_names[CHANNEL_KIND_COUNT] = {
     [CHANNEL_STATE] = "state", [CHANNEL_EVENT] = "event", [CHANNEL_COUNTER] = "counter",
@@ -221,7 +226,7 @@ static bool same_channel(const struct channel *a, const struct channel *b)
     return a->name == b->name && a->unit == b->unit && a->description == b->description &&
            a->kind == b->kind && a->flags == b->flags && a->number == b->number &&
            a->precision == b->precision && a->colour == b->colour && a->priority == b->priority &&
-           a->outside == b->outside;
+           a->outside == b->outside && a->identity == b->identity && a->argument == b->argument;
 }
 
 uint32_t define_channel(struct definitions *definitions, uint32_t id, const struct channel *channel,
@@ -230,11 +235,13 @@ uint32_t define_channel(struct definitions *definitions, uint32_t id, const stru
     if (check_defined(DEFINITION_CHANNEL, id, definitions->channel_count, error) ||
         check_choice("kind of channel", channel->kind, CHANNEL_KIND_COUNT, error) ||
         check_choice("activity", channel->outside, ACTIVITY_COUNT, error) ||
+        check_choice("argument", channel->argument, ARGUMENT_COUNT, error) ||
         check_colour(channel->colour, error))
         return 0;
     struct channel kept = *channel;
     const struct channel *former = &definitions->channels[id];
     if (keep_string(definitions, &kept.name, former->name, error) ||
+        keep_string(definitions, &kept.identity, former->identity, error) ||
         keep_string(definitions, &kept.unit, former->unit, error) ||
         keep_string(definitions, &kept.description, former->description, error))
         return 0;
@@ -248,13 +255,21 @@ uint32_t define_channel(struct definitions *definitions, uint32_t id, const stru
     return id;
 }
 
+enum construct value_construct(const struct value *value)
+{
+    unsigned construct = value->paradigm == PARADIGM_OPENMP ? CONSTRUCT_COUNT - 1 : CONSTRUCT_NONE;
+    while (construct && strcmp(value->operation, construct_names[construct]) != 0)
+        construct--;
+    return construct;
+}
+
 static int check_value(const struct definitions *definitions, uint32_t id, const struct value *value,
                        struct error *error)
 {
     if (check_defined(DEFINITION_VALUE, id, definitions->value_count, error) ||
         check_defined(DEFINITION_CHANNEL, value->channel, definitions->channel_count, error) ||
         check_choice("activity", value->activity, ACTIVITY_COUNT, error) ||
-        check_choice("construct", value->construct, CONSTRUCT_COUNT, error) ||
+        check_choice("paradigm", value->paradigm, PARADIGM_COUNT, error) ||
         check_colour(value->colour, error))
         return -1;
     if (!value->channel)
@@ -267,7 +282,7 @@ static int check_value(const struct definitions *definitions, uint32_t id, const
 static bool same_value(const struct value *a, const struct value *b)
 {
     return a->label == b->label && a->flags == b->flags && a->number == b->number && a->colour == b->colour &&
-           a->activity == b->activity && a->construct == b->construct;
+           a->activity == b->activity && a->paradigm == b->paradigm && a->operation == b->operation;
 }
 
 uint32_t define_value(struct definitions *definitions, uint32_t id, const struct value *value,
@@ -275,6 +290,7 @@ uint32_t define_value(struct definitions *definitions, uint32_t id, const struct
 {
     struct value kept = *value;
     if (check_value(definitions, id, value, error) ||
+        keep_string(definitions, &kept.operation, definitions->values[id].operation, error) ||
         keep_string(definitions, &kept.label, definitions->values[id].label, error))
         return 0;
     if (id && same_value(&kept, &definitions->values[id]))

@@ -47,7 +47,7 @@ struct container {
     int64_t number; /* an MPI rank, or a position; orders it among its like before names do */
 };
 
-/* What a thread is doing. Up to ACTIVITY_TRANSFER, the order is that of Extrae's states 0 to 17. */
+/* What a thread is doing. */
 enum activity {
     ACTIVITY_UNKNOWN, /* shown under the value's own label */
     ACTIVITY_IDLE,
@@ -72,7 +72,21 @@ enum activity {
     ACTIVITY_COUNT,
 };
 
-/* The OpenMP construct that a region is. */
+/* The programming model or library that a value belongs to. */
+enum paradigm {
+    PARADIGM_NONE, /* unknown */
+    PARADIGM_USER, /* the program's own code, whatever its name suggests */
+    PARADIGM_MPI,
+    PARADIGM_OPENMP,
+    PARADIGM_THREADS,
+    PARADIGM_CUDA,
+    PARADIGM_HIP,
+    PARADIGM_NCCL,
+    PARADIGM_IO,
+    PARADIGM_COUNT,
+};
+
+/* The operations of OpenMP that writers know. */
 enum construct {
     CONSTRUCT_NONE,
     CONSTRUCT_PARALLEL,
@@ -82,6 +96,16 @@ enum construct {
     CONSTRUCT_BARRIER,
     CONSTRUCT_TASK,
     CONSTRUCT_COUNT,
+};
+
+/* For formats that have no record for a collective, and give its arguments as events of their own. */
+enum collective_argument {
+    ARGUMENT_NONE,
+    ARGUMENT_SENT,
+    ARGUMENT_RECEIVED,
+    ARGUMENT_IS_ROOT,
+    ARGUMENT_COMMUNICATOR,
+    ARGUMENT_COUNT,
 };
 
 enum channel_kind {
@@ -94,12 +118,11 @@ enum channel_kind {
 };
 
 enum channel_flag {
-    /* Already in Paraver's terms: its number and its values' numbers are kept, and a Paraver
-     * trace gets its events as they are, with nothing renamed, repaired, closed or derived. */
+    /* It came from a Paraver trace, and goes back to one unchanged. Only Paraver's writer reads this. */
     CHANNEL_VERBATIM = 1,
-    /* Verbatim, and its intervals are Paraver's state records. */
-    CHANNEL_STATE_RECORDS = 2,
-    /* Links that are no messages (RMA, GPU copies): Paraver gets them only on request. */
+    /* Its states say outright what a thread is doing. They are no regions, and never nest. */
+    CHANNEL_ACTIVITIES = 2,
+    /* Links that are no messages but one-sided transfers: RMA and GPU copies. */
     CHANNEL_ONE_SIDED = 4,
     /* The source gave no name, and `name` is made up. */
     CHANNEL_UNNAMED = 8,
@@ -107,20 +130,30 @@ enum channel_flag {
     CHANNEL_COMMUNICATORS = 16,
     /* A second view of states that another channel holds, made up by the description. */
     CHANNEL_DERIVED = 32,
+    /* It and its values are known by their numbers, and names are only labels. */
+    CHANNEL_CODED = 64,
+    /* Its states are the program's functions or phases. */
+    CHANNEL_REGIONS = 128,
+    /* Links from a host's call to the device's work that it caused. */
+    CHANNEL_LAUNCHES = 256,
+    /* The trace states its links' requests, so an end that has none is blocking. */
+    CHANNEL_REQUESTS = 512,
 };
 
 struct channel {
     const char *name;
     const char *unit;        /* or "" */
     const char *description; /* or "" */
+    const char *identity;    /* a hardware counter's bare name, such as PAPI_TOT_INS, or "" */
     enum channel_kind kind;
+    enum collective_argument argument;
     unsigned flags;
-    int64_t number;    /* its Paraver event type; only a wish unless it is verbatim */
-    int32_t precision; /* verbatim: its integers stand for so many decimals; -1 if unstated */
+    int64_t number;    /* its code; unless it is coded, only a wish to formats that number channels */
+    int32_t precision; /* its integers stand for so many decimals; -1 if unstated */
     int32_t colour;    /* 0xRRGGBB */
-    /* A row's activity comes from its state channel of highest priority that has something to
-     * say; priority 0 never speaks. When none has, it is the `outside` of the highest channel
-     * that the row uses and that has one, and otherwise idle. */
+    /* A row's activity is that of its open state of highest priority, leaving out priority 0 and inherited
+     * activities. With no such state it is the `outside` of the row's highest channel that has one, or idle.
+     */
     uint32_t priority;
     enum activity outside;
 };
@@ -136,9 +169,19 @@ struct value {
     unsigned flags;
     int64_t number; /* the source's own */
     int32_t colour;
-    enum activity activity; /* for a label that is an MPI call, model/mpi.h knows better */
-    enum construct construct;
+    enum activity activity;
+    enum paradigm paradigm;
+    /* Which call, construct, kernel or copy of its paradigm: "MPI_Isend", "loop", "kernel"; or "". */
+    const char *operation;
 };
+
+enum construct value_construct(const struct value *value);
+
+/* Among codes, 0 is no value: it ends the one before. */
+static inline bool value_is_end(const struct channel *channel, const struct value *value)
+{
+    return (channel->flags & (CHANNEL_CODED | CHANNEL_ACTIVITIES)) == CHANNEL_CODED && value->number == 0;
+}
 
 struct communicator {
     const char *name;
@@ -209,6 +252,15 @@ struct definitions {
     struct arena arena;
 };
 
+/* The process that a container is or lies in; without one, the container itself. */
+static inline uint32_t process_of(const struct definitions *definitions, uint32_t container)
+{
+    uint32_t at = container;
+    while (at && definitions->containers[at].role != ROLE_PROCESS)
+        at = definitions->containers[at].parent;
+    return at ? at : container;
+}
+
 /* The stated limits. Ids stay below 2^24, so that they can share a word with other things. */
 enum {
     CONTAINER_LIMIT = (1 << 24) - 1,
@@ -248,6 +300,8 @@ MUST_CHECK int define_facts(struct definitions *definitions, const struct trace_
 extern const char *const role_names[ROLE_COUNT];
 extern const char *const activity_names[ACTIVITY_COUNT];
 extern const char *const construct_names[CONSTRUCT_COUNT];
+extern const char *const paradigm_names[PARADIGM_COUNT];
+extern const char *const argument_names[ARGUMENT_COUNT];
 extern const char *const channel_kind_names[CHANNEL_KIND_COUNT];
 
 #endif

@@ -6,7 +6,9 @@
 
 #include <stdint.h>
 
+#include "base/compiler.h"
 #include "base/text.h"
+#include "model/collective.h"
 
 enum event_kind {
     EVENT_CREATE,  /* a container without one exists from the start */
@@ -21,6 +23,8 @@ enum event_kind {
     EVENT_SEND,
     EVENT_RECEIVE,
     EVENT_MESSAGE,
+    EVENT_COLLECTIVE, /* one member's part in it, at the time of its call; no channel */
+    EVENT_REQUEST,    /* a step of a non-blocking operation; no channel */
     EVENT_KIND_COUNT,
 };
 
@@ -28,8 +32,8 @@ enum event_flag {
     /* A pop that ends whatever is on top once events are in order. Until then its `value` is 0,
      * or a guess from the source's order. */
     EVENT_ENDS_TOP = 1,
-    /* A receive that a message already tells of. It stays only for its fields. So that it can
-     * share the message's fate, its `peer` is the sender and its `arrival` the times of the send. */
+    /* A receive that is already part of a message, and stays only for its fields. It knows its
+     * `peer` and its `departure`, so that it can share the message's fate. */
     EVENT_PAIRED = 2,
     /* A point whose number is above INT64_MAX, kept modulo 2^64. */
     EVENT_UNSIGNED = 4,
@@ -51,7 +55,8 @@ struct event {
     uint32_t channel;
     uint32_t value;
     uint32_t size; /* of the whole block */
-    uint8_t kind;
+    uint8_t kind : 7;
+    bool is_marked : 1; /* a stage's note on an event that it holds back; it is never stored */
     uint8_t flags;
     uint16_t field_count;
 };
@@ -68,12 +73,36 @@ struct link {
     union {
         struct {
             int64_t logical, physical;
-        } arrival; /* of a message */
+        } arrival,     /* of a message, also one that is cut off */
+            departure; /* of a paired receive */
         /* Of a half. Halves with the same channel and key pair first in, first out: by time,
          * then container, then `posting`, then the source's order. */
         uint64_t key[2];
     };
-    uint64_t posting; /* of a half */
+    union {
+        uint64_t posting; /* of a half */
+        uint64_t delay;   /* of a message that is cut off: how much later the data left */
+    };
+    /* At each end, or 0. A send's request is posted at its physical time, and a receive's completes then. */
+    uint64_t request, peer_request;
+};
+
+/* The steps of a request that no link or collective stands for. */
+enum request_step {
+    REQUEST_SEND_POSTED, /* of a send that never became a message */
+    REQUEST_SEND_COMPLETED,
+    REQUEST_RECEIVE_POSTED,
+    REQUEST_TESTED, /* and found incomplete */
+    REQUEST_CANCELLED,
+    REQUEST_STEP_COUNT,
+};
+
+struct request {
+    uint64_t id;       /* from 1; it belongs to a process, and may serve again once the request is over */
+    int64_t size, tag; /* these four describe a posted send */
+    uint32_t peer, communicator;
+    enum request_step step;
+    uint32_t unused; /* no padding, so that copies compare equal */
 };
 
 enum field_type {
@@ -103,17 +132,32 @@ enum { EVENT_SIZE_LIMIT = 4 << 20, NESTING_LIMIT = 1 << 20 };
 #define TIME_LIMIT (INT64_MAX / 2)
 
 extern const char *const event_kind_names[EVENT_KIND_COUNT];
+extern const char *const request_step_names[REQUEST_STEP_COUNT];
+
+static inline bool kind_is_link(unsigned kind)
+{
+    return kind >= EVENT_SEND && kind <= EVENT_MESSAGE;
+}
+
+static inline bool kind_has_channel(unsigned kind)
+{
+    return kind > EVENT_DESTROY && kind != EVENT_SAMPLE && kind <= EVENT_MESSAGE;
+}
 
 static inline bool event_is_link(const struct event *event)
 {
-    return event->kind >= EVENT_SEND;
+    return kind_is_link(event->kind);
 }
 
 static inline size_t event_body_size(unsigned kind)
 {
-    if (kind >= EVENT_SEND)
-        return sizeof(struct link);
-    return kind == EVENT_INTERVAL || kind == EVENT_POINT ? sizeof(int64_t) : 0;
+    static const uint8_t sizes[EVENT_KIND_COUNT] = {
+        [EVENT_INTERVAL] = sizeof(int64_t),       [EVENT_POINT] = sizeof(int64_t),
+        [EVENT_SEND] = sizeof(struct link),       [EVENT_RECEIVE] = sizeof(struct link),
+        [EVENT_MESSAGE] = sizeof(struct link),    [EVENT_COLLECTIVE] = sizeof(struct collective),
+        [EVENT_REQUEST] = sizeof(struct request),
+    };
+    return sizes[kind];
 }
 
 /* Like strchr, the accessors take a constant event and leave constness to the caller. */
@@ -132,15 +176,50 @@ static inline struct link *event_link(const struct event *event)
     return (struct link *)(event + 1);
 }
 
+static inline struct collective *event_collective(const struct event *event)
+{
+    return (struct collective *)(event + 1);
+}
+
+static inline struct request *event_request(const struct event *event)
+{
+    return (struct request *)(event + 1);
+}
+
 static inline struct field *event_fields(const struct event *event)
 {
     return (struct field *)((char *)(event + 1) + event_body_size(event->kind));
 }
 
-static inline struct text field_text(const struct event *event, const struct field *field)
+/* Where the text of the fields lies. */
+static inline struct text event_texts(const struct event *event)
 {
     const char *texts = (const char *)(event_fields(event) + event->field_count);
-    return (struct text){texts + field->text.offset, field->text.length};
+    return (struct text){texts, (size_t)((const char *)event + event->size - texts)};
+}
+
+static inline struct text field_text(const struct event *event, const struct field *field)
+{
+    return (struct text){event_texts(event).bytes + field->text.offset, field->text.length};
+}
+
+/* An event's times are its own, an interval's end, and a link's physical and arrival times. */
+static inline void event_widen_span(const struct event *event, int64_t *first, int64_t *last)
+{
+    int64_t low = event->time;
+    int64_t high = event->time;
+    if (event_is_link(event)) {
+        const struct link *link = event_link(event);
+        int64_t times[] = {link->physical, link->arrival.logical, link->arrival.physical};
+        for (size_t i = 0; i < (event->kind == EVENT_MESSAGE ? COUNT_OF(times) : 1); i++) {
+            low = times[i] < low ? times[i] : low;
+            high = times[i] > high ? times[i] : high;
+        }
+    } else if (event->kind == EVENT_INTERVAL && *interval_end(event) > high) {
+        high = *interval_end(event);
+    }
+    *first = low < *first ? low : *first;
+    *last = high > *last ? high : *last;
 }
 
 #endif

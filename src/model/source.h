@@ -26,20 +26,34 @@ struct source {
     struct definitions *definitions; /* a stage shares its input's */
     struct run *run;
     unsigned traits;
+    struct verifier *verifier; /* in checked builds */
 };
+
+#ifdef CHECKED_BUILD
+/* Aborts unless the events are sound and keep what the source's traits promise. */
+void source_assert_traits(struct source *source, const struct batch *batch, int status);
+void source_end_assertions(struct source *source);
+#else
+#define source_assert_traits(source, batch, status) ((void)0)
+#define source_end_assertions(source) ((void)0)
+#endif
 
 MUST_CHECK static inline int source_next(struct source *source, struct batch *batch, struct error *error)
 {
     batch->length = 0;
-    return source->next(source, batch, error);
+    int status = source->next(source, batch, error);
+    source_assert_traits(source, batch, status);
+    return status;
 }
 
 /* A stage owns its input from the call that creates it, even a call that fails, and gives NULL
  * for a NULL input. So stages chain with one check and one destroy. */
 static inline void source_destroy(struct source *source)
 {
-    if (source)
-        source->destroy(source);
+    if (!source)
+        return;
+    source_end_assertions(source);
+    source->destroy(source);
 }
 
 #endif

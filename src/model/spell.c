@@ -3,7 +3,7 @@
 static int32_t exponent_of(const struct definitions *definitions, const struct field *field)
 {
     const struct channel *channel = &definitions->channels[field->channel];
-    bool is_scaled = channel->flags & CHANNEL_VERBATIM && channel->precision > 0 && field->exponent == 0;
+    bool is_scaled = channel->precision > 0 && field->exponent == 0;
     return is_scaled ? -channel->precision : field->exponent;
 }
 

@@ -27,7 +27,7 @@ enum {
 enum { FIELD_HEAD_TYPE = 0x07, FIELD_HEAD_EXPONENT = 0x08, FIELD_HEAD_SHIFT = 4 };
 
 /* No event takes more than this, its fields aside; no field more than FIELD_ROOM and its text. */
-enum { EVENT_ROOM = 18 * VARINT_ROOM, FIELD_ROOM = 3 * VARINT_ROOM };
+enum { EVENT_ROOM = 22 * VARINT_ROOM, FIELD_ROOM = 3 * VARINT_ROOM };
 
 /* Times are stored as differences modulo 2^64, so that any two have one. */
 static ALWAYS_INLINE char *put_time(char *out, int64_t time, int64_t base)
@@ -38,11 +38,6 @@ static ALWAYS_INLINE char *put_time(char *out, int64_t time, int64_t base)
 static ALWAYS_INLINE int64_t take_time(struct cursor *cursor, int64_t base)
 {
     return (int64_t)((uint64_t)base + (uint64_t)cursor_signed(cursor));
-}
-
-static ALWAYS_INLINE bool names_channel(unsigned kind)
-{
-    return kind != EVENT_CREATE && kind != EVENT_DESTROY && kind != EVENT_SAMPLE;
 }
 
 static unsigned link_members(const struct event *event)
@@ -92,6 +87,7 @@ static ALWAYS_INLINE void take_link(struct cursor *cursor, struct event *event)
     link->peer_cpu = members & LINK_PEER_CPU ? cursor_up_to(cursor, UINT32_MAX) : 0;
     link->communicator = members & LINK_COMMUNICATOR ? cursor_up_to(cursor, UINT32_MAX) : 0;
     link->owner = members & LINK_OWNER ? cursor_up_to(cursor, UINT32_MAX) : 0;
+    link->request = link->peer_request = 0;
     link->posting = members & LINK_POSTING ? cursor_unsigned(cursor) : 0;
     if (event->kind == EVENT_MESSAGE) {
         link->arrival.logical = take_time(cursor, event->time);
@@ -100,6 +96,50 @@ static ALWAYS_INLINE void take_link(struct cursor *cursor, struct event *event)
         link->key[0] = cursor_unsigned(cursor);
         link->key[1] = cursor_unsigned(cursor);
     }
+}
+
+static char *put_collective(char *out, const struct collective *collective)
+{
+    out = varint_put(varint_put(out, collective->operation), collective->communicator);
+    out = varint_put(varint_put(out, collective->root), collective->completer);
+    out = varint_put(varint_put(out, collective->instance), collective->request);
+    out = varint_put_signed(varint_put_signed(out, collective->sent), collective->received);
+    return varint_put_signed(varint_put_signed(out, collective->delay), collective->duration);
+}
+
+static void take_collective(struct cursor *cursor, struct collective *collective)
+{
+    collective->operation = cursor_up_to(cursor, COLLECTIVE_OPERATION_COUNT - 1);
+    collective->communicator = cursor_up_to(cursor, UINT32_MAX);
+    collective->root = cursor_up_to(cursor, UINT32_MAX);
+    collective->completer = cursor_up_to(cursor, UINT32_MAX);
+    collective->instance = cursor_unsigned(cursor);
+    collective->request = cursor_unsigned(cursor);
+    collective->sent = cursor_signed(cursor);
+    collective->received = cursor_signed(cursor);
+    collective->delay = cursor_signed(cursor);
+    collective->duration = cursor_signed(cursor);
+}
+
+static char *put_request(char *out, const struct request *request)
+{
+    out = varint_put(varint_put(out, request->step), request->id);
+    if (request->step != REQUEST_SEND_POSTED)
+        return out;
+    out = varint_put(varint_put(out, request->peer), request->communicator);
+    return varint_put_signed(varint_put_signed(out, request->size), request->tag);
+}
+
+static void take_request(struct cursor *cursor, struct request *request)
+{
+    *request = (struct request){.step = cursor_up_to(cursor, REQUEST_STEP_COUNT - 1)};
+    request->id = cursor_unsigned(cursor);
+    if (request->step != REQUEST_SEND_POSTED)
+        return;
+    request->peer = cursor_up_to(cursor, UINT32_MAX);
+    request->communicator = cursor_up_to(cursor, UINT32_MAX);
+    request->size = cursor_signed(cursor);
+    request->tag = cursor_signed(cursor);
 }
 
 static char *put_fields(char *out, const struct event *event)
@@ -125,15 +165,16 @@ static char *put_fields(char *out, const struct event *event)
 
 static ALWAYS_INLINE char *put_event(char *out, const struct event *event, int64_t previous_time)
 {
-    *out++ = (char)(event->kind | (event->flags ? HEAD_FLAGS : 0) | (event->cpu ? HEAD_CPU : 0) |
-                    (event->field_count ? HEAD_FIELDS : 0));
+    bool has_requests = event_is_link(event) && event_link(event)->request | event_link(event)->peer_request;
+    *out++ = (char)(event->kind | (has_requests ? HEAD_EXTENSION : 0) | (event->flags ? HEAD_FLAGS : 0) |
+                    (event->cpu ? HEAD_CPU : 0) | (event->field_count ? HEAD_FIELDS : 0));
     *out = (char)event->flags;
     out += event->flags != 0;
     out = put_time(out, event->time, previous_time);
     out = varint_put(out, event->container);
     if (event->cpu)
         out = varint_put(out, event->cpu);
-    if (names_channel(event->kind))
+    if (kind_has_channel(event->kind))
         out = varint_put(varint_put(out, event->channel), event->value);
     if (event->kind == EVENT_INTERVAL)
         out = put_time(out, *interval_end(event), event->time);
@@ -141,7 +182,17 @@ static ALWAYS_INLINE char *put_event(char *out, const struct event *event, int64
         out = varint_put_signed(out, *point_number(event));
     else if (event_is_link(event))
         out = put_link(out, event);
-    return event->field_count ? put_fields(out, event) : out;
+    else if (event->kind == EVENT_COLLECTIVE)
+        out = put_collective(out, event_collective(event));
+    else if (event->kind == EVENT_REQUEST)
+        out = put_request(out, event_request(event));
+    if (event->field_count)
+        out = put_fields(out, event);
+    if (!has_requests)
+        return out;
+    char *end = varint_put(varint_put(out + 1, event_link(event)->request), event_link(event)->peer_request);
+    *out = (char)(end - out - 1);
+    return end;
 }
 
 const struct event *wire_encode(struct buffer *out, const struct batch *batch, const struct event *first,
@@ -233,19 +284,24 @@ static ALWAYS_INLINE void take_event(struct cursor *cursor, unsigned head, struc
 {
     unsigned kind = head & HEAD_KIND;
     event->kind = (uint8_t)kind;
+    event->is_marked = false;
     event->flags = (uint8_t)(head & HEAD_FLAGS ? cursor_byte(cursor) : 0);
     event->field_count = 0;
     event->time = take_time(cursor, time);
     event->container = cursor_up_to(cursor, UINT32_MAX);
     event->cpu = head & HEAD_CPU ? cursor_up_to(cursor, UINT32_MAX) : 0;
-    event->channel = names_channel(kind) ? cursor_up_to(cursor, UINT32_MAX) : 0;
-    event->value = names_channel(kind) ? cursor_up_to(cursor, UINT32_MAX) : 0;
+    event->channel = kind_has_channel(kind) ? cursor_up_to(cursor, UINT32_MAX) : 0;
+    event->value = kind_has_channel(kind) ? cursor_up_to(cursor, UINT32_MAX) : 0;
     if (kind == EVENT_INTERVAL)
         *interval_end(event) = take_time(cursor, event->time);
     else if (kind == EVENT_POINT)
         *point_number(event) = cursor_signed(cursor);
-    else if (kind >= EVENT_SEND)
+    else if (kind_is_link(kind))
         take_link(cursor, event);
+    else if (kind == EVENT_COLLECTIVE)
+        take_collective(cursor, event_collective(event));
+    else if (kind == EVENT_REQUEST)
+        take_request(cursor, event_request(event));
 }
 
 int wire_decode(struct text bytes, struct batch *batch, struct error *error)
@@ -257,6 +313,7 @@ int wire_decode(struct text bytes, struct batch *batch, struct error *error)
         if ((head & HEAD_KIND) >= EVENT_KIND_COUNT)
             return fail(error, "an event is of the unknown kind %u", head & HEAD_KIND);
         size_t size = sizeof(struct event) + event_body_size(head & HEAD_KIND);
+        size_t offset = batch->length;
         struct event *event = batch_extend(batch, size);
         if (!event)
             return fail_memory(error);
@@ -265,8 +322,14 @@ int wire_decode(struct text bytes, struct batch *batch, struct error *error)
         time = event->time;
         if ((head & HEAD_FIELDS) && !take_fields(&cursor, batch, event))
             return fail_memory(error);
-        if (head & HEAD_EXTENSION)
-            cursor_text(&cursor);
+        if (!(head & HEAD_EXTENSION))
+            continue;
+        struct cursor extension = cursor_over(cursor_text(&cursor));
+        event = (struct event *)(batch->bytes + offset);
+        if (event_is_link(event)) {
+            event_link(event)->request = cursor_unsigned(&extension);
+            event_link(event)->peer_request = cursor_unsigned(&extension);
+        }
     }
     return cursor.failed ? fail(error, "an event is malformed") : 0;
 }

@@ -3,7 +3,7 @@
 enum {
     CODE_BITS = 3,
     LINK_MARK = 1 << CODE_BITS,
-    LINK_CODES_SIZE = 5,
+    LINK_CODES_SIZE = 6,
     /* A field starts with two bytes: its number's code, then its channel if that is all it needs. */
     FIELD_HEAD_SIZE = 2,
     FIELD_CHANNEL_LIMIT = 1 << (8 * FIELD_HEAD_SIZE - CODE_BITS),
@@ -90,6 +90,8 @@ static char *pack_link(char *out, const struct event *event)
     put(&coder, &out, fold(link->key[0] - base));
     put(&coder, &out, fold(link->key[1] - base));
     put(&coder, &out, link->posting);
+    put(&coder, &out, link->request);
+    put(&coder, &out, link->peer_request);
     store_little(codes, coder.codes, LINK_CODES_SIZE);
     return out;
 }
@@ -111,6 +113,8 @@ static const char *unpack_link(const char *in, struct event *event)
     link->key[0] = unfold(take(&coder, &in)) + base;
     link->key[1] = unfold(take(&coder, &in)) + base;
     link->posting = take(&coder, &in);
+    link->request = take(&coder, &in);
+    link->peer_request = take(&coder, &in);
     return in;
 }
 
@@ -180,19 +184,34 @@ static uint64_t number_base(const struct event *event)
 
 char *pack_details(char *out, const struct event *event)
 {
-    if (event_is_link(event))
+    if (UNLIKELY(event->is_marked))
+        *out++ = (char)event->kind;
+    if (event_is_link(event)) {
         out = pack_link(out, event);
-    else if (event_body_size(event->kind))
-        out = pack_lone_number(out, fold((uint64_t)*point_number(event) - number_base(event)));
+    } else {
+        for (size_t i = 0; i < event_body_size(event->kind) / sizeof(uint64_t); i++) {
+            uint64_t word;
+            memcpy(&word, point_number(event) + i, sizeof word);
+            out = pack_lone_number(out, fold(word - number_base(event)));
+        }
+    }
     return event->field_count ? pack_fields(out, event) : out;
 }
 
 const char *unpack_details(const char *in, struct event *event, bool has_fields)
 {
+    if (UNLIKELY(event->kind == HEAD_MARKED)) {
+        event->kind = (uint8_t)*in++;
+        event->is_marked = true;
+    }
     event->size += (uint32_t)event_body_size(event->kind);
-    if (event_is_link(event))
+    if (event_is_link(event)) {
         in = unpack_link(in, event);
-    else if (event_body_size(event->kind))
-        *point_number(event) = (int64_t)(unfold(unpack_lone_number(&in)) + number_base(event));
+    } else {
+        for (size_t i = 0; i < event_body_size(event->kind) / sizeof(uint64_t); i++) {
+            uint64_t word = unfold(unpack_lone_number(&in)) + number_base(event);
+            memcpy(point_number(event) + i, &word, sizeof word);
+        }
+    }
     return has_fields ? unpack_fields(in, event) : in;
 }

@@ -36,6 +36,8 @@ static inline size_t packed_size_limit(size_t size)
 char *pack_details(char *out, const struct event *event);
 const char *unpack_details(const char *in, struct event *event, bool has_fields);
 
+/* In place of the kind, which then comes first among the details. */
+enum { HEAD_MARKED = 15 };
 enum { HEAD_SIZE = 2, HEAD_STEP_SHIFT = 4, HEAD_HAS_FIELDS = 0x80, HEAD_FLAGS_SHIFT = 8, CODE_MASK = 7 };
 
 /* Gives its code, which is one less than its size. */
@@ -78,12 +80,12 @@ static ALWAYS_INLINE char *pack_event(char *out, const struct packing *packing, 
     out += HEAD_SIZE;
     unsigned step = pack_number(&out, (uint64_t)event->time - (uint64_t)previous_time);
     store_little(head,
-                 event->kind | step << HEAD_STEP_SHIFT | (event->field_count ? HEAD_HAS_FIELDS : 0) |
-                     (unsigned)event->flags << HEAD_FLAGS_SHIFT,
+                 (event->is_marked ? HEAD_MARKED : event->kind) | step << HEAD_STEP_SHIFT |
+                     (event->field_count ? HEAD_HAS_FIELDS : 0) | (unsigned)event->flags << HEAD_FLAGS_SHIFT,
                  HEAD_SIZE);
     pack_ids(&out, &packing->where, event->container, event->cpu);
     pack_ids(&out, &packing->what, event->channel, event->value);
-    return event->size == sizeof *event ? out : pack_details(out, event);
+    return event->size == sizeof *event && !event->is_marked ? out : pack_details(out, event);
 }
 
 /* The part of a packed event that tells its place in the order. */
@@ -117,6 +119,7 @@ static ALWAYS_INLINE const char *unpack_rest(const char *in, const struct packin
     unpack_ids(&in, &packing->what, &event->channel, &event->value);
     event->size = sizeof *event;
     event->kind = (uint8_t)kind;
+    event->is_marked = false;
     event->flags = (uint8_t)(head >> HEAD_FLAGS_SHIFT);
     event->field_count = 0;
     bool is_bare = kind < EVENT_INTERVAL && !(head & HEAD_HAS_FIELDS);

@@ -28,3 +28,6 @@ libcore_la_SOURCES += src/stages/split.c
 libcore_la_SOURCES += src/stages/split.h
 libcore_la_SOURCES += src/stages/stage.c
 libcore_la_SOURCES += src/stages/stage.h
+libcore_la_SOURCES += src/stages/collectives.h
+libcore_la_SOURCES += src/stages/match_collectives.c
+libcore_la_SOURCES += src/stages/split_collectives.c

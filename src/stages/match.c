@@ -49,14 +49,15 @@ static void make_message(struct link_event *send, struct link_event *receive)
     link->arrival.logical = receive->event.time;
     link->arrival.physical = receive->link.physical;
     link->posting = 0;
+    link->peer_request = receive->link.request;
 
     receive->event.flags |= EVENT_PAIRED;
     receive->event.value = send->event.value;
     receive->link.size = link->size;
     receive->link.tag = link->tag;
     receive->link.peer = send->event.container;
-    receive->link.arrival.logical = send->event.time;
-    receive->link.arrival.physical = link->physical;
+    receive->link.departure.logical = send->event.time;
+    receive->link.departure.physical = link->physical;
 }
 
 static int join(struct backlog *backlog, struct pair pair, struct error *error)

@@ -23,26 +23,24 @@ static int learn_containers(struct nester *nester, const struct definitions *def
 
 static int learn_channels(struct nester *nester, const struct definitions *definitions)
 {
-    if (ARRAY_RESERVE(nester->channel_spared, nester->channel_capacity, definitions->channel_count + 1))
+    if (ARRAY_RESERVE(nester->exempt_kinds, nester->channel_capacity, definitions->channel_count + 1))
         return -1;
     for (; nester->known_changes < definitions->change_count; nester->known_changes++) {
         const struct definition_change *change = &definitions->changes[nester->known_changes];
         if (change->kind != DEFINITION_CHANNEL)
             continue;
         const struct channel *channel = &definitions->channels[change->id];
-        bool spared = nester->spares_verbatim && channel->flags & CHANNEL_VERBATIM;
-        nester->channel_spared[change->id] = spared;
-        nester->has_gauges |= channel->kind == CHANNEL_GAUGE && !spared;
+        unsigned kinds = nester->exempt ? nester->exempt(channel, nester->context) : 0;
+        nester->exempt_kinds[change->id] = (uint16_t)kinds;
+        nester->has_gauges |= channel->kind == CHANNEL_GAUGE && !(kinds >> EVENT_SAMPLE & 1);
     }
     return 0;
 }
 
-/* Paraver has no record for an interval other than a state's. */
-static inline bool is_spared(const struct nester *nester, const struct event *event)
+static inline bool is_exempt(const struct nester *nester, const struct event *event)
 {
-    return nester->channel_spared[event->channel] &&
-           (event->kind != EVENT_INTERVAL ||
-            nester->stage.source.definitions->channels[event->channel].flags & CHANNEL_STATE_RECORDS);
+    unsigned kinds = nester->exempt_kinds[event->channel];
+    return kinds >> event->kind & 1 && (!event->field_count || kinds >> EVENT_SAMPLE & 1);
 }
 
 static void note_reading(struct life *life, const struct event *sample)
@@ -59,7 +57,7 @@ static inline bool passes(struct nester *nester, struct event *event)
         return false;
     if (nester->has_gauges && event->field_count && gauges_are_in(nester, event))
         return false;
-    if (event->kind >= EVENT_POINT || is_spared(nester, event)) {
+    if (event->kind >= EVENT_POINT || is_exempt(nester, event)) {
         if (event->kind == EVENT_SAMPLE)
             note_reading(life, event);
         return true;
@@ -120,7 +118,7 @@ static int rewrite_data(struct nester *nester, struct event *event)
         return gauges_defer(nester, event);
     if (event->kind == EVENT_SAMPLE)
         note_reading(&nester->lives[event->container], event);
-    if (event->kind >= EVENT_POINT || is_spared(nester, event))
+    if (event->kind >= EVENT_POINT || is_exempt(nester, event))
         return keep(nester, event);
     return event->kind == EVENT_INTERVAL ? intervals_gather(nester, event) : stacks_apply(nester, event);
 }
@@ -135,7 +133,7 @@ static int rewrite(struct nester *nester, struct event *event)
     }
     if (event->kind == EVENT_DESTROY)
         return destroy_container(nester, event);
-    if (life->is_over && !event_is_link(event) && !is_spared(nester, event)) {
+    if (life->is_over && !event_is_link(event) && !is_exempt(nester, event)) {
         stage_count_repair(&nester->stage, "records come after their container's end and are left out",
                            event);
         return 0;
@@ -209,10 +207,8 @@ static int work_through_input(struct nester *nester)
             batch_swap(input, nester->out);
             return 0;
         }
-        if (size && !batch_extend(nester->out, size))
+        if (batch_append(nester->out, start, size))
             return fail_memory(nester->error);
-        if (size)
-            memcpy(nester->out->bytes + nester->out->length - size, start, size);
         nester->offset += size;
         if (nester->offset == input->length)
             return 0;
@@ -297,7 +293,7 @@ static void release(struct stage *stage)
     free(nester->track_states);
     tracks_release(&nester->tracks);
     schedule_release(&nester->schedule);
-    free(nester->channel_spared);
+    free(nester->exempt_kinds);
     free(nester->lives);
     batch_release(&nester->intervals);
     free(nester->interval_keys);
@@ -306,7 +302,8 @@ static void release(struct stage *stage)
     batch_release(&nester->input);
 }
 
-static struct source *create(struct source *input, bool spares_verbatim, struct error *error)
+struct source *nest_events_except(struct source *input, exempt_kinds *exempt, const void *context,
+                                  struct error *error)
 {
     static const struct stage_class class = {sizeof(struct nester), next, release, 0};
     if (input && input->traits & SOURCE_NESTED)
@@ -314,18 +311,14 @@ static struct source *create(struct source *input, bool spares_verbatim, struct 
     struct nester *nester = stage_create(&class, order_events(input, error), error);
     if (!nester)
         return NULL;
-    nester->spares_verbatim = spares_verbatim;
+    nester->exempt = exempt;
+    nester->context = context;
     nester->last_time = INT64_MIN;
-    nester->stage.source.traits |= spares_verbatim ? 0 : SOURCE_NESTED;
+    nester->stage.source.traits |= exempt ? 0 : SOURCE_NESTED;
     return &nester->stage.source;
 }
 
 struct source *nest_events(struct source *input, struct error *error)
 {
-    return create(input, false, error);
-}
-
-struct source *nest_events_except_verbatim(struct source *input, struct error *error)
-{
-    return create(input, true, error);
+    return nest_events_except(input, NULL, NULL, error);
 }

@@ -13,7 +13,11 @@
 
 struct source *nest_events(struct source *input, struct error *error);
 
-/* The same, but the events of verbatim channels pass as they are. */
-struct source *nest_events_except_verbatim(struct source *input, struct error *error);
+/* The kinds of a channel's events that need no nesting, a bit each. That of samples stands for its fields. */
+typedef unsigned exempt_kinds(const struct channel *channel, const void *context);
+
+/* The same, but exempt events pass as they are. */
+struct source *nest_events_except(struct source *input, exempt_kinds *exempt, const void *context,
+                                  struct error *error);
 
 #endif

@@ -14,9 +14,9 @@ static void make_half(struct event *half, enum event_kind kind, uint64_t serial,
     struct link *link = event_link(half);
     half->kind = (uint8_t)kind;
     half->time = time;
-    link->physical = peer_time;
+    link->physical = time;
     link->key[0] = serial;
-    link->key[1] = 0;
+    link->key[1] = (uint64_t)peer_time;
 }
 
 static int split(struct splitter *splitter, const struct event *message, struct batch *out)

@@ -10,7 +10,7 @@
 
 struct source *split_messages(struct source *input, struct error *error);
 
-/* What both halves share and no others have. */
+/* The halves' key is a number that only they share, and then the time of the other end. */
 static inline uint64_t half_serial(const struct event *half)
 {
     return event_link(half)->key[0];
@@ -18,7 +18,7 @@ static inline uint64_t half_serial(const struct event *half)
 
 static inline int64_t half_peer_time(const struct event *half)
 {
-    return event_link(half)->physical;
+    return (int64_t)event_link(half)->key[1];
 }
 
 #endif

@@ -25,23 +25,4 @@ void *stage_create(const struct stage_class *class, struct source *input, struct
 /* Counts one repair, with the event's container and time as its place. */
 void stage_count_repair(const struct stage *stage, const char *what, const struct event *event);
 
-/* An event's times are its own, an interval's end, and a link's physical and arrival times. */
-static inline void event_widen_span(const struct event *event, int64_t *first, int64_t *last)
-{
-    int64_t low = event->time;
-    int64_t high = event->time;
-    if (event_is_link(event)) {
-        const struct link *link = event_link(event);
-        int64_t times[] = {link->physical, link->arrival.logical, link->arrival.physical};
-        for (size_t i = 0; i < (event->kind == EVENT_MESSAGE ? COUNT_OF(times) : 1); i++) {
-            low = times[i] < low ? times[i] : low;
-            high = times[i] > high ? times[i] : high;
-        }
-    } else if (event->kind == EVENT_INTERVAL && *interval_end(event) > high) {
-        high = *interval_end(event);
-    }
-    *first = low < *first ? low : *first;
-    *last = high > *last ? high : *last;
-}
-
 #endif

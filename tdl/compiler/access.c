@@ -1,6 +1,5 @@
 /* Reading and assigning names, members and the entries of tables. */
 #include "tdl/compiler/compiler.h"
-#include "tdl/values/dictionary.h"
 
 static struct operand load(struct compiler *compiler, uint32_t variable)
 {
@@ -100,16 +99,6 @@ static struct operand read_kept(struct compiler *compiler, const struct declarat
     return unknown_operand;
 }
 
-static size_t compile_keys(struct compiler *compiler, const struct expression *key, struct operand *keys)
-{
-    size_t count = 0;
-    for (; key && count < DICTIONARY_KEYS; key = key->next)
-        keys[count++] = compile_typed(compiler, key, TYPE_ANY, "a key");
-    if (key)
-        diagnose(compiler->diagnostics, key->place, "a table takes at most %d keys", DICTIONARY_KEYS);
-    return count;
-}
-
 static struct operand read_item(struct compiler *compiler, const struct expression *index,
                                 struct operand list, size_t column)
 {
@@ -123,28 +112,15 @@ static struct operand read_item(struct compiler *compiler, const struct expressi
     return item;
 }
 
-/* list[index].column */
-static struct operand read_column(struct compiler *compiler, const struct expression *member)
-{
-    struct operand list = compile_typed(compiler, member->left->left, TYPE_LIST, "a table or a list");
-    struct suggestion suggestion = {.word = member->name};
-    for (size_t i = 0; list.shape && i < list.shape->width; i++) {
-        if (list.shape->names[i] && strcmp(list.shape->names[i], member->name) == 0)
-            return read_item(compiler, member->left, list, i);
-        if (list.shape->names[i])
-            suggestion_offer(&suggestion, list.shape->names[i]);
-    }
-    if (list.shape)
-        diagnose(compiler->diagnostics, member->place, "no column `%s`%s", member->name,
-                 suggestion_hint(&suggestion));
-    return unknown_operand;
-}
-
 struct operand compile_member(struct compiler *compiler, const struct expression *member)
 {
     const struct expression *owner = member->left;
-    if (owner->kind == EXPRESSION_INDEX && !named_table(compiler, owner->left))
-        return read_column(compiler, member);
+    if (owner->kind == EXPRESSION_INDEX && !named_table(compiler, owner->left)) {
+        struct operand list = compile_typed(compiler, owner->left, TYPE_LIST, "a table or a list");
+        size_t column = list.shape ? shape_find(compiler, list.shape, member->name, member->place) : 0;
+        return list.shape && column < list.shape->width ? read_item(compiler, owner, list, column)
+                                                        : unknown_operand;
+    }
     if (owner->kind != EXPRESSION_NAME)
         return compile_property(compiler, member);
     const char *dotted = diagnostics_dotted(compiler->diagnostics, owner->name, member->name);
@@ -153,8 +129,9 @@ struct operand compile_member(struct compiler *compiler, const struct expression
     struct operand result = unknown_operand;
     if (whole)
         return read_symbol(compiler, whole);
-    bool may_be_handle = symbol && (symbol->kind == SYMBOL_VARIABLE ||
-                                    (symbol->kind == SYMBOL_REGISTER && symbol->operand.type & TYPE_HANDLE));
+    bool may_be_handle =
+        symbol && (symbol->kind == SYMBOL_VARIABLE ||
+                   (symbol->kind == SYMBOL_REGISTER && symbol->operand.type & (TYPE_HANDLE | TYPE_ROW)));
     if (!symbol && read_builtin(compiler, dotted, &result))
         return result;
     if (record && (!may_be_handle || symbol->declaration))
@@ -166,56 +143,11 @@ struct operand compile_member(struct compiler *compiler, const struct expression
     return compile_property(compiler, member);
 }
 
-const struct symbol *named_table(const struct compiler *compiler, const struct expression *expression)
-{
-    const struct symbol *symbol =
-        expression->kind == EXPRESSION_NAME ? scope_find(compiler, expression->name) : NULL;
-    return symbol && symbol->kind == SYMBOL_TABLE ? symbol : NULL;
-}
-
-/* The commands "look up" and "put" take the table, a value, and then the keys. */
-static struct operand call_on_table(struct compiler *compiler, const char *command, uint32_t table,
-                                    struct operand value, const struct operand *keys, size_t count)
-{
-    struct operand arguments[2 + DICTIONARY_KEYS] = {code_constant(compiler, cell_integer(table)), value};
-    memcpy(arguments + 2, keys, count * sizeof *keys);
-    return code_call(compiler, command_find(command), arguments, 2 + count, NULL);
-}
-
-struct operand compile_lookup(struct compiler *compiler, uint32_t table, const struct operand *keys,
-                              size_t count)
-{
-    if (count > 3)
-        return call_on_table(compiler, "look up", table, missing_operand, keys, count);
-    struct operand result = code_temporary(compiler, TYPE_ANY);
-    code_add(compiler, (struct instruction){.opcode = (uint16_t)(OP_LOOKUP_1 + count - 1),
-                                            .detail = (uint16_t)table,
-                                            .a = result.reg,
-                                            .b = keys[0].reg,
-                                            .c = count > 1 ? keys[1].reg : NO_REGISTER,
-                                            .d = count > 2 ? keys[2].reg : NO_REGISTER,
-                                            .target = code_here(compiler) + 1});
-    return result;
-}
-
-void compile_put(struct compiler *compiler, uint32_t table, struct operand key, struct operand value)
-{
-    call_on_table(compiler, "put", table, value, &key, 1);
-    struct instruction *put = &compiler->program->instructions[code_here(compiler) - 1];
-    put->opcode = OP_PUT_1;
-    put->detail = (uint16_t)table;
-    put->b = key.reg;
-    put->c = value.reg;
-}
-
 struct operand compile_index(struct compiler *compiler, const struct expression *index)
 {
     const struct symbol *table = named_table(compiler, index->left);
-    if (table) {
-        struct operand keys[DICTIONARY_KEYS] = {{0}};
-        size_t count = compile_keys(compiler, index->arguments, keys);
-        return compile_lookup(compiler, table->index, keys, count);
-    }
+    if (table)
+        return compile_entry(compiler, table, index->arguments);
     if (index->left->kind == EXPRESSION_NAME && !scope_find(compiler, index->left->name))
         scope_refuse(compiler, index->left->place, "table", index->left->name);
     struct operand list = compile_typed(compiler, index->left, TYPE_LIST, "a table or a list");
@@ -225,8 +157,7 @@ struct operand compile_index(struct compiler *compiler, const struct expression 
     return list.shape && list.shape->width == 1 ? read_item(compiler, index, list, 0) : unknown_operand;
 }
 
-/* What is missing counts from 0. */
-static struct operand updated(struct compiler *compiler, const struct statement *statement,
+struct operand compile_update(struct compiler *compiler, const struct statement *statement,
                               struct operand old, struct operand change)
 {
     jumps present = 0;
@@ -237,29 +168,11 @@ static struct operand updated(struct compiler *compiler, const struct statement 
     return code_arithmetic(compiler, statement->update, old, change);
 }
 
-static struct operand compile_stored(struct compiler *compiler, const struct statement *statement)
-{
-    return compile_typed(compiler, statement->value, TYPE_ANY, "a single value to keep");
-}
-
-static void assign_entry(struct compiler *compiler, const struct statement *statement, uint32_t table)
-{
-    struct operand keys[DICTIONARY_KEYS] = {{0}};
-    size_t count = compile_keys(compiler, statement->target->arguments, keys);
-    struct operand value = compile_stored(compiler, statement);
-    if (statement->updates)
-        value = updated(compiler, statement, compile_lookup(compiler, table, keys, count), value);
-    if (count == 1)
-        compile_put(compiler, table, keys[0], value);
-    else
-        call_on_table(compiler, "put", table, value, keys, count);
-}
-
 static void assign_variable(struct compiler *compiler, const struct statement *statement)
 {
     const struct expression *target = statement->target;
     const struct symbol *symbol = scope_find(compiler, target->name);
-    struct operand value = compile_stored(compiler, statement);
+    struct operand value = compile_typed(compiler, statement->value, TYPE_ANY, "a single value to keep");
     if (!symbol) {
         scope_refuse(compiler, target->place, "variable", target->name);
         return;
@@ -270,17 +183,17 @@ static void assign_variable(struct compiler *compiler, const struct statement *s
         return;
     }
     if (statement->updates)
-        value = updated(compiler, statement, load(compiler, symbol->index), value);
+        value = compile_update(compiler, statement, load(compiler, symbol->index), value);
     code_add(compiler, (struct instruction){.opcode = OP_STORE, .a = symbol->index, .b = value.reg});
 }
 
 void compile_assignment(struct compiler *compiler, const struct statement *statement)
 {
     const struct expression *target = statement->target;
-    const struct symbol *table =
-        target->kind == EXPRESSION_INDEX ? named_table(compiler, target->left) : NULL;
-    if (table)
-        assign_entry(compiler, statement, table->index);
+    const struct expression *entry = target->kind == EXPRESSION_MEMBER ? target->left : target;
+    const struct symbol *table = entry->kind == EXPRESSION_INDEX ? named_table(compiler, entry->left) : NULL;
+    if (table && (entry == target || table->operand.shape))
+        compile_entry_assignment(compiler, statement, entry);
     else if (target->kind == EXPRESSION_NAME)
         assign_variable(compiler, statement);
     else if (target->kind == EXPRESSION_MEMBER)

@@ -7,7 +7,9 @@ static void bind_argument(struct compiler *compiler, struct symbol **parameters,
     const struct symbol *symbol =
         argument->kind == EXPRESSION_NAME ? scope_find(compiler, argument->name) : NULL;
     if (symbol && symbol->kind == SYMBOL_TABLE) {
-        scope_add(compiler, parameters, name, SYMBOL_TABLE)->index = symbol->index;
+        struct symbol *table = scope_add(compiler, parameters, name, SYMBOL_TABLE);
+        table->index = symbol->index;
+        table->operand = symbol->operand;
     } else if (symbol && symbol->kind == SYMBOL_ROW) {
         struct symbol *locals = compiler->context.locals;
         compiler->context.locals = *parameters;

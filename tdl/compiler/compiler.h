@@ -10,12 +10,13 @@ struct shape {
     size_t width;
     const char **names;
     unsigned *types;
+    const struct shape *row; /* of the column that is a row, if there is one */
 };
 
 struct operand {
     uint32_t reg;
     unsigned type;
-    const struct shape *shape; /* of a list; lists never travel where it would be unknown */
+    const struct shape *shape; /* of a list or a row, which never travel where it would be unknown */
     bool constant;
     bool temporary; /* no name refers to its register */
 };
@@ -143,6 +144,8 @@ unsigned type_of_arithmetic(struct compiler *compiler, enum operation operation,
 void type_check_comparison(struct compiler *compiler, struct operand a, struct operand b);
 void type_merge(struct compiler *compiler, struct operand *into, struct operand other);
 struct shape *shape_create(struct compiler *compiler, size_t width, unsigned type);
+/* The column of that name, or the width after an error. */
+size_t shape_find(struct compiler *compiler, const struct shape *shape, const char *name, struct place place);
 struct shape *shape_of_pattern(struct compiler *compiler, const struct pattern *pattern);
 
 /* expressions */
@@ -167,6 +170,19 @@ struct operand compile_mapping(struct compiler *compiler, const struct expressio
 void compile_assignment(struct compiler *compiler, const struct statement *statement);
 void compile_property_assignment(struct compiler *compiler, const struct statement *statement);
 struct operand compile_property(struct compiler *compiler, const struct expression *member);
+/* The old value after += or -=. What is missing counts from 0. */
+struct operand compile_update(struct compiler *compiler, const struct statement *statement,
+                              struct operand old, struct operand change);
+
+/* table.c */
+/* NULL for a table of single values. */
+struct shape *shape_of_table(struct compiler *compiler, const struct declaration *table);
+struct operand compile_entry(struct compiler *compiler, const struct symbol *table,
+                             const struct expression *keys);
+struct operand compile_field(struct compiler *compiler, struct operand row, const struct expression *member);
+/* `entry` is the statement's target, or the row whose field that is. */
+void compile_entry_assignment(struct compiler *compiler, const struct statement *statement,
+                              const struct expression *entry);
 struct operand compile_lookup(struct compiler *compiler, uint32_t table, const struct operand *keys,
                               size_t count);
 void compile_put(struct compiler *compiler, uint32_t table, struct operand key, struct operand value);
@@ -177,6 +193,7 @@ const struct symbol *named_table(const struct compiler *compiler, const struct e
 void compile_block(struct compiler *compiler, const struct statement *statements);
 void compile_statement(struct compiler *compiler, const struct statement *statement);
 void compile_loop(struct compiler *compiler, const struct statement *statement);
+void compile_attach_loop(struct compiler *compiler, const struct statement *statement);
 void compile_event(struct compiler *compiler, const struct event_syntax *event);
 void compile_attachments(struct compiler *compiler, const struct pair *fields);
 /* The rules for a record, or for "begin", "file" or "end". False if there are none. */

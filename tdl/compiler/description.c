@@ -78,6 +78,7 @@ static void declare_global(struct compiler *compiler, const struct declaration *
     } else if (declaration->kind == DECLARATION_TABLE) {
         symbol->kind = SYMBOL_TABLE;
         symbol->index = code_table(compiler);
+        symbol->operand.shape = shape_of_table(compiler, declaration);
     } else if (declaration->kind == DECLARATION_VAR) {
         symbol->kind = SYMBOL_VARIABLE;
         symbol->index = code_registers(compiler, 1);
@@ -230,6 +231,30 @@ static void check_record_name(struct compiler *compiler, const struct declaratio
                  "`on %s` has a meaning of its own; give this record another name", record->name);
 }
 
+/* The descriptions of version 0.1 give an activity to every state, and count on those of MPI calls being
+ * ignored. Copies that users saved are recognised by a line of that rule. */
+static bool yields_to_mpi(const struct compiler *compiler)
+{
+    static const char *const lines[] = {
+        "made.activity = stated_activity(description) ?? region_activity(label, role, paradigm);",
+        "if starts_with(label, \"MPI_\") or starts_with(label, \"PMPI_\") { channel.outside = \"running\"; }",
+        "it.activity = said(\"activity\") ?? \"unknown\";",
+        "entered_by[code].activity = activities[regions[code]] ?? \"scheduling\";",
+        "activity: call ?? \"running\" };",
+    };
+    const struct script *script = NULL;
+    for (size_t i = 0; i < compiler->declaration_count; i++) {
+        if (compiler->declarations[i]->place.script == script)
+            continue;
+        script = compiler->declarations[i]->place.script;
+        for (size_t j = 0; j < COUNT_OF(lines) && !script->shipped; j++) {
+            if (text_find(script->text, text_of(lines[j])) >= 0)
+                return true;
+        }
+    }
+    return false;
+}
+
 static void compile_description(struct compiler *compiler, void *unused)
 {
     enum {
@@ -241,6 +266,7 @@ static void compile_description(struct compiler *compiler, void *unused)
     compiler->declarations = COMPILER_NEW(compiler, const struct declaration *, DECLARATION_LIMIT);
     admit_all(compiler, program->description->declarations);
     choose_clock(compiler);
+    program->yields_to_mpi = yields_to_mpi(compiler);
     for_each_global(compiler, check_record_name, 1 << DECLARATION_RECORD);
     for_each_global(compiler, declare_global, STORES | 1 << DECLARATION_PROCEDURE);
 

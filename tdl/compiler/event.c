@@ -25,6 +25,13 @@ static const struct {
     [CLAUSE_PEER_CPU] = {TYPE_PLACE, "a cpu"},
     [CLAUSE_NUMBER] = {TYPE_INTEGER, "an integer"},
     [CLAUSE_FLAGS] = {TYPE_INTEGER, "an integer"},
+    [CLAUSE_WORD] = {TYPE_TEXT, "text"},
+    [CLAUSE_REQUEST] = {TYPE_NUMBER, "an integer"},
+    [CLAUSE_PEER_REQUEST] = {TYPE_NUMBER, "an integer"},
+    [CLAUSE_ROOT] = {TYPE_PLACE, "a container"},
+    [CLAUSE_SENT] = {TYPE_NUMBER, "an integer"},
+    [CLAUSE_RECEIVED] = {TYPE_NUMBER, "an integer"},
+    [CLAUSE_INSTANCE] = {TYPE_NUMBER, "an integer"},
 };
 
 /* The first property of a declared channel is its kind. */

@@ -86,7 +86,7 @@ static void branch_on_logic(struct compiler *compiler, const struct expression *
 static void branch_on_value(struct compiler *compiler, const struct expression *value, enum opcode opcode,
                             jumps *pending)
 {
-    uint32_t reg = compile_fleeting(compiler, value, TYPE_ANY | TYPE_LIST, "a value", false).reg;
+    uint32_t reg = compile_fleeting(compiler, value, TYPE_ANY | TYPE_LIST | TYPE_ROW, "a value", false).reg;
     code_jump(compiler, (struct instruction){.opcode = opcode, .a = reg}, pending);
 }
 
@@ -201,6 +201,10 @@ static struct operand compile_by_kind(struct compiler *compiler, const struct ex
         return compile_mapping(compiler, expression);
     case EXPRESSION_NEW:
         return compile_new(compiler, expression);
+    case EXPRESSION_ROW:
+        diagnose(compiler->diagnostics, expression->place,
+                 "only a table that is declared with fields, as in `table held(time, size);`, takes a row");
+        return unknown_operand;
     default:
         return compile_truth(compiler, expression);
     }

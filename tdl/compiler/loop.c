@@ -53,33 +53,12 @@ static struct operand compile_rows(struct compiler *compiler, const struct expre
         return compile_typed(compiler, expression, TYPE_LIST, "a list, a table or `FIRST .. END`");
     struct shape *shape = shape_create(compiler, DICTIONARY_ROW_WIDTH, TYPE_ANY);
     memcpy(shape->names, columns, sizeof columns);
+    shape->row = table->operand.shape;
+    shape->types[DICTIONARY_KEYS] = shape->row ? TYPE_ROW : TYPE_ANY;
     struct operand rows = code_command(compiler, "rows", code_constant(compiler, cell_integer(table->index)),
                                        missing_operand, NULL);
     rows.shape = shape;
     return rows;
-}
-
-static bool is_column(const struct instruction *first_row, uint32_t reg)
-{
-    return reg >= first_row->a && reg < first_row->a + first_row->detail;
-}
-
-/* A list of counters is read by `attach channels[r.id] = r.value;`, alone or under `if` the channel is there.
- * Gives the register of that value, or NO_REGISTER for any other loop. */
-static uint32_t attached_column(const struct compiler *compiler, uint32_t top)
-{
-    const struct instruction *code = compiler->program->instructions, *lookup = &code[top],
-                             *first_row = lookup - 1;
-    const struct instruction *end = &code[code_here(compiler)], *attach = lookup + 1;
-    if (end - lookup < 2 || lookup->opcode != OP_LOOKUP_1 || lookup->target != top + 1 ||
-        !is_column(first_row, lookup->b))
-        return NO_REGISTER;
-    attach += attach + 1 < end && attach->opcode == OP_JUMP_UNLESS && attach->a == lookup->a;
-    bool is_last =
-        attach + 1 == end || (attach[1].opcode == OP_JUMP && attach[1].target == code_here(compiler));
-    bool fits = attach->opcode == OP_ATTACH && !attach->detail && attach->a == lookup->a &&
-                is_column(first_row, attach->b);
-    return is_last && fits ? attach->b : NO_REGISTER;
 }
 
 static void compile_for_each(struct compiler *compiler, const struct statement *statement)
@@ -88,7 +67,50 @@ static void compile_for_each(struct compiler *compiler, const struct statement *
     struct instruction step =
         open_rows(compiler, &loop, statement->name, compile_rows(compiler, statement->value));
     compile_block(compiler, statement->body);
-    step.d = compiler->program->instructions[loop.top - 1].d = attached_column(compiler, loop.top);
+    code_land(compiler, loop.next_turn.jumps);
+    loop_close(compiler, &loop, step);
+}
+
+/* The register of the column that an expression names as `row`.column, or NO_REGISTER. */
+static uint32_t named_column(struct compiler *compiler, const struct expression *member, const char *row)
+{
+    bool fits = member && !member->next && member->kind == EXPRESSION_MEMBER &&
+                member->left->kind == EXPRESSION_NAME && strcmp(member->left->name, row) == 0;
+    return fits ? compile_typed(compiler, member, TYPE_ANY, "a single value").reg : NO_REGISTER;
+}
+
+void compile_attach_loop(struct compiler *compiler, const struct statement *statement)
+{
+    const struct pair *field = statement->event->fields;
+    const struct symbol *table =
+        field->key->kind == EXPRESSION_INDEX ? named_table(compiler, field->key->left) : NULL;
+    struct loop loop;
+    struct instruction step =
+        open_rows(compiler, &loop, statement->name, compile_rows(compiler, statement->value));
+    uint32_t first_row = loop.top - 1;
+    struct operand key = {.reg = named_column(compiler, field->key->arguments, statement->name)};
+    step.d = named_column(compiler, field->value, statement->name);
+    if (!table || table->operand.shape || !key.reg || !step.d || field->adds || field->next) {
+        diagnose(compiler->diagnostics, statement->place,
+                 "write `attach TABLE[%s.COLUMN] = %s.COLUMN for ...`", statement->name, statement->name);
+        diagnostics_give_up(compiler->diagnostics);
+    }
+    /* Where binary fields are read, a turn starts by clearing them. */
+    if (code_here(compiler) != loop.top)
+        first_row = 0;
+    uint32_t channel = compile_lookup(compiler, table->index, &key, 1).reg;
+    jumps unknown = 0;
+    if (statement->otherwise)
+        code_jump(compiler, (struct instruction){.opcode = OP_JUMP_IF_MISSING, .a = channel}, &unknown);
+    code_add(compiler, (struct instruction){.opcode = OP_ATTACH, .a = channel, .b = step.d});
+    if (statement->otherwise)
+        code_jump(compiler, (struct instruction){.opcode = OP_JUMP}, &loop.next_turn.jumps);
+    code_land(compiler, unknown);
+    compile_block(compiler, statement->otherwise);
+    if (first_row)
+        compiler->program->instructions[first_row].d = step.d;
+    else
+        step.d = NO_REGISTER;
     code_land(compiler, loop.next_turn.jumps);
     loop_close(compiler, &loop, step);
 }

@@ -32,13 +32,16 @@ static unsigned choose(struct compiler *compiler, unsigned owners, const struct 
 }
 
 static unsigned compile_owner(struct compiler *compiler, const struct expression *member,
-                              struct operand *owner, struct property_choice *choice)
+                              struct operand *owner, struct property_choice *choice, bool is_read)
 {
     if (is_trace(compiler, member->left)) {
         *owner = code_constant(compiler, cell_integer(0));
         return choose(compiler, 1U << OWNER_TRACE, member, choice);
     }
-    *owner = compile_typed(compiler, member->left, TYPE_ANY, "a definition");
+    *owner = compile_expression(compiler, member->left);
+    if (owner->type == TYPE_ROW && is_read)
+        return TYPE_ROW;
+    type_expect(compiler, *owner, TYPE_ANY, member->left->place, "a definition");
     /* A procedure may serve several kinds of argument, and choose between them as it runs. */
     bool unknown = !owner->type || compiler->context.procedure;
     return choose(compiler, unknown ? TYPE_HANDLE : owner->type, member, choice);
@@ -48,7 +51,9 @@ struct operand compile_property(struct compiler *compiler, const struct expressi
 {
     struct property_choice *choice = COMPILER_NEW(compiler, struct property_choice, 1);
     struct operand owner;
-    unsigned type = compile_owner(compiler, member, &owner, choice);
+    unsigned type = compile_owner(compiler, member, &owner, choice, true);
+    if (type == TYPE_ROW)
+        return compile_field(compiler, owner, member);
     struct operand result = code_command(compiler, "get", owner, missing_operand, choice);
     result.type = type;
     result.shape = type == TYPE_LIST ? shape_create(compiler, 1, TYPE_CONTAINER) : NULL;
@@ -90,7 +95,7 @@ void compile_property_assignment(struct compiler *compiler, const struct stateme
 {
     struct property_choice *choice = COMPILER_NEW(compiler, struct property_choice, 1);
     struct operand owner;
-    unsigned type = compile_owner(compiler, statement->target, &owner, choice);
+    unsigned type = compile_owner(compiler, statement->target, &owner, choice, false);
     struct operand value = compile_setting(compiler, choice, type, statement->value);
     if (statement->updates)
         value = code_arithmetic(compiler, statement->update,

@@ -27,7 +27,9 @@ void scope_bind_row(struct compiler *compiler, const char *name, const struct sh
     for (uint32_t i = 0; i < shape->width; i++)
         if (shape->names[i])
             scope_bind(compiler, locals, diagnostics_dotted(compiler->diagnostics, name, shape->names[i]),
-                       (struct operand){.reg = first + i, .type = shape->types[i]});
+                       (struct operand){.reg = first + i,
+                                        .type = shape->types[i],
+                                        .shape = shape->types[i] == TYPE_ROW ? shape->row : NULL});
 }
 
 /* A newer "a" hides the "a.b" of an older one. */

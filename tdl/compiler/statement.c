@@ -169,7 +169,10 @@ static void compile_by_kind(struct compiler *compiler, const struct statement *s
         compile_event(compiler, statement->event);
         break;
     case STATEMENT_ATTACH:
-        compile_attachments(compiler, statement->event->fields);
+        if (statement->value)
+            compile_attach_loop(compiler, statement);
+        else
+            compile_attachments(compiler, statement->event->fields);
         break;
     default:
         if (statement->kind == STATEMENT_COMMAND && !is_reading_command(statement->name))

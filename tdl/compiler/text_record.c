@@ -218,11 +218,9 @@ void compile_text_source(struct compiler *compiler, struct source_plan *source)
 
 static unsigned type_of_library_field(const struct record_field *field)
 {
-    static const unsigned types[] = {[RECORD_INTEGER] = TYPE_INTEGER,
-                                     [RECORD_NUMBER] = TYPE_NUMBER,
-                                     [RECORD_TEXT] = TYPE_TEXT,
-                                     [RECORD_ANY] = TYPE_NUMBER | TYPE_TEXT,
-                                     [RECORD_LIST] = TYPE_LIST};
+    static const unsigned types[] = {
+        [RECORD_INTEGER] = TYPE_INTEGER,        [RECORD_NUMBER] = TYPE_NUMBER, [RECORD_TEXT] = TYPE_TEXT,
+        [RECORD_ANY] = TYPE_NUMBER | TYPE_TEXT, [RECORD_HANDLE] = TYPE_HANDLE, [RECORD_LIST] = TYPE_LIST};
     return types[field->type];
 }
 

@@ -15,6 +15,8 @@ const char *type_name(unsigned type)
     for (unsigned kind = 0; kind < CELL_KIND_COUNT; kind++)
         if (type == 1U << kind)
             return cell_kind_names[kind];
+    if (type == TYPE_ROW)
+        return "a row";
     return type & TYPE_LIST ? "a list" : "this";
 }
 
@@ -78,6 +80,16 @@ void type_check_comparison(struct compiler *compiler, struct operand a, struct o
 void type_merge(struct compiler *compiler, struct operand *into, struct operand other)
 {
     bool mixed = into->type && other.type && (into->type == TYPE_LIST) != (other.type == TYPE_LIST);
+    bool rows_differ = into->type && other.type && (into->type == TYPE_ROW) != (other.type == TYPE_ROW);
+    if (into->type == TYPE_ROW && other.type == TYPE_ROW) {
+        rows_differ = into->shape->width != other.shape->width;
+        for (size_t i = 0; !rows_differ && i < other.shape->width; i++)
+            rows_differ = strcmp(into->shape->names[i], other.shape->names[i]) != 0;
+    }
+    if (rows_differ) {
+        diagnose(compiler->diagnostics, compiler->place, "a row only goes with a row of the same fields");
+        return;
+    }
     if (mixed || (into->shape && other.shape && into->shape->width != other.shape->width)) {
         diagnose(compiler->diagnostics, compiler->place,
                  "a list can only alternate with a list of the same columns");
@@ -101,6 +113,19 @@ struct shape *shape_create(struct compiler *compiler, size_t width, unsigned typ
 }
 
 /* With no named group, the items are the whole matches. */
+size_t shape_find(struct compiler *compiler, const struct shape *shape, const char *name, struct place place)
+{
+    struct suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < shape->width; i++) {
+        if (shape->names[i] && strcmp(shape->names[i], name) == 0)
+            return i;
+        if (shape->names[i])
+            suggestion_offer(&suggestion, shape->names[i]);
+    }
+    diagnose(compiler->diagnostics, place, "no column `%s`%s", name, suggestion_hint(&suggestion));
+    return shape->width;
+}
+
 struct shape *shape_of_pattern(struct compiler *compiler, const struct pattern *pattern)
 {
     size_t groups = pattern_group_count(pattern);

@@ -111,6 +111,17 @@ static ALWAYS_INLINE int take_integer(struct machine *machine, const struct cell
     return 0;
 }
 
+static ALWAYS_INLINE int take_id(struct machine *machine, const struct cell *cell, uint64_t *id)
+{
+    return take_integer(machine, cell, (int64_t *)id);
+}
+
+static uint32_t communicator_of(const struct machine *machine, const struct event_plan *plan)
+{
+    const struct cell *cell = clause(machine, plan, CLAUSE_COMMUNICATOR);
+    return cell->kind == CELL_COMMUNICATOR ? (uint32_t)cell->integer : 0;
+}
+
 static ALWAYS_INLINE int fill_state(struct machine *machine, const struct event_plan *plan,
                                     struct event *event)
 {
@@ -226,11 +237,9 @@ static void fill_key(const struct machine *machine, const struct event_plan *pla
 static int fill_link(struct machine *machine, const struct event_plan *plan, struct event *event)
 {
     struct link *link = event_link(event);
-    const struct cell *value = clause(machine, plan, CLAUSE_VALUE),
-                      *communicator = clause(machine, plan, CLAUSE_COMMUNICATOR);
+    const struct cell *value = clause(machine, plan, CLAUSE_VALUE);
     int64_t posting = 0;
-    *link = (struct link){.communicator =
-                              communicator->kind == CELL_COMMUNICATOR ? (uint32_t)communicator->integer : 0};
+    *link = (struct link){.communicator = communicator_of(machine, plan)};
     if (take_channel(machine, plan, CHANNEL_LINK, event) ||
         (value->kind != CELL_MISSING && take_value(machine, value, event)) ||
         take_time_or(machine, clause(machine, plan, CLAUSE_PHYSICAL), event->time, &link->physical) ||
@@ -242,6 +251,9 @@ static int fill_link(struct machine *machine, const struct event_plan *plan, str
         take_any_container(machine, clause(machine, plan, CLAUSE_OWNER), ROLE_THREAD, &link->owner))
         return -1;
     link->posting = (uint64_t)posting;
+    if (take_id(machine, clause(machine, plan, CLAUSE_REQUEST), &link->request) ||
+        take_id(machine, clause(machine, plan, CLAUSE_PEER_REQUEST), &link->peer_request))
+        return -1;
     if (!link->peer && !plan->key_count)
         return machine_refuse(machine, "the other end of the message is missing");
     if (plan->kind != EVENT_MESSAGE) {
@@ -254,6 +266,84 @@ static int fill_link(struct machine *machine, const struct event_plan *plan, str
                         &link->arrival.physical);
 }
 
+/* Formats with no record for a collective get its arguments on these channels. */
+static int define_arguments(struct machine *machine)
+{
+    static const char *const names[ARGUMENT_COUNT] = {"", "Bytes sent", "Bytes received", "Root",
+                                                      "Communicator"};
+    unsigned defined = 1;
+    for (uint32_t id = 1; id <= machine->definitions->channel_count; id++)
+        defined |= 1U << machine->definitions->channels[id].argument;
+    for (unsigned argument = 0; argument < ARGUMENT_COUNT; argument++) {
+        struct channel channel = blank_channel;
+        channel.name = names[argument];
+        channel.kind = CHANNEL_EVENT;
+        channel.argument = argument;
+        channel.flags = argument == ARGUMENT_COMMUNICATOR ? CHANNEL_COMMUNICATORS : 0;
+        if (!(defined >> argument & 1) && !objects_define_channel(machine, 0, &channel))
+            return -1;
+    }
+    machine->objects.has_arguments = true;
+    return 0;
+}
+
+static int refuse_word(struct machine *machine, const struct cell *word, const char *what)
+{
+    char room[2 * NUMBER_ROOM];
+    struct text text = cell_print(word, room);
+    return machine_refuse(machine, "`%.*s` is no %s", TEXT_ARGUMENTS(text), what);
+}
+
+static int fill_collective(struct machine *machine, const struct event_plan *plan, struct event *event)
+{
+    struct collective *collective = event_collective(event);
+    const struct cell *word = clause(machine, plan, CLAUSE_WORD), *end = clause(machine, plan, CLAUSE_END);
+    *collective = (struct collective){.communicator = communicator_of(machine, plan)};
+    if (word->kind != CELL_MISSING)
+        collective->operation = cell_word(word, collective_operation_names, COLLECTIVE_OPERATION_COUNT);
+    if (collective->operation == COLLECTIVE_OPERATION_COUNT)
+        return refuse_word(machine, word, "collective operation");
+    int64_t started = 0, ended = 0;
+    if (take_time_or(machine, clause(machine, plan, CLAUSE_PHYSICAL), event->time, &started) ||
+        take_time_or(machine, end, started, &ended) ||
+        take_integer(machine, clause(machine, plan, CLAUSE_SENT), &collective->sent) ||
+        take_integer(machine, clause(machine, plan, CLAUSE_RECEIVED), &collective->received) ||
+        take_id(machine, clause(machine, plan, CLAUSE_INSTANCE), &collective->instance) ||
+        take_id(machine, clause(machine, plan, CLAUSE_REQUEST), &collective->request) ||
+        take_any_container(machine, clause(machine, plan, CLAUSE_ROOT), ROLE_THREAD, &collective->root) ||
+        take_any_container(machine, clause(machine, plan, CLAUSE_PEER), ROLE_THREAD, &collective->completer))
+        return -1;
+    if (started < event->time || ended < started)
+        return machine_refuse(machine, "the collective ends before it starts, or starts before its call");
+    collective->delay = started - event->time;
+    collective->duration = end->kind == CELL_MISSING ? NO_DURATION : ended - started;
+    if (collective->completer == event->container)
+        collective->completer = 0;
+    return machine->objects.has_arguments ? 0 : define_arguments(machine);
+}
+
+static int fill_request(struct machine *machine, const struct event_plan *plan, struct event *event)
+{
+    struct request *request = event_request(event);
+    const struct cell *word = clause(machine, plan, CLAUSE_WORD);
+    *request = (struct request){.step = cell_word(word, request_step_names, REQUEST_STEP_COUNT)};
+    if (request->step == REQUEST_STEP_COUNT)
+        return refuse_word(machine, word, "step of a request");
+    if (take_id(machine, clause(machine, plan, CLAUSE_REQUEST), &request->id))
+        return -1;
+    if (!request->id)
+        return machine_refuse(machine, "a request needs an id other than 0");
+    if (request->step != REQUEST_SEND_POSTED)
+        return 0;
+    request->communicator = communicator_of(machine, plan);
+    return take_integer(machine, clause(machine, plan, CLAUSE_SIZE), &request->size) ||
+                   take_integer(machine, clause(machine, plan, CLAUSE_TAG), &request->tag) ||
+                   take_any_container(machine, clause(machine, plan, CLAUSE_PEER), ROLE_THREAD,
+                                      &request->peer)
+               ? -1
+               : 0;
+}
+
 static ALWAYS_INLINE int fill(struct machine *machine, const struct event_plan *plan, struct event *event)
 {
     if (take_time(machine, clause(machine, plan, CLAUSE_TIME), &event->time) ||
@@ -264,8 +354,10 @@ static ALWAYS_INLINE int fill(struct machine *machine, const struct event_plan *
         event->flags |= (uint8_t)clause(machine, plan, CLAUSE_FLAGS)->integer;
     if (plan->kind >= EVENT_PUSH && plan->kind <= EVENT_RESET)
         return fill_state(machine, plan, event);
-    if (plan->kind >= EVENT_SEND)
+    if (kind_is_link(plan->kind))
         return fill_link(machine, plan, event);
+    if (plan->kind >= EVENT_COLLECTIVE)
+        return (plan->kind == EVENT_REQUEST ? fill_request : fill_collective)(machine, plan, event);
     if (plan->kind == EVENT_INTERVAL)
         return fill_interval(machine, plan, event);
     return plan->kind == EVENT_POINT ? fill_point(machine, plan, event) : 0;

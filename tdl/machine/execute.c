@@ -162,6 +162,17 @@ static ALWAYS_INLINE bool take_row(struct cell *registers, step at, int64_t row)
     return true;
 }
 
+static ALWAYS_INLINE void read_field(struct cell *field, const struct cell *row, size_t index)
+{
+    if (row->kind != CELL_TEXT) {
+        *field = cell_missing();
+        return;
+    }
+    memcpy(field, row->bytes + index * sizeof *field, sizeof *field);
+    if (field->kind == CELL_TEXT)
+        field->bytes = row->bytes + field->integer;
+}
+
 static ALWAYS_INLINE step loop_back(struct machine *machine, step code, step at)
 {
     step top = code + at->target;
@@ -309,6 +320,9 @@ static ALWAYS_INLINE step execute(struct machine *machine, struct cell *register
         return look_up(machine, registers, code, at, 3);
     case OP_PUT_1:
         return unless_failed(put(machine, registers, at), at);
+    case OP_FIELD:
+        read_field(a, &registers[at->b], at->detail);
+        return at + 1;
     case OP_FIRST_ROW:
         return jump_if(!take_row(registers, at, attach_rows(machine, at, at + 1, 0)), code, at);
     case OP_NEXT_ROW:

@@ -89,6 +89,13 @@ static void put_link(struct machine *machine, const struct event *event)
 void explain_event(struct machine *machine, const struct event *event)
 {
     buffer_printf(machine->explanation, "    %s", event_kind_names[event->kind]);
+    if (event->kind == EVENT_COLLECTIVE)
+        buffer_printf(machine->explanation, " %s",
+                      collective_operation_names[event_collective(event)->operation]);
+    if (event->kind == EVENT_REQUEST) {
+        put_cell(machine, " ", cell_unsigned(event_request(event)->id));
+        buffer_printf(machine->explanation, " %s", request_step_names[event_request(event)->step]);
+    }
     put_handle(machine, " ", CELL_CHANNEL, event->channel);
     put_handle(machine, " = ", CELL_VALUE, event->value);
     if (event->kind == EVENT_POINT && event->channel && !event->value)

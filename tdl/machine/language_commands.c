@@ -48,6 +48,28 @@ static int put(struct machine *machine, const struct cell *arguments, struct cel
                           &arguments[1], &machine->budget, machine->error);
 }
 
+/* In a row, a field that is text has its offset in place of its address. */
+static int row(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    size_t count = machine->call->count, offset = count * sizeof *arguments, size = offset;
+    for (size_t i = 0; i < count; i++)
+        size += arguments[i].kind == CELL_TEXT ? arguments[i].length : 0;
+    char *bytes = machine_allocate(machine, size);
+    if (!bytes)
+        return -1;
+    for (size_t i = 0; i < count; i++) {
+        struct cell field = arguments[i];
+        if (field.kind == CELL_TEXT) {
+            memcpy(bytes + offset, text_of_cell(&field).bytes, field.length);
+            field.integer = (int64_t)offset;
+            offset += field.length;
+        }
+        memcpy(bytes + i * sizeof field, &field, sizeof field);
+    }
+    *result = cell_text((struct text){bytes, size});
+    return 0;
+}
+
 static int rows(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     const struct dictionary *table = &machine->tables[arguments[0].integer];
@@ -221,6 +243,7 @@ const struct function language_commands[] = {
     {"list", "i", TYPE_LIST, list},
     {"look up", "iA*", TYPE_ANY, look_up},
     {"put", "iA*", 0, put},
+    {"row", "A*", TYPE_TEXT, row},
     {"rows", "i", TYPE_LIST, rows},
     {"keep", "A", TYPE_ANY, keep},
     {"defer", "", 0, defer},

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "tdl/machine/explain.h"
+#include "tdl/meanings.h"
 
 /* A fuzzer would spend all its time in endless loops. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
@@ -61,6 +62,7 @@ void machine_destroy(struct machine *machine)
     objects_release(&machine->objects, &machine->budget);
     pending_release(&machine->pending, &machine->budget);
     open_states_release(&machine->open_states);
+    meanings_destroy(machine->meanings);
     matcher_destroy(machine->matcher);
     side_file_destroy(machine->side_file);
     scratch_release(&machine->scratch);

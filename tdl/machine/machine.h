@@ -65,6 +65,8 @@ struct machine {
     const struct call *call;
 
     struct objects objects;
+    struct meanings *meanings;
+    bool gives_meanings; /* it is their machine, and does not ask for them itself */
     struct pending pending;
     struct open_states open_states;
     struct dictionary clocks;  /* of relative and wrapping times */
@@ -126,6 +128,15 @@ MUST_CHECK int machine_copy_text(struct machine *machine, struct text text, stru
 MUST_CHECK int machine_print(struct machine *machine, const struct cell *value, struct cell *text);
 MUST_CHECK int machine_match(struct machine *machine, const struct pattern *pattern, struct text subject,
                              size_t start);
+
+/* The index of a cell's text among `words`, or `count`. */
+static inline unsigned cell_word(const struct cell *cell, const char *const *words, unsigned count)
+{
+    unsigned index = cell->kind == CELL_TEXT ? 0 : count;
+    while (index < count && !text_is(text_of_cell(cell), words[index]))
+        index++;
+    return index;
+}
 
 /* Text in a variable or a table may change while a register still holds it, so registers get a copy. */
 MUST_CHECK static ALWAYS_INLINE int machine_borrow(struct machine *machine, struct cell *to,

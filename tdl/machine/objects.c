@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "tdl/machine/machine.h"
+#include "tdl/meanings.h"
 
 /* Definitions last for the whole run, so making one is charged far above its time. */
 enum { STEPS_OF_A_DEFINITION = 100 };
@@ -92,7 +93,15 @@ uint32_t objects_define_channel(struct machine *machine, uint32_t id, const stru
 {
     struct objects *objects = &machine->objects;
     struct cell keys[] = {cell_integer(channel->kind), cell_text(text_of(channel->name))};
-    id = define_channel(machine->definitions, id, channel, machine->error);
+    const struct channel *former = &machine->definitions->channels[id];
+    struct channel meant = *channel;
+    bool is_renamed = strcmp(former->name, channel->name) != 0;
+    if (id && is_renamed && meant.identity == former->identity)
+        meant.identity = "";
+    if ((!id || is_renamed || former->number != channel->number) && !machine->gives_meanings &&
+        meanings_complete_channel(&machine->meanings, &meant, machine->error))
+        return 0;
+    id = define_channel(machine->definitions, id, &meant, machine->error);
     if (id && ARRAY_RESERVE(objects->habits, objects->habit_capacity, id + 1)) {
         fail_memory(machine->error);
         return 0;
@@ -114,8 +123,43 @@ uint32_t objects_find_channel(struct machine *machine, enum channel_kind kind, c
                     channel.name ? objects_define_channel(machine, 0, &channel) : 0);
 }
 
-uint32_t objects_define_value(struct machine *machine, uint32_t id, const struct value *value)
+/* A description's own word wins over what a label implies. Its channel's default does not. */
+static int add_meaning(struct machine *machine, uint32_t id, struct value *value, bool states_activity)
 {
+    const struct value *former = &machine->definitions->values[id];
+    bool is_relabelled = !id || strcmp(former->label, value->label) != 0;
+    bool yields = machine->program->yields_to_mpi || value->activity == ACTIVITY_UNKNOWN;
+    if (machine->gives_meanings || value->channel > machine->definitions->channel_count ||
+        machine->definitions->channels[value->channel].kind != CHANNEL_STATE ||
+        !(is_relabelled || (states_activity && yields && value->paradigm == PARADIGM_MPI)))
+        return 0;
+    struct value meaning;
+    if (id && is_relabelled && value->paradigm) {
+        if (meaning_of_label(&machine->meanings, former->label, &meaning, machine->error))
+            return -1;
+        if (meaning.paradigm == value->paradigm)
+            value->paradigm = PARADIGM_NONE;
+    }
+    if (meaning_of_label(&machine->meanings, value->label, &meaning, machine->error))
+        return -1;
+    if (!value->paradigm) {
+        value->paradigm = meaning.paradigm;
+        value->operation = meaning.operation;
+    }
+    bool is_default = !states_activity && value->activity == machine->objects.habits[value->channel].activity;
+    if (meaning.activity && meaning.paradigm == value->paradigm &&
+        (is_default || !value->activity || (yields && meaning.paradigm == PARADIGM_MPI)))
+        value->activity = meaning.activity;
+    return 0;
+}
+
+uint32_t objects_define_value(struct machine *machine, uint32_t id, const struct value *given,
+                              bool states_activity)
+{
+    struct value meant = *given;
+    const struct value *value = &meant;
+    if (add_meaning(machine, id, &meant, states_activity))
+        return 0;
     struct cell by_label[] = {cell_integer(value->channel), cell_text(text_of(value->label))};
     struct cell by_number[] = {by_label[0], cell_integer(value->number)};
     bool is_new = id == 0;
@@ -145,7 +189,7 @@ uint32_t objects_find_value(struct machine *machine, uint32_t channel, const str
         value.flags = VALUE_UNNAMED;
     }
     return remember(machine, &machine->objects.values, keys, 2,
-                    value.label ? objects_define_value(machine, 0, &value) : 0);
+                    value.label ? objects_define_value(machine, 0, &value, false) : 0);
 }
 
 void objects_release(struct objects *objects, struct dictionary_budget *budget)

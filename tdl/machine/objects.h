@@ -27,6 +27,7 @@ struct objects {
     struct channel_habits *habits;
     unsigned char *lanes; /* a lane_use for each container */
     size_t habit_capacity, lane_capacity;
+    bool has_arguments; /* channels for those of collectives */
 };
 
 /* Each gives an id, or 0 after an error. */
@@ -34,9 +35,10 @@ uint32_t objects_find_container(struct machine *machine, enum role role, uint32_
                                 const struct cell *key);
 uint32_t objects_find_channel(struct machine *machine, enum channel_kind kind, const struct cell *name);
 uint32_t objects_find_value(struct machine *machine, uint32_t channel, const struct cell *key);
-/* As define_channel and define_value, and keep the indexes up to date. */
+/* As define_channel and define_value. They also add what names mean, and keep the indexes up to date. */
 uint32_t objects_define_channel(struct machine *machine, uint32_t id, const struct channel *channel);
-uint32_t objects_define_value(struct machine *machine, uint32_t id, const struct value *value);
+uint32_t objects_define_value(struct machine *machine, uint32_t id, const struct value *value,
+                              bool states_activity);
 
 /* Turns a thread's key into its container, and leaves a container as it is. */
 MUST_CHECK int objects_container(struct machine *machine, struct cell *cell);

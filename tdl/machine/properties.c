@@ -46,8 +46,14 @@ const struct property properties[] = {
     {CHANNEL("colour", STORE_SMALL, channel.colour), 0, NULL},
     {CHANNEL("priority", STORE_COUNT, channel.priority), 0, NULL},
     {CHANNEL("outside", STORE_WORD, channel.outside), ACTIVITY_COUNT, activity_names},
-    {CHANNEL("verbatim", STORE_FLAG, channel.flags), CHANNEL_VERBATIM, NULL},
-    {CHANNEL("state_records", STORE_FLAG, channel.flags), CHANNEL_STATE_RECORDS, NULL},
+    {CHANNEL("verbatim", STORE_FLAG, channel.flags), CHANNEL_VERBATIM | CHANNEL_CODED, NULL},
+    {CHANNEL("coded", STORE_FLAG, channel.flags), CHANNEL_CODED, NULL},
+    {CHANNEL("regions", STORE_FLAG, channel.flags), CHANNEL_REGIONS, NULL},
+    {CHANNEL("launches", STORE_FLAG, channel.flags), CHANNEL_LAUNCHES, NULL},
+    {CHANNEL("requests", STORE_FLAG, channel.flags), CHANNEL_REQUESTS, NULL},
+    {CHANNEL("identity", STORE_TEXT, channel.identity), 0, NULL},
+    {CHANNEL("argument", STORE_WORD, channel.argument), ARGUMENT_COUNT, argument_names},
+    {CHANNEL("state_records", STORE_FLAG, channel.flags), CHANNEL_ACTIVITIES, NULL},
     {CHANNEL("one_sided", STORE_FLAG, channel.flags), CHANNEL_ONE_SIDED, NULL},
     {CHANNEL("unnamed", STORE_FLAG, channel.flags), CHANNEL_UNNAMED, NULL},
     {CHANNEL("communicators", STORE_FLAG, channel.flags), CHANNEL_COMMUNICATORS, NULL},
@@ -61,7 +67,9 @@ const struct property properties[] = {
     {VALUE("number", STORE_NUMBER, number), 0, NULL},
     {VALUE("colour", STORE_SMALL, colour), 0, NULL},
     {VALUE("activity", STORE_WORD, activity), ACTIVITY_COUNT, activity_names},
-    {VALUE("construct", STORE_WORD, construct), CONSTRUCT_COUNT, construct_names},
+    {VALUE("paradigm", STORE_WORD, paradigm), PARADIGM_COUNT, paradigm_names},
+    {VALUE("operation", STORE_TEXT, operation), 0, NULL},
+    {VALUE("construct", STORE_CONSTRUCT, operation), CONSTRUCT_COUNT, construct_names},
     {VALUE("wiring", STORE_FLAG, flags), VALUE_WIRING, NULL},
     {VALUE("unnamed", STORE_FLAG, flags), VALUE_UNNAMED, NULL},
 
@@ -93,6 +101,7 @@ unsigned property_type(const struct property *property)
     switch (property->storage) {
     case STORE_TEXT:
     case STORE_WORD:
+    case STORE_CONSTRUCT:
         return TYPE_TEXT;
     case STORE_ID:
         return 1U << property->detail;
@@ -125,7 +134,8 @@ static union copy copy_of(const struct machine *machine, enum cell_kind owner, u
 }
 
 /* Gives the id, which is 1 for the trace, or 0 after an error. */
-static uint32_t put_back(struct machine *machine, enum cell_kind owner, uint32_t id, const union copy *copy)
+static uint32_t put_back(struct machine *machine, enum cell_kind owner, uint32_t id, const union copy *copy,
+                         bool states_activity)
 {
     switch (owner) {
     case CELL_CONTAINER:
@@ -136,7 +146,7 @@ static uint32_t put_back(struct machine *machine, enum cell_kind owner, uint32_t
             machine->objects.habits[id] = copy->channel.habits;
         return id;
     case CELL_VALUE:
-        return objects_define_value(machine, id, &copy->value);
+        return objects_define_value(machine, id, &copy->value, states_activity);
     case CELL_COMMUNICATOR:
         return define_communicator(machine->definitions, id, &copy->communicator, machine->error);
     default:
@@ -174,7 +184,9 @@ static struct cell get_member(const union copy *copy, const struct property *pro
     case STORE_WORD:
         return cell_text(text_of(property->words[*(const uint32_t *)member]));
     case STORE_FLAG:
-        return cell_integer((*(const uint32_t *)member & property->detail) != 0);
+        return cell_integer((*(const uint32_t *)member & property->detail) == property->detail);
+    case STORE_CONSTRUCT:
+        return cell_text(text_of(construct_names[value_construct(&copy->value)]));
     case STORE_TRUTH:
         return cell_integer(*(const bool *)member);
     case STORE_TIME:
@@ -214,10 +226,25 @@ static int set_members(struct machine *machine, struct communicator *communicato
 static int set_word(struct machine *machine, const struct property *property, const struct cell *value,
                     uint32_t *member)
 {
-    for (*member = 0; value->kind == CELL_TEXT && *member < property->detail; ++*member)
-        if (text_is(text_of_cell(value), property->words[*member]))
-            return 0;
+    *member = cell_word(value, property->words, property->detail);
+    if (*member < property->detail)
+        return 0;
+    *member = 0;
     return value->kind == CELL_MISSING ? 0 : refuse(machine, property, value);
+}
+
+/* Short for an operation of OpenMP. */
+static int set_construct(struct machine *machine, struct value *target, const struct property *property,
+                         const struct cell *value)
+{
+    uint32_t construct = CONSTRUCT_NONE;
+    if (set_word(machine, property, value, &construct))
+        return -1;
+    if (construct || value_construct(target)) {
+        target->paradigm = construct ? PARADIGM_OPENMP : PARADIGM_NONE;
+        target->operation = construct ? construct_names[construct] : "";
+    }
+    return 0;
 }
 
 static int set_text(struct machine *machine, union copy *copy, const struct property *property,
@@ -270,6 +297,8 @@ static int set_member(struct machine *machine, union copy *copy, const struct pr
         return *word || value->kind == CELL_MISSING ? 0 : refuse(machine, property, value);
     case STORE_WORD:
         return set_word(machine, property, value, word);
+    case STORE_CONSTRUCT:
+        return set_construct(machine, &copy->value, property, value);
     case STORE_FLAG:
         *word = cell_is_true(value) ? *word | property->detail : *word & ~property->detail;
         return 0;
@@ -335,7 +364,7 @@ static int set(struct machine *machine, const struct cell *arguments, struct cel
         copy.channel.channel.kind != machine->definitions->channels[id].kind)
         return machine_refuse(machine, "a channel keeps its kind");
     note_named(&copy, property);
-    return put_back(machine, property->owner, id, &copy) ? 0 : -1;
+    return put_back(machine, property->owner, id, &copy, property->words == activity_names) ? 0 : -1;
 }
 
 static int make(struct machine *machine, const struct cell *arguments, struct cell *result)
@@ -349,7 +378,7 @@ static int make(struct machine *machine, const struct cell *arguments, struct ce
         if (arguments[i].kind != CELL_MISSING &&
             set_member(machine, &copy, making->properties[i], &arguments[i]))
             return -1;
-    *result = cell_handle(making->owner, put_back(machine, making->owner, 0, &copy));
+    *result = cell_handle(making->owner, put_back(machine, making->owner, 0, &copy, true));
     return result->kind == CELL_MISSING ? -1 : 0;
 }
 

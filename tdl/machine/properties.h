@@ -14,6 +14,7 @@ enum storage {
     STORE_SMALL,
     STORE_COUNT,
     STORE_WORD,
+    STORE_CONSTRUCT,
     STORE_FLAG,
     STORE_TRUTH,
     STORE_TIME,

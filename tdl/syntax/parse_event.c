@@ -5,6 +5,8 @@ enum {
     SEND = 1 << EVENT_SEND,
     RECEIVE = 1 << EVENT_RECEIVE,
     MESSAGE = 1 << EVENT_MESSAGE,
+    COLLECTIVE = 1 << EVENT_COLLECTIVE,
+    REQUEST = 1 << EVENT_REQUEST,
     HALVES = SEND | RECEIVE,
     LINKS = HALVES | MESSAGE,
     LIFE = 1 << EVENT_CREATE | 1 << EVENT_DESTROY,
@@ -23,14 +25,14 @@ static const struct {
     {"from", CLAUSE_TIME, INTERVAL},
     {"at", CLAUSE_TIME, EVERY},
     {"on", CLAUSE_CPU, EVERY},
-    {"to", CLAUSE_END, INTERVAL},
+    {"to", CLAUSE_END, INTERVAL | COLLECTIVE},
     {"for", CLAUSE_DURATION, INTERVAL},
-    {"to", CLAUSE_PEER, SEND | MESSAGE},
+    {"to", CLAUSE_PEER, SEND | MESSAGE | REQUEST},
     {"from", CLAUSE_PEER, RECEIVE},
-    {"physical", CLAUSE_PHYSICAL, LINKS},
-    {"size", CLAUSE_SIZE, LINKS},
-    {"tag", CLAUSE_TAG, LINKS},
-    {"communicator", CLAUSE_COMMUNICATOR, LINKS},
+    {"physical", CLAUSE_PHYSICAL, LINKS | COLLECTIVE},
+    {"size", CLAUSE_SIZE, LINKS | REQUEST},
+    {"tag", CLAUSE_TAG, LINKS | REQUEST},
+    {"communicator", CLAUSE_COMMUNICATOR, LINKS | COLLECTIVE | REQUEST},
     {"owner", CLAUSE_OWNER, LINKS},
     {"posting", CLAUSE_POSTING, HALVES},
     {"key", CLAUSE_KEY, HALVES},
@@ -39,6 +41,14 @@ static const struct {
     {"peer_cpu", CLAUSE_PEER_CPU, LINKS},
     {"number", CLAUSE_NUMBER, 1 << EVENT_POINT},
     {"flags", CLAUSE_FLAGS, EVERY},
+    {"request", CLAUSE_REQUEST, LINKS | COLLECTIVE},
+    {"peer_request", CLAUSE_PEER_REQUEST, LINKS},
+    {"step", CLAUSE_WORD, REQUEST},
+    {"root", CLAUSE_ROOT, COLLECTIVE},
+    {"sent", CLAUSE_SENT, COLLECTIVE},
+    {"received", CLAUSE_RECEIVED, COLLECTIVE},
+    {"instance", CLAUSE_INSTANCE, COLLECTIVE},
+    {"completer", CLAUSE_PEER, COLLECTIVE},
 };
 
 static const struct {
@@ -120,9 +130,10 @@ static void check_clauses(struct parser *parser, const struct statement *stateme
     require(parser, statement, CLAUSE_CONTAINER, "CONTAINER");
     require(parser, statement, CLAUSE_TIME, "TIME");
     require(parser, statement, CLAUSE_ARRIVAL, "TIME");
-    if (!event->clauses[CLAUSE_DURATION])
+    require(parser, statement, CLAUSE_WORD, "WORD");
+    if (event->kind == EVENT_INTERVAL && !event->clauses[CLAUSE_DURATION])
         require(parser, statement, CLAUSE_END, "TIME` or `for DURATION");
-    if (event->kind == EVENT_MESSAGE || !event->clauses[CLAUSE_KEY])
+    if (kind_is_link(event->kind) && !event->clauses[CLAUSE_KEY])
         require(parser, statement, CLAUSE_PEER,
                 event->kind == EVENT_MESSAGE ? "CONTAINER" : "CONTAINER` or a `key");
     if (NEED_VALUE >> event->kind & 1 && !event->clauses[CLAUSE_VALUE])
@@ -133,8 +144,9 @@ static void check_clauses(struct parser *parser, const struct statement *stateme
 static void parse_subject(struct parser *parser, struct event_syntax *event)
 {
     bool at_clause = parser_at(parser, "in") || parser_at(parser, "at") || parser_at(parser, "from");
-    if (LIFE >> event->kind & 1) {
-        event->clauses[CLAUSE_CONTAINER] = parse_expression(parser);
+    if ((LIFE | COLLECTIVE | REQUEST) >> event->kind & 1) {
+        enum clause clause = event->kind == EVENT_COLLECTIVE ? CLAUSE_WORD : CLAUSE_REQUEST;
+        event->clauses[LIFE >> event->kind & 1 ? CLAUSE_CONTAINER : clause] = parse_expression(parser);
         return;
     }
     if (event->kind == EVENT_SAMPLE || (event->kind == EVENT_POINT && at_clause))

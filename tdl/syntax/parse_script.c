@@ -179,7 +179,15 @@ static void parse_variable(struct parser *parser, struct declaration *declaratio
 static void parse_table(struct parser *parser, struct declaration *declaration)
 {
     parse_own_name(parser, declaration);
-    if (parser_at(parser, "{"))
+    if (parser_accept(parser, "(")) {
+        struct expression **end = &declaration->parameters;
+        do {
+            *end = expression_new(parser, EXPRESSION_NAME, parser->token.place);
+            (*end)->name = parser_word(parser, "the name of a field");
+            end = &(*end)->next;
+        } while (parser_accept(parser, ","));
+        parser_expect(parser, ")");
+    } else if (parser_at(parser, "{"))
         declaration->entries = parse_entries(parser);
     parse_optional_end(parser);
 }

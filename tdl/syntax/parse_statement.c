@@ -139,6 +139,15 @@ static void parse_attach(struct parser *parser, struct statement *statement)
 {
     statement->event = PARSER_NEW(parser, struct event_syntax);
     statement->event->fields = parse_event_fields(parser);
+    if (parser_accept(parser, "for")) {
+        statement->name = parser_word(parser, "a name for each row");
+        parser_expect(parser, "in");
+        statement->value = parse_expression(parser);
+        if (parser_accept(parser, "else")) {
+            statement->otherwise = parse_block(parser);
+            return;
+        }
+    }
     parser_expect(parser, ";");
 }
 
@@ -207,7 +216,9 @@ static bool parse_by_keyword(struct parser *parser, struct statement *statement)
         }
     }
     for (unsigned kind = 0; kind < EVENT_KIND_COUNT; kind++) {
-        if (parser_accept(parser, event_kind_names[kind])) {
+        /* Descriptions may have procedures named `collective` and `request`. */
+        bool is_call = kind >= EVENT_COLLECTIVE && parser_next_is(parser, "(");
+        if (!is_call && parser_accept(parser, event_kind_names[kind])) {
             parse_event(parser, statement, kind);
             return true;
         }
@@ -239,7 +250,13 @@ static void parse_assignment_or_call(struct parser *parser, struct statement *st
     statement->updates = parser_accept(parser, "+=") || parser_accept(parser, "-=");
     if (!statement->updates)
         parser_expect(parser, "=");
-    parse_value(parser, statement);
+    if (!parser_at(parser, "{")) {
+        parse_value(parser, statement);
+        return;
+    }
+    statement->value = expression_new(parser, EXPRESSION_ROW, parser->token.place);
+    statement->value->properties = parse_properties(parser);
+    parser_expect(parser, ";");
 }
 
 /* A keyword followed by one of these is the name of a variable or a table. */

@@ -27,6 +27,7 @@ enum expression_kind {
     EXPRESSION_LIST,     /* [arguments] */
     EXPRESSION_MAPPING,  /* [left for name in right] */
     EXPRESSION_NEW,      /* new name { properties } */
+    EXPRESSION_ROW,      /* { properties }, as assigned to a table's entry */
 };
 
 struct expression {
@@ -111,6 +112,13 @@ enum clause {
     CLAUSE_PEER_CPU,
     CLAUSE_NUMBER,
     CLAUSE_FLAGS,
+    CLAUSE_WORD, /* a collective's operation, or a request's step */
+    CLAUSE_REQUEST,
+    CLAUSE_PEER_REQUEST,
+    CLAUSE_ROOT,
+    CLAUSE_SENT,
+    CLAUSE_RECEIVED,
+    CLAUSE_INSTANCE,
     CLAUSE_COUNT,
 };
 
@@ -137,7 +145,7 @@ enum statement_kind {
     STATEMENT_STOP,
     STATEMENT_COMMAND, /* fail, warn, declare, seek ...: name, and a list of values */
     STATEMENT_EVENT,
-    STATEMENT_ATTACH, /* event->fields */
+    STATEMENT_ATTACH, /* event->fields; with a value, for each `name` in it, or else `otherwise` */
     /* The rest read a binary source. */
     STATEMENT_FIELD,
     STATEMENT_READ,   /* name */
@@ -212,7 +220,7 @@ struct declaration {
     const char *name;
     bool overrides;
     struct expression *value;      /* also a record's pattern */
-    struct expression *parameters; /* a procedure's, or a rule's records */
+    struct expression *parameters; /* a procedure's, a rule's records, or the fields of a table's rows */
     struct pair *entries;
     struct statement *body;
     struct field_syntax *fields; /* of a text record */

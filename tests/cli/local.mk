@@ -29,3 +29,5 @@ command_tests += tests/cli/parts.sh
 command_tests += tests/cli/pipes.sh
 command_tests += tests/cli/text.sh
 command_tests += tests/cli/damage.sh
+command_tests += tests/cli/meanings.sh
+command_tests += tests/cli/release.sh

@@ -57,7 +57,7 @@ message 1.1.1 20 20 1.2.1 7 25 200 7
 message 1.1.1 40 40 1.2.1 45 45 400 7
 END
     expect_contains stderr "3 requests were cancelled"
-    expect_contains stderr "1 MpiRequestTest"
+    expect_contains stderr "1 tests of requests"
     expect_lacks stderr "no receive"
 }
 

@@ -132,7 +132,7 @@ test_a_terminal_gets_text_and_never_a_stream() {
     need_program script
     make_paje sorted 2 2 >run.paje
     script -qec 'travert cut run.paje --end 50%' /dev/null >screen
-    expect_contains screen '# travert text 1'
+    expect_contains screen '# travert text 2'
     expect_status 2 script -qec 'travert convert run.paje --to stream' /dev/null
     expect_contains stdout 'not written to a terminal'
 }

@@ -23,13 +23,19 @@ check_ways() {
 }
 
 # These two files are never made anew: every later version must read them.
-test_the_stored_version_1_samples_open() {
-    travert dump "$DATA/stored/version-1.tvs" >from-stream.txt
-    expect_same from-stream.txt "$DATA/stored/version-1.txt"
-    travert dump --strict "$DATA/stored/version-1.txt" >from-text.txt
-    expect_same from-text.txt "$DATA/stored/version-1.txt"
-    travert convert "$DATA/stored/version-1.txt" | travert dump >through-both.txt
-    expect_same through-both.txt "$DATA/stored/version-1.txt"
+# Version 2 says the same in a few other words.
+test_the_stored_samples_open() {
+    sed 's/text 1$/text 2/; s/construct=/paradigm=openmp\toperation=/; s/number=60000019.*/&\tregions/
+        s/verbatim.*/&\tcoded/' "$DATA/stored/version-1.txt" >version-1.txt
+    cp "$DATA/stored/version-2.txt" .
+    for version in 1 2; do
+        travert dump "$DATA/stored/version-$version.tvs" >from-stream.txt
+        expect_same from-stream.txt version-$version.txt
+        travert dump --strict "$DATA/stored/version-$version.txt" >from-text.txt
+        expect_same from-text.txt version-$version.txt
+        travert convert "$DATA/stored/version-$version.txt" | travert dump >through-both.txt
+        expect_same through-both.txt version-$version.txt
+    done
 }
 
 test_the_description_passes_its_examples() {
@@ -135,8 +141,8 @@ test_a_pop_that_ends_the_top_still_does() {
 }
 
 test_wrong_text_is_refused_with_its_line() {
-    printf '# travert text 2\n' >later.txt
-    expect_error 1 "version 2" travert dump later.txt
+    printf '# travert text 3\n' >later.txt
+    expect_error 1 "version 3" travert dump later.txt
     printf '# travert text 1\n5\tt\t00\tsample\tcycles\n#end\n' >field.txt
     expect_error 1 "field.txt:2" travert dump field.txt
     expect_lacks stdout '#end'

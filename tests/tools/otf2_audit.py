@@ -4,6 +4,7 @@
   otf2_audit.py judge  OUT.prv ANCHOR WARNINGS  messages, collectives, Running time, metrics, and
                                                 that each kind of record is written or counted
   otf2_audit.py totals ANCHOR                   prints what a copy of the archive must keep
+  otf2_audit.py calls  ANCHOR                   prints every record of a collective or a request
   otf2_audit.py show   OUT.prv                  prints the records with labels, on the source's clock
 """
 
@@ -234,6 +235,9 @@ JUDGED_ELSEWHERE = {"ENTER", "LEAVE", "METRIC", "MPI_COLLECTIVE_BEGIN", "MPI_COL
 MESSAGE_RECORDS = {"MPI_SEND", "MPI_ISEND", "MPI_RECV", "MPI_IRECV"}
 
 
+COUNTED_AS = {"MPI_ISEND_COMPLETE": "completions of sends", "MPI_REQUEST_TEST": "tests of requests"}
+
+
 def judge_kinds(trace: Converted, archive: Archive, warnings: str) -> Iterator[str]:
     def counted(pattern: str) -> int:
         return sum(int(n.replace(",", "")) for n in re.findall(rf"([\d,]+) (?:{pattern})", warnings))
@@ -243,7 +247,7 @@ def judge_kinds(trace: Converted, archive: Archive, warnings: str) -> Iterator[s
     for kind in kinds.keys() - JUDGED_ELSEWHERE - MESSAGE_RECORDS:
         found = written[WRITTEN_AS[kind]] if kind in WRITTEN_AS else 0
         found += kinds["MPI_IRECV"] if kind == "MPI_IRECV_REQUEST" else 0
-        found += counted(kind.title().replace("_", "") + " records")
+        found += counted(COUNTED_AS.get(kind, kind.title().replace("_", "") + " records"))
         if found != kinds[kind]:
             yield f"{found} of {kinds[kind]} {kind} are written or counted"
     halves = 2 * len(trace.messages()) + counted("sends (?:have|and receives name)|receives have")
@@ -297,6 +301,17 @@ def show(trace: Converted) -> Iterator[str]:
     yield from ("message " + " ".join(map(name, link)) for link in trace.links().elements())
 
 
+def calls(archive: Archive) -> Iterator[str]:
+    """A location is known by the ends of its life, since a copy numbers them anew."""
+    origin = min((event.ns for event in archive.of_kind("ENTER")), default=0)
+    for events in archive.events.values():
+        life = [event.ns - origin for event in events if event.kind in ("ENTER", "LEAVE")] or [0]
+        for event in events:
+            if re.search("MPI_I|MPI_REQUEST|MPI_COLLECTIVE|NON_BLOCKING", event.kind):
+                said = re.findall(r"(?:Operation|Root|Sent|Received|Request|Tag): \w+", event.rest)
+                yield " ".join([f"{life[0]}-{life[-1]}", str(event.ns - origin), event.kind, *said])
+
+
 def main(arguments: list[str]) -> int:
     match arguments:
         case ["judge", out, anchor, warnings]:
@@ -305,6 +320,8 @@ def main(arguments: list[str]) -> int:
             return 1 if faults else 0
         case ["totals", anchor]:
             print(*sorted(totals(Archive(anchor))), sep="\n")
+        case ["calls", anchor]:
+            print(*sorted(calls(Archive(anchor))), sep="\n")
         case ["show", out]:
             print(*show(Converted(Path(out))), sep="\n")
         case _:

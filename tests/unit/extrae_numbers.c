@@ -1,6 +1,22 @@
 /* Expected numbers are those of traces that Extrae wrote. */
+#include <stdio.h>
+
 #include "formats/paraver/extrae.h"
+#include "tdl/meanings.h"
 #include "tests/unit/harness.h"
+
+/* Its operation is in `room`. */
+static struct value meaning_of(const char *label, char room[64])
+{
+    struct meanings *meanings = NULL;
+    struct value meaning = blank_value;
+    struct error error;
+    CU_ASSERT_EQUAL(meaning_of_label(&meanings, label, &meaning, &error), 0);
+    (void)snprintf(room, 64, "%s", meaning.operation);
+    meaning.operation = room;
+    meanings_destroy(meanings);
+    return meaning;
+}
 
 static void knows_types_values_and_states_of_mpi_calls(void)
 {
@@ -26,29 +42,35 @@ static void knows_types_values_and_states_of_mpi_calls(void)
         {"MPI_Send_c", 50000001, 0, 4},
     };
     for (size_t i = 0; i < COUNT_OF(calls); i++) {
-        struct mpi_call call;
-        REQUIRE(mpi_call_find(text_of(calls[i].label), &call));
+        char room[64];
+        struct value meaning = meaning_of(calls[i].label, room);
+        struct extrae_call call = extrae_mpi_call(meaning.operation);
+        CHECK_INTEGER(meaning.paradigm, PARADIGM_MPI);
         CHECK_INTEGER(call.type, calls[i].type);
         CHECK_INTEGER(call.value, calls[i].value);
-        CHECK_INTEGER(extrae_state_of(call.activity), calls[i].state);
-        CU_ASSERT(text_starts_with(call.name, text_of("MPI_")));
+        CHECK_INTEGER(extrae_state_of(meaning.activity), calls[i].state);
+        CU_ASSERT(text_starts_with(text_of(meaning.operation), text_of("MPI_")));
     }
 }
 
-static void other_spellings_only_give_an_activity(void)
+static void other_spellings_are_the_same_calls(void)
 {
     static const struct {
-        const char *label;
+        const char *label, *operation;
         enum activity activity;
     } others[] = {
-        {"mpi_send_", ACTIVITY_SENDING},    {"MPI_Recv()  ", ACTIVITY_RECEIVING},
-        {"MPI_BCAST", ACTIVITY_COLLECTIVE}, {"MPI_STATE", ACTIVITY_UNKNOWN},
-        {"MPI_", ACTIVITY_UNKNOWN},         {"mpi_helper", ACTIVITY_UNKNOWN},
+        {"mpi_send_", "MPI_Send", ACTIVITY_SENDING},
+        {"MPI_Recv()  ", "MPI_Recv", ACTIVITY_RECEIVING},
+        {"MPI_BCAST", "MPI_Bcast", ACTIVITY_COLLECTIVE},
+        {"MPI_STATE", "", ACTIVITY_UNKNOWN},
+        {"MPI_", "", ACTIVITY_UNKNOWN},
+        {"mpi_helper", "", ACTIVITY_UNKNOWN},
     };
     for (size_t i = 0; i < COUNT_OF(others); i++) {
-        struct mpi_call call;
-        CU_ASSERT_FALSE(mpi_call_find(text_of(others[i].label), &call));
-        CHECK_INTEGER(value_activity(&(struct value){.label = others[i].label}), others[i].activity);
+        char room[64];
+        struct value meaning = meaning_of(others[i].label, room);
+        CHECK_STRING(meaning.operation, others[i].operation);
+        CHECK_INTEGER(meaning.activity, others[i].activity);
     }
 }
 
@@ -67,7 +89,7 @@ static void numbers_presets_aliases_and_native_counters(void)
 
 static const struct test tests[] = {
     TEST(knows_types_values_and_states_of_mpi_calls),
-    TEST(other_spellings_only_give_an_activity),
+    TEST(other_spellings_are_the_same_calls),
     TEST(numbers_presets_aliases_and_native_counters),
 };
 

@@ -147,13 +147,20 @@ static void a_gauge_has_one_level_an_instant(void)
     sketch_release(&sketch);
 }
 
+static unsigned all_if_verbatim(const struct channel *channel, const void *unused)
+{
+    (void)unused;
+    return channel->flags & CHANNEL_VERBATIM ? ~0U : 0;
+}
+
 static void spares_verbatim_channels_on_request(void)
 {
     begin();
     sketch.definitions->channels[states].flags = CHANNEL_VERBATIM;
     step(EVENT_POP, 1, NULL);
     step(EVENT_PUSH, 2, "f");
-    CHECK_STRING(sketch_tell(&sketch, nest_events_except_verbatim(sketch_source(&sketch), &sketch.error)),
+    CHECK_STRING(sketch_tell(&sketch, nest_events_except(sketch_source(&sketch), all_if_verbatim, NULL,
+                                                         &sketch.error)),
                  "1 a pop; 2 a push f; ");
     CHECK_STRING(nested(), "2 a push f; 2 a pop f; ");
     sketch_release(&sketch);

@@ -101,8 +101,10 @@ static void a_collective_has_its_arguments_on_a_line_of_its_own(void)
 static void a_construct_also_gets_extraes_types(void)
 {
     begin();
-    value(states, "loop")->construct = CONSTRUCT_LOOP;
-    value(states, "team")->construct = CONSTRUCT_PARALLEL;
+    value(states, "loop")->paradigm = PARADIGM_OPENMP;
+    value(states, "loop")->operation = construct_names[CONSTRUCT_LOOP];
+    value(states, "team")->paradigm = PARADIGM_OPENMP;
+    value(states, "team")->operation = construct_names[CONSTRUCT_PARALLEL];
     sketch_interval(&sketch, 1, 4, a, states, "team");
     sketch_interval(&sketch, 2, 3, a, states, "loop");
     const char *prv = convert(false);

@@ -1,4 +1,5 @@
 #include "tests/unit/sketch.h"
+#include "tdl/meanings.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -68,9 +69,13 @@ uint32_t sketch_value(struct sketch *sketch, uint32_t channel, const char *label
             return id;
     }
     struct value value = blank_value;
+    struct meanings *meanings = NULL;
+    if (strstr(label, "MPI_"))
+        REQUIRE(meaning_of_label(&meanings, label, &value, &sketch->error) == 0);
     value.label = label;
     value.channel = channel;
     uint32_t id = define_value(sketch->definitions, 0, &value, &sketch->error);
+    meanings_destroy(meanings);
     REQUIRE(id);
     return id;
 }

@@ -111,7 +111,7 @@ static void refuses_what_breaks_the_model(void)
         struct text payload;
         const char *cause;
     } cases[] = {
-        {BYTES("\2\0"), 'E', BYTES(""), "of version 2"},
+        {BYTES("\3\0"), 'E', BYTES(""), "of version 3"},
         {BYTES("\1\0"), 'X', BYTES(""), "does not belong here"},
         {BYTES("\1\0"), 'E', BYTES("\17\0\1"), "unknown kind"},
         {BYTES("\1\0"), 'E', BYTES("\2\0\1\1"), "malformed"},

@@ -23,6 +23,48 @@ static void check_expressions(const char *const (*cases)[2], size_t count)
     }
 }
 
+static void tables_hold_rows_with_named_fields(void)
+{
+    CHECK_STRING(
+        described_events(
+            "source text { } table t(name, count); table u(name, count); record r { _: text; }"
+            "define label(row) { return row.name + \":\" + (row.count ?? \"none\") + \" \"; }"
+            "on r { t[1] = { name: \"a long first name\" }; t[\"k\", 2] = { count: 5, name: \"b\" };"
+            "let before = t[1]; t[1].count += 2; t[1].name = \"c\"; t[3].count = 7; u[0] = t[\"k\", 2];"
+            "delete t[\"k\", 2]; var all = label(before) + label(t[9] ?? u[0]);"
+            "for entry in t { all += entry.key + \"=\" + entry.value.count + \" \"; }"
+            "note all + (t[9] is missing) + (t[9].name is missing); }",
+            text_of("line")),
+        "note \"a long first name:none b:5 1=2 3=7 11\"\n");
+    static const char *const mistakes[][2] = {
+        {"rows[1] = { nmae: 1 };", "did you mean `name`?"},
+        {"rows[1] = 5;", "expected a row"},
+        {"t[1] = { name: 1 };", "only a table that is declared with fields"},
+        {"v = rows[1];", "not a row"},
+        {"rows[1] = others[1];", "a row of the same fields"},
+        {"attach t[1] = 2 for x in [1];", "write `attach TABLE[x.COLUMN]"},
+    };
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        char body[400];
+        (void)snprintf(body, sizeof body,
+                       CHANNELS "table rows(name); table others(size); record r { _: text; } on r { %s }",
+                       mistakes[i][0]);
+        CHECK_CONTAINS(described_events(body, text_of("line")), mistakes[i][1]);
+    }
+}
+
+static void attach_takes_the_rows_of_a_list(void)
+{
+    const char *events = described_events(
+        "source text { } counter c; gauge g; table t; on begin { t[1] = c; t[2] = g; }"
+        "record r { pairs: repeated { id: int; amount: int; } }"
+        "on r { attach t[p.id] = p.amount for p in pairs else { note \"no \" + p.id; } sample in 0 at 1; }",
+        text_of("1 10 3 30 2 20\n1 11 1 12"));
+    CHECK_CONTAINS(events, "note \"no 3\"");
+    CHECK_CONTAINS(events, "\"c\" = 10, \"g\" = 20\n");
+    CHECK_CONTAINS(events, "\"c\" = 11, \"c\" = 12\n");
+}
+
 static void operators_are_exact(void)
 {
     static const char *const cases[][2] = {
@@ -187,6 +229,8 @@ static void a_match_names_its_groups(void)
 
 static const struct test tests[] = {
     TEST(operators_are_exact),
+    TEST(tables_hold_rows_with_named_fields),
+    TEST(attach_takes_the_rows_of_a_list),
     TEST(functions_do_as_the_manual_says),
     TEST(loops_branches_and_tables),
     TEST(a_name_keeps_text_that_is_then_replaced),

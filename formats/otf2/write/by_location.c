@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "spill/sorter.h"
+#include "stages/collectives.h"
 #include "stages/match.h"
 #include "stages/nest.h"
 
@@ -25,44 +26,61 @@ static void note_ranges(struct regrouping *regrouping, const struct event *event
     }
 }
 
+/* One end of a link. */
 struct end {
     uint32_t row;
     int64_t logical, physical;
+    uint64_t request;
 };
 
 /* Only the step that stands for the event itself keeps its fields. */
-static int add_step(struct regrouping *regrouping, const struct event *event, enum step step, struct end end,
-                    uint32_t peer)
+static struct event *add_step(struct regrouping *regrouping, const struct event *event, bool has_fields,
+                              uint32_t row, int64_t time)
 {
-    bool is_receiver = step == STEP_POST || step == STEP_ARRIVE;
-    bool has_fields =
-        event->kind == EVENT_RECEIVE ? step == STEP_ARRIVE : step == STEP_SEND || step == STEP_PUT;
-    size_t size = has_fields ? event->size : sizeof *event + sizeof(struct link);
-    struct event *copy = batch_extend(&regrouping->output, size);
-    if (!copy)
-        return -1;
-    memcpy(copy, event, size);
-    copy->size = (uint32_t)size;
-    copy->field_count = has_fields ? event->field_count : 0;
-    copy->kind = is_receiver ? EVENT_RECEIVE : EVENT_SEND;
-    copy->container = end.row;
-    copy->time = step == STEP_POST ? end.logical : end.physical;
-    struct link *link = event_link(copy);
-    link->physical = end.logical;
+    size_t size = has_fields ? event->size : sizeof *event + event_body_size(event->kind);
+    struct event *step = batch_extend(&regrouping->output, size);
+    if (!step)
+        return NULL;
+    memcpy(step, event, size);
+    step->size = (uint32_t)size;
+    step->field_count = has_fields ? event->field_count : 0;
+    step->container = row;
+    step->time = time;
+    regrouping->row_acts[row] = true;
+    return step;
+}
+
+static struct event *add_half(struct regrouping *regrouping, const struct event *event, enum event_kind kind,
+                              struct end end, uint32_t peer)
+{
+    bool has_fields = (kind == EVENT_RECEIVE) == (event->kind == EVENT_RECEIVE);
+    struct event *half = add_step(regrouping, event, has_fields, end.row, end.physical);
+    if (!half)
+        return NULL;
+    half->kind = kind;
+    struct link *link = event_link(half);
+    link->physical = link->departure.physical = end.physical;
+    link->departure.logical = end.logical;
     link->peer = peer;
     link->posting = regrouping->message_count;
-    link->key[0] = step;
-    link->key[1] = 0;
-    regrouping->row_acts[end.row] = regrouping->row_acts[peer] = true;
-    return 0;
+    link->request = end.request;
+    regrouping->row_acts[peer] = true;
+    return half;
 }
 
 static int add_receive(struct regrouping *regrouping, const struct event *event, struct end end,
                        uint32_t peer)
 {
-    if (end.logical < end.physical && add_step(regrouping, event, STEP_POST, end, peer))
-        return -1;
-    return add_step(regrouping, event, STEP_ARRIVE, end, peer);
+    bool states_requests = regrouping->source->definitions->channels[event->channel].flags & CHANNEL_REQUESTS;
+    if (end.logical < end.physical && !end.request && !states_requests) {
+        struct event *posting = batch_add(&regrouping->output, EVENT_REQUEST, end.logical, end.row);
+        if (!posting)
+            return -1;
+        posting->is_marked = true;
+        *event_request(posting) =
+            (struct request){.id = regrouping->message_count, .step = REQUEST_RECEIVE_POSTED};
+    }
+    return add_half(regrouping, event, EVENT_RECEIVE, end, peer) ? 0 : -1;
 }
 
 static int add_transfer(struct regrouping *regrouping, const struct event *event, struct end near,
@@ -70,9 +88,32 @@ static int add_transfer(struct regrouping *regrouping, const struct event *event
 {
     regrouping->has_transfers = true;
     struct end done = {near.row, near.logical, far.physical > near.physical ? far.physical : near.physical};
-    if (add_step(regrouping, event, STEP_PUT, near, far.row))
+    for (enum event_kind kind = EVENT_SEND; kind <= EVENT_RECEIVE; kind++) {
+        struct event *half = add_half(regrouping, event, kind, kind == EVENT_SEND ? near : done, far.row);
+        if (!half)
+            return -1;
+        half->is_marked = true;
+    }
+    return 0;
+}
+
+/* A cut may have taken the end away. */
+static int add_collective(struct regrouping *regrouping, const struct event *event, uint32_t row)
+{
+    const struct rows *rows = regrouping->rows;
+    const struct collective *collective = event_collective(event);
+    int64_t last = rows->origin + rows->duration, start = event->time + collective->delay;
+    if (!add_step(regrouping, event, true, row, start < last ? start : last))
         return -1;
-    return add_step(regrouping, event, STEP_PUT_DONE, done, far.row);
+    if (collective->duration == NO_DURATION)
+        return 0;
+    if (collective->completer && rows->row_of[collective->completer] != NO_ROW)
+        row = rows->row_of[collective->completer];
+    int64_t end = start + collective->duration;
+    struct event *step = add_step(regrouping, event, false, row, end < last ? end : last);
+    if (step)
+        step->is_marked = true;
+    return step ? 0 : -1;
 }
 
 static int omit(struct regrouping *regrouping, enum omission omission)
@@ -88,20 +129,22 @@ static int add_link(struct regrouping *regrouping, const struct event *event, ui
     uint32_t peer = link->peer ? regrouping->rows->row_of[link->peer] : NO_ROW;
     if (definitions->values[event->value].flags & VALUE_WIRING)
         return omit(regrouping, OMITTED_WIRING);
+    if (definitions->channels[event->channel].flags & CHANNEL_LAUNCHES)
+        return omit(regrouping, OMITTED_LAUNCHES);
     if (row == NO_ROW || peer == NO_ROW)
         return omit(regrouping, OMITTED_HALVES);
 
     regrouping->message_count++;
-    struct end near = {row, event->time, link->physical};
+    struct end near = {row, event->time, link->physical, link->request};
     if (event->kind == EVENT_SEND)
-        return add_step(regrouping, event, STEP_SEND, near, peer);
+        return add_half(regrouping, event, EVENT_SEND, near, peer) ? 0 : -1;
     if (event->kind == EVENT_RECEIVE)
         return add_receive(regrouping, event, near, peer);
-    struct end far = {peer, link->arrival.logical, link->arrival.physical};
+    struct end far = {peer, link->arrival.logical, link->arrival.physical, link->peer_request};
     if (definitions->channels[event->channel].flags & CHANNEL_ONE_SIDED)
         return add_transfer(regrouping, event, near, far);
-    return add_step(regrouping, event, STEP_SEND, near, peer) || add_receive(regrouping, event, far, row) ? -1
-                                                                                                          : 0;
+    return add_half(regrouping, event, EVENT_SEND, near, peer) ? add_receive(regrouping, event, far, row)
+                                                               : -1;
 }
 
 /* For an event that is itself left out. */
@@ -109,11 +152,11 @@ static int add_fields(struct regrouping *regrouping, const struct event *event, 
 {
     if (event->field_count == 0 || row == NO_ROW)
         return 0;
-    const struct field *fields = event_fields(event);
-    const char *texts = (const char *)(fields + event->field_count);
-    struct text rest = {texts, (size_t)((const char *)event + event->size - texts)};
     struct event *point = batch_add(&regrouping->output, EVENT_POINT, time, row);
-    return point && batch_attach(&regrouping->output, point, fields, event->field_count, rest) ? 0 : -1;
+    return point && batch_attach(&regrouping->output, point, event_fields(event), event->field_count,
+                                 event_texts(event))
+               ? 0
+               : -1;
 }
 
 static int add_event(struct regrouping *regrouping, const struct event *event)
@@ -135,6 +178,8 @@ static int add_event(struct regrouping *regrouping, const struct event *event)
         omitted[OMITTED_DERIVED] += event->kind == EVENT_PUSH;
         return add_fields(regrouping, event, event->time, row);
     }
+    if (event->kind == EVENT_COLLECTIVE)
+        return add_collective(regrouping, event, row);
     struct event *copy = batch_copy(&regrouping->output, event);
     if (!copy)
         return -1;
@@ -143,9 +188,39 @@ static int add_event(struct regrouping *regrouping, const struct event *event)
     return 0;
 }
 
+/* A cut or a filter may have taken a request's posting away, and readers of OTF2 count on finding it.
+ * Gives 1 if the step stays, 0 or -1. Steps come in order of time. */
+static int follow_request(struct regrouping *regrouping, struct event *step)
+{
+    const struct row *row = &regrouping->rows->items[step->container];
+    uint64_t task = (uint64_t)row->application << 32 | row->task;
+    struct map *open = &regrouping->open_requests;
+    struct link *link = event_link(step);
+    const struct request *request = event_request(step);
+    if (step->is_marked || (event_is_link(step) && !link->request))
+        return 1;
+    if (step->kind == EVENT_SEND)
+        return map_insert(open, task, link->request) ? 1 : -1;
+    if (step->kind == EVENT_RECEIVE) {
+        if (!map_remove(open, task, link->request) && link->departure.logical < step->time)
+            link->request = 0;
+        return 1;
+    }
+    if (request->step == REQUEST_SEND_POSTED || request->step == REQUEST_RECEIVE_POSTED)
+        return map_insert(open, task, request->id) ? 1 : -1;
+    if (request->step == REQUEST_TESTED || map_remove(open, task, request->id))
+        return 1;
+    return omit(regrouping, OMITTED_COMPLETIONS);
+}
+
 /* A sorter goes by time. So the row takes its place, and the time travels as a first field. */
 static int add_by_row(struct regrouping *regrouping, const struct event *event)
 {
+    int stays = event_is_link(event) || event->kind == EVENT_REQUEST
+                    ? follow_request(regrouping, (struct event *)event)
+                    : 1;
+    if (stays <= 0)
+        return stays;
     size_t head = sizeof *event + event_body_size(event->kind);
     struct event *copy = batch_extend(&regrouping->output, event->size + sizeof(struct field));
     if (!copy)
@@ -212,8 +287,8 @@ int regroup(struct regrouping *regrouping, struct source *source, struct omissio
             struct error *error)
 {
     regrouping->omissions = omissions;
-    regrouping->source =
-        match_events(nest_events(lay_out_events(source, &regrouping->rows, error), error), error);
+    source = nest_events(lay_out_events(source, &regrouping->rows, error), error);
+    regrouping->source = match_events(match_collectives(source, error), error);
     if (!regrouping->source)
         return -1;
     regrouping->row_acts = calloc(regrouping->rows->count + 1U, sizeof(bool));
@@ -233,6 +308,7 @@ void regrouping_release(struct regrouping *regrouping)
     sorter_destroy(regrouping->by_row);
     source_destroy(regrouping->source);
     rows_destroy(regrouping->rows);
+    map_release(&regrouping->open_requests);
     free(regrouping->row_acts);
     free(regrouping->ranges);
     batch_release(&regrouping->input);

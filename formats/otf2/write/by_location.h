@@ -6,20 +6,11 @@
 #include "formats/otf2/write/omissions.h"
 #include "layout/rows.h"
 
-/* A step is a send or a receive at its physical time. In its link, `physical` is the logical time
- * instead, `peer` is a row and `posting` numbers the message. */
-enum step {
-    STEP_SEND,
-    STEP_POST, /* a receive, if that was earlier than its arrival */
-    STEP_ARRIVE,
-    STEP_PUT,
-    STEP_PUT_DONE,
-};
-
-static inline enum step link_step(const struct link *link)
-{
-    return (enum step)link->key[0];
-}
+/* Each step stands at the time of its record:
+ * - A send or a receive has its logical time in `departure`, and a row as its `peer`. Marked, they are the
+ *   start and the completion of a one-sided transfer, which `posting` numbers.
+ * - A marked request is a posting that the trace does not state, and that a logical time implies.
+ * - A collective is its start, and a marked one its end. */
 
 /* What the readings of a channel need. */
 enum range_flag { RANGE_NEGATIVE = 1, RANGE_HUGE = 2, RANGE_REAL = 4 };
@@ -33,6 +24,7 @@ struct regrouping {
 
     struct omissions *omissions;
     uint64_t message_count;
+    struct map open_requests; /* by task and id */
     struct sorter *by_row;
     struct batch input, output;
 };

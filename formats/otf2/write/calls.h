@@ -11,25 +11,15 @@ struct frame {
     OTF2_TimeStamp entered;
 };
 
-struct collective {
-    uint64_t sent, received;
-    uint32_t communicator;
-    bool is_root;
-};
-
 /* Start it zeroed. */
 struct calls {
-    /* These two wait for the end of the instant, since the call's entry may still come. */
+    /* Implied postings wait for the end of the instant, since the call's entry may still come. */
     uint64_t *postings;
     size_t posting_count, posting_capacity;
-    struct collective gathered;
-    bool has_gathered;
 
-    struct map requests; /* the receives that were posted without blocking */
-    struct collective open;
-    OTF2_CollectiveOp operation;
-    uint32_t open_call; /* the value of the region that it is in */
-    bool is_open;
+    struct map requests;    /* the implied postings that have been written */
+    struct collective open; /* one that ends with its call */
+    uint32_t open_call;     /* the value of that call, or 0 */
 };
 
 void calls_release(struct calls *calls);
@@ -40,8 +30,5 @@ void calls_write_step(struct calls *calls, struct location_writer *location, con
 void calls_end_instant(struct calls *calls, struct location_writer *location, const struct frame *call);
 /* Before `call` is left. */
 void calls_leave(struct calls *calls, struct location_writer *location, const struct frame *call);
-
-/* Takes the field if it is an argument of a collective, by Extrae's numbers. */
-bool calls_gather(struct calls *calls, const struct location_writer *location, const struct field *field);
 
 #endif

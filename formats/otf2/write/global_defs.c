@@ -2,8 +2,6 @@
 
 #include "base/buffer.h"
 #include "formats/otf2/write/by_location.h"
-#include "formats/otf2/write/collectives.h"
-#include "model/mpi.h"
 
 void global_defs_release(struct global_defs *global_defs)
 {
@@ -64,19 +62,35 @@ OTF2_StringRef string_of(struct global_defs *global_defs, const char *string)
     return string_of_text(global_defs, text_of(string));
 }
 
-static OTF2_RegionRole role_of_call(const struct mpi_call *call)
+static OTF2_RegionRole role_of_call(const struct value *call)
 {
-    switch (call->type) {
-    case MPI_TYPE_POINT_TO_POINT:
+    enum collective_operation operation = collective_of_call(call->operation);
+    if (operation == COLLECTIVE_BARRIER)
+        return OTF2_REGION_ROLE_BARRIER;
+    if (operation == COLLECTIVE_BCAST || operation == COLLECTIVE_SCATTER || operation == COLLECTIVE_SCATTERV)
+        return OTF2_REGION_ROLE_COLL_ONE2ALL;
+    if (collective_has_root(operation))
+        return OTF2_REGION_ROLE_COLL_ALL2ONE;
+    switch (call->activity) {
+    case ACTIVITY_COLLECTIVE:
+        return operation == COLLECTIVE_SCAN || operation == COLLECTIVE_EXSCAN ||
+                       operation >= COLLECTIVE_CREATE_HANDLE
+                   ? OTF2_REGION_ROLE_COLL_OTHER
+                   : OTF2_REGION_ROLE_COLL_ALL2ALL;
+    case ACTIVITY_SENDING:
+    case ACTIVITY_RECEIVING:
+    case ACTIVITY_EXCHANGING:
+    case ACTIVITY_POSTING_SEND:
+    case ACTIVITY_POSTING_RECEIVE:
+    case ACTIVITY_WAITING:
+    case ACTIVITY_PROBING:
         return OTF2_REGION_ROLE_POINT2POINT;
-    case MPI_TYPE_COLLECTIVE:
-        return collective_named(call->name).role;
-    case MPI_TYPE_ONE_SIDED:
-        return OTF2_REGION_ROLE_RMA;
-    case MPI_TYPE_IO:
+    case ACTIVITY_IO:
         return OTF2_REGION_ROLE_FILE_IO;
+    case ACTIVITY_TRANSFER:
+        return OTF2_REGION_ROLE_RMA;
     default:
-        return OTF2_REGION_ROLE_FUNCTION;
+        return strncmp(call->operation, "MPI_Win_", 8) ? OTF2_REGION_ROLE_FUNCTION : OTF2_REGION_ROLE_RMA;
     }
 }
 
@@ -93,7 +107,7 @@ static OTF2_RegionRole role_of_value(const struct value *value)
         [ACTIVITY_UNTRACED] = OTF2_REGION_ROLE_ARTIFICIAL,
     };
     OTF2_RegionRole role =
-        value->construct ? construct_roles[value->construct] : activity_roles[value->activity];
+        value_construct(value) ? construct_roles[value_construct(value)] : activity_roles[value->activity];
     return role == OTF2_REGION_ROLE_UNKNOWN ? OTF2_REGION_ROLE_FUNCTION : role;
 }
 
@@ -101,9 +115,11 @@ static OTF2_RegionRole role_of_value(const struct value *value)
 static OTF2_StringRef describe_value(struct global_defs *global_defs, const struct value *value)
 {
     const struct channel *channel = &global_defs->definitions->channels[value->channel];
-    enum activity activity = channel->priority > 0 ? value->activity : ACTIVITY_INHERITED;
+    bool is_call = value->paradigm == PARADIGM_MPI;
+    enum activity activity = channel->priority > 0 || is_call ? value->activity : ACTIVITY_INHERITED;
     struct buffer text = {0};
-    buffer_printf(&text, "%s; activity: %s", channel->name, activity_names[activity]);
+    buffer_printf(&text, "%s; %sactivity: %s", channel->name, is_call ? "MPI " : "",
+                  activity_names[activity]);
     if (text.failed)
         note_no_memory(global_defs);
     OTF2_StringRef description = string_of_text(global_defs, buffer_text(&text));
@@ -118,16 +134,22 @@ OTF2_RegionRef region_of(struct global_defs *global_defs, uint32_t value_id)
         return id;
     const struct value *value = &global_defs->definitions->values[value_id];
     global_defs->omissions->counts[OMITTED_COLOURS] += value->colour != NO_COLOUR;
-    struct mpi_call call;
-    bool is_call = mpi_call_find(text_of(value->label), &call);
-    OTF2_Paradigm paradigm = value->construct ? OTF2_PARADIGM_OPENMP : OTF2_PARADIGM_USER;
+    static const OTF2_Paradigm paradigms[PARADIGM_COUNT] = {
+        [PARADIGM_MPI] = OTF2_PARADIGM_MPI,
+        [PARADIGM_OPENMP] = OTF2_PARADIGM_OPENMP,
+        [PARADIGM_THREADS] = OTF2_PARADIGM_PTHREAD,
+        [PARADIGM_CUDA] = OTF2_PARADIGM_CUDA,
+#if OTF2_VERSION_MAJOR >= 3
+        [PARADIGM_HIP] = OTF2_PARADIGM_HIP,
+#endif
+    };
+    OTF2_Paradigm paradigm = paradigms[value->paradigm] ? paradigms[value->paradigm] : OTF2_PARADIGM_USER;
+    OTF2_RegionRole role = value->paradigm == PARADIGM_MPI ? role_of_call(value) : role_of_value(value);
     OTF2_StringRef name = string_of(global_defs, value->label);
     OTF2_StringRef description = describe_value(global_defs, value);
-    check_call(global_defs,
-               OTF2_GlobalDefWriter_WriteRegion(global_defs->writer, id, name, name, description,
-                                                is_call ? role_of_call(&call) : role_of_value(value),
-                                                is_call ? OTF2_PARADIGM_MPI : paradigm, OTF2_REGION_FLAG_NONE,
-                                                OTF2_UNDEFINED_STRING, 0, 0));
+    check_call(global_defs, OTF2_GlobalDefWriter_WriteRegion(global_defs->writer, id, name, name, description,
+                                                             role, paradigm, OTF2_REGION_FLAG_NONE,
+                                                             OTF2_UNDEFINED_STRING, 0, 0));
     return id;
 }
 

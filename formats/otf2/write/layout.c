@@ -56,6 +56,13 @@ static const struct process *process_of_member(const struct layout *layout, uint
     return number && layout->processes[number - 1].rank != NO_RANK ? &layout->processes[number - 1] : NULL;
 }
 
+uint32_t layout_row_of_member(const struct layout *layout, uint32_t container)
+{
+    const struct process *process = process_of_member(layout, container);
+    process = process ? process : process_of_member(layout, process_of(definitions_of(layout), container));
+    return process ? process->first_row : NO_ROW;
+}
+
 /* Lists the members' ranks in the world, each once. Gives their count, or -1. */
 static int64_t list_members(struct layout *layout, uint32_t id)
 {
@@ -88,11 +95,9 @@ static bool is_world(const struct layout *layout, uint32_t count)
 static int plan_communicator(struct layout *layout, uint32_t id)
 {
     const struct communicator *communicator = &definitions_of(layout)->communicators[id];
-    uint64_t *by_number = map_insert(&layout->numbers, (uint64_t)communicator->number, 0);
-    int64_t count = by_number ? list_members(layout, id) : -1;
+    int64_t count = list_members(layout, id);
     if (count < 0)
         return -1;
-    *by_number = id;
     layout->global_defs->omissions->counts[OMITTED_INTERCOMMUNICATORS] += communicator->joins;
     layout->communicators[id] = count > 0 ? layout->communicator_count++ : OTF2_UNDEFINED_COMM;
     if (layout->world == OTF2_UNDEFINED_COMM && is_world(layout, (uint32_t)count))
@@ -138,7 +143,6 @@ void layout_release(struct layout *layout)
     free(layout->communicators);
     free(layout->members);
     map_release(&layout->ranks);
-    map_release(&layout->numbers);
 }
 
 struct address layout_address(const struct layout *layout, uint32_t communicator, uint32_t row, uint32_t peer)

@@ -26,9 +26,8 @@ struct layout {
 
     OTF2_CommRef *communicators; /* by the model's id; undefined for those that OTF2 does not get */
     OTF2_CommRef communicator_count, world;
-    struct map ranks;   /* by the model's communicator and process: the rank plus 1 */
-    struct map numbers; /* the model's communicators by their source's number */
-    uint64_t *members;  /* scratch */
+    struct map ranks;  /* by the model's communicator and process: the rank plus 1 */
+    uint64_t *members; /* scratch */
 };
 
 /* Fills a zeroed layout. Gives 0, or -1 when memory runs out. */
@@ -44,6 +43,9 @@ struct address {
 /* How `row` names `peer`: in the model's `communicator` if both are members, or else in the world. */
 struct address layout_address(const struct layout *layout, uint32_t communicator, uint32_t row,
                               uint32_t peer);
+
+/* The first row of the process that `container` is or lies in; NO_ROW unless that has a rank. */
+uint32_t layout_row_of_member(const struct layout *layout, uint32_t container);
 
 /* Once the events are counted. */
 void layout_define(struct layout *layout);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "model/mpi.h"
 #include "model/spell.h"
 
 /* State records or user functions may lie above the call, but not many. */
@@ -15,8 +14,7 @@ int timeline_init(struct timeline *timeline, const struct layout *layout)
     timeline->location = (struct location_writer){
         .attributes = OTF2_AttributeList_New(), .global_defs = layout->global_defs, .layout = layout};
     timeline->totals = calloc(definitions->channel_count + 1U, sizeof(struct total));
-    timeline->is_call = calloc(definitions->value_count + 1U, 1);
-    return timeline->location.attributes && timeline->totals && timeline->is_call ? 0 : -1;
+    return timeline->location.attributes && timeline->totals ? 0 : -1;
 }
 
 void timeline_release(struct timeline *timeline)
@@ -25,18 +23,12 @@ void timeline_release(struct timeline *timeline)
         OTF2_AttributeList_Delete(timeline->location.attributes);
     calls_release(&timeline->calls);
     free(timeline->totals);
-    free(timeline->is_call);
     free(timeline->frames);
 }
 
-static bool is_call(struct timeline *timeline, uint32_t value)
+static bool is_call(const struct timeline *timeline, uint32_t value)
 {
-    struct mpi_call call;
-    if (timeline->is_call[value] == 0)
-        timeline->is_call[value] =
-            1 +
-            mpi_call_find(text_of(timeline->location.global_defs->definitions->values[value].label), &call);
-    return timeline->is_call[value] > 1;
+    return timeline->location.global_defs->definitions->values[value].paradigm == PARADIGM_MPI;
 }
 
 static const struct frame *innermost_call(struct timeline *timeline)
@@ -70,18 +62,17 @@ static void leave_above(struct timeline *timeline, size_t level)
 static void end_instant(struct timeline *timeline)
 {
     enter_up_to(timeline, timeline->depth);
-    if (timeline->calls.posting_count > 0 || timeline->calls.has_gathered)
+    if (timeline->calls.posting_count > 0)
         calls_end_instant(&timeline->calls, &timeline->location, innermost_call(timeline));
 }
 
-/* Those that are neither readings nor a collective's arguments. */
+/* Those that are no readings. */
 static void write_fields(struct timeline *timeline, const struct event *event,
                          void (*write)(struct location_writer *, const struct event *, const struct field *))
 {
     const struct field *fields = event_fields(event);
     for (size_t i = 0; i < event->field_count; i++) {
-        if (!is_reading(&timeline->location, &fields[i]) &&
-            !calls_gather(&timeline->calls, &timeline->location, &fields[i]))
+        if (!is_reading(&timeline->location, &fields[i]))
             write(&timeline->location, event, &fields[i]);
     }
 }
@@ -89,10 +80,10 @@ static void write_fields(struct timeline *timeline, const struct event *event,
 static bool is_state_record(const struct timeline *timeline, uint32_t value)
 {
     const struct definitions *definitions = timeline->location.global_defs->definitions;
-    return definitions->channels[definitions->values[value].channel].flags & CHANNEL_STATE_RECORDS;
+    return definitions->channels[definitions->values[value].channel].flags & CHANNEL_ACTIVITIES;
 }
 
-/* Paraver's state records pay no heed to regions. They stay innermost, so that they are split and
+/* States that only tell an activity ignore the regions. They stay innermost, so that they are split and
  * the regions are not. */
 static void write_push(struct timeline *timeline, const struct event *event)
 {
@@ -135,7 +126,7 @@ static void write_pop(struct timeline *timeline, const struct event *event)
 static void write_point(struct timeline *timeline, const struct event *event)
 {
     struct field own = point_as_field(event);
-    if (event->channel == 0 || calls_gather(&timeline->calls, &timeline->location, &own)) {
+    if (event->channel == 0) {
         write_fields(timeline, event, write_parameter);
         return;
     }
@@ -145,10 +136,9 @@ static void write_point(struct timeline *timeline, const struct event *event)
 
 static void write_step(struct timeline *timeline, const struct event *event)
 {
-    enum step step = link_step(event_link(event));
     enter_up_to(timeline, timeline->depth);
     write_fields(timeline, event, add_attribute);
-    if (event->value && (step == STEP_SEND || step == STEP_PUT)) {
+    if (event->value && event->kind == EVENT_SEND) {
         struct field own = point_as_field(event);
         add_attribute(&timeline->location, event, &own);
     }
@@ -178,7 +168,7 @@ void timeline_write(struct timeline *timeline, const struct event *event)
         write_pop(timeline, event);
     else if (event->kind == EVENT_POINT)
         write_point(timeline, event);
-    else if (event_is_link(event))
+    else if (event->kind >= EVENT_SEND)
         write_step(timeline, event);
     else
         write_fields(timeline, event, write_parameter);

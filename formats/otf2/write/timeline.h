@@ -9,7 +9,6 @@ struct timeline {
     struct location_writer location;
     struct calls calls;
     struct total *totals;
-    unsigned char *is_call; /* by value: 0 if not looked up yet, or else 1 plus the answer */
 
     /* All channels share one stack. Frames from `open` on had to make way for one beneath them, and
      * are entered again unless they end in the same instant. */

@@ -118,7 +118,7 @@ static int write_verbatim_step(struct body *body, const struct event *event)
 {
     const struct mapped_channel *channel = &body->mapping->channels[event->channel];
     const struct mapped_value *value = &body->mapping->values[event->value];
-    if (channel->flags & CHANNEL_STATE_RECORDS)
+    if (channel->flags & CHANNEL_ACTIVITIES)
         return write_state_record(body, event);
     /* A cut or a filter only leaves this one to keep the row. */
     if (event->kind == EVENT_RESET && (event->flags & (EVENT_EDGE | EVENT_CONTINUES)) == EVENT_EDGE)

@@ -43,10 +43,10 @@ static int64_t convert_number(struct field_writer *writer, const struct field *f
         return exists ? mapping->communicators[field->number] : 0;
     }
     struct decimal number = field_decimal(field);
-    /* A verbatim integer has its decimals in it already, but a fraction does not. */
-    int32_t precision = mapping->legend.types[channel->type].precision;
-    bool is_verbatim_fraction = channel->flags & CHANNEL_VERBATIM && number.exponent < 0 && precision > 0;
-    return scale_number(writer, number, is_verbatim_fraction ? precision : channel->scale);
+    /* Where the channel states a precision, an integer has its decimals in it already, but a fraction does
+     * not. */
+    int32_t precision = mapping->definitions->channels[field->channel].precision;
+    return scale_number(writer, number, number.exponent < 0 && precision > 0 ? precision : channel->scale);
 }
 
 static int convert(struct field_writer *writer, const struct event *event, const struct field *field,

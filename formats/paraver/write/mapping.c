@@ -40,10 +40,11 @@ static int32_t scale_of(const struct channel_use *use)
 static const char *label_of(struct legend *legend, const struct channel *channel, int32_t scale)
 {
     struct buffer label = {0};
-    buffer_append_string(&label, channel->name);
+    bool is_own_argument = channel->argument && channel->number == NO_NUMBER;
+    buffer_append_string(&label, is_own_argument ? extrae_argument_labels[channel->argument] : channel->name);
     if (channel->kind == CHANNEL_COUNTER && *channel->description)
         buffer_printf(&label, " [%s]", channel->description);
-    else if (*channel->unit && !extrae_type_is_argument(channel->number))
+    else if (*channel->unit && !channel->argument)
         buffer_printf(&label, " (%s)", channel->unit);
     if (scale < 0)
         buffer_printf(&label, " (times 1e%d)", (int)-scale);
@@ -61,10 +62,10 @@ static bool is_free(const struct legend *legend, int64_t number)
 static uint32_t choose_number(struct mapping *mapping, const struct channel *channel)
 {
     const struct legend *legend = &mapping->legend;
-    if (is_free(legend, channel->number))
-        return (uint32_t)channel->number;
+    if (is_free(legend, extrae_type_wanted(channel)))
+        return (uint32_t)extrae_type_wanted(channel);
     if (channel->kind == CHANNEL_COUNTER) {
-        uint32_t number = extrae_counter_type(channel->name);
+        uint32_t number = extrae_counter_type(*channel->identity ? channel->identity : channel->name);
         while (!is_free(legend, number))
             number = number < TYPE_FIRST_NATIVE_COUNTER ? TYPE_FIRST_NATIVE_COUNTER : number + 1;
         return number;
@@ -114,8 +115,10 @@ int mapping_add_type(struct mapping *mapping, uint32_t id)
     mapped->call = mapping_call_class(mapping, mapped->type);
     type->is_used |= use->used;
     type->next_value = first_free_value(use, mapped->scale);
-    if (is_verbatim ? channel->precision >= 0 : mapped->scale > 0)
-        type->precision = is_verbatim ? channel->precision : mapped->scale;
+    if (channel->precision > 0 || (is_verbatim && channel->precision == 0))
+        type->precision = channel->precision;
+    else if (mapped->scale > 0)
+        type->precision = mapped->scale;
     return 0;
 }
 
@@ -124,7 +127,8 @@ static int compare_channels(const void *left, const void *right)
     const struct channel *a = *(const struct channel *const *)left;
     const struct channel *b = *(const struct channel *const *)right;
     /* Those that must keep their number go first, and then those that wish to. */
-    int order = (keeps_number(b) + (b->number != NO_NUMBER)) - (keeps_number(a) + (a->number != NO_NUMBER));
+    int order = (keeps_number(b) + (extrae_type_wanted(b) != NO_NUMBER)) -
+                (keeps_number(a) + (extrae_type_wanted(a) != NO_NUMBER));
     order = order ? order : text_compare_naturally(text_of(a->name), text_of(b->name));
     if (order)
         return order;
@@ -185,7 +189,7 @@ static bool needs_type(const struct channel *channel, size_t value_count)
     if (channel->kind == CHANNEL_LINK)
         return value_count > 1;
     if (channel->flags & CHANNEL_VERBATIM)
-        return !(channel->flags & CHANNEL_STATE_RECORDS);
+        return !(channel->flags & CHANNEL_ACTIVITIES);
     return channel->kind != CHANNEL_STATE;
 }
 
@@ -196,7 +200,9 @@ static int map_channel(struct mapping *mapping, const struct listing *listing, c
     size_t count = listing->first_values[id + 1] - first;
     struct mapped_channel *mapped = &mapping->channels[id];
     mapped->flags = channel->flags;
-    mapped->scale = channel->flags & CHANNEL_VERBATIM ? 0 : scale_of(&mapping->survey->channels[id]);
+    mapped->scale = channel->flags & CHANNEL_VERBATIM || channel->precision > 0
+                        ? 0
+                        : scale_of(&mapping->survey->channels[id]);
     mapped->is_plain = mapped->scale == 0 && !(channel->flags & CHANNEL_COMMUNICATORS);
     if (needs_type(channel, count) && mapping_add_type(mapping, id))
         return -1;
@@ -213,7 +219,7 @@ static int map_listed(struct mapping *mapping, const struct listing *listing)
         for (size_t i = 0; i < listing->channel_count; i++) {
             const struct channel *channel = listing->channels[i];
             derives_states |= channel->kind == CHANNEL_STATE && !(channel->flags & CHANNEL_VERBATIM);
-            bool has_records = channel->flags & CHANNEL_STATE_RECORDS;
+            bool has_records = channel->flags & CHANNEL_ACTIVITIES;
             if (has_records == records && map_channel(mapping, listing, channel))
                 return -1;
         }

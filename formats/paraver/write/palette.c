@@ -1,6 +1,7 @@
 #include "formats/paraver/write/palette.h"
 
 #include "formats/paraver/extrae.h"
+#include "layout/activity.h"
 
 enum {
     FIRST_OWN_NUMBER = 50,
@@ -24,8 +25,8 @@ static int add_state(struct legend *legend, int64_t number, const char *text)
 int palette_add_extrae_states(struct palette *palette)
 {
     for (int64_t state = 0; state < EXTRAE_STATE_COUNT; state++) {
-        if (add_state(palette->legend, state, extrae_states[state].label) ||
-            add_colour(palette->legend, state, extrae_states[state].colour))
+        if (add_state(palette->legend, state, activity_looks[ACTIVITY_IDLE + state].label) ||
+            add_colour(palette->legend, state, activity_looks[ACTIVITY_IDLE + state].colour))
             return -1;
     }
     return 0;

@@ -12,7 +12,7 @@ static void classify_rows(struct state_writer *writer)
         uint32_t row = writer->rows->row_of[stacks->items[i].container];
         if (row == NO_ROW)
             continue;
-        writer->states[row].is_recorded |= (channel->flags & CHANNEL_STATE_RECORDS) != 0;
+        writer->states[row].is_recorded |= (channel->flags & CHANNEL_ACTIVITIES) != 0;
         writer->states[row].is_derived |= channel->priority > 0 && !(channel->flags & CHANNEL_VERBATIM);
     }
     for (uint32_t row = 0; row < writer->rows->count; row++) {

@@ -8,11 +8,6 @@ enum numbering {
     NUMBERING_FRESH,
 };
 
-static bool is_mpi_state(const struct channel *channel, const struct value *value, struct mpi_call *call)
-{
-    return channel->kind == CHANNEL_STATE && mpi_call_find(text_of(value->label), call);
-}
-
 /* Gives -1 when memory runs out. 0 would leave a stack, and a .pcf has 32-bit numbers. */
 static int own_numbers_serve(const struct channel *channel, const struct value *const *values, size_t count)
 {
@@ -65,25 +60,27 @@ static uint32_t derive_type(struct legend *legend, uint32_t number)
     return type;
 }
 
-static int map_mpi_call(struct legend *legend, const struct mpi_call *call, struct mapped_value *mapped)
+static int map_mpi_call(struct legend *legend, const struct value *value, struct mapped_value *mapped)
 {
-    mapped->type = derive_type(legend, call->type);
+    struct text name = text_of(*value->operation ? value->operation : value->label);
+    struct extrae_call call = extrae_mpi_call(name.bytes);
+    mapped->type = derive_type(legend, call.type);
     if (!mapped->type)
         return -1;
-    mapped->number = call->value;
-    if (call->value)
-        return legend_bind_text(legend, mapped->type, call->name, call->value);
+    mapped->number = call.value;
+    if (call.value)
+        return legend_bind_text(legend, mapped->type, name, call.value);
 
     /* The MPI types share one view, so each gets a range of its own for what Extrae lacks. */
-    int64_t first = MPI_VALUE_LIMIT * (int64_t)(call->type - MPI_TYPE_POINT_TO_POINT + 1);
+    int64_t first = MPI_VALUE_LIMIT * (int64_t)(call.type - MPI_TYPE_POINT_TO_POINT + 1);
     if (legend->types[mapped->type].next_value < first)
         legend->types[mapped->type].next_value = first;
-    return legend_number_text(legend, mapped->type, call->name, &mapped->number);
+    return legend_number_text(legend, mapped->type, name, &mapped->number);
 }
 
 static int map_construct(struct legend *legend, const struct value *value, struct mapped_value *mapped)
 {
-    const struct extrae_construct *construct = &extrae_constructs[value->construct];
+    const struct extrae_construct *construct = &extrae_constructs[value_construct(value)];
     if (construct->type) {
         mapped->construct_type = derive_type(legend, construct->type);
         mapped->construct_value = construct->value;
@@ -120,16 +117,15 @@ static int map_value(struct mapping *mapping, const struct value *value, enum nu
                      struct mapped_value *mapped)
 {
     const struct channel *channel = &mapping->definitions->channels[value->channel];
-    struct mpi_call call;
-    if (is_mpi_state(channel, value, &call))
-        return map_mpi_call(&mapping->legend, &call, mapped);
+    if (channel->kind == CHANNEL_STATE && value->paradigm == PARADIGM_MPI)
+        return map_mpi_call(&mapping->legend, value, mapped);
     if (map_label(mapping, value, numbering, mapped))
         return -1;
     if (channel->kind != CHANNEL_STATE)
         return 0;
     if (label_zero(&mapping->legend, mapped->type) || map_construct(&mapping->legend, value, mapped))
         return -1;
-    bool is_own_state = channel->priority > 0 && value_activity(value) == ACTIVITY_UNKNOWN;
+    bool is_own_state = channel->priority > 0 && value->activity == ACTIVITY_UNKNOWN;
     return is_own_state ? palette_add_state(&mapping->palette, value, &mapped->state) : 0;
 }
 
@@ -138,7 +134,7 @@ static int keep_value(struct mapping *mapping, const struct value *value, struct
     const struct mapped_channel *channel = &mapping->channels[value->channel];
     mapped->type = channel->type;
     mapped->number = value->number;
-    if (channel->flags & CHANNEL_STATE_RECORDS) {
+    if (channel->flags & CHANNEL_ACTIVITIES) {
         mapped->state = (uint32_t)value->number;
         if (value->number == NO_NUMBER)
             return palette_add_state(&mapping->palette, value, &mapped->state);

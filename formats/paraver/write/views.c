@@ -46,7 +46,7 @@ static void write_bound(struct output *output, const char *key, double bound)
     output_printf(output, "%s %.*s\n", key, (int)(print_decimal(text, number) - text), text);
 }
 
-static void write_colouring(struct output *output, const struct paraver_view *view)
+static void write_colouring(struct output *output, const struct timeline_view *view)
 {
     output_printf(output, "window_color_mode %s\n",
                   view->is_gradient ? "window_in_null_gradient_mode" : "window_in_code_mode");
@@ -58,7 +58,7 @@ static void write_colouring(struct output *output, const struct paraver_view *vi
     }
 }
 
-static void write_semantics(struct output *output, const struct paraver_view *view)
+static void write_semantics(struct output *output, const struct timeline_view *view)
 {
     if (view->reading == VIEW_STATE) {
         output_string(output,
@@ -90,7 +90,7 @@ static void make_slug(char slug[SLUG_LIMIT + 1], const char *name)
     slug[length - (length && slug[length - 1] == '_')] = '\0';
 }
 
-static struct output *add_file(struct gallery *gallery, const struct paraver_view *view)
+static struct output *add_file(struct gallery *gallery, const struct timeline_view *view)
 {
     char slug[SLUG_LIMIT + 1];
     char suffix[SUFFIX_SIZE];
@@ -111,7 +111,7 @@ static struct output *add_file(struct gallery *gallery, const struct paraver_vie
     return output;
 }
 
-static int write_view(struct gallery *gallery, const struct paraver_view *view)
+static int write_view(struct gallery *gallery, const struct timeline_view *view)
 {
     struct output *output = add_file(gallery, view);
     if (!output)
@@ -138,7 +138,7 @@ static bool has_extra_view(const struct view_request *request, uint32_t type)
 static int write_type_view(struct gallery *gallery, const struct event_type *type)
 {
     const char *label = type->label ? type->label : "";
-    struct paraver_view view = {.name = label, .title = label, .type = type->number};
+    struct timeline_view view = {.name = label, .title = label, .type = type->number};
     view.is_gradient = type->shape == SHAPE_COUNTER || type->shape == SHAPE_LEVEL;
     view.reading = type->shape == SHAPE_STACK ? VIEW_STACKED : VIEW_LAST;
     view.reading = type->shape == SHAPE_COUNTER ? VIEW_NEXT : view.reading;
@@ -178,12 +178,12 @@ static bool uses_mpi(const struct legend *legend)
 
 static int write_all(struct gallery *gallery)
 {
-    static const struct paraver_view states = {.name = "states", .title = "States", .reading = VIEW_STATE};
-    static const struct paraver_view mpi = {.name = "mpi",
-                                            .title = "MPI calls",
-                                            .reading = VIEW_STACKED,
-                                            .type = MPI_TYPE_POINT_TO_POINT,
-                                            .type_count = MPI_TYPE_IO - MPI_TYPE_POINT_TO_POINT + 1};
+    static const struct timeline_view states = {.name = "states", .title = "States", .reading = VIEW_STATE};
+    static const struct timeline_view mpi = {.name = "mpi",
+                                             .title = "MPI calls",
+                                             .reading = VIEW_STACKED,
+                                             .type = MPI_TYPE_POINT_TO_POINT,
+                                             .type_count = MPI_TYPE_IO - MPI_TYPE_POINT_TO_POINT + 1};
     const struct view_request *request = gallery->request;
     if (write_view(gallery, &states) || (uses_mpi(request->legend) && write_view(gallery, &mpi)))
         return -1;

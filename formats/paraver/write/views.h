@@ -12,7 +12,7 @@ enum { TYPE_VIEW_LIMIT = 64 };
 struct view_request {
     const char *trace_path;
     const struct legend *legend;
-    const struct paraver_view *extra;
+    const struct timeline_view *extra;
     size_t extra_count;
     struct report *report;
 };

@@ -7,6 +7,7 @@
 #include "formats/paraver/write/header.h"
 #include "formats/paraver/write/views.h"
 #include "io/path.h"
+#include "stages/collectives.h"
 #include "stages/match.h"
 #include "stages/nest.h"
 #include "stages/prefetch.h"
@@ -48,16 +49,25 @@ static int open_files(struct writer *writer, struct error *error)
     return 0;
 }
 
+/* Paraver has no record for an interval other than a state's. */
+static unsigned kinds_kept_verbatim(const struct channel *channel, const void *unused)
+{
+    (void)unused;
+    if (!(channel->flags & CHANNEL_VERBATIM))
+        return 0;
+    return channel->flags & CHANNEL_ACTIVITIES ? ~0U : ~(1U << EVENT_INTERVAL);
+}
+
 static int read_events(struct writer *writer, struct error *error)
 {
-    writer->source = lay_out_events(writer->source, &writer->rows, error);
+    writer->source = lay_out_events(split_collectives(writer->source, true, error), &writer->rows, error);
     if (!writer->source)
         return -1;
     if (writer->rows->count == 0)
         return fail(error, "the trace has no containers, and Paraver cannot load one without threads");
     header_check_limits(writer->rows, writer->source->run->report);
 
-    writer->source = nest_events_except_verbatim(writer->source, error);
+    writer->source = nest_events_except(writer->source, kinds_kept_verbatim, NULL, error);
     writer->source = prefetch_events(match_events_keeping_receives(writer->source, error), error);
     if (!writer->source)
         return -1;
@@ -84,13 +94,12 @@ static int write_files(struct writer *writer, struct view_request *views, struct
     return outputs_commit(writer->outputs, error);
 }
 
-int write_paraver_with_views(struct source *source, const struct write_options *options,
-                             const struct paraver_view *views, size_t view_count, struct error *error)
+int write_paraver(struct source *source, const struct write_options *options, struct error *error)
 {
     if (!source)
         return -1;
     struct writer writer = {.options = options, .source = source};
-    struct view_request request = {.extra = views, .extra_count = view_count};
+    struct view_request request = {.extra = options->views, .extra_count = options->view_count};
     bool failed =
         open_files(&writer, error) || read_events(&writer, error) || write_files(&writer, &request, error);
     outputs_destroy(writer.outputs);
@@ -98,9 +107,4 @@ int write_paraver_with_views(struct source *source, const struct write_options *
     source_destroy(writer.source);
     rows_destroy(writer.rows);
     return failed ? -1 : 0;
-}
-
-int write_paraver(struct source *source, const struct write_options *options, struct error *error)
-{
-    return write_paraver_with_views(source, options, NULL, 0, error);
 }

@@ -9,6 +9,7 @@
 #include "carm/bursts/semantic.h"
 #include "carm/bursts/store.h"
 #include "layout/survey.h"
+#include "stages/collectives.h"
 #include "stages/nest.h"
 #include "stages/prefetch.h"
 
@@ -87,9 +88,10 @@ static int analyse_rows(struct analysis *analysis, struct source *source, const 
 }
 
 /* As lay_out_events, without what the bursts do not need. */
-static struct source *lay_out_sifted(struct source *source, const struct analysis_options *options,
+static struct source *lay_out_needed(struct source *source, const struct analysis_options *options,
                                      struct rows **rows, struct error *error)
 {
+    source = split_collectives(source, false, error);
     struct survey *survey = source ? survey_create(error) : NULL;
     if (!survey) {
         source_destroy(source);
@@ -105,7 +107,8 @@ static int analyse_events(struct analysis *analysis, struct source *source,
     struct rows *rows = NULL;
     if (options->keep_trace)
         source = record_events(source, &analysis->recording, error);
-    source = prefetch_events(nest_events(lay_out_sifted(source, options, &rows, error), error), error);
+    source = lay_out_needed(source, options, &rows, error);
+    source = prefetch_events(nest_events_except(source, kinds_left_flat, options, error), error);
     int status = source && rows ? analyse_rows(analysis, source, rows, options, error) : -1;
     source_destroy(source);
     rows_destroy(rows);

@@ -4,7 +4,6 @@
 
 #include "base/array.h"
 #include "base/number.h"
-#include "formats/paraver/extrae.h"
 #include "model/spell.h"
 
 enum { LISTED_CHANNELS = 24, PATH_LIMIT = 1 << 21 };
@@ -16,33 +15,33 @@ static bool can_follow(const struct channel *channel)
     return channel->kind != CHANNEL_COUNTER && channel->kind != CHANNEL_LINK;
 }
 
-/* A converted trace calls its regions as Extrae does, so that name serves before conversion too. */
-static int64_t type_named(struct text name)
-{
-    int64_t type;
-    if (text_equals_any_case(name, text_of(user_function_name)))
-        return TYPE_USER_FUNCTION;
-    return parse_integer(name, &type) ? type : NO_NUMBER;
-}
-
 static bool has_name(const struct channel *channel, struct text name)
 {
     return text_equals_any_case(text_trim(text_of(channel->name)), name);
 }
 
+/* By its number; and the regions by the name that they have in a converted trace. */
+static bool has_alias(const struct channel *channel, struct text name)
+{
+    int64_t number;
+    if (text_equals_any_case(name, text_of(user_function_name)))
+        return channel->flags & CHANNEL_REGIONS;
+    return parse_integer(name, &number) && channel->number == number;
+}
+
 bool channel_answers_to(const struct channel *channel, const char *name)
 {
     struct text wanted = text_trim(text_of(name));
-    return has_name(channel, wanted) || channel->number == type_named(wanted);
+    return has_name(channel, wanted) || has_alias(channel, wanted);
 }
 
-static void mark_channels(struct follower *follower, struct text name, int64_t type)
+static void mark_channels(struct follower *follower, struct text name,
+                          bool (*matches)(const struct channel *, struct text))
 {
     const struct definitions *definitions = follower->definitions;
     for (uint32_t id = definitions->channel_count; id > 0; id--) {
         const struct channel *channel = &definitions->channels[id];
-        bool matches = type == NO_NUMBER ? has_name(channel, name) : channel->number == type;
-        if (matches && can_follow(channel)) {
+        if (matches(channel, name) && can_follow(channel)) {
             follower->follows[id] = true;
             follower->channel = id;
         }
@@ -90,9 +89,9 @@ int follower_init(struct follower *follower, const char *name, struct labels *la
         return fail_memory(error);
 
     struct text wanted = text_trim(text_of(name));
-    mark_channels(follower, wanted, NO_NUMBER);
+    mark_channels(follower, wanted, has_name);
     if (!follower->channel)
-        mark_channels(follower, wanted, type_named(wanted));
+        mark_channels(follower, wanted, has_alias);
     return follower->channel ? 0 : fail_unknown_channel(definitions, name, error);
 }
 
@@ -109,9 +108,9 @@ const char *guess_region_channel(const struct definitions *definitions)
     const char *guess = NULL;
     for (uint32_t id = 1; id <= definitions->channel_count; id++) {
         const struct channel *channel = &definitions->channels[id];
-        if (channel->number == TYPE_USER_FUNCTION && can_follow(channel))
+        if (channel->flags & CHANNEL_REGIONS && can_follow(channel))
             return channel->name;
-        if (!guess && channel->kind == CHANNEL_STATE && !(channel->flags & CHANNEL_VERBATIM))
+        if (!guess && channel->kind == CHANNEL_STATE && !(channel->flags & CHANNEL_CODED))
             guess = channel->name;
     }
     return guess;
@@ -189,15 +188,14 @@ static bool show_number(struct follower *follower, double number, struct shown *
     return !labelled || shown->label;
 }
 
-/* Only in Paraver's terms does a number of 0 mean that a region has ended. */
 static bool show_value(struct follower *follower, uint32_t id, struct shown *shown)
 {
     if (!id)
         return show_number(follower, 0, shown);
     const struct value *value = &follower->definitions->values[id];
-    unsigned flags = follower->definitions->channels[value->channel].flags;
-    bool numbered = value->number != NO_NUMBER && (flags & CHANNEL_VERBATIM);
-    if (numbered && value->number == 0 && !(flags & CHANNEL_STATE_RECORDS))
+    const struct channel *channel = &follower->definitions->channels[value->channel];
+    bool numbered = value->number != NO_NUMBER && channel->flags & CHANNEL_CODED;
+    if (value_is_end(channel, value))
         return show_number(follower, 0, shown);
 
     if (!follower->label_of_value[id])

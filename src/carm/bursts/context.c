@@ -2,9 +2,7 @@
 
 #include <stdlib.h>
 
-#include "formats/paraver/extrae.h"
 #include "io/path.h"
-#include "model/mpi.h"
 
 /* A state that the trace only names is taken as work. */
 static bool activity_works(enum activity activity)
@@ -25,7 +23,7 @@ static int init_states(struct contexts *contexts, struct error *error)
     for (uint32_t id = 1; id <= definitions->value_count; id++) {
         const struct value *value = &definitions->values[id];
         if (definitions->channels[value->channel].priority > 0)
-            contexts->meanings[id] = (uint8_t)value_activity(value);
+            contexts->meanings[id] = (uint8_t)value->activity;
     }
     return 0;
 }
@@ -107,12 +105,11 @@ void contexts_release(struct contexts *contexts)
 static int apply_state(struct contexts *contexts, uint32_t row, const struct event *event,
                        struct error *error)
 {
-    if (event->kind == EVENT_POINT) {
-        bool is_state = contexts->definitions->channels[event->channel].flags & CHANNEL_STATE_RECORDS;
-        if (!is_state || *point_number(event) <= event->time)
+    if (event->kind == EVENT_INTERVAL) {
+        if (*interval_end(event) <= event->time)
             return 0;
-        contexts->flat_states[row] = (struct flat_state){event->value, *point_number(event)};
-    } else if (event->kind == EVENT_SAMPLE) {
+        contexts->flat_states[row] = (struct flat_state){event->value, *interval_end(event)};
+    } else if (event->kind == EVENT_SAMPLE || event->kind == EVENT_POINT) {
         return 0;
     } else if (activities_apply(contexts->activities, event, error)) {
         return -1;
@@ -155,11 +152,11 @@ void contexts_current(const struct contexts *contexts, uint32_t row, int64_t tim
         context->window = contexts->window.rows[row];
 }
 
-/* Extrae's name for the activity, unless the trace has a better one. */
+/* The activity's own label, unless the trace has a better one. */
 static bool has_own_label(const struct definitions *definitions, struct doing doing)
 {
     const struct value *value = &definitions->values[doing.value];
-    bool is_record = definitions->channels[value->channel].flags & CHANNEL_STATE_RECORDS;
+    bool is_record = definitions->channels[value->channel].flags & CHANNEL_ACTIVITIES;
     return doing.activity == ACTIVITY_UNKNOWN || (is_record && !(value->flags & VALUE_UNNAMED));
 }
 
@@ -171,9 +168,9 @@ static int label_state(struct contexts *contexts, struct doing doing, uint32_t *
         doing.value ? &contexts->state_of_value[doing.value] : &contexts->state_of_activity[doing.activity];
     if (UNLIKELY(!*known)) {
         const struct value *value = &contexts->definitions->values[doing.value];
-        struct extrae_state shown = has_own_label(contexts->definitions, doing)
-                                        ? (struct extrae_state){value->label, value->colour}
-                                        : extrae_states[extrae_state_of(doing.activity)];
+        struct look shown = has_own_label(contexts->definitions, doing)
+                                ? (struct look){value->label, value->colour}
+                                : activity_looks[doing.activity];
         *known = labels_add(&contexts->analysis->states, text_of(shown.label), shown.colour);
     }
     *state = *known;

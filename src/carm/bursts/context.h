@@ -14,7 +14,7 @@ struct context {
 /* What an event is to the context. */
 enum context_change { CHANGES_REGION = 1, STARTS_WAITING = 2 };
 
-/* A state record that prefilter_events has made a point. */
+/* An interval that nesting has left as it is. */
 struct flat_state {
     uint32_t value;
     int64_t end;

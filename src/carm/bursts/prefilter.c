@@ -7,9 +7,9 @@
 #include "carm/bursts/readings.h"
 #include "stages/stage.h"
 
-enum fate { FATE_KEPT, FATE_DROPPED, FATE_FLATTENED };
+enum fate { FATE_KEPT, FATE_DROPPED, FATE_FLAT };
 
-struct sifter {
+struct prefilter {
     struct stage stage;
     const struct analysis_options *options;
     uint8_t *fates; /* by channel */
@@ -21,81 +21,84 @@ static bool may_be_followed(const struct channel *channel, const char *name)
     return name && ((channel->flags & CHANNEL_UNNAMED) || channel_answers_to(channel, name));
 }
 
-/* Of states and events, only a verbatim channel is settled enough to be judged before the end. */
+/* Of states and events, only a coded channel is settled enough to be judged before the end. */
 static enum fate fate_of(const struct channel *channel, const struct analysis_options *options)
 {
     if (channel->kind == CHANNEL_LINK)
         return FATE_DROPPED;
-    if (!(channel->flags & CHANNEL_VERBATIM) || channel_names_counter_set(channel) ||
+    if (!(channel->flags & CHANNEL_CODED) || channel_names_counter_set(channel) ||
         may_be_followed(channel, options->by) || may_be_followed(channel, options->window) ||
         may_be_followed(channel, options->guess_regions ? user_function_name : NULL))
         return FATE_KEPT;
     if (channel->kind != CHANNEL_STATE || channel->priority == 0)
         return FATE_DROPPED;
-    return channel->flags & CHANNEL_STATE_RECORDS ? FATE_FLATTENED : FATE_KEPT;
+    return channel->flags & CHANNEL_ACTIVITIES ? FATE_FLAT : FATE_KEPT;
 }
 
-static int learn_channels(struct sifter *sifter, const struct definitions *definitions)
+unsigned kinds_left_flat(const struct channel *channel, const void *options)
 {
-    if (ARRAY_RESERVE(sifter->fates, sifter->capacity, definitions->channel_count + (size_t)1))
+    return fate_of(channel, options) == FATE_FLAT ? 1U << EVENT_INTERVAL : 0;
+}
+
+static int learn_channels(struct prefilter *prefilter, const struct definitions *definitions)
+{
+    if (ARRAY_RESERVE(prefilter->fates, prefilter->capacity, definitions->channel_count + (size_t)1))
         return -1;
-    for (; sifter->known_changes < definitions->change_count; sifter->known_changes++) {
-        const struct definition_change *change = &definitions->changes[sifter->known_changes];
+    for (; prefilter->known_changes < definitions->change_count; prefilter->known_changes++) {
+        const struct definition_change *change = &definitions->changes[prefilter->known_changes];
         if (change->kind == DEFINITION_CHANNEL)
-            sifter->fates[change->id] = (uint8_t)fate_of(&definitions->channels[change->id], sifter->options);
+            prefilter->fates[change->id] =
+                (uint8_t)fate_of(&definitions->channels[change->id], prefilter->options);
     }
     return 0;
 }
 
-static inline bool keep(const struct sifter *sifter, struct event *event)
+static inline bool is_needed(const struct prefilter *prefilter, const struct event *event)
 {
-    enum fate fate = event->field_count ? FATE_KEPT : sifter->fates[event->channel];
-    if (fate == FATE_FLATTENED && event->kind == EVENT_INTERVAL)
-        event->kind = EVENT_POINT;
-    return fate != FATE_DROPPED;
+    return event->field_count || prefilter->fates[event->channel] != FATE_DROPPED;
 }
 
-static void sift(const struct sifter *sifter, struct batch *batch)
+static void drop_events(const struct prefilter *prefilter, struct batch *batch)
 {
     char *kept = batch->bytes;
     const char *end = kept + batch->length;
     for (char *at = kept; at < end;) {
         const char *first = at;
-        while (at < end && keep(sifter, (struct event *)at))
+        while (at < end && is_needed(prefilter, (struct event *)at))
             at += ((struct event *)at)->size;
         if (kept != first)
             memmove(kept, first, (size_t)(at - first));
         kept += at - first;
-        while (at < end && !keep(sifter, (struct event *)at))
+        while (at < end && !is_needed(prefilter, (struct event *)at))
             at += ((struct event *)at)->size;
     }
     batch->length = (size_t)(kept - batch->bytes);
 }
 
-static int sift_next(struct source *source, struct batch *batch, struct error *error)
+static int prefilter_next(struct source *source, struct batch *batch, struct error *error)
 {
-    struct sifter *sifter = (struct sifter *)source;
-    int status = source_next(sifter->stage.input, batch, error);
+    struct prefilter *prefilter = (struct prefilter *)source;
+    int status = source_next(prefilter->stage.input, batch, error);
     if (status <= 0 || batch->length == 0)
         return status;
-    if (learn_channels(sifter, source->definitions))
+    if (learn_channels(prefilter, source->definitions))
         return fail_memory(error);
-    sift(sifter, batch);
+    drop_events(prefilter, batch);
     return 1;
 }
 
-static void sift_release(struct stage *stage)
+static void prefilter_release(struct stage *stage)
 {
-    free(((struct sifter *)stage)->fates);
+    free(((struct prefilter *)stage)->fates);
 }
 
 struct source *prefilter_events(struct source *input, const struct analysis_options *options,
                                 struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct sifter), sift_next, sift_release, 0};
-    struct sifter *sifter = stage_create(&class, input, error);
-    if (!sifter)
+    static const struct stage_class class = {sizeof(struct prefilter), prefilter_next, prefilter_release, 0};
+    struct prefilter *prefilter = stage_create(&class, input, error);
+    if (!prefilter)
         return NULL;
-    sifter->options = options;
-    return &sifter->stage.source;
+    prefilter->options = options;
+    return &prefilter->stage.source;
 }

@@ -4,7 +4,6 @@
 
 #include "carm/bursts/recording.h"
 #include "carm/bursts/store.h"
-#include "formats/paraver/write/writer.h"
 
 enum { FIRST_TYPE = 96000001, NAME_SIZE = 64 };
 
@@ -104,7 +103,7 @@ static int define_codes(struct definitions *definitions, uint32_t channel, const
 static uint32_t find_type(const struct definitions *definitions, int64_t type)
 {
     for (uint32_t id = 1; id <= definitions->channel_count; id++) {
-        if (definitions->channels[id].number == type && (definitions->channels[id].flags & CHANNEL_VERBATIM))
+        if (definitions->channels[id].number == type && (definitions->channels[id].flags & CHANNEL_CODED))
             return id;
     }
     return 0;
@@ -119,7 +118,7 @@ static uint32_t define_metric(struct definitions *definitions, enum metric metri
     (void)snprintf(name, sizeof name, "CARM: %s", info->title);
     channel.name = name;
     channel.kind = CHANNEL_EVENT;
-    channel.flags = CHANNEL_VERBATIM;
+    channel.flags = CHANNEL_VERBATIM | CHANNEL_CODED;
     channel.number = FIRST_TYPE + (int)metric;
     channel.precision = info->legend ? -1 : METRIC_DECIMALS;
 
@@ -135,11 +134,11 @@ static uint32_t define_metric(struct definitions *definitions, enum metric metri
     return id && define_codes(definitions, id, info, error) == 0 ? id : 0;
 }
 
-static struct paraver_view view_of(const struct analysis *analysis, enum metric metric, bool mask)
+static struct timeline_view view_of(const struct analysis *analysis, enum metric metric, bool mask)
 {
     const struct metric_info *info = &metric_infos[metric];
     struct range range = metric_range(analysis, metric, mask);
-    return (struct paraver_view){
+    return (struct timeline_view){
         .name = info->stem,
         .title = info->title,
         .reading = VIEW_LAST,
@@ -161,7 +160,7 @@ int write_annotated_trace(const struct analysis *analysis, const struct window_o
     };
     annotator.roofline = roofline_init(&annotator.placed, windows->roof);
 
-    struct paraver_view views[METRIC_COUNT];
+    struct timeline_view views[METRIC_COUNT];
     size_t view_count = 0;
     unsigned metrics = windows->metrics & metrics_available(windows->roof);
     for (int metric = 0; metric < METRIC_COUNT; metric++) {
@@ -172,5 +171,9 @@ int write_annotated_trace(const struct analysis *analysis, const struct window_o
             return -1;
         views[view_count++] = view_of(analysis, (enum metric)metric, windows->mask);
     }
-    return write_paraver_with_views(&annotator.source, options, views, view_count, error);
+    struct write_options annotated = *options;
+    annotated.format = "paraver";
+    annotated.views = views;
+    annotated.view_count = view_count;
+    return write_trace(&annotator.source, &annotated, error);
 }

@@ -10,9 +10,6 @@
 #include "model/lifetimes.h"
 #include "model/open_states.h"
 
-/* On an event that is no link: it has gone out already, and is only here to be followed. */
-enum { EVENT_GONE_AHEAD = EVENT_PAIRED };
-
 /* Times are INT64_MIN until there is one. */
 struct cut_container {
     int64_t reading, reading_before; /* its counters' latest two instants */

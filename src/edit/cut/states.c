@@ -29,7 +29,10 @@ static int add_states(struct cutter *cutter, const struct state_stack *stack, bo
 
 static int add_reset(struct cutter *cutter, struct edge *edge, const struct state_stack *stack, int64_t time)
 {
-    if (cutter_definitions(cutter)->channels[stack->channel].flags & CHANNEL_VERBATIM)
+    const struct definitions *definitions = cutter_definitions(cutter);
+    const struct channel *channel = &definitions->channels[stack->channel];
+    bool has_outside = channel->priority > 0 && !(channel->flags & CHANNEL_ACTIVITIES);
+    if (definitions->containers[stack->container].flags & CONTAINER_PLACED && !has_outside)
         return 0;
     struct edge_place place = {.step = EDGE_RESET};
     struct event *reset = edge_make(edge, EVENT_RESET, time, stack->container, place, cutter->error);
@@ -46,7 +49,7 @@ static int mark_life(struct cutter *cutter, enum event_kind kind, uint32_t conta
 }
 
 /* Where the origin stays, the time before the cut must not pass for time spent outside regions. */
-static int open_state_stack(struct cutter *cutter, const struct state_stack *stack)
+static int reopen_stack(struct cutter *cutter, const struct state_stack *stack)
 {
     struct cut_container *container = &cutter->containers[stack->container];
     if (cutter->options.keeps_origin && !container->is_marked) {
@@ -58,7 +61,7 @@ static int open_state_stack(struct cutter *cutter, const struct state_stack *sta
                         : add_reset(cutter, &cutter->opening, stack, cutter->begin);
 }
 
-static bool lifetimes_at(const struct cutter *cutter, uint32_t container, int64_t time)
+static bool lives_at(const struct cutter *cutter, uint32_t container, int64_t time)
 {
     return lifetimes_end(&cutter->lifetimes, cutter_definitions(cutter), container) >= time;
 }
@@ -67,8 +70,8 @@ int states_open(struct cutter *cutter)
 {
     for (size_t i = 0; i < cutter->open_states.tracks.count; i++) {
         const struct state_stack *stack = &cutter->open_states.items[i];
-        if (stack->first_use < cutter->begin && lifetimes_at(cutter, stack->container, cutter->begin) &&
-            open_state_stack(cutter, stack))
+        if (stack->first_use < cutter->begin && lives_at(cutter, stack->container, cutter->begin) &&
+            reopen_stack(cutter, stack))
             return -1;
     }
     /* A container that has ended must not come to life by a stray record. */
@@ -85,7 +88,7 @@ int states_close(struct cutter *cutter)
 {
     for (size_t i = 0; i < cutter->open_states.tracks.count; i++) {
         const struct state_stack *stack = &cutter->open_states.items[i];
-        if (!lifetimes_at(cutter, stack->container, cutter->end) ||
+        if (!lives_at(cutter, stack->container, cutter->end) ||
             cutter->containers[stack->container].created >= cutter->end)
             continue;
         if (stack->first_use < cutter->end ? add_states(cutter, stack, false)

@@ -1,4 +1,4 @@
-/* Finds how long each state lasts, and notes the verdict on its entry. Events come in order. */
+/* Finds how long each state lasts, and marks its entry if it meets the criterion. Events come in order. */
 #include "edit/filter/state.h"
 
 static int end_state(struct filter *filter, const struct open_state *state, int64_t time)
@@ -11,7 +11,7 @@ static int end_state(struct filter *filter, const struct open_state *state, int6
     int verdict = judge_state(filter, entry, time < container_end ? time : container_end);
     if (verdict < 0)
         return -1;
-    entry->flags = (uint8_t)((entry->flags & ~EVENT_APPROVED) | (verdict ? EVENT_APPROVED : 0));
+    entry->is_marked = verdict;
     return backlog_fill(&filter->backlog, state->mark, entry, sizeof *entry, filter->error);
 }
 

@@ -42,8 +42,8 @@ static void describe_link(const struct filter *filter, struct subject *subject, 
         subject->peer = event->container;
     }
     if (event->kind == EVENT_RECEIVE && event->flags & EVENT_PAIRED) {
-        subject->time = difference(link->arrival.logical, filter->whole->origin);
-        subject->duration = difference(link->physical, link->arrival.physical);
+        subject->time = difference(link->departure.logical, filter->whole->origin);
+        subject->duration = difference(link->physical, link->departure.physical);
     }
 }
 
@@ -52,6 +52,8 @@ int judge_event(struct filter *filter, const struct event *event)
     struct subject subject = subject_of(filter, event, event->channel, event->value);
     if (event_is_link(event)) {
         describe_link(filter, &subject, event);
+    } else if (event->kind == EVENT_REQUEST) {
+        subject.kind = CHANNEL_LINK;
     } else if (event->kind == EVENT_INTERVAL) {
         subject.has_duration = true;
         subject.duration = difference(*interval_end(event), event->time);

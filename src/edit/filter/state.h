@@ -10,9 +10,6 @@
 #include "model/open_states.h"
 #include "spill/backlog.h"
 
-/* On a push or a set whose duration has been found: it meets the criterion. */
-enum { EVENT_APPROVED = EVENT_PAIRED };
-
 /* The events of a container's latest instant that were removed since the last that was kept. */
 struct gap {
     int64_t time;

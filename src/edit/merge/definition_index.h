@@ -20,14 +20,14 @@ struct definition_index {
     uint64_t round;
 };
 
-void definition_index_begin_round(struct definition_index *definition_index);
+void definition_index_begin_round(struct definition_index *index);
 /* Starts a key from a name and some numbers. */
-void definition_index_set_key(struct definition_index *definition_index, const char *name,
-                              const int64_t *numbers, size_t count);
+void definition_index_set_key(struct definition_index *index, const char *name, const int64_t *numbers,
+                              size_t count);
 /* 0 if there is none left. */
-uint32_t definition_index_take(struct definition_index *definition_index);
+uint32_t definition_index_take(struct definition_index *index);
 /* A definition may stand under several keys. */
-void definition_index_add(struct definition_index *definition_index, uint32_t id);
-void definition_index_release(struct definition_index *definition_index);
+void definition_index_add(struct definition_index *index, uint32_t id);
+void definition_index_release(struct definition_index *index);
 
 #endif

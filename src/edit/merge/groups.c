@@ -24,21 +24,21 @@ static void set_key(const struct placing *placing, uint32_t id)
     const struct container *container = &placing->input->containers[id];
     int64_t numbers[] = {placing->part->group, placing->ids[container->parent], container->role,
                          container->flags, container->number};
-    struct definition_index *definition_index = &placing->merge->catalogues[DEFINITION_CONTAINER];
-    definition_index_set_key(definition_index, container->name, numbers, COUNT_OF(numbers));
-    buffer_append_string(&definition_index->key, container->type);
+    struct definition_index *index = &placing->merge->indexes[DEFINITION_CONTAINER];
+    definition_index_set_key(index, container->name, numbers, COUNT_OF(numbers));
+    buffer_append_string(&index->key, container->type);
 }
 
 /* Looks the input's containers up in its group. Gives whether any is there. */
 static bool find_containers(const struct placing *placing)
 {
-    struct definition_index *definition_index = &placing->merge->catalogues[DEFINITION_CONTAINER];
-    definition_index_begin_round(definition_index);
+    struct definition_index *index = &placing->merge->indexes[DEFINITION_CONTAINER];
+    definition_index_begin_round(index);
     bool found = false;
     for (uint32_t id = 1; id <= placing->input->container_count; id++) {
         uint32_t parent = placing->input->containers[id].parent;
         set_key(placing, id);
-        placing->ids[id] = !parent || placing->ids[parent] ? definition_index_take(definition_index) : 0;
+        placing->ids[id] = !parent || placing->ids[parent] ? definition_index_take(index) : 0;
         found |= placing->ids[id] != 0;
     }
     return found;
@@ -155,7 +155,7 @@ static int add_container(const struct placing *placing, uint32_t id)
     merge->members[added].group = placing->part->group;
     merge->groups[placing->part->group].is_placed |= container.flags & CONTAINER_PLACED;
     set_key(placing, id);
-    definition_index_add(&merge->catalogues[DEFINITION_CONTAINER], added);
+    definition_index_add(&merge->indexes[DEFINITION_CONTAINER], added);
     placing->ids[id] = added;
     return 0;
 }
@@ -173,7 +173,7 @@ static int add_containers(const struct placing *placing)
         if (!container->host)
             container->host = placing->ids[placing->input->containers[id].host];
     }
-    return placing->merge->catalogues[DEFINITION_CONTAINER].key.failed ? fail_memory(placing->error) : 0;
+    return placing->merge->indexes[DEFINITION_CONTAINER].key.failed ? fail_memory(placing->error) : 0;
 }
 
 static int add_claim(const struct placing *placing, const struct usage *usage)

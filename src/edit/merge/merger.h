@@ -75,7 +75,7 @@ struct merge {
     size_t rank_capacity;
     uint32_t root_count;
 
-    struct definition_index catalogues[DEFINITION_KIND_COUNT];
+    struct definition_index indexes[DEFINITION_KIND_COUNT];
     struct map numbers; /* that channels and values have taken */
     struct claim *claims;
     size_t claim_count, claim_capacity;

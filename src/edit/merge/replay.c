@@ -64,6 +64,21 @@ static void translate_link(const struct merge *merge, const struct part *part, s
         unfold_if_whole(&merge->groups[part->group], event);
 }
 
+static void translate_call(const struct merge *merge, const struct part *part, struct event *event)
+{
+    const uint32_t *communicators = part->ids[DEFINITION_COMMUNICATOR];
+    if (event->kind == EVENT_REQUEST) {
+        struct request *request = event_request(event);
+        request->peer = container_id(merge, part, request->peer);
+        request->communicator = communicators[request->communicator];
+        return;
+    }
+    struct collective *collective = event_collective(event);
+    collective->root = container_id(merge, part, collective->root);
+    collective->completer = container_id(merge, part, collective->completer);
+    collective->communicator = communicators[collective->communicator];
+}
+
 static void translate(const struct merge *merge, const struct part *part, struct event *event)
 {
     shift_time(part, &event->time);
@@ -77,6 +92,8 @@ static void translate(const struct merge *merge, const struct part *part, struct
         translate_number(merge, part, event->channel, point_number(event));
     else if (event_is_link(event))
         translate_link(merge, part, event);
+    else if (event->kind >= EVENT_COLLECTIVE)
+        translate_call(merge, part, event);
     for (size_t i = 0; i < event->field_count; i++) {
         struct field *field = &event_fields(event)[i];
         field->channel = part->ids[DEFINITION_CHANNEL][field->channel];
@@ -89,7 +106,7 @@ static void translate(const struct merge *merge, const struct part *part, struct
 
 /* A filter counts its gaps anew when an input comes back to an instant. Without gaps, the late events
  * just follow those that came before. */
-static void mark_strands(struct merge *merge, const struct part *part, const struct batch *batch)
+static void mark_first_events(struct merge *merge, const struct part *part, const struct batch *batch)
 {
     FOR_EACH_EVENT(event, batch)
     {
@@ -97,7 +114,7 @@ static void mark_strands(struct merge *merge, const struct part *part, const str
         if (start->part == part &&
             (merge->has_gaps ? event->time == start->time : event->time <= start->time))
             continue;
-        event->flags |= strand_flag(event);
+        event->is_marked = true;
         *start = (struct run_start){part, event->time};
     }
 }
@@ -200,7 +217,7 @@ int replay_next(struct source *source, struct batch *batch, struct error *error)
     if (is_over ? undo_cut_end_part(&merge->undo_cut, batch, error) : replay_piece(merge, part, batch, error))
         return -1;
     if (merge->run_starts)
-        mark_strands(merge, part, batch);
+        mark_first_events(merge, part, batch);
     if (is_over && ++merge->current < merge->part_count)
         begin_part(merge);
     return 1;

@@ -19,12 +19,12 @@ static void add_count(struct field *count, const struct field *share)
     count->exponent = (int16_t)sum.exponent;
 }
 
-static void return_shares(struct undo_cut *undo_cut, struct event *event)
+static void return_shares(struct undo_cut *undo, struct event *event)
 {
     for (size_t i = 0; i < event->field_count; i++) {
         struct field *count = &event_fields(event)[i];
-        uint32_t track = tracks_find(&undo_cut->shares.tracks, event->container, count->channel);
-        struct field *share = track ? &undo_cut->shares.items[track - 1].reading : NULL;
+        uint32_t track = tracks_find(&undo->shares.tracks, event->container, count->channel);
+        struct field *share = track ? &undo->shares.items[track - 1].reading : NULL;
         if (share && share->number) {
             add_count(count, share);
             share->number = 0;
@@ -33,10 +33,10 @@ static void return_shares(struct undo_cut *undo_cut, struct event *event)
 }
 
 /* A container may read one counter twice in an instant, so a share is added to any that waits. */
-static int keep_shares(struct undo_cut *undo_cut, struct event *sample, struct error *error)
+static int keep_shares(struct undo_cut *undo, struct event *sample, struct error *error)
 {
-    return_shares(undo_cut, sample);
-    return latest_readings_follow(&undo_cut->shares, undo_cut->definitions, CHANNEL_COUNTER, sample, error);
+    return_shares(undo, sample);
+    return latest_readings_follow(&undo->shares, undo->definitions, CHANNEL_COUNTER, sample, error);
 }
 
 static uint64_t queue_key(const struct event *interval)
@@ -73,14 +73,14 @@ static void release_loose_ends(struct loose_ends *ends)
 }
 
 /* Makes `piece` the whole so far, and marks `earlier` as taken. */
-static void join_pieces(const struct undo_cut *undo_cut, struct event *earlier, struct event *piece)
+static void join_pieces(const struct undo_cut *undo, struct event *earlier, struct event *piece)
 {
     piece->time = earlier->time;
     piece->flags = earlier->flags;
     for (size_t i = 0; i < piece->field_count && i < earlier->field_count; i++) {
         struct field *count = &event_fields(piece)[i];
         const struct field *share = &event_fields(earlier)[i];
-        if (count->channel == share->channel && field_is(undo_cut->definitions, count, CHANNEL_COUNTER))
+        if (count->channel == share->channel && field_is(undo->definitions, count, CHANNEL_COUNTER))
             add_count(count, share);
     }
     earlier->container = 0;
@@ -91,53 +91,51 @@ static int give(struct batch *out, const struct event *event, struct error *erro
     return batch_copy(out, event) ? 0 : fail_memory(error);
 }
 
-static int mend_interval(struct undo_cut *undo_cut, struct event *piece, struct batch *out,
-                         struct error *error)
+static int mend_interval(struct undo_cut *undo, struct event *piece, struct batch *out, struct error *error)
 {
-    bool continues =
-        undo_cut->joins_start && piece->flags & EVENT_CONTINUES && piece->time == undo_cut->start;
-    struct event *earlier = continues ? take_loose_end(&undo_cut->earlier, piece) : NULL;
+    bool continues = undo->joins_start && piece->flags & EVENT_CONTINUES && piece->time == undo->start;
+    struct event *earlier = continues ? take_loose_end(&undo->earlier, piece) : NULL;
     if (earlier)
-        join_pieces(undo_cut, earlier, piece);
-    if (*interval_end(piece) == undo_cut->end)
-        return undo_cut->joins_end ? add_loose_end(&undo_cut->later, piece, error) : give(out, piece, error);
+        join_pieces(undo, earlier, piece);
+    if (*interval_end(piece) == undo->end)
+        return undo->joins_end ? add_loose_end(&undo->later, piece, error) : give(out, piece, error);
     if (!(piece->flags & EVENT_CONTINUES))
         piece->flags &= (uint8_t)~EVENT_EDGE;
     return give(out, piece, error);
 }
 
-int undo_cut_mend(struct undo_cut *undo_cut, struct event *event, struct batch *out, struct error *error)
+int undo_cut_mend(struct undo_cut *undo, struct event *event, struct batch *out, struct error *error)
 {
     if (event->kind == EVENT_INTERVAL)
-        return mend_interval(undo_cut, event, out, error);
+        return mend_interval(undo, event, out, error);
     bool is_made = undo_cut_is_made(event);
-    if (is_made && undo_cut->joins_start && event->time == undo_cut->start)
+    if (is_made && undo->joins_start && event->time == undo->start)
         return 0;
-    if (is_made && undo_cut->joins_end && event->time == undo_cut->end)
-        return keep_shares(undo_cut, event, error);
-    if (undo_cut->joins_start)
-        return_shares(undo_cut, event);
+    if (is_made && undo->joins_end && event->time == undo->end)
+        return keep_shares(undo, event, error);
+    if (undo->joins_start)
+        return_shares(undo, event);
     return give(out, event, error);
 }
 
-int undo_cut_end_part(struct undo_cut *undo_cut, struct batch *out, struct error *error)
+int undo_cut_end_part(struct undo_cut *undo, struct batch *out, struct error *error)
 {
-    FOR_EACH_EVENT(interval, &undo_cut->earlier.intervals)
+    FOR_EACH_EVENT(interval, &undo->earlier.intervals)
     {
         if (interval->container && give(out, interval, error))
             return -1;
     }
-    release_loose_ends(&undo_cut->earlier);
-    undo_cut->earlier = undo_cut->later;
-    undo_cut->later = (struct loose_ends){0};
-    if (!undo_cut->joins_end)
-        latest_readings_release(&undo_cut->shares);
+    release_loose_ends(&undo->earlier);
+    undo->earlier = undo->later;
+    undo->later = (struct loose_ends){0};
+    if (!undo->joins_end)
+        latest_readings_release(&undo->shares);
     return 0;
 }
 
-void undo_cut_release(struct undo_cut *undo_cut)
+void undo_cut_release(struct undo_cut *undo)
 {
-    latest_readings_release(&undo_cut->shares);
-    release_loose_ends(&undo_cut->earlier);
-    release_loose_ends(&undo_cut->later);
+    latest_readings_release(&undo->shares);
+    release_loose_ends(&undo->earlier);
+    release_loose_ends(&undo->later);
 }

@@ -32,10 +32,10 @@ static inline bool undo_cut_is_made(const struct event *event)
 }
 
 /* Takes an event that is flagged EVENT_EDGE, and gives to `out` what is left of it. */
-MUST_CHECK int undo_cut_mend(struct undo_cut *undo_cut, struct event *event, struct batch *out,
+MUST_CHECK int undo_cut_mend(struct undo_cut *undo, struct event *event, struct batch *out,
                              struct error *error);
 /* Gives out the intervals that the current part did not continue. */
-MUST_CHECK int undo_cut_end_part(struct undo_cut *undo_cut, struct batch *out, struct error *error);
-void undo_cut_release(struct undo_cut *undo_cut);
+MUST_CHECK int undo_cut_end_part(struct undo_cut *undo, struct batch *out, struct error *error);
+void undo_cut_release(struct undo_cut *undo);
 
 #endif

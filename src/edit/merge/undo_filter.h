@@ -5,13 +5,7 @@
 
 #include "model/source.h"
 
-/* A flag that means nothing on this kind of event. It marks an input's first event in an instant. */
-static inline uint8_t strand_flag(const struct event *event)
-{
-    return event->kind == EVENT_POINT ? EVENT_PAIRED : EVENT_UNSIGNED;
-}
-
-/* The input is in order, and its definitions are final. */
+/* The input is in order, its definitions are final, and each input's first event in an instant is marked. */
 struct source *undo_filter(struct source *input, struct error *error);
 
 #endif

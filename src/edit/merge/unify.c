@@ -1,4 +1,4 @@
-/* Channels and values are the same if their names are. Paraver's numbers are kept where they can
+/* Channels and values are the same if their names are. Codes are kept where they can
  * be: one that is taken by something else is replaced by the next that is free. */
 #include <inttypes.h>
 
@@ -17,7 +17,7 @@ struct item {
     int64_t number;
     int64_t scope;    /* 0 for a channel, and its channel for a value */
     int64_t class[2]; /* must be equal in any likeness */
-    bool is_verbatim, is_unnamed;
+    bool is_coded, is_unnamed;
 };
 
 struct unifier {
@@ -31,31 +31,22 @@ struct unifier {
     struct error *error;
 };
 
-/* PAPI_TOT_CYC for "PAPI_TOT_CYC [Total cycles]" and "(PAPI_TOT_CYC) Total cycles"; else empty. */
-static struct text hardware_name(const struct channel *channel)
-{
-    const char *name = channel->name + (channel->name[0] == '(');
-    struct text word = {name, strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:.")};
-    bool stands_alone = strchr(" )", name[word.length]);
-    bool is_plain = channel->kind == CHANNEL_COUNTER && channel->precision <= 0;
-    return is_plain && stands_alone && memchr(name, '_', word.length) ? word : text_of("");
-}
-
 static struct item item_of_channel(const struct channel *channel)
 {
-    struct item item = {.name = hardware_name(channel),
+    struct item item = {.name = text_of(channel->precision <= 0 ? channel->identity : ""),
                         .unit = "",
                         .number = channel->number,
                         .class = {CHANNEL_COUNTER, -1},
-                        .is_verbatim = channel->flags & CHANNEL_VERBATIM,
+                        .is_coded = channel->flags & CHANNEL_CODED,
                         .is_unnamed = channel->flags & CHANNEL_UNNAMED};
     /* A hardware counter is the same whichever tool describes it. */
     if (item.name.length > 0)
         return item;
-    item.name = text_of(channel->flags & CHANNEL_STATE_RECORDS ? "" : channel->name);
+    item.name = text_of(channel->flags & CHANNEL_ACTIVITIES ? "" : channel->name);
     item.unit = channel->unit;
-    unsigned ignored = CHANNEL_UNNAMED | (channel->kind == CHANNEL_COUNTER ? CHANNEL_VERBATIM : 0);
-    item.class[0] = (int64_t)(channel->flags & ~ignored) * CHANNEL_KIND_COUNT + channel->kind;
+    unsigned telling = CHANNEL_ACTIVITIES | CHANNEL_ONE_SIDED | CHANNEL_COMMUNICATORS | CHANNEL_DERIVED |
+                       CHANNEL_LAUNCHES | (channel->kind == CHANNEL_COUNTER ? 0 : CHANNEL_CODED);
+    item.class[0] = (int64_t)(channel->flags & telling) * CHANNEL_KIND_COUNT + channel->kind;
     item.class[1] = channel->precision;
     return item;
 }
@@ -65,39 +56,37 @@ static struct item item_of(const struct unifier *unifier, uint32_t id)
     if (unifier->kind == DEFINITION_CHANNEL)
         return item_of_channel(&unifier->input->channels[id]);
     const struct value *value = &unifier->input->values[id];
-    unsigned flags = unifier->input->channels[value->channel].flags;
-    /* In Paraver's events, 0 means the end whatever it is called. */
-    bool is_end = flags & CHANNEL_VERBATIM && !(flags & CHANNEL_STATE_RECORDS) && value->number == 0;
+    const struct channel *channel = &unifier->input->channels[value->channel];
+    bool is_end = value_is_end(channel, value);
     return (struct item){.name = text_of(is_end ? "" : value->label),
                          .unit = "",
                          .number = value->number,
                          .scope = unifier->channel_ids[value->channel],
                          .class = {value->flags & VALUE_WIRING, is_end},
-                         .is_verbatim = flags & CHANNEL_VERBATIM,
+                         .is_coded = channel->flags & CHANNEL_CODED,
                          .is_unnamed = value->flags & VALUE_UNNAMED};
 }
 
-static void set_key(struct definition_index *definition_index, const struct item *item,
-                    enum likeness likeness)
+static void set_key(struct definition_index *index, const struct item *item, enum likeness likeness)
 {
     int64_t numbers[] = {likeness, item->scope, item->class[0], item -> class[1],
                          likeness == BY_NAME ? 0 : item -> number};
-    definition_index_set_key(definition_index, item->unit, numbers, COUNT_OF(numbers));
+    definition_index_set_key(index, item->unit, numbers, COUNT_OF(numbers));
     if (likeness <= BY_NAME)
-        buffer_append(&definition_index->key, item->name.bytes, item->name.length);
+        buffer_append(&index->key, item->name.bytes, item->name.length);
 }
 
 /* A number with no name is whatever has that number. */
 static bool may_seek(const struct item *item, enum likeness likeness)
 {
     if (likeness <= BY_NAME)
-        return likeness == BY_NAME_AND_NUMBER || !(item->is_verbatim && item->is_unnamed);
-    return item->is_verbatim && (likeness == BY_NUMBER) == item->is_unnamed;
+        return likeness == BY_NAME_AND_NUMBER || !(item->is_coded && item->is_unnamed);
+    return item->is_coded && (likeness == BY_NUMBER) == item->is_unnamed;
 }
 
 static bool may_be_found(const struct item *item, enum likeness likeness)
 {
-    return likeness <= BY_NAME || (item->is_verbatim && (likeness == BY_NUMBER || item->is_unnamed));
+    return likeness <= BY_NAME || (item->is_coded && (likeness == BY_NUMBER || item->is_unnamed));
 }
 
 /* Adds the input's definition, or with `target` gives its name to one that had none. */
@@ -124,13 +113,13 @@ static bool is_unnamed(const struct unifier *unifier, uint32_t target)
 
 static int seek_all(struct unifier *unifier, enum likeness likeness)
 {
-    struct definition_index *definition_index = &unifier->merge->catalogues[unifier->kind];
+    struct definition_index *index = &unifier->merge->indexes[unifier->kind];
     for (uint32_t id = 1; id <= unifier->count; id++) {
         struct item item = item_of(unifier, id);
         if (unifier->ids[id] || !may_seek(&item, likeness))
             continue;
-        set_key(definition_index, &item, likeness);
-        uint32_t target = definition_index_take(definition_index);
+        set_key(index, &item, likeness);
+        uint32_t target = definition_index_take(index);
         if (target && likeness == BY_NUMBER_OF_UNNAMED) {
             target = is_unnamed(unifier, target) ? target : 0;
             if (target && !define(unifier, id, target, item.number))
@@ -154,17 +143,17 @@ static int add(struct unifier *unifier, uint32_t id, const struct item *item, in
     unifier->ids[id] = define(unifier, id, 0, number);
     if (!unifier->ids[id])
         return -1;
-    /* The number of a channel that is not verbatim is only a wish. */
-    if (number != NO_NUMBER && (item->is_verbatim || unifier->kind == DEFINITION_VALUE)) {
+    /* The number of a channel that is not coded is only a wish. */
+    if (number != NO_NUMBER && (item->is_coded || unifier->kind == DEFINITION_VALUE)) {
         uint64_t *owner = map_insert(&merge->numbers, (uint64_t)item->scope, (uint64_t)number);
         if (!owner)
             return fail_memory(unifier->error);
         *owner = merge->part_count + 1;
     }
     for (enum likeness likeness = 0; likeness < LIKENESS_COUNT; likeness++) {
-        set_key(&merge->catalogues[unifier->kind], item, likeness);
+        set_key(&merge->indexes[unifier->kind], item, likeness);
         if (may_be_found(item, likeness))
-            definition_index_add(&merge->catalogues[unifier->kind], unifier->ids[id]);
+            definition_index_add(&merge->indexes[unifier->kind], unifier->ids[id]);
     }
     return 0;
 }
@@ -175,7 +164,7 @@ static int add_those_with_free_numbers(struct unifier *unifier)
         struct item item = item_of(unifier, id);
         uint64_t owner = owner_of(unifier, item.scope, item.number);
         bool clashes = owner && owner <= unifier->merge->part_count;
-        if (unifier->ids[id] || (clashes && item.is_verbatim))
+        if (unifier->ids[id] || (clashes && item.is_coded))
             continue;
         if (add(unifier, id, &item, clashes && unifier->kind == DEFINITION_VALUE ? NO_NUMBER : item.number))
             return -1;
@@ -205,8 +194,8 @@ static int add_the_rest(struct unifier *unifier)
 
 static int unify(struct unifier *unifier, const struct part *part, const char *what)
 {
-    struct definition_index *definition_index = &unifier->merge->catalogues[unifier->kind];
-    definition_index_begin_round(definition_index);
+    struct definition_index *index = &unifier->merge->indexes[unifier->kind];
+    definition_index_begin_round(index);
     for (enum likeness likeness = 0; likeness < LIKENESS_COUNT; likeness++) {
         if (seek_all(unifier, likeness))
             return -1;
@@ -218,7 +207,7 @@ static int unify(struct unifier *unifier, const struct part *part, const char *w
             unifier->merge->source.run->report,
             "%s: %s whose numbers mean something else in an earlier input, and were renumbered: %" PRIu64,
             part->name, what, unifier->renumbered);
-    return definition_index->key.failed ? fail_memory(unifier->error) : 0;
+    return index->key.failed ? fail_memory(unifier->error) : 0;
 }
 
 int unify_channels(struct merge *merge, const struct definitions *input, const struct part *part,
@@ -253,22 +242,22 @@ static uint32_t unify_communicator(struct merge *merge, const struct part *part,
     int64_t numbers[] = {
         part->group,           communicator.application, communicator.number,     (int64_t)digest,
         communicator.sides[0], communicator.sides[1],    communicator.leaders[0], communicator.leaders[1]};
-    struct definition_index *definition_index = &merge->catalogues[DEFINITION_COMMUNICATOR];
-    definition_index_set_key(definition_index, communicator.name, numbers, COUNT_OF(numbers));
-    uint32_t id = definition_index_take(definition_index);
+    struct definition_index *index = &merge->indexes[DEFINITION_COMMUNICATOR];
+    definition_index_set_key(index, communicator.name, numbers, COUNT_OF(numbers));
+    uint32_t id = definition_index_take(index);
     if (id)
         return id;
     id = define_communicator(merge->draft, 0, &communicator, error);
     if (id)
-        definition_index_add(definition_index, id);
+        definition_index_add(index, id);
     return id;
 }
 
 int unify_communicators(struct merge *merge, const struct definitions *input, const struct part *part,
                         uint32_t *ids, struct error *error)
 {
-    struct definition_index *definition_index = &merge->catalogues[DEFINITION_COMMUNICATOR];
-    definition_index_begin_round(definition_index);
+    struct definition_index *index = &merge->indexes[DEFINITION_COMMUNICATOR];
+    definition_index_begin_round(index);
     for (uint32_t id = 1; id <= input->communicator_count; id++) {
         const struct communicator *communicator = &input->communicators[id];
         if (ARRAY_RESERVE(merge->ranks, merge->rank_capacity, communicator->member_count))
@@ -277,5 +266,5 @@ int unify_communicators(struct merge *merge, const struct definitions *input, co
         if (!ids[id])
             return -1;
     }
-    return definition_index->key.failed ? fail_memory(error) : 0;
+    return index->key.failed ? fail_memory(error) : 0;
 }

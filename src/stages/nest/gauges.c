@@ -6,7 +6,7 @@
 static bool is_gauge(const struct nester *nester, const struct field *field)
 {
     return nester->stage.source.definitions->channels[field->channel].kind == CHANNEL_GAUGE &&
-           field->type < FIELD_VALUE && !nester->channel_spared[field->channel];
+           field->type < FIELD_VALUE && !field_is_exempt(nester, field);
 }
 
 bool gauges_are_in(const struct nester *nester, const struct event *event)

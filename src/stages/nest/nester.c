@@ -45,10 +45,8 @@ int nester_attach(struct nester *nester, struct event *event, const struct field
         return -1;
     if (count == 0)
         return 0;
-    const char *texts = (const char *)(event_fields(origin) + origin->field_count);
-    return batch_attach(nester->out, event, fields, count, (struct text){texts, origin->size})
-               ? 0
-               : fail_memory(nester->error);
+    return batch_attach(nester->out, event, fields, count, event_texts(origin)) ? 0
+                                                                                : fail_memory(nester->error);
 }
 
 struct field *nester_split_fields(struct nester *nester, const struct event *event, enum channel_kind kind,
@@ -65,7 +63,7 @@ struct field *nester_split_fields(struct nester *nester, const struct event *eve
     for (int wanted = false; wanted <= true; wanted++) {
         for (const struct field *field = fields; field < fields + event->field_count; field++) {
             bool is_chosen = channels[field->channel].kind == kind && field->type < FIELD_VALUE &&
-                             !nester->channel_spared[field->channel];
+                             !field_is_exempt(nester, field);
             if (is_chosen == wanted) {
                 *out++ = *field;
                 *chosen += is_chosen;

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "model/open_states.h"
+#include "stages/nest.h"
 #include "stages/nest/schedule.h"
 #include "stages/stage.h"
 
@@ -38,9 +39,11 @@ struct nester {
     struct batch *out;
     struct error *error;
 
-    bool spares_verbatim, has_gauges;
+    exempt_kinds *exempt; /* or NULL */
+    const void *context;
+    bool has_gauges;
     size_t known_changes;
-    uint8_t *channel_spared; /* by id */
+    uint16_t *exempt_kinds; /* by channel */
     size_t channel_capacity;
     struct life *lives; /* by container */
     size_t life_capacity;
@@ -71,6 +74,11 @@ struct nester {
     uint32_t closed_count; /* of the containers, at the end */
     uint64_t left_open;
 };
+
+static inline bool field_is_exempt(const struct nester *nester, const struct field *field)
+{
+    return nester->exempt_kinds[field->channel] >> EVENT_SAMPLE & 1;
+}
 
 /* All of these that can fail fill `nester->error`, and give -1, NULL or track 0. */
 

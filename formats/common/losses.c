@@ -1,4 +1,4 @@
-#include "formats/losses.h"
+#include "formats/common/losses.h"
 
 void losses_report(const struct losses *losses, const struct definitions *definitions, struct report *report)
 {
@@ -7,7 +7,7 @@ void losses_report(const struct losses *losses, const struct definitions *defini
     for (uint32_t id = 1; id <= definitions->container_count; id++)
         hosts += definitions->containers[id].host != 0;
     for (uint32_t id = 1; id <= definitions->channel_count; id++)
-        numbers += (definitions->channels[id].flags & CHANNEL_VERBATIM) != 0;
+        numbers += (definitions->channels[id].flags & CHANNEL_CODED) != 0;
 
     report_count(report, FINDING_LEFT_OUT, "events name a cpu, which is left out", losses->cpus, NULL);
     report_count(report, FINDING_LEFT_OUT, "containers name their host, which is left out", hosts, NULL);

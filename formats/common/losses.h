@@ -1,6 +1,6 @@
 /* Counts what neither Pajé nor Chrome's format has a place for. A zeroed count is empty. */
-#ifndef FORMATS_LOSSES_H
-#define FORMATS_LOSSES_H
+#ifndef FORMATS_COMMON_LOSSES_H
+#define FORMATS_COMMON_LOSSES_H
 
 #include "base/report.h"
 #include "model/definitions.h"

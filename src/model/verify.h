@@ -1,10 +1,9 @@
-/* Later stages trust the model, so events from outside are checked against it. */
-#ifndef FORMATS_STREAM_VERIFY_H
-#define FORMATS_STREAM_VERIFY_H
+/* Stages trust the model, so events from outside are checked against it. Checked builds check all. */
+#ifndef MODEL_VERIFY_H
+#define MODEL_VERIFY_H
 
-#include "model/batch.h"
-#include "model/definitions.h"
 #include "model/open_states.h"
+#include "model/source.h"
 
 struct verifier {
     const struct definitions *definitions;

@@ -1,9 +1,11 @@
-#include "formats/stream/verify.h"
+#include "model/verify.h"
 
+#include <assert.h>
 #include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "base/number.h"
-#include "stages/stage.h"
 
 /* These give what is wrong, or NULL. */
 
@@ -35,10 +37,29 @@ static const char *fault_of_link(const struct definitions *definitions, const st
     return event->kind == EVENT_MESSAGE && !link->peer ? "has no receiver" : NULL;
 }
 
+static const char *fault_of_call(const struct definitions *definitions, const struct event *event)
+{
+    const struct collective *collective = event_collective(event);
+    const struct request *request = event_request(event);
+    bool is_request = event->kind == EVENT_REQUEST;
+    uint32_t containers = definitions->container_count;
+    if (is_request ? request->peer > containers
+                   : collective->root > containers || collective->completer > containers)
+        return "refers to no defined container";
+    if ((is_request ? request->communicator : collective->communicator) > definitions->communicator_count)
+        return "has no defined communicator";
+    if (is_request)
+        return request->id ? NULL : "has no id";
+    int64_t room = TIME_LIMIT - event->time;
+    bool fits = collective->delay >= 0 && collective->delay <= room && collective->duration >= NO_DURATION &&
+                collective->duration <= room - collective->delay;
+    return fits ? NULL : "lies outside its call";
+}
+
 static bool suits_channel(const struct definitions *definitions, const struct event *event)
 {
     if (event->channel == 0)
-        return event->kind <= EVENT_DESTROY || event->kind == EVENT_POINT || event->kind == EVENT_SAMPLE;
+        return !kind_has_channel(event->kind) || event->kind == EVENT_POINT;
     enum channel_kind kind = definitions->channels[event->channel].kind;
     if (event->kind <= EVENT_INTERVAL)
         return kind == CHANNEL_STATE;
@@ -64,6 +85,8 @@ static const char *fault_of_event(const struct definitions *definitions, const s
     if (first < -TIME_LIMIT || last > TIME_LIMIT)
         return "has a time beyond 146 years";
     const char *fault = event_is_link(event) ? fault_of_link(definitions, event) : NULL;
+    if (event->kind >= EVENT_COLLECTIVE)
+        fault = fault_of_call(definitions, event);
     for (size_t i = 0; !fault && i < event->field_count; i++)
         fault = fault_of_field(definitions, &event_fields(event)[i]);
     return fault;
@@ -130,3 +153,30 @@ void verifier_release(struct verifier *verifier)
 {
     open_states_release(&verifier->open_states);
 }
+
+#ifdef CHECKED_BUILD
+void source_assert_traits(struct source *source, const struct batch *batch, int status)
+{
+    if (!source->verifier)
+        source->verifier = calloc(1, sizeof *source->verifier);
+    struct verifier *verifier = source->verifier;
+    if (!verifier || status < 0)
+        return;
+    if (!verifier->definitions)
+        *verifier = (struct verifier){.definitions = source->definitions, .latest = INT64_MIN};
+    verifier->traits = source->traits;
+    struct error error;
+    bool keeps_promises =
+        status ? !verify_events(verifier, batch, batch_first(batch), &error) : !verify_end(verifier, &error);
+    if (!keeps_promises)
+        (void)fprintf(stderr, "%s\n", error.text);
+    assert(keeps_promises);
+}
+
+void source_end_assertions(struct source *source)
+{
+    if (source->verifier)
+        verifier_release(source->verifier);
+    free(source->verifier);
+}
+#endif
