@@ -6,6 +6,8 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include "base/bits.h"
+#include "base/job_queue.h"
 #include "io/descriptor.h"
 
 enum {
@@ -21,7 +23,7 @@ enum {
 struct piece {
     struct job job;
     ZSTD_CCtx *zstd;
-    bool busy, last;
+    bool last;
     size_t size, packed_size; /* the latter is 0 after a failure */
     uLong checksum;
     char bytes[PIECE_SIZE];
@@ -31,12 +33,10 @@ struct piece {
 struct compressor {
     enum compression compression;
     int descriptor;
-    struct workers *workers;
     bool started;
     uLong checksum;
     uint64_t size;
-    size_t current, count;
-    struct piece *pieces[]; /* a ring, filled as needed */
+    struct job_queue pieces;
 };
 
 static void pack_gzip(struct job *job)
@@ -56,23 +56,22 @@ static void pack_gzip(struct job *job)
     deflateEnd(&gzip);
 }
 
-static size_t pack_frame(struct piece *piece)
-{
-#if ZSTD_VERSION_NUMBER >= 10400
-    (void)ZSTD_CCtx_setParameter(piece->zstd, ZSTD_c_compressionLevel, ZSTD_LEVEL);
-    (void)ZSTD_CCtx_setParameter(piece->zstd, ZSTD_c_checksumFlag, 1);
-    return ZSTD_compress2(piece->zstd, piece->packed, PACKED_ROOM, piece->bytes, piece->size);
-#else
-    return ZSTD_compressCCtx(piece->zstd, piece->packed, PACKED_ROOM, piece->bytes, piece->size, ZSTD_LEVEL);
-#endif
-}
-
 static void pack_zstd(struct job *job)
 {
     struct piece *piece = (struct piece *)job;
     if (!piece->zstd)
         piece->zstd = ZSTD_createCCtx();
-    size_t size = piece->zstd ? pack_frame(piece) : 0;
+    piece->packed_size = 0;
+    if (!piece->zstd)
+        return;
+#if ZSTD_VERSION_NUMBER >= 10400
+    (void)ZSTD_CCtx_setParameter(piece->zstd, ZSTD_c_compressionLevel, ZSTD_LEVEL);
+    (void)ZSTD_CCtx_setParameter(piece->zstd, ZSTD_c_checksumFlag, 1);
+    size_t size = ZSTD_compress2(piece->zstd, piece->packed, PACKED_ROOM, piece->bytes, piece->size);
+#else
+    size_t size =
+        ZSTD_compressCCtx(piece->zstd, piece->packed, PACKED_ROOM, piece->bytes, piece->size, ZSTD_LEVEL);
+#endif
     piece->packed_size = ZSTD_isError(size) ? 0 : size;
 }
 
@@ -82,107 +81,83 @@ struct compressor *compressor_create(enum compression compression, int descripto
     size_t affordable = run->memory / 8 / PIECE_MEMORY;
     if (count > affordable)
         count = affordable > 0 ? affordable : 1;
-    struct compressor *compressor = calloc(1, sizeof *compressor + count * sizeof(struct piece *));
-    if (!compressor)
+    struct compressor *compressor = calloc(1, sizeof *compressor);
+    if (!compressor || job_queue_init(&compressor->pieces, run->workers, count, sizeof(struct piece))) {
+        free(compressor);
         return NULL;
+    }
     compressor->compression = compression;
     compressor->descriptor = descriptor;
-    compressor->workers = run->workers;
-    compressor->count = count;
     return compressor;
+}
+
+static void release_piece(struct job *job)
+{
+    ZSTD_freeCCtx(((struct piece *)job)->zstd);
 }
 
 void compressor_destroy(struct compressor *compressor)
 {
-    for (size_t i = 0; compressor && i < compressor->count; i++) {
-        struct piece *piece = compressor->pieces[i];
-        if (!piece)
-            continue;
-        workers_wait(compressor->workers, &piece->job);
-        ZSTD_freeCCtx(piece->zstd);
-        free(piece);
-    }
+    if (compressor)
+        job_queue_release(&compressor->pieces, release_piece);
     free(compressor);
 }
 
-static int write_gzip_header(const struct compressor *compressor)
+static int write_oldest_piece(struct compressor *compressor)
 {
-    static const unsigned char undated_from_unix[] = {0x1f, 0x8b, Z_DEFLATED, 0, 0, 0, 0, 0, 0, 3};
-    return descriptor_write(compressor->descriptor, undated_from_unix, sizeof undated_from_unix);
-}
-
-static int write_gzip_trailer(const struct compressor *compressor)
-{
-    uint64_t both = compressor->size << 32 | compressor->checksum;
-    unsigned char trailer[sizeof both];
-    for (size_t i = 0; i < sizeof trailer; i++)
-        trailer[i] = (unsigned char)(both >> 8 * i);
-    return descriptor_write(compressor->descriptor, trailer, sizeof trailer);
-}
-
-/* Writes a piece that was submitted, leaving it empty. */
-static int retire(struct compressor *compressor, struct piece *piece)
-{
-    if (!piece || !piece->busy)
-        return 0;
-    workers_wait(compressor->workers, &piece->job);
+    static const unsigned char undated_gzip_header[] = {0x1f, 0x8b, Z_DEFLATED, 0, 0, 0, 0, 0, 0, 3};
+    struct piece *piece = job_queue_collect(&compressor->pieces);
+    size_t size = piece->size;
+    piece->size = 0;
     if (piece->packed_size == 0) {
         errno = ENOMEM;
         return -1;
     }
     if (compressor->compression == COMPRESSION_GZIP) {
-        if (!compressor->started && write_gzip_header(compressor))
+        if (!compressor->started &&
+            descriptor_write(compressor->descriptor, undated_gzip_header, sizeof undated_gzip_header))
             return -1;
-        compressor->checksum = crc32_combine(compressor->checksum, piece->checksum, (z_off_t)piece->size);
+        compressor->checksum = crc32_combine(compressor->checksum, piece->checksum, (z_off_t)size);
     }
     compressor->started = true;
-    compressor->size += piece->size;
-    piece->busy = false;
-    piece->size = 0;
+    compressor->size += size;
     return descriptor_write(compressor->descriptor, piece->packed, piece->packed_size);
 }
 
-static struct piece *piece_to_fill(struct compressor *compressor)
+/* Leaves a piece vacant. */
+static int submit_piece(struct compressor *compressor, bool last)
 {
-    struct piece **slot = &compressor->pieces[compressor->current];
-    if (!*slot)
-        *slot = calloc(1, sizeof **slot);
-    return retire(compressor, *slot) ? NULL : *slot;
-}
-
-static void submit(struct compressor *compressor, struct piece *piece, bool last)
-{
-    piece->busy = true;
+    struct piece *piece = job_queue_vacant(&compressor->pieces);
     piece->last = last;
-    piece->job.run = compressor->compression == COMPRESSION_GZIP ? pack_gzip : pack_zstd;
-    workers_submit(compressor->workers, &piece->job);
-    compressor->current = (compressor->current + 1) % compressor->count;
+    job_queue_submit(&compressor->pieces,
+                     compressor->compression == COMPRESSION_GZIP ? pack_gzip : pack_zstd);
+    return job_queue_is_full(&compressor->pieces) ? write_oldest_piece(compressor) : 0;
 }
 
 int compressor_write(struct compressor *compressor, const void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        struct piece *piece = piece_to_fill(compressor);
-        if (!piece)
-            return -1;
+        struct piece *piece = job_queue_vacant(&compressor->pieces);
         size_t count = size - done < PIECE_SIZE - piece->size ? size - done : PIECE_SIZE - piece->size;
         memcpy(piece->bytes + piece->size, (const char *)bytes + done, count);
         piece->size += count;
         done += count;
-        if (piece->size == PIECE_SIZE)
-            submit(compressor, piece, false);
+        if (piece->size == PIECE_SIZE && submit_piece(compressor, false))
+            return -1;
     }
     return 0;
 }
 
 int compressor_finish(struct compressor *compressor)
 {
-    struct piece *piece = piece_to_fill(compressor);
-    if (!piece)
+    if (submit_piece(compressor, true))
         return -1;
-    submit(compressor, piece, true);
-    for (size_t i = 0; i < compressor->count; i++)
-        if (retire(compressor, compressor->pieces[(compressor->current + i) % compressor->count]))
+    while (compressor->pieces.count > 0)
+        if (write_oldest_piece(compressor))
             return -1;
-    return compressor->compression == COMPRESSION_GZIP ? write_gzip_trailer(compressor) : 0;
+    if (compressor->compression != COMPRESSION_GZIP)
+        return 0;
+    char trailer[8];
+    store_little(trailer, compressor->size << 32 | compressor->checksum, sizeof trailer);
+    return descriptor_write(compressor->descriptor, trailer, sizeof trailer);
 }

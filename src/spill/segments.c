@@ -28,7 +28,6 @@ struct packer {
     struct key *keys;
     size_t key_capacity;
 
-    bool busy;
     size_t index;
     struct spool *spool; /* NULL keeps the segment in memory */
     struct segment segment;
@@ -120,12 +119,9 @@ static void make_segment(struct job *job)
     packer->status = store(packer);
 }
 
-static int collect(struct segments *segments, struct packer *packer, struct error *error)
+static int collect_segment(struct segments *segments, struct error *error)
 {
-    if (!packer->busy)
-        return 0;
-    workers_wait(segments->run->workers, &packer->job);
-    packer->busy = false;
+    struct packer *packer = job_queue_collect(&segments->packers);
     packer->batch_count = packer->length = 0;
     if (packer->status) {
         *error = packer->error;
@@ -133,6 +129,7 @@ static int collect(struct segments *segments, struct packer *packer, struct erro
     }
     segments->items[packer->index] = packer->segment;
     segments->kept += packer->segment.bytes ? packer->segment.size : 0;
+    packer->segment.bytes = NULL;
     return 0;
 }
 
@@ -143,13 +140,13 @@ static size_t working_memory(const struct segments *segments)
 
 static size_t segment_size(const struct segments *segments)
 {
-    size_t limit = working_memory(segments) / PACKER_OVERHEAD / segments->packer_count;
+    size_t limit = working_memory(segments) / PACKER_OVERHEAD / segments->packers.capacity;
     size_t size = FIRST_SEGMENT_SIZE * (1 + segments->count / SEGMENTS_OF_ONE_SIZE);
     limit = limit < LAST_SEGMENT_SIZE ? limit : LAST_SEGMENT_SIZE;
     return size < limit ? size : limit;
 }
 
-static int submit(struct segments *segments, struct error *error)
+static int submit_segment(struct segments *segments, struct error *error)
 {
     bool spills = segments->kept >= segments->memory - working_memory(segments);
     if (spills && !segments->spool) {
@@ -160,26 +157,11 @@ static int submit(struct segments *segments, struct error *error)
     if (ARRAY_RESERVE(segments->items, segments->capacity, segments->count + 1))
         return fail_memory(error);
 
-    struct packer *packer = &segments->packers[segments->current];
-    packer->job.run = make_segment;
-    packer->busy = true;
+    struct packer *packer = job_queue_vacant(&segments->packers);
     packer->index = segments->count++;
     packer->spool = spills ? segments->spool : NULL;
-    workers_submit(segments->run->workers, &packer->job);
-    segments->current = (segments->current + 1) % segments->packer_count;
-    return collect(segments, &segments->packers[segments->current], error);
-}
-
-static int create_packers(struct segments *segments, struct error *error)
-{
-    size_t wanted = segments->run->threads > 1 ? segments->run->threads + 1 : 1;
-    size_t affordable = working_memory(segments) / PACKER_OVERHEAD / FIRST_SEGMENT_SIZE + 1;
-    size_t count = wanted < affordable ? wanted : affordable;
-    segments->packers = calloc(count, sizeof *segments->packers);
-    if (!segments->packers)
-        return fail_memory(error);
-    segments->packer_count = count;
-    return 0;
+    job_queue_submit(&segments->packers, make_segment);
+    return job_queue_is_full(&segments->packers) ? collect_segment(segments, error) : 0;
 }
 
 /* A batch that fills its buffer is exchanged for a spent one, and any other is copied. */
@@ -208,12 +190,12 @@ static int take_events(struct packer *packer, struct batch *batch)
 
 static int add_piece(struct segments *segments, struct batch *batch, struct error *error)
 {
-    struct packer *packer = &segments->packers[segments->current];
+    struct packer *packer = job_queue_vacant(&segments->packers);
     segments->event_size += batch->length;
     if (take_events(packer, batch))
         return fail_memory(error);
     bool is_full = packer->length >= segment_size(segments) || packer->batch_count == BATCH_COUNT_LIMIT;
-    return is_full ? submit(segments, error) : 0;
+    return is_full ? submit_segment(segments, error) : 0;
 }
 
 /* The length of the events from `offset` on that make one batch of the usual size. */
@@ -229,8 +211,13 @@ int segments_add(struct segments *segments, struct batch *batch, struct error *e
 {
     if (batch->length == 0)
         return 0;
-    if (!segments->packers && create_packers(segments, error))
-        return -1;
+    if (segments->packers.capacity == 0) {
+        size_t wanted = segments->run->threads > 1 ? segments->run->threads + 1 : 1;
+        size_t affordable = working_memory(segments) / PACKER_OVERHEAD / FIRST_SEGMENT_SIZE + 1;
+        if (job_queue_init(&segments->packers, segments->run->workers,
+                           wanted < affordable ? wanted : affordable, sizeof(struct packer)))
+            return fail_memory(error);
+    }
     if (batch->length <= OVERSIZE_BATCH)
         return add_piece(segments, batch, error);
 
@@ -245,41 +232,34 @@ int segments_add(struct segments *segments, struct batch *batch, struct error *e
     return 0;
 }
 
-static void destroy_packers(struct segments *segments)
+static void release_packer(struct job *job)
 {
-    for (size_t i = 0; i < segments->packer_count; i++) {
-        struct packer *packer = &segments->packers[i];
-        workers_wait(segments->run->workers, &packer->job);
-        if (packer->busy)
-            free(packer->segment.bytes);
-        for (size_t j = 0; j < packer->batch_capacity; j++)
-            batch_release(&packer->batches[j]);
-        free(packer->batches);
-        batch_release(&packer->packed);
-        free(packer->keys);
-    }
-    free(segments->packers);
-    segments->packers = NULL;
-    segments->packer_count = 0;
+    struct packer *packer = (struct packer *)job;
+    free(packer->segment.bytes);
+    for (size_t i = 0; i < packer->batch_capacity; i++)
+        batch_release(&packer->batches[i]);
+    free(packer->batches);
+    batch_release(&packer->packed);
+    free(packer->keys);
 }
 
 int segments_finish(struct segments *segments, struct error *error)
 {
-    if (!segments->packers)
+    if (segments->packers.capacity == 0)
         return 0;
-    if (segments->packers[segments->current].length && submit(segments, error))
+    const struct packer *last = job_queue_vacant(&segments->packers);
+    if (last->length && submit_segment(segments, error))
         return -1;
-    for (size_t i = 0; i < segments->packer_count; i++) {
-        if (collect(segments, &segments->packers[i], error))
+    while (segments->packers.count > 0)
+        if (collect_segment(segments, error))
             return -1;
-    }
-    destroy_packers(segments);
+    job_queue_release(&segments->packers, release_packer);
     return 0;
 }
 
 void segments_release(struct segments *segments)
 {
-    destroy_packers(segments);
+    job_queue_release(&segments->packers, release_packer);
     for (size_t i = 0; i < segments->count; i++)
         free(segments->items[i].bytes);
     free(segments->items);

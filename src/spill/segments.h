@@ -2,6 +2,7 @@
 #ifndef SPILL_SEGMENTS_H
 #define SPILL_SEGMENTS_H
 
+#include "base/job_queue.h"
 #include "base/run.h"
 #include "io/spool.h"
 #include "model/batch.h"
@@ -28,8 +29,7 @@ struct segments {
     size_t kept;         /* bytes of segments in memory */
     uint64_t event_size; /* of all events, unpacked */
 
-    struct packer *packers; /* a ring; the one at `current` is being filled */
-    size_t packer_count, current;
+    struct job_queue packers; /* the vacant one is being filled */
 };
 
 /* Leaves `batch` empty, perhaps with another buffer. */

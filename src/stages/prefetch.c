@@ -1,5 +1,6 @@
 #include "stages/prefetch.h"
 
+#include "base/job_queue.h"
 #include "stages/stage.h"
 
 /* Enough work for a job to be worth waking a thread. */
@@ -17,11 +18,11 @@ struct load {
 /* One load is handed out while the other is fetched. */
 struct prefetch {
     struct stage stage;
-    struct load loads[2];
-    size_t current;
+    struct job_queue loads;
+    struct load *current; /* NULL before the first */
 };
 
-static void fetch(struct job *job)
+static void fetch_load(struct job *job)
 {
     struct load *load = (struct load *)job;
     load->count = load->taken = 0;
@@ -31,17 +32,21 @@ static void fetch(struct job *job)
     } while (load->status > 0 && load->count < LOAD_SIZE);
 }
 
-static int next(struct source *source, struct batch *batch, struct error *error)
+static void submit_load(struct prefetch *prefetch)
+{
+    struct load *load = job_queue_vacant(&prefetch->loads);
+    load->input = prefetch->stage.input;
+    job_queue_submit(&prefetch->loads, fetch_load);
+}
+
+static int prefetch_next(struct source *source, struct batch *batch, struct error *error)
 {
     struct prefetch *prefetch = (struct prefetch *)source;
-    struct load *load = &prefetch->loads[prefetch->current];
-    if (load->taken == load->count && load->status > 0) {
-        struct load *spent = load;
-        prefetch->current ^= 1;
-        load = &prefetch->loads[prefetch->current];
-        workers_wait(source->run->workers, &load->job);
+    struct load *load = prefetch->current;
+    if (!load || (load->taken == load->count && load->status > 0)) {
+        load = prefetch->current = job_queue_collect(&prefetch->loads);
         if (load->status > 0)
-            workers_submit(source->run->workers, &spent->job);
+            submit_load(prefetch);
     }
     if (load->taken < load->count) {
         batch_swap(batch, &load->batches[load->taken++]);
@@ -52,29 +57,30 @@ static int next(struct source *source, struct batch *batch, struct error *error)
     return load->status;
 }
 
-static void release(struct stage *stage)
+static void release_load(struct job *job)
 {
-    struct prefetch *prefetch = (struct prefetch *)stage;
-    for (size_t i = 0; i < COUNT_OF(prefetch->loads); i++) {
-        workers_wait(stage->source.run->workers, &prefetch->loads[i].job);
-        for (size_t j = 0; j < LOAD_SIZE; j++)
-            batch_release(&prefetch->loads[i].batches[j]);
-    }
+    for (size_t i = 0; i < LOAD_SIZE; i++)
+        batch_release(&((struct load *)job)->batches[i]);
+}
+
+static void prefetch_release(struct stage *stage)
+{
+    job_queue_release(&((struct prefetch *)stage)->loads, release_load);
 }
 
 struct source *prefetch_events(struct source *input, struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct prefetch), next, release, 0};
+    static const struct stage_class class = {sizeof(struct prefetch), prefetch_next, prefetch_release, 0};
     if (!input || !input->run->workers || input->run->threads < 2)
         return input;
     struct prefetch *prefetch = stage_create(&class, input, error);
     if (!prefetch)
         return NULL;
-    for (size_t i = 0; i < COUNT_OF(prefetch->loads); i++) {
-        prefetch->loads[i].job.run = fetch;
-        prefetch->loads[i].input = input;
-        prefetch->loads[i].status = 1;
+    if (job_queue_init(&prefetch->loads, input->run->workers, 2, sizeof(struct load))) {
+        source_destroy(&prefetch->stage.source);
+        fail_memory(error);
+        return NULL;
     }
-    workers_submit(input->run->workers, &prefetch->loads[1].job);
+    submit_load(prefetch);
     return &prefetch->stage.source;
 }

@@ -1,5 +1,6 @@
 #include "base/workers.h"
 
+#include "base/job_queue.h"
 #include "base/report.h"
 #include "tests/unit/harness.h"
 
@@ -45,10 +46,39 @@ static void every_job_runs_once_with_any_number_of_threads(void)
         check_pool(workers_create(threads));
 }
 
+static void release_counting_job(struct job *job)
+{
+    struct counting_job *self = (struct counting_job *)job;
+    CHECK_INTEGER(self->runs, JOBS / ROUNDS);
+}
+
+static void a_queue_gives_its_jobs_back_in_order(void)
+{
+    for (unsigned threads = 1; threads <= 4; threads++) {
+        struct workers *workers = workers_create(threads);
+        struct job_queue queue;
+        struct counting_job *submitted[JOBS];
+        REQUIRE(job_queue_init(&queue, workers, ROUNDS, sizeof(struct counting_job)) == 0);
+        CU_ASSERT(!job_queue_collect(&queue) && !job_queue_is_running(&queue));
+        for (int i = 0; i < JOBS; i++) {
+            CHECK_INTEGER(job_queue_is_full(&queue), i >= ROUNDS);
+            if (i >= ROUNDS) {
+                CU_ASSERT_PTR_EQUAL(job_queue_collect(&queue), submitted[i - ROUNDS]);
+                CHECK_INTEGER(submitted[i - ROUNDS]->runs, i / ROUNDS);
+            }
+            submitted[i] = job_queue_vacant(&queue);
+            job_queue_submit(&queue, count);
+        }
+        job_queue_release(&queue, release_counting_job);
+        workers_destroy(workers);
+    }
+}
+
 int main(void)
 {
     static const struct test tests[] = {
         TEST(every_job_runs_once_with_any_number_of_threads),
+        TEST(a_queue_gives_its_jobs_back_in_order),
     };
     return RUN_SUITE(tests);
 }

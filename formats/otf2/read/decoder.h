@@ -27,7 +27,6 @@ enum { BLOCK_CELLS = 8 << 10 };
 
 /* Some records of one location, and what went wrong among them. */
 struct decoded_block {
-    struct decoded_block *next;
     struct page page;
     bool has_definition_file, ends_location, failed;
     struct tally losses[LOSS_COUNT];

@@ -2,75 +2,48 @@
 
 #include <stdlib.h>
 
+#include "base/job_queue.h"
+
 enum {
     LANE_LIMIT = 8,
     BLOCKS_PER_JOB = 4,
-    BLOCKS_PER_LANE = 3 * BLOCKS_PER_JOB,
+    JOBS_PER_LANE = 3,
     /* libotf2 holds two chunks of events, and we hold one. */
     CHUNKS_PER_LANE = 3,
 };
 
-/* A queue of blocks. */
-struct pile {
-    struct decoded_block *first, *last;
-    size_t count;
+struct decode_job {
+    struct job job;
+    struct lane *lane;
+    struct decoded_block *blocks; /* allocated on first use */
+    size_t count, delivered;
 };
 
-/* Lane i of n decodes the locations i, i + n, and so on. While it is busy, its job owns all but
- * `ready` and `is_busy`. */
+/* Lane i of n decodes the locations i, i + n, and so on. Its jobs run one at a time, and the one that
+ * is running owns `decoder` and `location`. */
 struct lane {
-    struct job job;
     struct decoder decoder;
     size_t location, step, end;
-    struct pile blank, filled, ready;
-    bool is_busy;
+    size_t blocks_per_job;
+    struct job_queue jobs;
+    struct decode_job *current; /* collected, and being delivered; or NULL */
 };
 
 struct readahead {
-    struct workers *workers;
     OTF2_EvtReaderCallbacks *callbacks;
     struct lane lanes[LANE_LIMIT];
     size_t count, current;
     size_t locations_left;
-    size_t blocks_per_job;
-    struct decoded_block *spare, *lent;
 };
 
-static void pile_add(struct pile *pile, struct decoded_block *decoded)
+static void decode_blocks(struct job *job)
 {
-    decoded->next = NULL;
-    if (pile->count++ > 0)
-        pile->last->next = decoded;
-    else
-        pile->first = decoded;
-    pile->last = decoded;
-}
-
-static struct decoded_block *pile_take(struct pile *pile)
-{
-    struct decoded_block *decoded = pile->first;
-    pile->first = decoded->next;
-    pile->count--;
-    return decoded;
-}
-
-static void free_blocks(struct decoded_block *decoded)
-{
-    while (decoded) {
-        struct decoded_block *next = decoded->next;
-        arena_release(&decoded->page.arena);
-        free(decoded);
-        decoded = next;
-    }
-}
-
-static void decode(struct job *job)
-{
-    struct lane *lane = (struct lane *)job;
-    while (lane->blank.count > 0 && lane->location < lane->end) {
-        struct decoded_block *decoded = pile_take(&lane->blank);
+    struct decode_job *decode = (struct decode_job *)job;
+    struct lane *lane = decode->lane;
+    decode->count = decode->delivered = 0;
+    while (decode->count < lane->blocks_per_job && lane->location < lane->end) {
+        struct decoded_block *decoded = &decode->blocks[decode->count++];
         decoder_fill(&lane->decoder, &lane->decoder.registry->locations[lane->location], decoded);
-        pile_add(&lane->filled, decoded);
         if (decoded->failed)
             lane->location = lane->end;
         else if (decoded->ends_location)
@@ -78,76 +51,47 @@ static void decode(struct job *job)
     }
 }
 
-static void collect(struct readahead *readahead, struct lane *lane)
-{
-    workers_wait(readahead->workers, &lane->job);
-    lane->is_busy = false;
-    while (lane->filled.count > 0)
-        pile_add(&lane->ready, pile_take(&lane->filled));
-}
-
-static struct decoded_block *blank_block(struct readahead *readahead)
-{
-    struct decoded_block *decoded = readahead->spare;
-    if (!decoded)
-        return calloc(1, sizeof *decoded);
-    readahead->spare = decoded->next;
-    return decoded;
-}
-
-static int keep_busy(struct readahead *readahead, struct lane *lane, struct error *error)
-{
-    if (lane->is_busy && workers_finished(readahead->workers, &lane->job))
-        collect(readahead, lane);
-    /* Alone, a thread does best to use each block while it is in the cache. */
-    size_t enough = readahead->blocks_per_job == 1 ? 1 : BLOCKS_PER_LANE - BLOCKS_PER_JOB;
-    if (lane->is_busy || lane->location >= lane->end || lane->ready.count >= enough)
-        return 0;
-    while (lane->blank.count < readahead->blocks_per_job) {
-        struct decoded_block *decoded = blank_block(readahead);
-        if (!decoded)
-            return fail_memory(error);
-        pile_add(&lane->blank, decoded);
-    }
-    lane->is_busy = true;
-    workers_submit(readahead->workers, &lane->job);
-    return 0;
-}
-
 /* The current lane first, since jobs start in order. */
-static int keep_all_busy(struct readahead *readahead, struct error *error)
+static int keep_lanes_busy(struct readahead *readahead, struct error *error)
 {
     for (size_t i = 0; i < readahead->count; i++) {
-        if (keep_busy(readahead, &readahead->lanes[(readahead->current + i) % readahead->count], error))
-            return -1;
+        struct lane *lane = &readahead->lanes[(readahead->current + i) % readahead->count];
+        if (lane->current && lane->current->delivered == lane->current->count)
+            lane->current = NULL;
+        size_t slots_in_use = lane->jobs.count + (lane->current != NULL);
+        if (slots_in_use == lane->jobs.capacity || job_queue_is_running(&lane->jobs) ||
+            lane->location >= lane->end)
+            continue;
+        struct decode_job *decode = job_queue_vacant(&lane->jobs);
+        if (!decode->blocks)
+            decode->blocks = calloc(lane->blocks_per_job, sizeof *decode->blocks);
+        if (!decode->blocks)
+            return fail_memory(error);
+        decode->lane = lane;
+        job_queue_submit(&lane->jobs, decode_blocks);
     }
     return 0;
 }
 
 int readahead_next(struct readahead *readahead, const struct decoded_block **decoded, struct error *error)
 {
-    if (readahead->lent) {
-        readahead->lent->next = readahead->spare;
-        readahead->spare = readahead->lent;
-        readahead->lent = NULL;
-    }
     if (readahead->locations_left == 0)
         return 0;
     struct lane *lane = &readahead->lanes[readahead->current];
-    if (keep_all_busy(readahead, error))
+    if (keep_lanes_busy(readahead, error))
         return -1;
-    if (lane->ready.count == 0) {
-        collect(readahead, lane);
-        if (keep_all_busy(readahead, error))
+    if (!lane->current) {
+        lane->current = job_queue_collect(&lane->jobs);
+        if (keep_lanes_busy(readahead, error))
             return -1;
     }
-    *decoded = readahead->lent = pile_take(&lane->ready);
-    if (readahead->lent->failed) {
+    const struct decoded_block *block = *decoded = &lane->current->blocks[lane->current->delivered++];
+    if (block->failed) {
         readahead->locations_left = 0;
-        *error = readahead->lent->error;
+        *error = block->error;
         return -1;
     }
-    if (readahead->lent->ends_location) {
+    if (block->ends_location) {
         readahead->locations_left--;
         readahead->current = (readahead->current + 1) % readahead->count;
     }
@@ -157,8 +101,8 @@ int readahead_next(struct readahead *readahead, const struct decoded_block **dec
 static size_t count_lanes(const struct archive *archive)
 {
     const struct run *run = archive->run;
-    uint64_t lane_size =
-        CHUNKS_PER_LANE * archive->event_chunk_size + BLOCKS_PER_LANE * sizeof(struct decoded_block);
+    uint64_t lane_size = CHUNKS_PER_LANE * archive->event_chunk_size +
+                         sizeof(struct decoded_block) * BLOCKS_PER_JOB * JOBS_PER_LANE;
     size_t count = (size_t)(run->memory / 8 / lane_size);
     if (count > run->threads)
         count = run->threads;
@@ -176,19 +120,35 @@ struct readahead *readahead_create(const struct archive *archive, const struct r
         fail_memory(error);
         return NULL;
     }
-    readahead->workers = archive->run->workers;
     readahead->count = count_lanes(archive);
     readahead->locations_left = end - first;
-    readahead->blocks_per_job = archive->run->threads > 1 ? BLOCKS_PER_JOB : 1;
+    /* Alone, a thread does best to use each block while it is in the cache. */
+    bool is_alone = archive->run->threads < 2;
     for (size_t i = 0; i < readahead->count; i++) {
-        readahead->lanes[i] = (struct lane){
-            .job.run = decode,
+        struct lane *lane = &readahead->lanes[i];
+        *lane = (struct lane){
             .decoder = {.archive = archive, .registry = registry, .callbacks = readahead->callbacks},
             .location = first + i,
             .step = readahead->count,
-            .end = end};
+            .end = end,
+            .blocks_per_job = is_alone ? 1 : BLOCKS_PER_JOB};
+        if (job_queue_init(&lane->jobs, archive->run->workers, is_alone ? 1 : JOBS_PER_LANE,
+                           sizeof(struct decode_job))) {
+            readahead->count = i;
+            readahead_destroy(readahead);
+            fail_memory(error);
+            return NULL;
+        }
     }
     return readahead;
+}
+
+static void release_decode_job(struct job *job)
+{
+    struct decode_job *decode = (struct decode_job *)job;
+    for (size_t i = 0; decode->blocks && i < decode->lane->blocks_per_job; i++)
+        arena_release(&decode->blocks[i].page.arena);
+    free(decode->blocks);
 }
 
 void readahead_destroy(struct readahead *readahead)
@@ -196,16 +156,9 @@ void readahead_destroy(struct readahead *readahead)
     if (!readahead)
         return;
     for (size_t i = 0; i < readahead->count; i++) {
-        struct lane *lane = &readahead->lanes[i];
-        collect(readahead, lane);
-        decoder_release(&lane->decoder);
-        free_blocks(lane->blank.first);
-        free_blocks(lane->ready.first);
+        job_queue_release(&readahead->lanes[i].jobs, release_decode_job);
+        decoder_release(&readahead->lanes[i].decoder);
     }
-    if (readahead->lent)
-        readahead->lent->next = NULL;
-    free_blocks(readahead->lent);
-    free_blocks(readahead->spare);
     OTF2_EvtReaderCallbacks_Delete(readahead->callbacks);
     free(readahead);
 }

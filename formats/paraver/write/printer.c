@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/digits.h"
+#include "base/job_queue.h"
 #include "base/number.h"
 #include "formats/paraver/write/lines.h"
 
@@ -10,7 +11,7 @@ enum {
     /* No record's text is more than so many times its size. */
     TEXT_GROWTH = 6,
     TEXT_SLACK = 256,
-    SHEET_MEMORY = 1 << 20,
+    JOB_MEMORY = 1 << 20,
     EIGHT_DIGITS = 100000000,
 };
 
@@ -32,19 +33,17 @@ struct clock {
     size_t length;
 };
 
-struct sheet {
+struct print_job {
     struct job job;
     const struct printer *printer;
     struct batch block, text;
 };
 
 struct printer {
-    struct run *run;
     struct output *output;
     struct row_text *rows;
     struct type_text *types;
-    struct sheet *sheets; /* a ring; the oldest is at `next` */
-    size_t sheet_count, next;
+    struct job_queue jobs;
 };
 
 static NEVER_INLINE char *print_distant_time(char *out, struct clock *clock, int64_t time)
@@ -129,13 +128,13 @@ static ALWAYS_INLINE char *print_pairs(char *out, const struct type_text *types,
 
 static void print_block(struct job *job)
 {
-    struct sheet *sheet = (struct sheet *)job;
-    const struct row_text *rows = sheet->printer->rows;
-    const struct type_text *types = sheet->printer->types;
+    struct print_job *print = (struct print_job *)job;
+    const struct row_text *rows = print->printer->rows;
+    const struct type_text *types = print->printer->types;
     struct clock clock = {.base = INT64_MIN};
-    char *out = sheet->text.bytes;
-    const char *at = sheet->block.bytes;
-    for (const char *end = at + sheet->block.length; at < end;) {
+    char *out = print->text.bytes;
+    const char *at = print->block.bytes;
+    for (const char *end = at + print->block.length; at < end;) {
         const struct line line = *(const struct line *)at;
         CLAIM_AHEAD(out);
         if (line.pair_count == MESSAGE_FOLLOWS) {
@@ -153,7 +152,7 @@ static void print_block(struct job *job)
             at += line.pair_count * sizeof(struct line_pair);
         }
     }
-    sheet->text.length = (size_t)(out - sheet->text.bytes);
+    print->text.length = (size_t)(out - print->text.bytes);
 }
 
 /* Writes ":a:b:" and gives its length. */
@@ -168,8 +167,24 @@ static uint8_t print_between_colons(char *bytes, const uint32_t *numbers, size_t
     return (uint8_t)(end - text);
 }
 
-static void prepare(struct printer *printer, const struct rows *rows, const struct legend *legend)
+struct printer *printer_create(const struct rows *rows, const struct legend *legend, struct output *output,
+                               struct run *run, struct error *error)
 {
+    size_t wanted = run->threads > 1 ? 4 * (size_t)run->threads : 1;
+    size_t affordable = run->memory / 16 / JOB_MEMORY + 1;
+    struct printer *printer = calloc(1, sizeof *printer);
+    if (printer) {
+        printer->output = output;
+        printer->rows = calloc(rows->count + 1, sizeof *printer->rows);
+        printer->types = calloc(legend->type_count, sizeof *printer->types);
+    }
+    if (!printer || !printer->rows || !printer->types ||
+        job_queue_init(&printer->jobs, run->workers, wanted < affordable ? wanted : affordable,
+                       sizeof(struct print_job))) {
+        printer_destroy(printer);
+        fail_memory(error);
+        return NULL;
+    }
     for (uint32_t i = 0; i < rows->count; i++) {
         const struct row *row = &rows->items[i];
         uint32_t numbers[] = {row->application, row->task, row->thread};
@@ -177,77 +192,52 @@ static void prepare(struct printer *printer, const struct rows *rows, const stru
     }
     for (uint32_t i = 0; i < legend->type_count; i++)
         printer->types[i].length = print_between_colons(printer->types[i].bytes, &legend->types[i].number, 1);
-    for (size_t i = 0; i < printer->sheet_count; i++)
-        printer->sheets[i] = (struct sheet){.job.run = print_block, .printer = printer};
+    return printer;
 }
 
-struct printer *printer_create(const struct rows *rows, const struct legend *legend, struct output *output,
-                               struct run *run, struct error *error)
+static void release_print_job(struct job *job)
 {
-    size_t wanted = run->threads > 1 ? 4 * (size_t)run->threads : 1;
-    size_t affordable = run->memory / 16 / SHEET_MEMORY + 1;
-    struct printer *printer = calloc(1, sizeof *printer);
-    if (printer) {
-        *printer = (struct printer){.run = run, .output = output};
-        printer->sheet_count = wanted < affordable ? wanted : affordable;
-        printer->rows = calloc(rows->count + 1, sizeof *printer->rows);
-        printer->types = calloc(legend->type_count, sizeof *printer->types);
-        printer->sheets = calloc(printer->sheet_count, sizeof *printer->sheets);
-    }
-    if (!printer || !printer->rows || !printer->types || !printer->sheets) {
-        printer_destroy(printer);
-        fail_memory(error);
-        return NULL;
-    }
-    prepare(printer, rows, legend);
-    return printer;
+    batch_release(&((struct print_job *)job)->block);
+    batch_release(&((struct print_job *)job)->text);
 }
 
 void printer_destroy(struct printer *printer)
 {
     if (!printer)
         return;
-    for (size_t i = 0; printer->sheets && i < printer->sheet_count; i++) {
-        workers_wait(printer->run->workers, &printer->sheets[i].job);
-        batch_release(&printer->sheets[i].block);
-        batch_release(&printer->sheets[i].text);
-    }
-    free(printer->sheets);
+    job_queue_release(&printer->jobs, release_print_job);
     free(printer->rows);
     free(printer->types);
     free(printer);
 }
 
-/* Gives the oldest sheet, written and free again, or NULL. */
-static struct sheet *write_oldest(struct printer *printer, struct error *error)
+static int write_oldest_block(struct printer *printer, struct error *error)
 {
-    struct sheet *sheet = &printer->sheets[printer->next];
-    printer->next = (printer->next + 1) % printer->sheet_count;
-    workers_wait(printer->run->workers, &sheet->job);
-    if (sheet->text.length)
-        output_write(printer->output, sheet->text.bytes, sheet->text.length);
-    sheet->text.length = 0;
-    return output_check(printer->output, error) ? NULL : sheet;
+    const struct print_job *print = job_queue_collect(&printer->jobs);
+    if (print->text.length)
+        output_write(printer->output, print->text.bytes, print->text.length);
+    return output_check(printer->output, error);
 }
 
 int printer_add(struct printer *printer, struct batch *block, struct error *error)
 {
-    struct sheet *sheet = write_oldest(printer, error);
-    if (!sheet)
+    if (job_queue_is_full(&printer->jobs) && write_oldest_block(printer, error))
         return -1;
+    struct print_job *print = job_queue_vacant(&printer->jobs);
+    print->printer = printer;
+    print->text.length = 0;
     size_t room = TEXT_GROWTH * block->length + TEXT_SLACK;
-    if (sheet->text.capacity < room && batch_grow(&sheet->text, room))
+    if (print->text.capacity < room && batch_grow(&print->text, room))
         return fail_memory(error);
-    batch_swap(&sheet->block, block);
-    workers_submit(printer->run->workers, &sheet->job);
+    batch_swap(&print->block, block);
+    job_queue_submit(&printer->jobs, print_block);
     return 0;
 }
 
 int printer_finish(struct printer *printer, struct error *error)
 {
-    for (size_t i = 0; i < printer->sheet_count; i++) {
-        if (!write_oldest(printer, error))
+    while (printer->jobs.count > 0)
+        if (write_oldest_block(printer, error))
             return -1;
-    }
-    return 0;
+    return output_check(printer->output, error);
 }

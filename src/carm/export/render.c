@@ -1,3 +1,6 @@
+/* The workers take turns at each output, instead of handing their text to one thread through a job_queue.
+ * Writing is 54% of this phase (40 of 73 ms for 83 MB of windows), so with a single writer it could never
+ * use more than two cores. */
 #include "carm/export/render.h"
 
 #include <pthread.h>

@@ -1,6 +1,7 @@
 /* Reads text in chunks of whole records, which the workers decode ahead of the machine. */
 #include <stdlib.h>
 
+#include "base/job_queue.h"
 #include "tdl/sources/feed.h"
 #include "tdl/sources/text/decode.h"
 #include "tdl/sources/text/encoding.h"
@@ -25,10 +26,10 @@ struct text_feed {
     bool broken;
     struct error breakage;
 
-    struct chunk chunks[CHUNK_LIMIT];
-    size_t chunk_count, oldest, busy;
-    bool oldest_fed;
-    int64_t lines_before; /* of the oldest chunk */
+    bool skips_unmatched;
+    struct job_queue chunks;
+    struct chunk *current; /* collected, and being fed to the machine; or NULL */
+    int64_t lines_before;  /* of the current chunk */
 };
 
 static void decode_chunk(struct job *job)
@@ -81,7 +82,7 @@ static int gather(struct text_feed *text, bool may_wait, size_t *size, struct er
 /* The chunk takes the buffer, and what follows its last record moves to the chunk's old one. */
 static int submit(struct text_feed *text, size_t size, struct error *error)
 {
-    struct chunk *chunk = &text->chunks[(text->oldest + text->busy) % text->chunk_count];
+    struct chunk *chunk = job_queue_vacant(&text->chunks);
     struct buffer rest = chunk->text;
     if (rest.capacity > CHUNK_MEMORY)
         buffer_release(&rest);
@@ -96,16 +97,17 @@ static int submit(struct text_feed *text, size_t size, struct error *error)
     chunk->decoder.at = chunk->text.bytes;
     chunk->decoder.limit = chunk->text.bytes + size;
     chunk->decoder.line = 0;
-    text->busy++;
-    workers_submit(text->feed.machine->run->workers, &chunk->job);
+    chunk->decoder.layouts = text->layouts;
+    chunk->decoder.passes_unmatched = text->skips_unmatched;
+    job_queue_submit(&text->chunks, decode_chunk);
     return 0;
 }
 
 static void read_ahead(struct text_feed *text, bool may_wait)
 {
     size_t size = 1;
-    while (size && !text->broken && text->busy < text->chunk_count) {
-        text->broken = gather(text, may_wait && text->busy == 0, &size, &text->breakage) ||
+    while (size && !text->broken && !job_queue_is_full(&text->chunks)) {
+        text->broken = gather(text, may_wait && text->chunks.count == 0, &size, &text->breakage) ||
                        (size && submit(text, size, &text->breakage));
         /* One huge record at a time is enough. */
         if (size > CHUNK_MEMORY)
@@ -224,62 +226,42 @@ static enum feed_status next_records(struct feed *feed, bool may_wait)
     if (!text->begun && begin(text))
         return FEED_FAILED;
     text->begun = true;
-    struct line_decoder *oldest = &text->chunks[text->oldest].decoder;
-    if (text->oldest_fed && oldest->at < oldest->limit)
-        return continue_chunk(text, oldest);
-    if (text->oldest_fed) {
-        text->lines_before += oldest->line;
-        text->oldest = (text->oldest + 1) % text->chunk_count;
-        text->busy--;
+    if (text->current) {
+        struct line_decoder *decoder = &text->current->decoder;
+        if (decoder->at < decoder->limit)
+            return continue_chunk(text, decoder);
+        text->lines_before += decoder->line;
     }
     read_ahead(text, may_wait);
-    text->oldest_fed = text->busy > 0;
-    if (text->busy == 0 && text->broken) {
+    struct chunk *chunk = text->current = job_queue_collect(&text->chunks);
+    if (!chunk && text->broken) {
         *machine->error = text->breakage;
         machine->position.number = text->lines_before + 1;
         bool is_placed =
             strncmp(text->breakage.text, machine->position.file, strlen(machine->position.file)) == 0;
         return is_placed ? FEED_FAILED : machine_reject(machine, NULL);
     }
-    if (text->busy == 0)
+    if (!chunk)
         return text->input_ended ? FEED_ENDED : FEED_WOULD_WAIT;
-    struct chunk *chunk = &text->chunks[text->oldest];
-    workers_wait(machine->run->workers, &chunk->job);
     machine->credit += STEPS_A_BYTE * chunk->text.length;
     return hand_over(text, &chunk->decoder);
+}
+
+static void release_chunk(struct job *job)
+{
+    line_decoder_release(&((struct chunk *)job)->decoder);
+    buffer_release(&((struct chunk *)job)->text);
 }
 
 static void destroy_text(struct feed *feed)
 {
     struct text_feed *text = (struct text_feed *)feed;
-    for (struct chunk *chunk = text->chunks; chunk < text->chunks + text->chunk_count; chunk++) {
-        workers_wait(feed->machine->run->workers, &chunk->job);
-        line_decoder_release(&chunk->decoder);
-        buffer_release(&chunk->text);
-    }
+    job_queue_release(&text->chunks, release_chunk);
     feed->machine->layouts = NULL;
     layouts_destroy(text->layouts);
     matcher_destroy(text->matcher);
     buffer_release(&text->unread);
     free(text);
-}
-
-static void prepare_chunks(struct text_feed *text)
-{
-    const struct machine *machine = text->feed.machine;
-    const struct source_plan *source = text->feed.source;
-    size_t affordable = 1 + machine->run->memory / 8 / CHUNK_MEMORY,
-           useful = machine->run->threads > 1 ? 2 * machine->run->threads + 2 : 1;
-    text->chunk_count = useful < affordable ? useful : affordable;
-    text->chunk_count = text->chunk_count < CHUNK_LIMIT ? text->chunk_count : CHUNK_LIMIT;
-    bool passes = source->declaration->source->ignores_unmatched && !machine->explanation;
-    for (size_t i = 0; i < source->record_count; i++)
-        passes &= !source->records[i].declaration->is_declared;
-    for (struct chunk *chunk = text->chunks; chunk < text->chunks + text->chunk_count; chunk++) {
-        chunk->job.run = decode_chunk;
-        chunk->decoder.layouts = text->layouts;
-        chunk->decoder.passes_unmatched = passes;
-    }
 }
 
 struct feed *text_feed_create(struct machine *machine, const struct source_plan *source, struct input *input)
@@ -288,8 +270,13 @@ struct feed *text_feed_create(struct machine *machine, const struct source_plan 
         feed_allocate(sizeof *text, (struct feed){next_records, destroy_text, machine, source});
     if (!text)
         return NULL;
+    const struct run *run = machine->run;
+    size_t affordable = 1 + run->memory / 8 / CHUNK_MEMORY;
+    size_t useful = run->threads > 1 ? 2 * run->threads + 2 : 1;
+    useful = useful < CHUNK_LIMIT ? useful : CHUNK_LIMIT;
     text->matcher = matcher_create();
-    if (text->matcher)
+    if (text->matcher && job_queue_init(&text->chunks, run->workers,
+                                        useful < affordable ? useful : affordable, sizeof(struct chunk)) == 0)
         text->layouts = layouts_create(source, machine->error);
     else
         fail_memory(machine->error);
@@ -297,7 +284,9 @@ struct feed *text_feed_create(struct machine *machine, const struct source_plan 
         destroy_text(&text->feed);
         return NULL;
     }
-    prepare_chunks(text);
+    text->skips_unmatched = source->declaration->source->ignores_unmatched && !machine->explanation;
+    for (size_t i = 0; i < source->record_count; i++)
+        text->skips_unmatched &= !source->records[i].declaration->is_declared;
     machine->layouts = text->layouts;
     machine->position = (struct position){input_name(input), 1, false};
     return &text->feed;
