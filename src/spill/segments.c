@@ -28,6 +28,7 @@ struct packer {
     struct key *keys;
     size_t key_capacity;
 
+    sort_key_function *key_function;
     size_t index;
     struct spool *spool; /* NULL keeps the segment in memory */
     struct segment segment;
@@ -71,52 +72,67 @@ static const struct event *event_at(const struct batch *batches, uint32_t positi
     return (const struct event *)(batches[position >> OFFSET_BITS].bytes + offset);
 }
 
-static void pack_in_order(struct packer *packer, size_t count)
+/* Gives the end of the packed bytes. `is_keyed` is a constant. */
+static ALWAYS_INLINE char *pack_in_order(const struct packer *packer, size_t count, bool is_keyed)
 {
     const struct packing packing = packer->segment.packing;
     const struct key *keys = packer->keys;
     const struct batch *batches = packer->batches;
     char *out = packer->packed.bytes;
-    int64_t time = keys[0].time;
+    int64_t time = packer->segment.first_time;
     for (size_t i = 0; i < count; i++) {
-        out = pack_event(out, &packing, event_at(batches, key_position(keys[i])), time);
-        time = keys[i].time;
+        if (is_keyed) {
+            char *codes = out++;
+            unsigned major_code =
+                pack_number(&out, (uint64_t)keys[i].time - (uint64_t)keys[i ? i - 1 : 0].time);
+            *codes = (char)(major_code | pack_number(&out, key_container(keys[i])) << MINOR_CODE_SHIFT);
+        }
+        const struct event *event = event_at(batches, key_position(keys[i]));
+        out = pack_event(out, &packing, event, time);
+        time = is_keyed ? event->time : keys[i].time;
     }
-    memset(out, 0, PACK_SLACK);
-
-    struct segment *segment = &packer->segment;
-    segment->size = (uint32_t)(out - packer->packed.bytes);
-    segment->first = key_of(keys[0].time, key_container(keys[0]), (uint32_t)packer->index);
-    segment->last = key_of(time, key_container(keys[count - 1]), (uint32_t)packer->index);
+    return out;
 }
 
-static int store(struct packer *packer)
+static int make_segment(struct packer *packer, struct error *error)
 {
     struct segment *segment = &packer->segment;
+    size_t most_events = packer->length / sizeof(struct event);
+    size_t room =
+        packed_size_limit(packer->length) + (packer->key_function ? most_events * PACKED_KEY_LIMIT : 0);
+    *segment = (struct segment){0};
+    if (ARRAY_RESERVE(packer->keys, packer->key_capacity, 2 * most_events) ||
+        batch_grow(&packer->packed, room))
+        return fail_memory(error);
+
+    size_t count = gather_keys(packer);
+    struct key *keys = packer->keys;
+    for (size_t i = 0; packer->key_function && i < count; i++) {
+        struct sort_key key = packer->key_function(event_at(packer->batches, key_position(keys[i])));
+        keys[i] = key_of(key.major, key.minor, key_position(keys[i]));
+    }
+    keys_sort(keys, count, keys + count);
+    segment->first = key_of(keys[0].time, key_container(keys[0]), (uint32_t)packer->index);
+    segment->last = key_of(keys[count - 1].time, key_container(keys[count - 1]), (uint32_t)packer->index);
+    segment->first_time = event_at(packer->batches, key_position(keys[0]))->time;
+
+    char *end =
+        packer->key_function ? pack_in_order(packer, count, true) : pack_in_order(packer, count, false);
+    memset(end, 0, PACK_SLACK);
+    segment->size = (uint32_t)(end - packer->packed.bytes);
     if (packer->spool)
-        return spool_append(packer->spool, packer->packed.bytes, segment->size, &segment->offset,
-                            &packer->error);
+        return spool_append(packer->spool, packer->packed.bytes, segment->size, &segment->offset, error);
     segment->bytes = malloc(segment->size + PACK_SLACK);
     if (!segment->bytes)
-        return fail_memory(&packer->error);
+        return fail_memory(error);
     memcpy(segment->bytes, packer->packed.bytes, segment->size + PACK_SLACK);
     return 0;
 }
 
-static void make_segment(struct job *job)
+static void run_packer(struct job *job)
 {
     struct packer *packer = (struct packer *)job;
-    size_t length = packer->length;
-    packer->segment = (struct segment){0};
-    if (ARRAY_RESERVE(packer->keys, packer->key_capacity, 2 * (length / sizeof(struct event))) ||
-        batch_grow(&packer->packed, packed_size_limit(length))) {
-        packer->status = fail_memory(&packer->error);
-        return;
-    }
-    size_t count = gather_keys(packer);
-    keys_sort(packer->keys, count, packer->keys + count);
-    pack_in_order(packer, count);
-    packer->status = store(packer);
+    packer->status = make_segment(packer, &packer->error);
 }
 
 static int collect_segment(struct segments *segments, struct error *error)
@@ -158,9 +174,10 @@ static int submit_segment(struct segments *segments, struct error *error)
         return fail_memory(error);
 
     struct packer *packer = job_queue_vacant(&segments->packers);
+    packer->key_function = segments->key_function;
     packer->index = segments->count++;
     packer->spool = spills ? segments->spool : NULL;
-    job_queue_submit(&segments->packers, make_segment);
+    job_queue_submit(&segments->packers, run_packer);
     return job_queue_is_full(&segments->packers) ? collect_segment(segments, error) : 0;
 }
 
@@ -264,5 +281,5 @@ void segments_release(struct segments *segments)
         free(segments->items[i].bytes);
     free(segments->items);
     spool_destroy(segments->spool);
-    *segments = (struct segments){.run = segments->run, .memory = segments->memory};
+    *segments = (struct segments){0};
 }

@@ -8,9 +8,24 @@
 #include "model/batch.h"
 #include "spill/keys.h"
 #include "spill/pack.h"
+#include "spill/sorter.h"
+
+/* With a key function, each packed event follows its key:
+ *
+ *     the codes of the two numbers (1 byte) | the step from the previous major | minor
+ *
+ * `struct key` then holds major and minor where it otherwise has time and container. */
+enum { PACKED_KEY_LIMIT = 1 + 8 + 4, MINOR_CODE_SHIFT = 4 };
+
+/* The most that one event of `size` bytes can take, with a key and the slack. */
+static inline size_t packed_event_limit(size_t size)
+{
+    return PACKED_KEY_LIMIT + packed_size_limit(size);
+}
 
 struct segment {
     struct key first, last; /* their position is the segment's own */
+    int64_t first_time;     /* of the first event */
     struct packing packing;
     char *bytes;     /* or NULL if they are in the spool */
     uint64_t offset; /* in the spool */
@@ -21,7 +36,8 @@ struct segment {
 /* A zeroed one, given `run` and `memory`, is empty. */
 struct segments {
     struct run *run;
-    size_t memory; /* for the segments that are kept and those being made */
+    size_t memory;                   /* for the segments that are kept and those being made */
+    sort_key_function *key_function; /* NULL for time, then container */
 
     struct segment *items; /* in the order in which their events came */
     size_t count, capacity;

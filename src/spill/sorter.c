@@ -12,13 +12,15 @@ struct sorter {
     struct tournament *tournament;
 };
 
-/* Consecutive segments that do not overlap each other, so that merging them takes one buffer. */
-struct strands {
+/* A sorted run is consecutive segments that do not overlap each other, so that merging takes one buffer
+ * for it. */
+struct sorted_runs {
     size_t *starts; /* count + 1 of them */
     size_t count;
 };
 
-struct sorter *sorter_create(struct run *run, size_t memory, struct error *error)
+struct sorter *sorter_create_keyed(struct run *run, size_t memory, sort_key_function *key_function,
+                                   struct error *error)
 {
     struct sorter *sorter = calloc(1, sizeof *sorter);
     if (!sorter) {
@@ -26,8 +28,14 @@ struct sorter *sorter_create(struct run *run, size_t memory, struct error *error
         return NULL;
     }
     sorter->read_memory = memory / 4;
-    sorter->segments = (struct segments){.run = run, .memory = memory - sorter->read_memory};
+    sorter->segments =
+        (struct segments){.run = run, .memory = memory - sorter->read_memory, .key_function = key_function};
     return sorter;
+}
+
+struct sorter *sorter_create(struct run *run, size_t memory, struct error *error)
+{
+    return sorter_create_keyed(run, memory, NULL, error);
 }
 
 void sorter_destroy(struct sorter *sorter)
@@ -81,7 +89,7 @@ static size_t fan_in(const struct sorter *sorter)
         size_t size = sorter->segments.items[i].largest_event;
         largest = size > largest ? size : largest;
     }
-    size_t count = sorter->read_memory / (SMALLEST_READ_SIZE + packed_size_limit(largest));
+    size_t count = sorter->read_memory / (SMALLEST_READ_SIZE + packed_event_limit(largest));
     return count > 2 ? count : 2;
 }
 
@@ -105,24 +113,27 @@ static int merge_into(struct segments *merged, struct segments *segments, size_t
     return status ? -1 : segments_finish(merged, error);
 }
 
-/* Makes one strand of every `width`. Neighbours merge, so ties keep their order. */
-static int merge_strands(struct sorter *sorter, struct strands *strands, size_t width, struct error *error)
+/* Makes one run of every `width`. Neighbours merge, so ties keep their order. */
+static int merge_runs(struct sorter *sorter, struct sorted_runs *runs, size_t width, struct error *error)
 {
     struct segments *segments = &sorter->segments;
     /* It counts as full, because the segments that it replaces are still in memory. */
-    struct segments merged = {.run = segments->run, .memory = segments->memory, .kept = segments->memory};
+    struct segments merged = {.run = segments->run,
+                              .memory = segments->memory,
+                              .key_function = segments->key_function,
+                              .kept = segments->memory};
     size_t count = 0;
-    for (size_t i = 0; i < strands->count; i += width) {
-        size_t first = strands->starts[i];
-        size_t end = strands->starts[i + width < strands->count ? i + width : strands->count];
-        strands->starts[count++] = merged.count;
+    for (size_t i = 0; i < runs->count; i += width) {
+        size_t first = runs->starts[i];
+        size_t end = runs->starts[i + width < runs->count ? i + width : runs->count];
+        runs->starts[count++] = merged.count;
         if (merge_into(&merged, segments, first, end, error)) {
             segments_release(&merged);
             return -1;
         }
     }
-    strands->starts[count] = merged.count;
-    strands->count = count;
+    runs->starts[count] = merged.count;
+    runs->count = count;
     segments_release(segments);
     *segments = merged;
     return 0;
@@ -130,15 +141,15 @@ static int merge_strands(struct sorter *sorter, struct strands *strands, size_t 
 
 static int reduce_overlap(struct sorter *sorter, size_t width, struct error *error)
 {
-    struct strands strands = {calloc(sorter->segments.count + 1, sizeof(size_t)), sorter->segments.count};
-    if (!strands.starts)
+    struct sorted_runs runs = {calloc(sorter->segments.count + 1, sizeof(size_t)), sorter->segments.count};
+    if (!runs.starts)
         return fail_memory(error);
-    for (size_t i = 0; i <= strands.count; i++)
-        strands.starts[i] = i;
+    for (size_t i = 0; i <= runs.count; i++)
+        runs.starts[i] = i;
     int status = 0;
-    while (status == 0 && strands.count > width)
-        status = merge_strands(sorter, &strands, width, error);
-    free(strands.starts);
+    while (status == 0 && runs.count > width)
+        status = merge_runs(sorter, &runs, width, error);
+    free(runs.starts);
     return status;
 }
 

@@ -1,4 +1,4 @@
-/* Sorts any number of events in bounded memory: by time, then container, then as they came. */
+/* Sorts any number of events in bounded memory. Events that tie keep their order of arrival. */
 #ifndef SPILL_SORTER_H
 #define SPILL_SORTER_H
 
@@ -7,7 +7,20 @@
 
 struct sorter;
 
+/* Compared by `major`, then by `minor`. */
+struct sort_key {
+    int64_t major;
+    uint32_t minor;
+};
+
+/* Must depend on the event alone: it is called on any thread, and perhaps more than once for an event. */
+typedef struct sort_key sort_key_function(const struct event *event);
+
+/* By time, then container. */
 struct sorter *sorter_create(struct run *run, size_t memory, struct error *error);
+/* By the key alone. */
+struct sorter *sorter_create_keyed(struct run *run, size_t memory, sort_key_function *key_function,
+                                   struct error *error);
 void sorter_destroy(struct sorter *sorter);
 
 /* Leaves `batch` empty, perhaps with another buffer. */

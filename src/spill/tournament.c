@@ -8,6 +8,7 @@ enum { PREFETCH_DISTANCE = 128 };
 
 struct cursor {
     struct packed_start start; /* of the next event */
+    struct sort_key key;       /* of the next event, if there is a key function */
     const char *at;
     const char *safe_end; /* an event that starts before here is whole */
     const char *end;
@@ -22,6 +23,7 @@ struct cursor {
 struct tournament {
     struct segments *segments;
     size_t read_size;
+    bool is_keyed;
 
     struct key *waiting; /* the first keys of the segments, sorted, and then one after all */
     size_t opened, segment_count;
@@ -48,8 +50,11 @@ struct tournament *tournament_create(struct segments *segments, size_t first, si
         waiting[i] = segments->items[first + i].first;
     keys_sort(waiting, count, waiting + count);
     waiting[count] = (struct key){INT64_MAX, UINT64_MAX};
-    *tournament = (struct tournament){
-        .segments = segments, .read_size = read_size, .waiting = waiting, .segment_count = count};
+    *tournament = (struct tournament){.segments = segments,
+                                      .read_size = read_size,
+                                      .is_keyed = segments->key_function != NULL,
+                                      .waiting = waiting,
+                                      .segment_count = count};
     return tournament;
 }
 
@@ -65,9 +70,21 @@ void tournament_destroy(struct tournament *tournament)
     free(tournament);
 }
 
-static struct key cursor_key(const struct cursor *cursor, size_t position)
+static ALWAYS_INLINE struct key cursor_key(const struct cursor *cursor, size_t position, bool is_keyed)
 {
-    return key_of(cursor->start.time, cursor->start.container, (uint32_t)position);
+    return is_keyed ? key_of(cursor->key.major, cursor->key.minor, (uint32_t)position)
+                    : key_of(cursor->start.time, cursor->start.container, (uint32_t)position);
+}
+
+/* Unpacks what cursor_key needs of the event at `at`. */
+static ALWAYS_INLINE void start_event(struct cursor *cursor, const char *at, bool is_keyed)
+{
+    if (is_keyed) {
+        unsigned codes = (unsigned char)*at++;
+        cursor->key.major = (int64_t)((uint64_t)cursor->key.major + unpack_number(&at, codes & CODE_MASK));
+        cursor->key.minor = (uint32_t)unpack_number(&at, codes >> MINOR_CODE_SHIFT);
+    }
+    cursor->at = unpack_start(at, &cursor->packing, &cursor->start);
 }
 
 static void play_first_round(struct tournament *tournament)
@@ -77,7 +94,7 @@ static void play_first_round(struct tournament *tournament)
     if (count == 0)
         return;
     for (size_t i = 0; i < count; i++)
-        winners[count + i] = cursor_key(&tournament->cursors[i], i);
+        winners[count + i] = cursor_key(&tournament->cursors[i], i, tournament->is_keyed);
     for (size_t node = count - 1; node > 0; node--) {
         bool right_wins = key_precedes(winners[2 * node + 1], winners[2 * node]);
         winners[node] = winners[2 * node + right_wins];
@@ -103,7 +120,7 @@ static ALWAYS_INLINE struct key replay(struct key *tree, size_t count, struct ke
 static int refill(const struct tournament *tournament, struct cursor *cursor, struct error *error)
 {
     const struct segment *segment = cursor->segment;
-    size_t margin = packed_size_limit(segment->largest_event);
+    size_t margin = packed_event_limit(segment->largest_event);
     size_t left = (size_t)(cursor->end - cursor->at);
     size_t size = tournament->read_size + margin - left;
     size = size < cursor->unread ? size : cursor->unread;
@@ -120,27 +137,6 @@ static int refill(const struct tournament *tournament, struct cursor *cursor, st
     return 0;
 }
 
-static int open_cursor(const struct tournament *tournament, struct cursor *cursor, struct error *error)
-{
-    const struct segment *segment = cursor->segment;
-    if (segment->bytes) {
-        cursor->at = segment->bytes;
-        cursor->safe_end = cursor->end = segment->bytes + segment->size;
-    } else {
-        cursor->buffer =
-            malloc(tournament->read_size + packed_size_limit(segment->largest_event) + PACK_SLACK);
-        if (!cursor->buffer)
-            return fail_memory(error);
-        cursor->at = cursor->end = cursor->buffer;
-        cursor->unread = segment->size;
-        if (refill(tournament, cursor, error))
-            return -1;
-    }
-    cursor->start.time = segment->first.time;
-    cursor->at = unpack_start(cursor->at, &cursor->packing, &cursor->start);
-    return 0;
-}
-
 static int open_next_segment(struct tournament *tournament, struct error *error)
 {
     if (ARRAY_RESERVE(tournament->cursors, tournament->capacity, tournament->count + 1) ||
@@ -154,9 +150,24 @@ static int open_next_segment(struct tournament *tournament, struct error *error)
     struct cursor *cursor = tournament->cursors + tournament->count++;
     for (; cursor > tournament->cursors && cursor[-1].segment > segment; cursor--)
         *cursor = cursor[-1];
-    *cursor = (struct cursor){.packing = segment->packing, .segment = segment};
-    if (open_cursor(tournament, cursor, error))
-        return -1;
+    *cursor = (struct cursor){.start.time = segment->first_time,
+                              .key.major = segment->first.time,
+                              .packing = segment->packing,
+                              .segment = segment};
+    if (segment->bytes) {
+        cursor->at = segment->bytes;
+        cursor->safe_end = cursor->end = segment->bytes + segment->size;
+    } else {
+        cursor->buffer =
+            malloc(tournament->read_size + packed_event_limit(segment->largest_event) + PACK_SLACK);
+        if (!cursor->buffer)
+            return fail_memory(error);
+        cursor->at = cursor->end = cursor->buffer;
+        cursor->unread = segment->size;
+        if (refill(tournament, cursor, error))
+            return -1;
+    }
+    start_event(cursor, cursor->at, tournament->is_keyed);
     play_first_round(tournament);
     return 0;
 }
@@ -169,8 +180,9 @@ static int advance_winner(struct tournament *tournament, struct error *error)
     if (cursor->unread) {
         if (refill(tournament, cursor, error))
             return -1;
-        cursor->at = unpack_start(cursor->at, &cursor->packing, &cursor->start);
-        tournament->tree[0] = replay(tournament->tree, tournament->count, cursor_key(cursor, index));
+        start_event(cursor, cursor->at, tournament->is_keyed);
+        tournament->tree[0] =
+            replay(tournament->tree, tournament->count, cursor_key(cursor, index, tournament->is_keyed));
         return 0;
     }
     free(cursor->buffer);
@@ -189,12 +201,12 @@ static bool is_segment_due(const struct tournament *tournament)
         return true;
     const struct cursor *winner = &tournament->cursors[key_position(tournament->tree[0])];
     return key_precedes(tournament->waiting[tournament->opened],
-                        cursor_key(winner, key_position(winner->segment->first)));
+                        cursor_key(winner, key_position(winner->segment->first), tournament->is_keyed));
 }
 
 /* Unpacks at least one event, and goes on until the batch is full or a segment may be due.
- * Gives false if the winner has run dry first. */
-static bool unpack_winners(struct tournament *tournament, struct batch *batch)
+ * Gives false if the winner has no whole event left. `is_keyed` is a constant. */
+static ALWAYS_INLINE bool unpack_winners(struct tournament *tournament, struct batch *batch, bool is_keyed)
 {
     struct cursor *cursors = tournament->cursors;
     struct key *tree = tournament->tree;
@@ -216,8 +228,8 @@ static bool unpack_winners(struct tournament *tournament, struct batch *batch)
             has_more = false;
             break;
         }
-        cursor->at = unpack_start(at, &cursor->packing, &cursor->start);
-        struct key key = cursor_key(cursor, key_position(winner));
+        start_event(cursor, at, is_keyed);
+        struct key key = cursor_key(cursor, key_position(winner), is_keyed);
         if (key.time != winner.time || key.rest != winner.rest)
             winner = replay(tree, count, key);
     } while (out < full && winner.time < next_due);
@@ -226,7 +238,8 @@ static bool unpack_winners(struct tournament *tournament, struct batch *batch)
     return has_more;
 }
 
-/* The same for a lone cursor, as in sorted input. Its state then stays in registers. */
+/* The same for a lone cursor without a key function, as in sorted input. Its state then stays in registers.
+ */
 static bool unpack_alone(struct tournament *tournament, struct batch *batch)
 {
     struct cursor *cursor = tournament->cursors;
@@ -249,7 +262,7 @@ static bool unpack_alone(struct tournament *tournament, struct batch *batch)
     } while (out < full && start.time < next_due);
     cursor->at = at;
     cursor->start = start;
-    tournament->tree[0] = cursor_key(cursor, 0);
+    tournament->tree[0] = cursor_key(cursor, 0, false);
     batch->length = (size_t)(out - batch->bytes);
     return has_more;
 }
@@ -266,7 +279,13 @@ int tournament_next(struct tournament *tournament, struct batch *batch, struct e
         size_t needed = BATCH_TARGET_SIZE + tournament->largest_event;
         if (batch->capacity < needed && batch_grow(batch, needed - batch->length))
             return fail_memory(error);
-        bool has_more = (tournament->count == 1 ? unpack_alone : unpack_winners)(tournament, batch);
+        bool has_more;
+        if (tournament->is_keyed)
+            has_more = unpack_winners(tournament, batch, true);
+        else if (tournament->count > 1)
+            has_more = unpack_winners(tournament, batch, false);
+        else
+            has_more = unpack_alone(tournament, batch);
         if (!has_more && advance_winner(tournament, error))
             return -1;
     }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "spill/sorter.h"
 #include "stages/prefetch.h"
 #include "tests/unit/sketch.h"
 
@@ -80,13 +81,14 @@ static int compare_events(const void *left, const void *right)
     return a < b ? -1 : 1;
 }
 
-static void sort_plainly(const struct batch *events, struct batch *sorted)
+static void sort_plainly(const struct batch *events, struct batch *sorted,
+                         int (*compare)(const void *, const void *))
 {
     static const struct event *pointers[EVENT_COUNT];
     size_t count = 0;
     FOR_EACH_EVENT(event, events)
     pointers[count++] = event;
-    qsort((void *)pointers, count, sizeof *pointers, compare_events);
+    qsort((void *)pointers, count, sizeof *pointers, compare);
     for (size_t i = 0; i < count; i++)
         REQUIRE(batch_copy(sorted, pointers[i]));
 }
@@ -95,7 +97,7 @@ static void check_order(struct sketch *sketch)
 {
     struct batch expected = {0};
     struct batch actual = {0};
-    sort_plainly(&sketch->events, &expected);
+    sort_plainly(&sketch->events, &expected, compare_events);
     struct source *source = order_events_now(sketch_source(sketch), &sketch->error);
     sketch_drain(sketch, prefetch_events(source, &sketch->error), &actual);
     REQUIRE(actual.bytes && expected.bytes && actual.length == expected.length);
@@ -135,6 +137,59 @@ static void sorts_through_a_spool_on_threads(void)
 static void merges_in_several_levels(void)
 {
     check_patterns(TINY, 2);
+}
+
+/* Of either sign and any width, and often tied. */
+static struct sort_key key_by_ids(const struct event *event)
+{
+    return (struct sort_key){(int64_t)((uint64_t)event->cpu << 32 | event->value % 2), event->channel};
+}
+
+static int compare_by_ids(const void *left, const void *right)
+{
+    const struct event *a = *(const struct event *const *)left;
+    const struct event *b = *(const struct event *const *)right;
+    if (key_by_ids(a).major != key_by_ids(b).major)
+        return key_by_ids(a).major < key_by_ids(b).major ? -1 : 1;
+    if (key_by_ids(a).minor != key_by_ids(b).minor)
+        return key_by_ids(a).minor < key_by_ids(b).minor ? -1 : 1;
+    return a < b ? -1 : 1;
+}
+
+static void check_keyed_order(size_t memory, unsigned threads)
+{
+    struct sketch sketch;
+    sketch_init(&sketch);
+    sketch_use_threads(&sketch, threads);
+    struct sorter *sorter = sorter_create_keyed(&sketch.run, memory, key_by_ids, &sketch.error);
+    REQUIRE(sorter);
+    struct batch batch = {0};
+    struct batch expected = {0};
+    uint64_t seed = threads;
+    for (int64_t i = 0; i < EVENT_COUNT; i++)
+        add_event(&sketch.events, time_of(RANDOM, i, &seed), (uint32_t)any_number(&seed), &seed);
+    sort_plainly(&sketch.events, &expected, compare_by_ids);
+    FOR_EACH_EVENT(event, &sketch.events)
+    {
+        REQUIRE(batch_copy(&batch, event) && sorter_add(sorter, &batch, &sketch.error) == 0);
+    }
+    REQUIRE(sorter_finish(sorter, &sketch.error) == 0);
+    size_t done = 0;
+    for (; sorter_next(sorter, &batch, &sketch.error) > 0; done += batch.length, batch.length = 0)
+        REQUIRE(done + batch.length <= expected.length &&
+                memcmp(batch.bytes, expected.bytes + done, batch.length) == 0);
+    CHECK_INTEGER(done, expected.length);
+    sorter_destroy(sorter);
+    batch_release(&batch);
+    batch_release(&expected);
+    sketch_release(&sketch);
+}
+
+static void sorts_stably_by_a_key(void)
+{
+    check_keyed_order(PLENTY, 1);
+    check_keyed_order(LITTLE, 3);
+    check_keyed_order(TINY, 2);
 }
 
 static void carries_events_larger_than_its_buffers(void)
@@ -183,6 +238,7 @@ static const struct test tests[] = {
     TEST(sorts_stably_in_memory),
     TEST(sorts_through_a_spool_on_threads),
     TEST(merges_in_several_levels),
+    TEST(sorts_stably_by_a_key),
     TEST(carries_events_larger_than_its_buffers),
     TEST(leaves_an_ordered_or_empty_source_alone),
     TEST(names_a_folder_it_cannot_spill_to),
