@@ -1,4 +1,4 @@
-/* Linear probing, at most half full. Removal shifts entries back, so no tombstones pile up. */
+/* Linear probing, at most half full. Removal shifts entries back, so there are no tombstones. */
 #include "base/map.h"
 
 #include <stdlib.h>
@@ -36,13 +36,10 @@ uint64_t *map_insert(struct map *map, uint64_t key, uint64_t subkey)
     return &slot->value;
 }
 
-bool map_remove(struct map *map, uint64_t key, uint64_t subkey)
+void map_remove_found(struct map *map, const uint64_t *value)
 {
-    struct map_slot *slot = map->count ? map_probe(map, key, subkey) : NULL;
-    if (!slot || !slot->used)
-        return false;
     size_t mask = map->capacity - 1;
-    size_t hole = (size_t)(slot - map->slots);
+    size_t hole = (size_t)((const char *)value - (const char *)map->slots) / sizeof *map->slots;
     for (size_t at = (hole + 1) & mask; map->slots[at].used; at = (at + 1) & mask) {
         size_t home = (size_t)hash_mix(map->slots[at].key, map->slots[at].subkey);
         if (((at - home) & mask) >= ((at - hole) & mask)) {
@@ -52,7 +49,14 @@ bool map_remove(struct map *map, uint64_t key, uint64_t subkey)
     }
     map->slots[hole].used = false;
     map->count--;
-    return true;
+}
+
+bool map_remove(struct map *map, uint64_t key, uint64_t subkey)
+{
+    const uint64_t *value = map_find(map, key, subkey);
+    if (value)
+        map_remove_found(map, value);
+    return value != NULL;
 }
 
 uint64_t *map_next(const struct map *map, size_t *cursor, uint64_t *key, uint64_t *subkey)

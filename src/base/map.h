@@ -41,6 +41,8 @@ static inline uint64_t *map_find(const struct map *map, uint64_t key, uint64_t s
 /* The value, which starts at 0 for a new key; NULL when memory runs out. */
 MUST_CHECK uint64_t *map_insert(struct map *map, uint64_t key, uint64_t subkey);
 bool map_remove(struct map *map, uint64_t key, uint64_t subkey);
+/* Removes the entry that map_find or map_insert has just given, without a second search. */
+void map_remove_found(struct map *map, const uint64_t *value);
 /* Visits every entry, in no useful order. Start with *cursor at 0; NULL is the end. */
 uint64_t *map_next(const struct map *map, size_t *cursor, uint64_t *key, uint64_t *subkey);
 void map_release(struct map *map);

@@ -5,11 +5,12 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/map.h"
 
 struct names {
     struct name *items;
-    uint32_t *slots;
-    size_t count, capacity, slot_count;
+    size_t count, capacity;
+    struct map numbers;
     struct arena arena;
 };
 

@@ -3,21 +3,19 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/bits.h"
-#include "spill/keys.h"
+#include "base/map.h"
 #include "spill/sorter.h"
 
-enum { FIRST_BUCKET_COUNT = 256 };
-
-/* The halves of one key form a ring, and the newest of each ring is in its bucket's chain.
- * Links are indexes, with 0 for none. */
+/* The halves with one key in the map form a ring. Links are indexes, with 0 for none. */
 struct waiter {
-    struct half half;
-    uint32_t next_in_ring; /* from the newest it leads to the oldest */
-    uint32_t next_in_chain;
+    uint64_t address;
+    uint32_t channel;
+    uint32_t next; /* from the newest it leads to the oldest; also chains the free ones */
+    bool is_send;
 };
 
-/* Halves of one kind on their way through a sorter, as points that are ordered by their key's hash. */
+/* Halves of one kind on their way through a sorter. Each is a point whose number is its address, and whose
+ * two fields are its key. */
 struct overflow {
     struct sorter *sorter;
     struct batch batch;
@@ -28,11 +26,10 @@ struct pending_messages {
     struct run *run;
     size_t memory;
 
+    struct map rings; /* gives the newest waiter */
     struct waiter *waiters;
     size_t capacity;
-    uint32_t used, count, first_free; /* free ones are chained */
-    uint32_t *buckets;
-    size_t bucket_count;
+    uint32_t used, first_free;
 
     struct overflow overflows[2]; /* by is_send */
     uint8_t *overflowed;          /* a Bloom filter of their keys */
@@ -43,15 +40,10 @@ struct pending_messages {
 struct pending_messages *pending_messages_create(struct run *run, size_t memory, struct error *error)
 {
     struct pending_messages *pending = calloc(1, sizeof *pending);
-    uint32_t *buckets = calloc(FIRST_BUCKET_COUNT, sizeof *buckets);
-    if (!pending || !buckets) {
-        free(pending);
-        free(buckets);
+    if (pending)
+        *pending = (struct pending_messages){.run = run, .memory = memory};
+    else
         fail_memory(error);
-        return NULL;
-    }
-    *pending = (struct pending_messages){
-        .run = run, .memory = memory, .buckets = buckets, .bucket_count = FIRST_BUCKET_COUNT};
     return pending;
 }
 
@@ -65,13 +57,29 @@ void pending_messages_destroy(struct pending_messages *pending)
     }
     free(pending->overflowed);
     free(pending->waiters);
-    free(pending->buckets);
+    map_release(&pending->rings);
     free(pending);
 }
 
-static uint64_t hash_of(const struct half *half)
+/* The map's key has no room for the channel, which is therefore XORed into its first word. Within one
+ * channel keys stay distinct; different channels may, very rarely, share a ring. */
+static uint64_t toggle_channel(uint64_t word, uint32_t channel)
 {
-    return hash_mix(hash_mix(half->channel, half->key[0]), half->key[1]);
+    return word ^ channel * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+static uint64_t hash_half(uint32_t channel, uint64_t first, uint64_t second)
+{
+    return hash_mix(hash_mix(channel, first), second);
+}
+
+/* 96 bits of hash stand for the channel and the key. */
+static struct sort_key overflow_key(const struct event *point)
+{
+    uint64_t first = (uint64_t)event_fields(point)[0].number;
+    uint64_t second = (uint64_t)event_fields(point)[1].number;
+    return (struct sort_key){(int64_t)hash_half(point->channel, first, second),
+                             (uint32_t)hash_mix(hash_mix(second, point->channel), first)};
 }
 
 static uint8_t *filter_byte(const struct pending_messages *pending, uint64_t hash)
@@ -79,23 +87,20 @@ static uint8_t *filter_byte(const struct pending_messages *pending, uint64_t has
     return &pending->overflowed[hash / 8 % pending->overflowed_size];
 }
 
-static int flush_overflow(struct overflow *overflow, struct error *error)
-{
-    return sorter_add(overflow->sorter, &overflow->batch, error);
-}
-
-/* 96 bits of hash stand for the channel and the key. */
 static int send_to_disk(struct pending_messages *pending, const struct half *half, struct error *error)
 {
-    uint64_t hash = hash_of(half);
-    uint64_t other_hash = hash_mix(hash_mix(half->key[1], half->channel), half->key[0]);
     struct overflow *overflow = &pending->overflows[half->is_send];
-    struct event *point = batch_add(&overflow->batch, EVENT_POINT, (int64_t)hash, (uint32_t)other_hash);
+    struct field key[] = {{.number = (int64_t)half->key[0], .channel = half->channel},
+                          {.number = (int64_t)half->key[1], .channel = half->channel}};
+    struct event *point = batch_add(&overflow->batch, EVENT_POINT, 0, 0);
+    point = point ? batch_attach(&overflow->batch, point, key, COUNT_OF(key), text_of("")) : NULL;
     if (!point)
         return fail_memory(error);
+    point->channel = half->channel;
     *point_number(point) = (int64_t)half->address;
+    uint64_t hash = hash_half(half->channel, half->key[0], half->key[1]);
     *filter_byte(pending, hash) |= (uint8_t)(1U << hash % 8);
-    return batch_is_full(&overflow->batch) ? flush_overflow(overflow, error) : 0;
+    return batch_is_full(&overflow->batch) ? sorter_add(overflow->sorter, &overflow->batch, error) : 0;
 }
 
 static int start_overflow(struct pending_messages *pending, struct error *error)
@@ -105,21 +110,11 @@ static int start_overflow(struct pending_messages *pending, struct error *error)
     if (!pending->overflowed)
         return fail_memory(error);
     for (size_t i = 0; i < COUNT_OF(pending->overflows); i++) {
-        pending->overflows[i].sorter = sorter_create(pending->run, pending->memory / 4, error);
+        pending->overflows[i].sorter =
+            sorter_create_keyed(pending->run, pending->memory / 4, overflow_key, error);
         if (!pending->overflows[i].sorter)
             return -1;
     }
-    return 0;
-}
-
-static int send_ring_to_disk(struct pending_messages *pending, uint32_t newest, struct error *error)
-{
-    uint32_t at = newest;
-    do {
-        at = pending->waiters[at].next_in_ring;
-        if (send_to_disk(pending, &pending->waiters[at].half, error))
-            return -1;
-    } while (at != newest);
     return 0;
 }
 
@@ -128,125 +123,89 @@ static int send_all_to_disk(struct pending_messages *pending, struct error *erro
 {
     if (!pending->overflowed && start_overflow(pending, error))
         return -1;
-    for (size_t i = 0; i < pending->bucket_count; i++) {
-        for (uint32_t at = pending->buckets[i]; at; at = pending->waiters[at].next_in_chain) {
-            if (send_ring_to_disk(pending, at, error))
+    size_t cursor = 0;
+    uint64_t key;
+    uint64_t subkey;
+    for (const uint64_t *newest; (newest = map_next(&pending->rings, &cursor, &key, &subkey));) {
+        uint32_t at = (uint32_t)*newest;
+        do {
+            at = pending->waiters[at].next;
+            const struct waiter *waiter = &pending->waiters[at];
+            struct half half = {{toggle_channel(key, waiter->channel), subkey},
+                                waiter->address,
+                                waiter->channel,
+                                waiter->is_send};
+            if (send_to_disk(pending, &half, error))
                 return -1;
-        }
-        pending->buckets[i] = 0;
+        } while (at != *newest);
     }
-    pending->used = pending->count = pending->first_free = 0;
+    map_release(&pending->rings);
+    pending->used = pending->first_free = 0;
     return 0;
 }
 
-static int double_buckets(struct pending_messages *pending, struct error *error)
-{
-    size_t count = 2 * pending->bucket_count;
-    uint32_t *buckets = calloc(count, sizeof *buckets);
-    if (!buckets)
-        return fail_memory(error);
-    for (size_t i = 0; i < pending->bucket_count; i++) {
-        while (pending->buckets[i]) {
-            uint32_t at = pending->buckets[i];
-            struct waiter *waiter = &pending->waiters[at];
-            uint32_t *bucket = &buckets[hash_of(&waiter->half) & (count - 1)];
-            pending->buckets[i] = waiter->next_in_chain;
-            waiter->next_in_chain = *bucket;
-            *bucket = at;
-        }
-    }
-    free(pending->buckets);
-    pending->buckets = buckets;
-    pending->bucket_count = count;
-    return 0;
-}
-
+/* Makes sure of a free waiter, and that a new ring would fit. The map is at most half full. */
 static int make_room(struct pending_messages *pending, struct error *error)
 {
-    if (pending->count > pending->memory / 4 / sizeof(struct waiter) || pending->count == INT32_MAX)
-        return send_all_to_disk(pending, error);
-    if (ARRAY_RESERVE(pending->waiters, pending->capacity, pending->used + 2))
-        return fail_memory(error);
-    return pending->count > pending->bucket_count / 4 ? double_buckets(pending, error) : 0;
+    size_t size = pending->used * sizeof(struct waiter) + 2 * pending->rings.count * sizeof(struct map_slot);
+    if ((size > pending->memory / 4 || pending->used == INT32_MAX) && send_all_to_disk(pending, error))
+        return -1;
+    return ARRAY_RESERVE(pending->waiters, pending->capacity, pending->used + 2) ? fail_memory(error) : 0;
 }
 
-/* The link that leads to the newest half with this key, or the 0 that ends its chain. */
-static uint32_t *find_ring(const struct pending_messages *pending, const struct half *half, uint64_t hash)
+/* The waiter that precedes the ring's oldest one of `channel`, or 0. */
+static uint32_t find_before_oldest(const struct waiter *waiters, uint32_t newest, uint32_t channel)
 {
-    uint32_t *link = &pending->buckets[hash & (pending->bucket_count - 1)];
-    for (; *link; link = &pending->waiters[*link].next_in_chain) {
-        const struct half *other = &pending->waiters[*link].half;
-        if (other->key[0] == half->key[0] && other->key[1] == half->key[1] && other->channel == half->channel)
-            break;
-    }
-    return link;
-}
-
-static void enqueue(struct pending_messages *pending, uint32_t *ring, const struct half *half)
-{
-    uint32_t at = pending->first_free;
-    if (at)
-        pending->first_free = pending->waiters[at].next_in_chain;
-    else
-        at = ++pending->used;
-    struct waiter *waiter = &pending->waiters[at];
-    *waiter = (struct waiter){.half = *half, .next_in_ring = at};
-    if (*ring) {
-        struct waiter *newest = &pending->waiters[*ring];
-        waiter->next_in_ring = newest->next_in_ring;
-        waiter->next_in_chain = newest->next_in_chain;
-        newest->next_in_ring = at;
-    }
-    *ring = at;
-    pending->count++;
-}
-
-static uint64_t dequeue(struct pending_messages *pending, uint32_t *ring)
-{
-    struct waiter *newest = &pending->waiters[*ring];
-    uint32_t at = newest->next_in_ring;
-    struct waiter *oldest = &pending->waiters[at];
-    if (oldest == newest)
-        *ring = newest->next_in_chain;
-    else
-        newest->next_in_ring = oldest->next_in_ring;
-    oldest->next_in_chain = pending->first_free;
-    pending->first_free = at;
-    pending->count--;
-    return oldest->half.address;
+    uint32_t before = newest;
+    while (before && waiters[waiters[before].next].channel != channel)
+        before = waiters[before].next == newest ? 0 : waiters[before].next;
+    return before;
 }
 
 int pending_messages_offer(struct pending_messages *pending, const struct half *half, struct pair *pair,
                            struct error *error)
 {
-    if (!pending->first_free && make_room(pending, error))
+    if (make_room(pending, error))
         return -1;
-    uint64_t hash = hash_of(half);
-    if (UNLIKELY(pending->overflowed) && *filter_byte(pending, hash) >> hash % 8 & 1)
-        return send_to_disk(pending, half, error);
+    if (UNLIKELY(pending->overflowed)) {
+        uint64_t hash = hash_half(half->channel, half->key[0], half->key[1]);
+        if (*filter_byte(pending, hash) >> hash % 8 & 1)
+            return send_to_disk(pending, half, error);
+    }
+    uint64_t key = toggle_channel(half->key[0], half->channel);
+    uint64_t *ring = map_insert(&pending->rings, key, half->key[1]);
+    if (!ring)
+        return fail_memory(error);
+    struct waiter *waiters = pending->waiters;
+    uint32_t newest = (uint32_t)*ring;
+    uint32_t before = find_before_oldest(waiters, newest, half->channel);
+    uint32_t oldest = waiters[before].next;
 
-    uint32_t *ring = find_ring(pending, half, hash);
-    if (!*ring || pending->waiters[*ring].half.is_send == half->is_send) {
-        enqueue(pending, ring, half);
+    if (!before || waiters[oldest].is_send == half->is_send) {
+        uint32_t added = pending->first_free ? pending->first_free : ++pending->used;
+        pending->first_free = pending->first_free ? waiters[added].next : 0;
+        waiters[added] = (struct waiter){half->address, half->channel, newest ? waiters[newest].next : added,
+                                         half->is_send};
+        if (newest)
+            waiters[newest].next = added;
+        *ring = added;
         return 0;
     }
-    uint64_t partner = dequeue(pending, ring);
+
+    uint64_t partner = waiters[oldest].address;
     *pair = half->is_send ? (struct pair){half->address, partner} : (struct pair){partner, half->address};
+    waiters[before].next = waiters[oldest].next;
+    if (oldest == before)
+        map_remove_found(&pending->rings, ring);
+    else if (oldest == newest)
+        *ring = before;
+    waiters[oldest].next = pending->first_free;
+    pending->first_free = oldest;
     return 1;
 }
 
-static int start_reading(struct pending_messages *pending, struct error *error)
-{
-    pending->reading = true;
-    for (size_t i = 0; i < COUNT_OF(pending->overflows); i++) {
-        if (flush_overflow(&pending->overflows[i], error) ||
-            sorter_finish(pending->overflows[i].sorter, error))
-            return -1;
-    }
-    return 0;
-}
-
-static int peek(struct overflow *overflow, const struct event **point, struct error *error)
+/* Leaves `point` alone at the end. */
+static int peek_overflow(struct overflow *overflow, const struct event **point, struct error *error)
 {
     if (overflow->offset == overflow->batch.length) {
         overflow->offset = overflow->batch.length = 0;
@@ -255,28 +214,37 @@ static int peek(struct overflow *overflow, const struct event **point, struct er
             return status;
     }
     *point = (const struct event *)(overflow->batch.bytes + overflow->offset);
-    return 1;
+    return 0;
+}
+
+static bool sort_key_precedes(struct sort_key a, struct sort_key b)
+{
+    return a.major != b.major ? a.major < b.major : a.minor < b.minor;
 }
 
 int pending_messages_next_late_pair(struct pending_messages *pending, struct pair *pair, struct error *error)
 {
     if (!pending->overflowed)
         return 0;
-    if (!pending->reading && start_reading(pending, error))
-        return -1;
+    for (size_t i = 0; !pending->reading && i < COUNT_OF(pending->overflows); i++) {
+        struct overflow *overflow = &pending->overflows[i];
+        if (sorter_add(overflow->sorter, &overflow->batch, error) || sorter_finish(overflow->sorter, error))
+            return -1;
+    }
+    pending->reading = true;
     struct overflow *receives = &pending->overflows[false];
     struct overflow *sends = &pending->overflows[true];
     for (;;) {
         const struct event *send = NULL;
         const struct event *receive = NULL;
-        if (peek(sends, &send, error) < 0 || peek(receives, &receive, error) < 0)
+        if (peek_overflow(sends, &send, error) || peek_overflow(receives, &receive, error))
             return -1;
         if (!send || !receive)
             return 0;
-        struct key send_key = key_of(send->time, send->container, 0);
-        struct key receive_key = key_of(receive->time, receive->container, 0);
-        bool send_leads = !key_precedes(receive_key, send_key);
-        bool receive_leads = !key_precedes(send_key, receive_key);
+        struct sort_key send_key = overflow_key(send);
+        struct sort_key receive_key = overflow_key(receive);
+        bool send_leads = !sort_key_precedes(receive_key, send_key);
+        bool receive_leads = !sort_key_precedes(send_key, receive_key);
         sends->offset += send_leads ? send->size : 0;
         receives->offset += receive_leads ? receive->size : 0;
         if (send_leads && receive_leads) {

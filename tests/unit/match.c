@@ -1,5 +1,6 @@
 #include "stages/match.h"
 
+#include "stages/pending_messages.h"
 #include "tests/unit/sketch.h"
 
 static struct sketch sketch;
@@ -114,11 +115,34 @@ static void pairs_alike_in_any_memory(void)
     }
 }
 
+/* The keys are chosen so that the two channels share one entry of the map. */
+static void channels_that_collide_stay_apart(void)
+{
+    const uint64_t factor = UINT64_C(0x9e3779b97f4a7c15);
+    static const struct {
+        uint32_t channel;
+        bool is_send;
+        uint64_t partner; /* its place in this list, from 1 */
+    } steps[] = {{1, true, 0}, {2, false, 0}, {1, true, 0},  {2, false, 0}, {2, true, 2}, {2, true, 4},
+                 {2, true, 0}, {1, false, 1}, {1, false, 3}, {2, false, 7}, {1, false, 0}};
+    struct run run;
+    struct error error;
+    run_init(&run);
+    struct pending_messages *pending = pending_messages_create(&run, run.memory, &error);
+    REQUIRE(pending);
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        struct half half = {{steps[i].channel * factor, 0}, i + 1, steps[i].channel, steps[i].is_send};
+        struct pair pair = {0};
+        CHECK_INTEGER(pending_messages_offer(pending, &half, &pair, &error), steps[i].partner != 0);
+        CHECK_INTEGER(half.is_send ? pair.receive : pair.send, steps[i].partner);
+    }
+    pending_messages_destroy(pending);
+}
+
 static const struct test tests[] = {
-    TEST(pairs_first_in_first_out_by_key),
-    TEST(receives_of_one_instant_go_in_posting_order),
-    TEST(keeps_and_counts_what_stays_alone),
-    TEST(pairs_alike_in_any_memory),
+    TEST(pairs_first_in_first_out_by_key),   TEST(receives_of_one_instant_go_in_posting_order),
+    TEST(keeps_and_counts_what_stays_alone), TEST(pairs_alike_in_any_memory),
+    TEST(channels_that_collide_stay_apart),
 };
 
 int main(void)
