@@ -18,7 +18,7 @@ static struct text text_between(const char *begin, const char *end)
     return text_trim((struct text){begin, (size_t)(end - begin)});
 }
 
-/* A dash that follows a digit parts the bounds; any other is a sign. */
+/* A dash that follows a digit separates the bounds; any other is a sign. */
 static bool parse_bounds(struct text text, struct legend_range *range)
 {
     const char *end = text.bytes + text.length;
@@ -45,7 +45,7 @@ static bool parse_colour(struct text text, int32_t *colour)
     return text.length == 0;
 }
 
-static int take_line(void *context, struct text line, struct error *error)
+static int read_legend_line(void *context, struct text line, struct error *error)
 {
     struct window_legend *legend = context;
     const char *end = line.bytes + line.length;
@@ -80,7 +80,10 @@ int window_legend_load(struct window_legend *legend, const char *path, struct la
                        struct error *error)
 {
     *legend = (struct window_legend){.labels = labels};
-    if (visit_lines(path, run, take_line, legend, error))
+    struct input *input = input_open(path, run, error);
+    int status = input ? visit_lines(input, read_legend_line, legend, NULL, NULL, error) : -1;
+    input_close(input);
+    if (status)
         return -1;
     if (legend->count > 0)
         qsort(legend->ranges, legend->count, sizeof *legend->ranges, compare_ranges);

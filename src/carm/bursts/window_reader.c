@@ -12,7 +12,7 @@
 #include "carm/lines.h"
 #include "io/path.h"
 
-enum { CELL_THREAD, CELL_BEGIN, CELL_DURATION, CELL_VALUE, CELL_COUNT, CELL_LIMIT = 64 };
+enum { CELL_THREAD, CELL_BEGIN, CELL_DURATION, CELL_VALUE, CELL_COUNT };
 enum { FIELDS_BEFORE_PATH = 3, FIELDS_AFTER_MODE = 2 };
 enum { MICROSECONDS = 1 };
 
@@ -28,51 +28,33 @@ struct window_reader {
     int unit;
     double extent; /* in the file's unit; only of a file with no header */
 
+    struct csv_row row;
+    struct text cells[CELL_COUNT]; /* of the current line */
+    char cell_bytes[CELL_COUNT][NUMBER_CELL_LIMIT];
+
     struct map row_of_thread;
     int64_t *last_begins; /* by row */
     uint64_t taken, foreign;
 };
 
-struct cell {
-    char bytes[CELL_LIMIT];
-    size_t length;
-};
-
-static struct text cell_text(const struct cell *cell)
+/* Gives 1, 0 if the line has other cells than a window's, or -1. */
+static int split_window_line(struct window_reader *reader, struct text line, struct error *error)
 {
-    return (struct text){cell->bytes, cell->length};
-}
-
-static char find_separator(struct text line)
-{
-    for (const char *separator = "\t;,"; *separator; separator++) {
-        if (memchr(line.bytes, *separator, line.length))
-            return *separator;
+    const struct csv_row *row = &reader->row;
+    if (csv_row_split(&reader->row, line, "\t;, ", error))
+        return -1;
+    size_t count = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        /* Tabs may be repeated to align the columns. */
+        if (row->cells[i].length == 0 && row->separator[0] == '\t')
+            continue;
+        if (count == CELL_COUNT)
+            return 0;
+        reader->cells[count] = with_decimal_point(row->cells[i], reader->cell_bytes[count]);
+        if (reader->cells[count++].length == 0)
+            return 0;
     }
-    return ' ';
-}
-
-/* Where commas do not part the cells, they are decimal marks. */
-static bool take_cell(struct text *rest, char separator, struct cell *cell)
-{
-    struct text text = text_trim(text_take_until(rest, separator));
-    *rest = text_trim(*rest);
-    if (text.length == 0 || text.length > CELL_LIMIT)
-        return false;
-    for (size_t i = 0; i < text.length; i++)
-        cell->bytes[i] = (char)(text.bytes[i] == ',' ? '.' : text.bytes[i]);
-    cell->length = text.length;
-    return true;
-}
-
-static bool split_cells(struct text line, struct cell cells[CELL_COUNT])
-{
-    char separator = find_separator(line);
-    for (int i = 0; i < CELL_COUNT; i++) {
-        if (!take_cell(&line, separator, &cells[i]))
-            return false;
-    }
-    return line.length == 0;
+    return count == CELL_COUNT;
 }
 
 /* The path in a header may hold colons, so the fields after it are taken from the end. */
@@ -120,7 +102,7 @@ static int load_legend(struct window_reader *reader, struct error *error)
     return status;
 }
 
-static int take_header(struct window_reader *reader, struct text line, struct error *error)
+static int read_window_header(struct window_reader *reader, struct text line, struct error *error)
 {
     for (int i = 0; i < FIELDS_BEFORE_PATH; i++)
         text_take_until(&line, ':');
@@ -150,15 +132,15 @@ static int survey_line(void *context, struct text line, struct error *error)
     if (reader->unit != NO_UNIT)
         return STOP_VISITING;
     if (line.bytes[0] == '#')
-        return is_header(line) ? take_header(reader, line, error) : 0;
+        return is_header(line) ? read_window_header(reader, line, error) : 0;
 
-    struct cell cells[CELL_COUNT];
-    if (!split_cells(line, cells))
-        return STOP_VISITING;
+    int status = split_window_line(reader, line, error);
+    if (status <= 0)
+        return status < 0 ? -1 : STOP_VISITING;
     double begin;
     double duration;
-    if (parse_real(cell_text(&cells[CELL_BEGIN]), &begin) &&
-        parse_real(cell_text(&cells[CELL_DURATION]), &duration) && begin + duration > reader->extent)
+    if (parse_real(reader->cells[CELL_BEGIN], &begin) &&
+        parse_real(reader->cells[CELL_DURATION], &duration) && begin + duration > reader->extent)
         reader->extent = begin + duration;
     return 0;
 }
@@ -202,15 +184,14 @@ static int parse_time(struct text text, int scale, int64_t *time, struct error *
     return fail(error, "'%.*s' is not a time", TEXT_ARGUMENTS(text));
 }
 
-static int parse_span(const struct window_reader *reader, const struct cell *cells, struct span *span,
-                      struct error *error)
+static int parse_span(const struct window_reader *reader, struct span *span, struct error *error)
 {
     int scale = 3 * reader->unit;
-    struct text begin = cell_text(&cells[CELL_BEGIN]);
-    struct text value = cell_text(&cells[CELL_VALUE]);
+    struct text begin = reader->cells[CELL_BEGIN];
+    struct text value = reader->cells[CELL_VALUE];
     int64_t duration;
     if (parse_time(begin, scale, &span->begin, error) ||
-        parse_time(cell_text(&cells[CELL_DURATION]), scale, &duration, error))
+        parse_time(reader->cells[CELL_DURATION], scale, &duration, error))
         return -1;
     if (!parse_real(value, &span->value))
         return fail(error, "'%.*s' is not a number", TEXT_ARGUMENTS(value));
@@ -247,20 +228,20 @@ static int add_span(struct window_reader *reader, uint32_t row, const struct spa
     return 0;
 }
 
-static int take_line(void *context, struct text line, struct error *error)
+static int read_span_line(void *context, struct text line, struct error *error)
 {
     struct window_reader *reader = context;
     if (line.bytes[0] == '#')
         return 0;
-    struct cell cells[CELL_COUNT];
     struct span span = {0};
-    if (!split_cells(line, cells))
-        return fail(error, "expected a thread, a start, a duration and a value");
-    if (parse_span(reader, cells, &span, error))
+    int status = split_window_line(reader, line, error);
+    if (status <= 0)
+        return status < 0 ? -1 : fail(error, "expected a thread, a start, a duration and a value");
+    if (parse_span(reader, &span, error))
         return -1;
 
     uint64_t parts[3];
-    struct text thread = cell_text(&cells[CELL_THREAD]);
+    struct text thread = reader->cells[CELL_THREAD];
     if (!parse_thread(thread, parts))
         return fail(error, "'%.*s' is not a thread such as 1.2.1; export a window of thread level",
                     TEXT_ARGUMENTS(thread));
@@ -294,13 +275,13 @@ static int read_all(struct window_reader *reader, struct input *input, struct er
     struct run *run = reader->analysis->run;
     uint64_t size;
     if (index_rows(reader, error) || input_make_seekable(input, &size, error) ||
-        visit_lines_of(input, survey_line, reader, error))
+        visit_lines(input, survey_line, reader, NULL, NULL, error))
         return -1;
     if (reader->unit == NO_UNIT)
         assume_unit(reader);
     if (reader->analysis->window_mode == WINDOW_CODES && load_legend(reader, error))
         return -1;
-    if (input_seek(input, 0, error) || visit_lines_of(input, take_line, reader, error))
+    if (input_seek(input, 0, error) || visit_lines(input, read_span_line, reader, NULL, NULL, error))
         return -1;
 
     if (reader->taken == 0)
@@ -317,6 +298,7 @@ int read_window(const char *path, struct analysis *analysis, struct buckets *spa
     int status = input ? read_all(&reader, input, error) : -1;
     input_close(input);
     window_legend_release(&reader.legend);
+    csv_row_release(&reader.row);
     map_release(&reader.row_of_thread);
     free(reader.last_begins);
     return status;

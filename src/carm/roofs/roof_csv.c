@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "base/split.h"
 #include "carm/roofs/roof_file.h"
 #include "io/path.h"
 
@@ -24,40 +23,10 @@ struct reader {
     const struct roof_file *file;
     struct text machine;
     bool named_by_file;
+    struct csv_row row;
 };
 
-struct row {
-    struct text cells[COLUMN_COUNT];
-    size_t count;
-};
-
-/* A spreadsheet may have saved the file again, with quotes or with another separator. */
-static void split_row(struct text line, struct row *row)
-{
-    char separator = ',';
-    if (memchr(line.bytes, ';', line.length))
-        separator = ';';
-    else if (memchr(line.bytes, '\t', line.length))
-        separator = '\t';
-
-    *row = (struct row){0};
-    while (line.length && row->count < COLUMN_COUNT) {
-        struct text cell = text_trim(text_take_until(&line, separator));
-        if (cell.length >= 2 && cell.bytes[0] == '"' && cell.bytes[cell.length - 1] == '"')
-            cell = (struct text){cell.bytes + 1, cell.length - 2};
-        row->cells[row->count++] = cell;
-    }
-}
-
-static bool is_empty(const struct row *row)
-{
-    for (size_t i = 0; i < row->count; i++)
-        if (row->cells[i].length)
-            return false;
-    return true;
-}
-
-static int read_count(const struct row *row, enum column column, const char *what, unsigned *count,
+static int read_count(const struct csv_row *row, enum column column, const char *what, unsigned *count,
                       struct error *error)
 {
     uint64_t value;
@@ -68,41 +37,20 @@ static int read_count(const struct row *row, enum column column, const char *wha
     return 0;
 }
 
-static int read_figure(const struct row *row, size_t column, unsigned threads, double *figure,
+static int read_figure(const struct csv_row *row, size_t column, unsigned threads, double *figure,
                        struct error *error)
 {
     struct text cell = row->cells[column];
-    char digits[64];
-    struct decimal value = {0};
-
-    size_t length = cell.length < sizeof digits ? cell.length : 0;
-    for (size_t i = 0; i < length; i++)
-        digits[i] = (char)(cell.bytes[i] == ',' ? '.' : cell.bytes[i]);
-    bool parsed = !cell.length || parse_decimal((struct text){digits, length}, &value);
-    *figure = decimal_to_double(value) / threads;
-    if (!parsed || *figure < 0 || !isfinite(*figure))
+    char room[NUMBER_CELL_LIMIT];
+    double total = 0;
+    if ((cell.length && !parse_real(with_decimal_point(cell, room), &total)) || total < 0)
         return fail(error, "column %zu should be a number of %s, not `%.*s`", column + 1,
                     column < COLUMN_OPERATION ? "GB/s" : "GFLOP/s", TEXT_ARGUMENTS(cell));
+    *figure = total / threads;
     return 0;
 }
 
-static int read_figures(const struct row *row, struct roof *roof, struct error *error)
-{
-    double plain;
-    double fused;
-
-    for (size_t level = 0; level < LEVEL_COUNT; level++)
-        if (read_figure(row, COLUMN_L1 + 2 * level, roof->threads, &roof->bandwidth[level], error))
-            return -1;
-    if (read_figure(row, COLUMN_OPERATION, roof->threads, &plain, error) ||
-        read_figure(row, COLUMN_FMA, roof->threads, &fused, error))
-        return -1;
-    roof->peak = fmax(plain, fused);
-    roof->lower_peak = fmin(plain, fused);
-    return 0;
-}
-
-static int read_roof(struct reader *reader, const struct row *row, struct error *error)
+static int read_roof(struct reader *reader, const struct csv_row *row, struct error *error)
 {
     struct roofs *roofs = reader->file->roofs;
     struct roof roof = {0};
@@ -116,7 +64,17 @@ static int read_roof(struct reader *reader, const struct row *row, struct error 
         return -1;
     if (!roof.threads)
         return fail(error, "the number of threads is 0");
-    if (read_figures(row, &roof, error) || roof_date(&roof, &roofs->arena, row->cells[COLUMN_DATE], error) ||
+    for (size_t level = 0; level < LEVEL_COUNT; level++)
+        if (read_figure(row, COLUMN_L1 + 2 * level, roof.threads, &roof.bandwidth[level], error))
+            return -1;
+    double plain;
+    double fused;
+    if (read_figure(row, COLUMN_OPERATION, roof.threads, &plain, error) ||
+        read_figure(row, COLUMN_FMA, roof.threads, &fused, error))
+        return -1;
+    roof.peak = fmax(plain, fused);
+    roof.lower_peak = fmin(plain, fused);
+    if (roof_date(&roof, &roofs->arena, row->cells[COLUMN_DATE], error) ||
         roof_name(&roof, &roofs->arena, reader->machine, row->cells[COLUMN_ISA], row->cells[COLUMN_PRECISION],
                   error))
         return -1;
@@ -126,15 +84,24 @@ static int read_roof(struct reader *reader, const struct row *row, struct error 
 static int read_line(void *context, struct text line, struct error *error)
 {
     struct reader *reader = context;
-    struct row row;
+    const struct csv_row *row = &reader->row;
 
-    split_row(line, &row);
-    if (is_empty(&row) || text_equals_any_case(row.cells[0], text_of("Date")))
+    /* A spreadsheet may have saved the file again, with quotes or with another separator. */
+    if (csv_row_split(&reader->row, line, ";\t,", error))
+        return -1;
+    bool is_empty = true;
+    for (size_t i = 0; i < row->count && i < COLUMN_COUNT; i++)
+        is_empty &= row->cells[i].length == 0;
+    if (is_empty || text_equals_any_case(row->cells[0], text_of("Date")))
         return 0;
-    if (!text_equals_any_case(row.cells[0], text_of("Name:")))
-        return read_roof(reader, &row, error);
-    if (!reader->named_by_file && row.cells[1].length)
-        reader->machine = row.cells[1];
+    if (!text_equals_any_case(row->cells[0], text_of("Name:")))
+        return read_roof(reader, row, error);
+    if (reader->named_by_file || row->count < 2 || row->cells[1].length == 0)
+        return 0;
+    char *name = arena_copy(&reader->file->roofs->arena, row->cells[1]);
+    if (!name)
+        return fail_memory(error);
+    reader->machine = (struct text){name, row->cells[1].length};
     return 0;
 }
 
@@ -148,7 +115,9 @@ int roof_csv_read(const struct roof_file *file, struct error *error)
         reader.machine = (struct text){name, (size_t)(suffix - name)};
         reader.named_by_file = true;
     }
-    return roof_file_each_line(file, read_line, &reader, error);
+    int status = roof_file_each_line(file, read_line, &reader, error);
+    csv_row_release(&reader.row);
+    return status;
 }
 
 void roof_csv_write(const struct roofs *roofs, const size_t *cache_bytes, struct output *output)

@@ -1,27 +1,17 @@
 #include "carm/roofs/roof_file.h"
 
 #include "base/array.h"
-#include "base/split.h"
 
 /* Far more than any machine has, and few enough to compare each with each. */
 enum { ROOF_LIMIT = 20000 };
 
-int roof_file_each_line(const struct roof_file *file, roof_line_reader *read, void *context,
-                        struct error *error)
+int roof_file_each_line(const struct roof_file *file, line_visitor *read, void *context, struct error *error)
 {
-    struct text rest = file->content;
-
-    for (size_t number = 1; rest.length; number++) {
-        struct text line = text_trim(text_take_until(&rest, '\n'));
-        if (!line.length || !read(context, line, error))
-            continue;
-        fail_at(error, "%s:%zu", file->path, number);
-        if (!file->run->keep_going)
-            return -1;
-        report_count(file->run->report, FINDING_LEFT_OUT, "malformed lines of roofs are left out", 1, "%s",
-                     error->text);
-    }
-    return 0;
+    const char *malformed = file->run->keep_going ? "malformed lines of roofs are left out" : NULL;
+    struct input *input = input_from_memory(file->path, file->content, error);
+    int status = input ? visit_lines(input, read, context, file->run->report, malformed, error) : -1;
+    input_close(input);
+    return status;
 }
 
 /* Names end up on terminals and in pages. */

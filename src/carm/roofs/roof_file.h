@@ -2,6 +2,7 @@
 #ifndef CARM_ROOFS_ROOF_FILE_H
 #define CARM_ROOFS_ROOF_FILE_H
 
+#include "carm/lines.h"
 #include "carm/roofs/roofs.h"
 #include "io/output.h"
 
@@ -21,9 +22,8 @@ void roof_jsonl_write(const struct roofs *roofs, struct output *output);
 
 /* For the readers. */
 
-typedef int roof_line_reader(void *context, struct text line, struct error *error);
-/* Passes on each line that is not blank, trimmed, and adds its number to an error. */
-MUST_CHECK int roof_file_each_line(const struct roof_file *file, roof_line_reader *read, void *context,
+/* As visit_lines. With --keep-going, malformed lines are skipped. */
+MUST_CHECK int roof_file_each_line(const struct roof_file *file, line_visitor *read, void *context,
                                    struct error *error);
 /* Sets the names, and from them `isa` and `precision`. */
 MUST_CHECK int roof_name(struct roof *roof, struct arena *arena, struct text machine, struct text isa,
