@@ -63,6 +63,7 @@ TRAVERT_OPTIONAL([XML], [xml], [libxml-2.0], [libxml2-dev], [the XML files of Pa
 TRAVERT_OPTIONAL([PCRE2], [pcre2], [libpcre2-8], [libpcre2-dev], [patterns in descriptions])
 TRAVERT_OPTIONAL([JANSSON], [jansson], [jansson], [libjansson-dev], [JSON roofs and side files])
 TRAVERT_OPTIONAL([MICROHTTPD], [microhttpd], [libmicrohttpd], [libmicrohttpd-dev], [the server of the view])
+TRAVERT_UNISTRING
 AC_SUBST([FEATURES])
 
 PKG_CHECK_MODULES([CUNIT], [cunit], [have_cunit=yes],

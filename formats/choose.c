@@ -7,6 +7,7 @@
 #include "formats/stream/stream.h"
 #include "io/path.h"
 #include "tdl/detect.h"
+#include "tdl/sources/text/encoding.h"
 #include "tdl/syntax/catalogue.h"
 #include "tdl/syntax/description.h"
 
@@ -129,6 +130,8 @@ static int refuse_unknown(const char *name, const struct evidence *evidence, str
         return fail(error, "%s: is a folder that holds no trace of a known format", name);
     if (evidence->head.length == 0)
         return fail(error, "%s: is empty", name);
+    if (encoding_check(name, evidence->head, error))
+        return -1;
     return fail(error,
                 "%s: unknown format; name it with --from (see `travert tdl list`), or describe it with --tdl "
                 "(`travert tdl guess` drafts a description of a table)",

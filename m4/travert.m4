@@ -58,3 +58,14 @@ AS_CASE([$with_otf2],
     [AS_IF([test -d "$with_otf2"], [otf2_config=$with_otf2/bin/otf2-config], [otf2_config=$with_otf2])])
 AS_IF([test -n "$otf2_config"], [TRAVERT_OTF2_CONFIG])
 TRAVERT_FEATURE([OTF2], [otf2], [OTF2 archives])])
+
+# TRAVERT_UNISTRING
+# libunistring has no pkg-config file.
+AC_DEFUN([TRAVERT_UNISTRING], [
+AC_ARG_WITH([unistring], [AS_HELP_STRING([--without-unistring], [leave out text in UTF-16])])
+AC_ARG_VAR([UNISTRING_CFLAGS], [C compiler flags for libunistring])
+AC_ARG_VAR([UNISTRING_LIBS], [linker flags for libunistring])
+AS_IF([test "$with_unistring" != no && test -z "$UNISTRING_LIBS"],
+    [AC_CHECK_LIB([unistring], [u16_to_u8], [UNISTRING_LIBS=-lunistring],
+        [AC_MSG_ERROR([libunistring was not found. Install the Debian package libunistring-dev, or set UNISTRING_CFLAGS and UNISTRING_LIBS. To do without text in UTF-16, pass --without-unistring.])])])
+TRAVERT_FEATURE([UNISTRING], [unistring], [text in UTF-16])])

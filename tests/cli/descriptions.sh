@@ -64,8 +64,10 @@ test_a_table_reads_the_same_however_it_is_saved() {
     expect_clean_table <clean
     printf '\357\273\277%s' "$CLEAN_TABLE" | expect_clean_table
     sed 's/$/\r/' clean | expect_clean_table
-    iconv -f UTF-8 -t UTF-16 clean | expect_clean_table
-    { printf '\376\377' && tr , '\t' <clean | iconv -f UTF-8 -t UTF-16BE; } | expect_clean_table
+    if has_feature unistring; then
+        iconv -f UTF-8 -t UTF-16 clean | expect_clean_table
+        { printf '\376\377' && tr , '\t' <clean | iconv -f UTF-8 -t UTF-16BE; } | expect_clean_table
+    fi
     tr ',.' ';,' <clean | expect_clean_table
     tr , '\t' <clean | expect_clean_table
     sed 's/[^,]*/"&"/g' clean | expect_clean_table
@@ -75,6 +77,46 @@ test_a_table_reads_the_same_however_it_is_saved() {
     sed 's/$/\n\n,,,/' clean | expect_clean_table
     printf 'Tasks of run 7, at night\n,,,\n\n%s\n' "$CLEAN_TABLE" | expect_clean_table
     awk -F , -v OFS=, '{ print $4, "note " NR, $3, $2, $1 }' clean | expect_clean_table
+}
+
+test_utf16_reads_across_any_border() {
+    need_program python3
+    need_feature pcre2
+    need_feature unistring
+    # Rows of changing length put a border of every buffer inside a character and inside a surrogate pair.
+    python3 - <<'END'
+text = "name,resource,start,end\n" + "".join(
+    f"{'x' * (i % 3)}\u20ac{chr(0x1F600) * 40},w,{i},{i + 1}\n" for i in range(9000))
+for name in "utf-8", "utf-16-le", "utf-16-be":
+    open(name, "wb").write(("\ufeff" + text).encode(name))
+END
+    travert dump - <utf-8 >expected
+    for name in utf-16-le utf-16-be; do
+        travert dump - <$name >whole
+        expect_same whole expected
+        dd if=$name bs=1001 2>/dev/null | travert dump - >pieces
+        expect_same pieces expected
+    done
+}
+
+test_utf16_needs_a_mark_and_whole_characters() {
+    need_program iconv
+    need_feature pcre2
+    for name in UTF-16LE UTF-16BE; do
+        echo "$CLEAN_TABLE" | iconv -f UTF-8 -t $name >bare
+        expect_error 1 'bare: starts with zero bytes as UTF-16 does, but has no byte-order mark' travert dump bare
+        expect_error 1 'has no byte-order mark' travert dump --from csv bare
+    done
+    { printf '\376\377' && cat bare; } >marked
+    if ! has_feature unistring; then
+        expect_error 1 'this build cannot read UTF-16' travert dump marked
+        return
+    fi
+    for tail in '\000' '\330\075' '\334\000\000\012'; do
+        # shellcheck disable=SC2059
+        { cat marked && printf "$tail"; } >damaged
+        expect_error 1 "damaged: byte $(wc -c <marked): a UTF-16 character is invalid or cut short" travert dump damaged
+    done
 }
 
 test_table_times_take_units_and_dates() {

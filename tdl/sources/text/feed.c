@@ -40,7 +40,8 @@ static void decode_chunk(struct job *job)
 static int read_more(struct text_feed *text, struct error *error)
 {
     struct buffer *unread = &text->unread;
-    size_t wanted = unread->length + 4 <= CHUNK_SIZE ? CHUNK_SIZE - unread->length : unread->length;
+    size_t wanted =
+        unread->length + RECODER_SMALLEST_READ <= CHUNK_SIZE ? CHUNK_SIZE - unread->length : unread->length;
     char *room = buffer_room(unread, wanted + LINE_PADDING + 1);
     if (!room)
         return fail_memory(error);
@@ -57,7 +58,7 @@ static int read_more(struct text_feed *text, struct error *error)
 
 static bool has_full_chunk(const struct text_feed *text)
 {
-    return text->input_ended || text->unread.length + 4 > CHUNK_SIZE;
+    return text->input_ended || text->unread.length + RECODER_SMALLEST_READ > CHUNK_SIZE;
 }
 
 /* Sets `size` to that of the next chunk, which is 0 at the end or if it would have to wait. */
