@@ -28,7 +28,7 @@ struct packer {
     struct key *keys;
     size_t key_capacity;
 
-    bool busy;
+    sort_key_function *key_function;
     size_t index;
     struct spool *spool; /* NULL keeps the segment in memory */
     struct segment segment;
@@ -72,60 +72,72 @@ static const struct event *event_at(const struct batch *batches, uint32_t positi
     return (const struct event *)(batches[position >> OFFSET_BITS].bytes + offset);
 }
 
-static void pack_in_order(struct packer *packer, size_t count)
+/* Gives the end of the packed bytes. `is_keyed` is a constant. */
+static ALWAYS_INLINE char *pack_in_order(const struct packer *packer, size_t count, bool is_keyed)
 {
     const struct packing packing = packer->segment.packing;
     const struct key *keys = packer->keys;
     const struct batch *batches = packer->batches;
     char *out = packer->packed.bytes;
-    int64_t time = keys[0].time;
+    int64_t time = packer->segment.first_time;
     for (size_t i = 0; i < count; i++) {
-        out = pack_event(out, &packing, event_at(batches, key_position(keys[i])), time);
-        time = keys[i].time;
+        if (is_keyed) {
+            char *codes = out++;
+            unsigned major_code =
+                pack_number(&out, (uint64_t)keys[i].time - (uint64_t)keys[i ? i - 1 : 0].time);
+            *codes = (char)(major_code | pack_number(&out, key_container(keys[i])) << MINOR_CODE_SHIFT);
+        }
+        const struct event *event = event_at(batches, key_position(keys[i]));
+        out = pack_event(out, &packing, event, time);
+        time = is_keyed ? event->time : keys[i].time;
     }
-    memset(out, 0, PACK_SLACK);
-
-    struct segment *segment = &packer->segment;
-    segment->size = (uint32_t)(out - packer->packed.bytes);
-    segment->first = key_of(keys[0].time, key_container(keys[0]), (uint32_t)packer->index);
-    segment->last = key_of(time, key_container(keys[count - 1]), (uint32_t)packer->index);
+    return out;
 }
 
-static int store(struct packer *packer)
+static int make_segment(struct packer *packer, struct error *error)
 {
     struct segment *segment = &packer->segment;
+    size_t most_events = packer->length / sizeof(struct event);
+    size_t room =
+        packed_size_limit(packer->length) + (packer->key_function ? most_events * PACKED_KEY_LIMIT : 0);
+    *segment = (struct segment){0};
+    if (ARRAY_RESERVE(packer->keys, packer->key_capacity, 2 * most_events) ||
+        batch_grow(&packer->packed, room))
+        return fail_memory(error);
+
+    size_t count = gather_keys(packer);
+    struct key *keys = packer->keys;
+    for (size_t i = 0; packer->key_function && i < count; i++) {
+        struct sort_key key = packer->key_function(event_at(packer->batches, key_position(keys[i])));
+        keys[i] = key_of(key.major, key.minor, key_position(keys[i]));
+    }
+    keys_sort(keys, count, keys + count);
+    segment->first = key_of(keys[0].time, key_container(keys[0]), (uint32_t)packer->index);
+    segment->last = key_of(keys[count - 1].time, key_container(keys[count - 1]), (uint32_t)packer->index);
+    segment->first_time = event_at(packer->batches, key_position(keys[0]))->time;
+
+    char *end =
+        packer->key_function ? pack_in_order(packer, count, true) : pack_in_order(packer, count, false);
+    memset(end, 0, PACK_SLACK);
+    segment->size = (uint32_t)(end - packer->packed.bytes);
     if (packer->spool)
-        return spool_append(packer->spool, packer->packed.bytes, segment->size, &segment->offset,
-                            &packer->error);
+        return spool_append(packer->spool, packer->packed.bytes, segment->size, &segment->offset, error);
     segment->bytes = malloc(segment->size + PACK_SLACK);
     if (!segment->bytes)
-        return fail_memory(&packer->error);
+        return fail_memory(error);
     memcpy(segment->bytes, packer->packed.bytes, segment->size + PACK_SLACK);
     return 0;
 }
 
-static void make_segment(struct job *job)
+static void run_packer(struct job *job)
 {
     struct packer *packer = (struct packer *)job;
-    size_t length = packer->length;
-    packer->segment = (struct segment){0};
-    if (ARRAY_RESERVE(packer->keys, packer->key_capacity, 2 * (length / sizeof(struct event))) ||
-        batch_grow(&packer->packed, packed_size_limit(length))) {
-        packer->status = fail_memory(&packer->error);
-        return;
-    }
-    size_t count = gather_keys(packer);
-    keys_sort(packer->keys, count, packer->keys + count);
-    pack_in_order(packer, count);
-    packer->status = store(packer);
+    packer->status = make_segment(packer, &packer->error);
 }
 
-static int collect(struct segments *segments, struct packer *packer, struct error *error)
+static int collect_segment(struct segments *segments, struct error *error)
 {
-    if (!packer->busy)
-        return 0;
-    workers_wait(segments->run->workers, &packer->job);
-    packer->busy = false;
+    struct packer *packer = job_queue_collect(&segments->packers);
     packer->batch_count = packer->length = 0;
     if (packer->status) {
         *error = packer->error;
@@ -133,6 +145,7 @@ static int collect(struct segments *segments, struct packer *packer, struct erro
     }
     segments->items[packer->index] = packer->segment;
     segments->kept += packer->segment.bytes ? packer->segment.size : 0;
+    packer->segment.bytes = NULL;
     return 0;
 }
 
@@ -143,13 +156,13 @@ static size_t working_memory(const struct segments *segments)
 
 static size_t segment_size(const struct segments *segments)
 {
-    size_t limit = working_memory(segments) / PACKER_OVERHEAD / segments->packer_count;
+    size_t limit = working_memory(segments) / PACKER_OVERHEAD / segments->packers.capacity;
     size_t size = FIRST_SEGMENT_SIZE * (1 + segments->count / SEGMENTS_OF_ONE_SIZE);
     limit = limit < LAST_SEGMENT_SIZE ? limit : LAST_SEGMENT_SIZE;
     return size < limit ? size : limit;
 }
 
-static int submit(struct segments *segments, struct error *error)
+static int submit_segment(struct segments *segments, struct error *error)
 {
     bool spills = segments->kept >= segments->memory - working_memory(segments);
     if (spills && !segments->spool) {
@@ -160,26 +173,12 @@ static int submit(struct segments *segments, struct error *error)
     if (ARRAY_RESERVE(segments->items, segments->capacity, segments->count + 1))
         return fail_memory(error);
 
-    struct packer *packer = &segments->packers[segments->current];
-    packer->job.run = make_segment;
-    packer->busy = true;
+    struct packer *packer = job_queue_vacant(&segments->packers);
+    packer->key_function = segments->key_function;
     packer->index = segments->count++;
     packer->spool = spills ? segments->spool : NULL;
-    workers_submit(segments->run->workers, &packer->job);
-    segments->current = (segments->current + 1) % segments->packer_count;
-    return collect(segments, &segments->packers[segments->current], error);
-}
-
-static int create_packers(struct segments *segments, struct error *error)
-{
-    size_t wanted = segments->run->threads > 1 ? segments->run->threads + 1 : 1;
-    size_t affordable = working_memory(segments) / PACKER_OVERHEAD / FIRST_SEGMENT_SIZE + 1;
-    size_t count = wanted < affordable ? wanted : affordable;
-    segments->packers = calloc(count, sizeof *segments->packers);
-    if (!segments->packers)
-        return fail_memory(error);
-    segments->packer_count = count;
-    return 0;
+    job_queue_submit(&segments->packers, run_packer);
+    return job_queue_is_full(&segments->packers) ? collect_segment(segments, error) : 0;
 }
 
 /* A batch that fills its buffer is exchanged for a spent one, and any other is copied. */
@@ -208,12 +207,12 @@ static int take_events(struct packer *packer, struct batch *batch)
 
 static int add_piece(struct segments *segments, struct batch *batch, struct error *error)
 {
-    struct packer *packer = &segments->packers[segments->current];
+    struct packer *packer = job_queue_vacant(&segments->packers);
     segments->event_size += batch->length;
     if (take_events(packer, batch))
         return fail_memory(error);
     bool is_full = packer->length >= segment_size(segments) || packer->batch_count == BATCH_COUNT_LIMIT;
-    return is_full ? submit(segments, error) : 0;
+    return is_full ? submit_segment(segments, error) : 0;
 }
 
 /* The length of the events from `offset` on that make one batch of the usual size. */
@@ -229,8 +228,13 @@ int segments_add(struct segments *segments, struct batch *batch, struct error *e
 {
     if (batch->length == 0)
         return 0;
-    if (!segments->packers && create_packers(segments, error))
-        return -1;
+    if (segments->packers.capacity == 0) {
+        size_t wanted = segments->run->threads > 1 ? segments->run->threads + 1 : 1;
+        size_t affordable = working_memory(segments) / PACKER_OVERHEAD / FIRST_SEGMENT_SIZE + 1;
+        if (job_queue_init(&segments->packers, segments->run->workers,
+                           wanted < affordable ? wanted : affordable, sizeof(struct packer)))
+            return fail_memory(error);
+    }
     if (batch->length <= OVERSIZE_BATCH)
         return add_piece(segments, batch, error);
 
@@ -245,44 +249,37 @@ int segments_add(struct segments *segments, struct batch *batch, struct error *e
     return 0;
 }
 
-static void destroy_packers(struct segments *segments)
+static void release_packer(struct job *job)
 {
-    for (size_t i = 0; i < segments->packer_count; i++) {
-        struct packer *packer = &segments->packers[i];
-        workers_wait(segments->run->workers, &packer->job);
-        if (packer->busy)
-            free(packer->segment.bytes);
-        for (size_t j = 0; j < packer->batch_capacity; j++)
-            batch_release(&packer->batches[j]);
-        free(packer->batches);
-        batch_release(&packer->packed);
-        free(packer->keys);
-    }
-    free(segments->packers);
-    segments->packers = NULL;
-    segments->packer_count = 0;
+    struct packer *packer = (struct packer *)job;
+    free(packer->segment.bytes);
+    for (size_t i = 0; i < packer->batch_capacity; i++)
+        batch_release(&packer->batches[i]);
+    free(packer->batches);
+    batch_release(&packer->packed);
+    free(packer->keys);
 }
 
 int segments_finish(struct segments *segments, struct error *error)
 {
-    if (!segments->packers)
+    if (segments->packers.capacity == 0)
         return 0;
-    if (segments->packers[segments->current].length && submit(segments, error))
+    const struct packer *last = job_queue_vacant(&segments->packers);
+    if (last->length && submit_segment(segments, error))
         return -1;
-    for (size_t i = 0; i < segments->packer_count; i++) {
-        if (collect(segments, &segments->packers[i], error))
+    while (segments->packers.count > 0)
+        if (collect_segment(segments, error))
             return -1;
-    }
-    destroy_packers(segments);
+    job_queue_release(&segments->packers, release_packer);
     return 0;
 }
 
 void segments_release(struct segments *segments)
 {
-    destroy_packers(segments);
+    job_queue_release(&segments->packers, release_packer);
     for (size_t i = 0; i < segments->count; i++)
         free(segments->items[i].bytes);
     free(segments->items);
     spool_destroy(segments->spool);
-    *segments = (struct segments){.run = segments->run, .memory = segments->memory};
+    *segments = (struct segments){0};
 }
