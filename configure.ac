@@ -44,6 +44,11 @@ AS_CASE([$enable_sanitizers], [no | ""], [], [yes], [SANITIZERS=address,undefine
 AS_IF([test -n "$SANITIZERS"],
     [PROJECT_CFLAGS="$PROJECT_CFLAGS -fsanitize=$SANITIZERS -fno-sanitize-recover=all -fno-omit-frame-pointer"])
 AC_SUBST([SANITIZERS])
+
+AC_ARG_ENABLE([checks],
+    [AS_HELP_STRING([--enable-checks], [assert what each stage promises; the default with sanitizers])],
+    [], [enable_checks=${SANITIZERS:+yes}])
+AS_IF([test "$enable_checks" = yes], [AC_DEFINE([CHECKED_BUILD], [1], [Assert what each stage promises.])])
 AC_SUBST([PROJECT_CFLAGS])
 
 AC_ARG_ENABLE([static-program],

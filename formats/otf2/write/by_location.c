@@ -213,68 +213,35 @@ static int follow_request(struct regrouping *regrouping, struct event *step)
     return omit(regrouping, OMITTED_COMPLETIONS);
 }
 
-/* A sorter goes by time. So the row takes its place, and the time travels as a first field. */
-static int add_by_row(struct regrouping *regrouping, const struct event *event)
+static int add_in_time(struct regrouping *regrouping, struct event *step)
 {
-    int stays = event_is_link(event) || event->kind == EVENT_REQUEST
-                    ? follow_request(regrouping, (struct event *)event)
-                    : 1;
-    if (stays <= 0)
-        return stays;
-    size_t head = sizeof *event + event_body_size(event->kind);
-    struct event *copy = batch_extend(&regrouping->output, event->size + sizeof(struct field));
-    if (!copy)
-        return -1;
-    memcpy(copy, event, head);
-    *event_fields(copy) = (struct field){.number = event->time, .type = FIELD_NUMBER};
-    memcpy(event_fields(copy) + 1, event_fields(event), event->size - head);
-    copy->size += sizeof(struct field);
-    copy->field_count++;
-    copy->time = event->container;
-    return 0;
+    int stays = event_is_link(step) || step->kind == EVENT_REQUEST ? follow_request(regrouping, step) : 1;
+    return stays < 0 || (stays && !batch_copy(&regrouping->output, step)) ? -1 : 0;
 }
 
-static int restore_time(struct regrouping *regrouping, const struct event *event)
+static struct sort_key row_of_step(const struct event *step)
 {
-    size_t head = sizeof *event + event_body_size(event->kind);
-    struct event *copy = batch_extend(&regrouping->output, event->size - sizeof(struct field));
-    if (!copy)
-        return -1;
-    memcpy(copy, event, head);
-    copy->size -= sizeof(struct field);
-    copy->field_count--;
-    copy->time = event_fields(event)->number;
-    memcpy(event_fields(copy), event_fields(event) + 1, copy->size - head);
-    return 0;
+    return (struct sort_key){step->container, 0};
 }
 
-typedef int (*rewriter)(struct regrouping *regrouping, const struct event *event);
-
-static int rewrite(struct regrouping *regrouping, rewriter add, struct error *error)
-{
-    regrouping->output.length = 0;
-    FOR_EACH_EVENT(event, &regrouping->input)
-    {
-        if (event->field_count == UINT16_MAX && add != restore_time)
-            return fail(error, "an event has too many fields for OTF2");
-        if (add(regrouping, event))
-            return fail_memory(error);
-    }
-    regrouping->input.length = 0;
-    return 0;
-}
-
-/* From the source, unless there is a sorter to take from. */
-static struct sorter *sort(struct regrouping *regrouping, struct sorter *from, rewriter add,
-                           struct error *error)
+/* Sorts the source's steps by time, or those of `from` by row. */
+static struct sorter *sort(struct regrouping *regrouping, struct sorter *from, struct error *error)
 {
     struct run *run = regrouping->source->run;
-    struct sorter *sorter = sorter_create(run, run->memory / 8, error);
+    size_t memory = run->memory / 8;
+    struct sorter *sorter =
+        from ? sorter_create_keyed(run, memory, row_of_step, error) : sorter_create(run, memory, error);
     int status = sorter ? 1 : -1;
     while (status > 0) {
+        regrouping->input.length = 0;
         status = from ? sorter_next(from, &regrouping->input, error)
                       : source_next(regrouping->source, &regrouping->input, error);
-        if (status > 0 && (rewrite(regrouping, add, error) || sorter_add(sorter, &regrouping->output, error)))
+        for (struct event *event = batch_first(&regrouping->input); event && status > 0;
+             event = batch_after(&regrouping->input, event)) {
+            if (from ? add_in_time(regrouping, event) : add_event(regrouping, event))
+                status = fail_memory(error);
+        }
+        if (status > 0 && sorter_add(sorter, &regrouping->output, error))
             status = -1;
     }
     if (status == 0 && sorter_finish(sorter, error) == 0)
@@ -296,9 +263,9 @@ int regroup(struct regrouping *regrouping, struct source *source, struct omissio
     if (!regrouping->row_acts || !regrouping->ranges)
         return fail_memory(error);
 
-    struct sorter *by_time = sort(regrouping, NULL, add_event, error);
+    struct sorter *by_time = sort(regrouping, NULL, error);
     if (by_time)
-        regrouping->by_row = sort(regrouping, by_time, add_by_row, error);
+        regrouping->by_row = sort(regrouping, by_time, error);
     sorter_destroy(by_time);
     return regrouping->by_row ? 0 : -1;
 }
@@ -317,7 +284,7 @@ void regrouping_release(struct regrouping *regrouping)
 
 int regrouping_next(struct regrouping *regrouping, const struct batch **batch, struct error *error)
 {
-    int status = sorter_next(regrouping->by_row, &regrouping->input, error);
+    regrouping->output.length = 0;
     *batch = &regrouping->output;
-    return status > 0 && rewrite(regrouping, restore_time, error) ? -1 : status;
+    return sorter_next(regrouping->by_row, &regrouping->output, error);
 }
