@@ -1,4 +1,4 @@
-/* Numbers the pairs of a container and a channel from 1, as they are met. A zeroed table is empty. */
+/* Numbers the pairs of a container and a channel from 1, in order of first use. A zeroed table is empty. */
 #ifndef MODEL_TRACKS_H
 #define MODEL_TRACKS_H
 
@@ -19,7 +19,9 @@ struct tracks {
     size_t capacity;
     struct map numbers;
 
-    /* Unlike the map it keeps neighbouring containers together, and ordered events visit them in turn. */
+    /* Unlike the map it keeps neighbouring containers together, and ordered events visit them in turn.
+     * With the map alone, a conversion to Paraver takes 1.0% more instructions from Pajé or OTF2, and 1.4%
+     * more from CSV (callgrind, on the benchmark's generated traces). */
     struct cached_track *cache;
     size_t cache_size; /* a power of two */
 };
