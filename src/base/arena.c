@@ -28,7 +28,7 @@ static int add_block(struct arena *arena, size_t needed)
     return 0;
 }
 
-static char *take(struct arena *arena, size_t size, size_t alignment)
+static char *arena_take(struct arena *arena, size_t size, size_t alignment)
 {
     size_t padding = (0 - (uintptr_t)arena->next) & (alignment - 1);
     size_t room = arena->blocks ? (size_t)(arena->end - arena->next) : 0;
@@ -44,13 +44,13 @@ static char *take(struct arena *arena, size_t size, size_t alignment)
 
 void *arena_allocate(struct arena *arena, size_t size)
 {
-    char *bytes = take(arena, size, alignof(max_align_t));
+    char *bytes = arena_take(arena, size, alignof(max_align_t));
     return bytes ? memset(bytes, 0, size) : NULL;
 }
 
 char *arena_copy(struct arena *arena, struct text text)
 {
-    char *copy = take(arena, text.length + 1, 1);
+    char *copy = arena_take(arena, text.length + 1, 1);
     if (!copy)
         return NULL;
     if (text.length)
@@ -64,7 +64,7 @@ char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
     va_list again;
     va_copy(again, arguments);
     int length = vsnprintf(NULL, 0, format, arguments);
-    char *text = length < 0 ? NULL : take(arena, (size_t)length + 1, 1);
+    char *text = length < 0 ? NULL : arena_take(arena, (size_t)length + 1, 1);
     if (text && vsnprintf(text, (size_t)length + 1, format, again) < 0)
         text = NULL;
     va_end(again);

@@ -14,7 +14,7 @@ enum { EXPONENT_BOUND = 1000000000 };
 #define EXACT_IN_DOUBLE (UINT64_C(1) << DBL_MANT_DIG)
 
 /* Rounds a magnitude that is exact, or else cut towards zero and too long for a mantissa. */
-static struct decimal narrow(struct wide magnitude, bool negative, int64_t exponent)
+static struct decimal round_to_decimal(struct wide magnitude, bool negative, int64_t exponent)
 {
     int64_t mantissa = 0;
     uint64_t dropped = 0;
@@ -47,7 +47,7 @@ struct aligned {
     bool fine_is_cut;
 };
 
-static struct aligned align(struct decimal coarse, struct decimal fine)
+static struct aligned align_decimals(struct decimal coarse, struct decimal fine)
 {
     struct aligned pair = {wide_of(magnitude_of(coarse.mantissa)), wide_of(magnitude_of(fine.mantissa)),
                            coarse.exponent, false};
@@ -64,14 +64,14 @@ static struct aligned align(struct decimal coarse, struct decimal fine)
 
 static struct decimal add_aligned(struct decimal coarse, struct decimal fine)
 {
-    struct aligned pair = align(coarse, fine);
+    struct aligned pair = align_decimals(coarse, fine);
     bool negative = coarse.mantissa < 0;
     if (negative == (fine.mantissa < 0))
-        return narrow(wide_add(pair.coarse, pair.fine), negative, pair.exponent);
+        return round_to_decimal(wide_add(pair.coarse, pair.fine), negative, pair.exponent);
     if (wide_is_below(pair.coarse, pair.fine))
-        return narrow(wide_subtract(pair.fine, pair.coarse), !negative, pair.exponent);
+        return round_to_decimal(wide_subtract(pair.fine, pair.coarse), !negative, pair.exponent);
     pair.fine.low += pair.fine_is_cut;
-    return narrow(wide_subtract(pair.coarse, pair.fine), negative, pair.exponent);
+    return round_to_decimal(wide_subtract(pair.coarse, pair.fine), negative, pair.exponent);
 }
 
 struct decimal decimal_add(struct decimal a, struct decimal b)
@@ -84,7 +84,7 @@ struct decimal decimal_add(struct decimal a, struct decimal b)
 struct decimal decimal_multiply(struct decimal a, struct decimal b)
 {
     struct wide product = wide_product(magnitude_of(a.mantissa), magnitude_of(b.mantissa));
-    return narrow(product, (a.mantissa < 0) != (b.mantissa < 0), (int64_t)a.exponent + b.exponent);
+    return round_to_decimal(product, (a.mantissa < 0) != (b.mantissa < 0), (int64_t)a.exponent + b.exponent);
 }
 
 struct decimal decimal_divide(struct decimal a, struct decimal b)
@@ -99,7 +99,7 @@ struct decimal decimal_divide(struct decimal a, struct decimal b)
         struct wide digit = wide_divide(wide_product(rest, 10), divisor, &rest);
         quotient = wide_add(wide_multiply(quotient, 10), digit);
     }
-    return narrow(quotient, (a.mantissa < 0) != (b.mantissa < 0), exponent);
+    return round_to_decimal(quotient, (a.mantissa < 0) != (b.mantissa < 0), exponent);
 }
 
 int decimal_compare(struct decimal a, struct decimal b)
@@ -107,7 +107,7 @@ int decimal_compare(struct decimal a, struct decimal b)
     if (a.exponent == b.exponent || !a.mantissa || !b.mantissa || (a.mantissa < 0) != (b.mantissa < 0))
         return (a.mantissa > b.mantissa) - (a.mantissa < b.mantissa);
     bool a_is_coarse = a.exponent > b.exponent;
-    struct aligned pair = a_is_coarse ? align(a, b) : align(b, a);
+    struct aligned pair = a_is_coarse ? align_decimals(a, b) : align_decimals(b, a);
     int order = (int)wide_is_below(pair.fine, pair.coarse) - (int)wide_is_below(pair.coarse, pair.fine);
     return a_is_coarse == (a.mantissa > 0) ? order : -order;
 }
@@ -120,7 +120,7 @@ double decimal_to_double(struct decimal value)
         double power = (double)powers_of_ten[magnitude_of(value.exponent)];
         return value.exponent < 0 ? (double)value.mantissa / power : (double)value.mantissa * power;
     }
-    /* With no decimal point, the locale has no say. */
+    /* With no decimal point, the locale does not matter. */
     char text[2 * NUMBER_ROOM];
     char *end = print_integer(text, value.mantissa);
     *end++ = 'e';
@@ -153,7 +153,7 @@ static bool find_moderate_decimal(double real, struct decimal *value)
         return false;
     uint64_t significand = (uint64_t)ldexp(fraction, DBL_MANT_DIG);
 
-    /* It starts at 14 or 15 digits, so that no shorter decimal is passed over. */
+    /* It starts at 14 or 15 digits, so that no shorter decimal is skipped. */
     int decimals = DBL_DIG - 1 - (int)floor(exponent * 0.30103);
     uint64_t last_place = 1;
     for (int i = 0; i < decimals; i++)

@@ -8,8 +8,8 @@
 
 /* Sets "HEAD: TAIL", or HEAD alone. Any argument may point into the error itself. A long head
  * is cut at half the room, so that the cause survives. */
-static PRINTF_LIKE(3, 0) void compose(struct error *error, const char *tail, const char *format,
-                                      va_list arguments)
+static PRINTF_LIKE(3, 0) void compose_error(struct error *error, const char *tail, const char *format,
+                                            va_list arguments)
 {
     char text[sizeof error->text];
     if (vsnprintf(text, *tail ? sizeof text / 2 : sizeof text, format, arguments) < 0)
@@ -30,7 +30,7 @@ int fail(struct error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, "", format, arguments);
+    compose_error(error, "", format, arguments);
     va_end(arguments);
     error->kind = ERROR_FAILED;
     return -1;
@@ -40,7 +40,7 @@ int fail_usage(struct error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, "", format, arguments);
+    compose_error(error, "", format, arguments);
     va_end(arguments);
     error->kind = ERROR_USAGE;
     return -1;
@@ -51,7 +51,7 @@ int fail_errno(struct error *error, const char *format, ...)
     int number = errno;
     va_list arguments;
     va_start(arguments, format);
-    compose(error, strerror(number), format, arguments);
+    compose_error(error, strerror(number), format, arguments);
     va_end(arguments);
     error->kind = number == EPIPE ? ERROR_CLOSED_PIPE : ERROR_FAILED;
     return -1;
@@ -66,7 +66,7 @@ int fail_at(struct error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, error->text, format, arguments);
+    compose_error(error, error->text, format, arguments);
     va_end(arguments);
     return -1;
 }

@@ -7,7 +7,7 @@
 enum error_kind {
     ERROR_FAILED,      /* bad input, or a failed read or write */
     ERROR_USAGE,       /* the request itself is wrong */
-    ERROR_CLOSED_PIPE, /* the reader of our output left; nothing to tell */
+    ERROR_CLOSED_PIPE, /* the reader of our output left; nothing to report */
 };
 
 struct error {

@@ -5,7 +5,7 @@
 
 enum { FIRST_CAPACITY = 8 };
 
-static int grow(struct map *map)
+static int map_grow(struct map *map)
 {
     struct map larger = {.count = map->count, .capacity = map->capacity ? 2 * map->capacity : FIRST_CAPACITY};
     larger.slots = calloc(larger.capacity, sizeof *larger.slots);
@@ -27,7 +27,7 @@ uint64_t *map_insert(struct map *map, uint64_t key, uint64_t subkey)
     if (slot && slot->used)
         return &slot->value;
     if (!slot || map->count >= map->capacity / 2) {
-        if (grow(map))
+        if (map_grow(map))
             return NULL;
         slot = map_probe(map, key, subkey);
     }

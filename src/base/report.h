@@ -1,4 +1,4 @@
-/* What a run has to say besides its result. The program prints it; the library only collects. */
+/* The notes and warnings of a run. The program prints it; the library only collects. */
 #ifndef BASE_REPORT_H
 #define BASE_REPORT_H
 
@@ -10,7 +10,7 @@
 
 enum finding_level {
     FINDING_NOTE,     /* an assumption or a choice, with no count */
-    FINDING_LEFT_OUT, /* sound input that the output cannot or should not carry */
+    FINDING_LEFT_OUT, /* valid input that the output cannot or should not carry */
     FINDING_REPAIRED, /* a fault of the input; --strict makes it an error */
 };
 

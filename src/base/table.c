@@ -101,16 +101,6 @@ static struct text next_cell(const struct table *table, size_t *at)
     return cell;
 }
 
-static void measure_columns(const struct table *table, size_t *widths)
-{
-    for (size_t at = 0, index = 0; at < table->cells.length; index++) {
-        size_t width = text_width(next_cell(table, &at));
-        size_t *widest = &widths[index % table->column_count];
-        if (width > *widest && width <= WIDEST_COLUMN)
-            *widest = width;
-    }
-}
-
 /* Blanks are owed until a cell follows, so that no line ends in them. */
 static void render_aligned_row(const struct table *table, const size_t *widths, size_t *at,
                                struct buffer *out)
@@ -131,16 +121,24 @@ static void render_aligned_row(const struct table *table, const size_t *widths, 
     buffer_append_string(out, "\n");
 }
 
-static bool render_aligned(const struct table *table, struct buffer *out)
+static void render_aligned(const struct table *table, struct buffer *out)
 {
     size_t *widths = calloc(table->column_count, sizeof *widths);
-    if (!widths)
-        return false;
-    measure_columns(table, widths);
+    if (!widths) {
+        out->failed = true;
+        return;
+    }
+
+    for (size_t at = 0, index = 0; at < table->cells.length; index++) {
+        size_t width = text_width(next_cell(table, &at));
+        size_t *widest = &widths[index % table->column_count];
+        if (width > *widest && width <= WIDEST_COLUMN)
+            *widest = width;
+    }
+
     for (size_t at = 0; at < table->cells.length;)
         render_aligned_row(table, widths, &at, out);
     free(widths);
-    return true;
 }
 
 static void render_csv(const struct table *table, struct buffer *out)
@@ -159,6 +157,6 @@ void table_render(struct table *table, struct buffer *out)
     else if (table->style == TABLE_CSV)
         render_csv(table, out);
     else
-        out->failed |= !render_aligned(table, out);
+        render_aligned(table, out);
     table->cells.length = 0;
 }

@@ -60,7 +60,7 @@ static void run_first_job(struct workers *workers)
     pthread_cond_broadcast(&workers->finished);
 }
 
-static void *work(void *argument)
+static void *run_worker(void *argument)
 {
     struct workers *workers = argument;
     pthread_mutex_lock(&workers->lock);
@@ -72,23 +72,6 @@ static void *work(void *argument)
     }
     pthread_mutex_unlock(&workers->lock);
     return NULL;
-}
-
-/* Workers leave requests to stop to the caller's thread. If the system refuses a thread, the
- * others do its share. */
-static void start_threads(struct workers *workers, unsigned count)
-{
-    sigset_t requests;
-    sigset_t before;
-    sigemptyset(&requests);
-    sigaddset(&requests, SIGHUP);
-    sigaddset(&requests, SIGINT);
-    sigaddset(&requests, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &requests, &before);
-    while (workers->count < count &&
-           pthread_create(&workers->threads[workers->count], NULL, work, workers) == 0)
-        workers->count++;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 static int init_locks(struct workers *workers)
@@ -112,7 +95,21 @@ struct workers *workers_create(unsigned threads)
         free(workers);
         return NULL;
     }
-    start_threads(workers, count);
+
+    /* Workers block the signals that ask to stop, which go to the caller's thread. If the system refuses a
+     * thread, the others do its share. */
+    sigset_t requests;
+    sigset_t before;
+    sigemptyset(&requests);
+    sigaddset(&requests, SIGHUP);
+    sigaddset(&requests, SIGINT);
+    sigaddset(&requests, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &requests, &before);
+    while (workers->count < count &&
+           pthread_create(&workers->threads[workers->count], NULL, run_worker, workers) == 0)
+        workers->count++;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+
     return workers;
 }
 

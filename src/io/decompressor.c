@@ -26,18 +26,6 @@ static bool is_skippable_frame(struct text start)
            memcmp(start.bytes + 1, "\x2a\x4d\x18", 3) == 0;
 }
 
-static const char *foreign_unpacker(struct text start)
-{
-    if (text_starts_with(start, text_of("\xfd\x37zXZ")))
-        return "xz";
-    if (text_starts_with(start, text_of("\x04\x22\x4d\x18")))
-        return "lz4";
-    if (text_starts_with(start, text_of("BZh")) && start.length >= 10 &&
-        memcmp(start.bytes + 4, "1AY&SY", 6) == 0)
-        return "bzip2";
-    return NULL;
-}
-
 int compression_detect(struct text start, enum compression *compression, struct error *error)
 {
     *compression = COMPRESSION_NONE;
@@ -45,7 +33,14 @@ int compression_detect(struct text start, enum compression *compression, struct 
         *compression = COMPRESSION_GZIP;
     else if (text_starts_with(start, text_of("\x28\xb5\x2f\xfd")) || is_skippable_frame(start))
         *compression = COMPRESSION_ZSTD;
-    const char *unpacker = foreign_unpacker(start);
+    const char *unpacker = NULL;
+    if (text_starts_with(start, text_of("\xfd\x37zXZ")))
+        unpacker = "xz";
+    else if (text_starts_with(start, text_of("\x04\x22\x4d\x18")))
+        unpacker = "lz4";
+    else if (text_starts_with(start, text_of("BZh")) && start.length >= 10 &&
+             memcmp(start.bytes + 4, "1AY&SY", 6) == 0)
+        unpacker = "bzip2";
     if (unpacker)
         return fail(error, "only gzip and zstd are read directly; pipe it through `%s -dc`", unpacker);
     return 0;
@@ -89,20 +84,10 @@ void decompressor_destroy(struct decompressor *decompressor)
     free(decompressor);
 }
 
-static void consume(struct text *packed, size_t size)
+static void consume_packed(struct text *packed, size_t size)
 {
     packed->bytes += size;
     packed->length -= size;
-}
-
-static int fail_zstd(const struct decompressor *decompressor, size_t code, struct error *error)
-{
-    if (ZSTD_getErrorCode(code) == ZSTD_error_memory_allocation)
-        return fail_memory(error);
-    if (ZSTD_getErrorCode(code) == ZSTD_error_frameParameter_windowTooLarge)
-        return fail(error, "the zstd window is above the limit of %d MB; raise --memory to twice the window",
-                    1 << (decompressor->window_log - 20));
-    return fail(error, "damaged zstd data (%s)", ZSTD_getErrorName(code));
 }
 
 static ssize_t step_zstd(struct decompressor *decompressor, struct text *packed, void *bytes, size_t size,
@@ -111,9 +96,16 @@ static ssize_t step_zstd(struct decompressor *decompressor, struct text *packed,
     ZSTD_inBuffer in = {packed->bytes, packed->length, 0};
     ZSTD_outBuffer out = {bytes, size, 0};
     size_t result = ZSTD_decompressStream(decompressor->zstd, &out, &in);
-    consume(packed, in.pos);
-    if (ZSTD_isError(result))
-        return fail_zstd(decompressor, result, error);
+    consume_packed(packed, in.pos);
+    if (ZSTD_isError(result)) {
+        if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
+            return fail_memory(error);
+        if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
+            return fail(error,
+                        "the zstd window is above the limit of %d MB; raise --memory to twice the window",
+                        1 << (decompressor->window_log - 20));
+        return fail(error, "damaged zstd data (%s)", ZSTD_getErrorName(result));
+    }
     decompressor->whole = result == 0;
     return (ssize_t)out.pos;
 }
@@ -123,7 +115,7 @@ static ssize_t step_gzip(struct decompressor *decompressor, struct text *packed,
 {
     /* Tapes and some copies pad with zeros, which gzip itself ignores. */
     if (decompressor->whole && packed->bytes[0] == 0) {
-        consume(packed, 1);
+        consume_packed(packed, 1);
         return 0;
     }
     z_stream *gzip = &decompressor->gzip;
@@ -132,7 +124,7 @@ static ssize_t step_gzip(struct decompressor *decompressor, struct text *packed,
     gzip->next_out = bytes;
     gzip->avail_out = (uInt)size;
     int result = inflate(gzip, Z_NO_FLUSH);
-    consume(packed, packed->length - gzip->avail_in);
+    consume_packed(packed, packed->length - gzip->avail_in);
     ssize_t made = (ssize_t)(size - gzip->avail_out);
     decompressor->whole = result == Z_STREAM_END;
     if (decompressor->whole)

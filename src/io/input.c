@@ -73,16 +73,6 @@ static int stop_at_damage(struct input *input, struct error *error)
     return 0;
 }
 
-static ssize_t refill_packed(struct input *input, struct error *error)
-{
-    ssize_t count = read_descriptor(input, input->packed.bytes, input->packed.capacity, error);
-    if (count > 0) {
-        input->unpacking = (struct text){input->packed.bytes, (size_t)count};
-        input->packed_size += (uint64_t)count;
-    }
-    return count;
-}
-
 /* Unless `wait` is set, gives 0 where it would have to wait. */
 static ssize_t read_compressed(struct input *input, void *bytes, size_t size, bool wait, struct error *error)
 {
@@ -94,11 +84,14 @@ static ssize_t read_compressed(struct input *input, void *bytes, size_t size, bo
             break;
         if (!wait && !descriptor_ready(input->descriptor))
             return 0;
-        count = refill_packed(input, error);
+        count = read_descriptor(input, input->packed.bytes, input->packed.capacity, error);
         if (count < 0)
             return -1;
-        if (count > 0)
+        if (count > 0) {
+            input->unpacking = (struct text){input->packed.bytes, (size_t)count};
+            input->packed_size += (uint64_t)count;
             continue;
+        }
         if (decompressor_is_whole(input->decompressor)) {
             input->ended = true;
             return 0;
@@ -124,7 +117,7 @@ static ssize_t read_plain(struct input *input, void *bytes, size_t size, struct 
     return (ssize_t)size;
 }
 
-static ssize_t fetch(struct input *input, void *bytes, size_t size, bool wait, struct error *error)
+static ssize_t fetch_bytes(struct input *input, void *bytes, size_t size, bool wait, struct error *error)
 {
     if (input->failed) {
         *error = *input->failure;
@@ -143,7 +136,7 @@ static ssize_t fetch(struct input *input, void *bytes, size_t size, bool wait, s
     return count;
 }
 
-static size_t unread(const struct input *input)
+static size_t unread_size(const struct input *input)
 {
     return input->ahead.length - input->consumed;
 }
@@ -153,14 +146,14 @@ static int read_ahead(struct input *input, bool wait, struct error *error)
 {
     struct buffer *ahead = &input->ahead;
     if (ahead->bytes && input->consumed > 0) {
-        ahead->length = unread(input);
+        ahead->length = unread_size(input);
         memmove(ahead->bytes, ahead->bytes + input->consumed, ahead->length);
         input->consumed = 0;
     }
     char *room = buffer_room(ahead, READ_SIZE);
     if (!room)
         return fail_memory(error);
-    ssize_t count = fetch(input, room, ahead->capacity - ahead->length - 1, wait, error);
+    ssize_t count = fetch_bytes(input, room, ahead->capacity - ahead->length - 1, wait, error);
     if (count < 0)
         return -1;
     ahead->length += (size_t)count;
@@ -169,10 +162,10 @@ static int read_ahead(struct input *input, bool wait, struct error *error)
 
 int input_peek(struct input *input, size_t size, struct text *view, struct error *error)
 {
-    while (unread(input) < size && !input->ended)
+    while (unread_size(input) < size && !input->ended)
         if (read_ahead(input, true, error))
             return -1;
-    *view = (struct text){buffer_text(&input->ahead).bytes + input->consumed, unread(input)};
+    *view = (struct text){buffer_text(&input->ahead).bytes + input->consumed, unread_size(input)};
     return 0;
 }
 
@@ -184,26 +177,26 @@ void input_skip(struct input *input, size_t size)
 
 ssize_t input_read(struct input *input, void *bytes, size_t size, struct error *error)
 {
-    if (unread(input) > 0) {
-        size = smaller(size, unread(input));
+    if (unread_size(input) > 0) {
+        size = smaller(size, unread_size(input));
         memcpy(bytes, input->ahead.bytes + input->consumed, size);
         input_skip(input, size);
         return (ssize_t)size;
     }
-    ssize_t count = fetch(input, bytes, size, true, error);
+    ssize_t count = fetch_bytes(input, bytes, size, true, error);
     input->offset += count > 0 ? (uint64_t)count : 0;
     return count;
 }
 
 bool input_ready(struct input *input)
 {
-    if (input->regular || input->spool || input->descriptor < 0 || input->ended || unread(input) > 0)
+    if (input->regular || input->spool || input->descriptor < 0 || input->ended || unread_size(input) > 0)
         return true;
     if (!input->decompressor)
         return descriptor_ready(input->descriptor);
     if (!input->failed)
         input->failed = read_ahead(input, false, input->failure);
-    return input->failed || input->ended || unread(input) > 0;
+    return input->failed || input->ended || unread_size(input) > 0;
 }
 
 static struct input *input_create(const char *name, struct error *error)
@@ -220,7 +213,7 @@ static struct input *input_create(const char *name, struct error *error)
     return NULL;
 }
 
-static int examine(struct input *input, struct error *error)
+static int examine_file(struct input *input, struct error *error)
 {
     struct stat status;
     if (input->descriptor < 0 || fstat(input->descriptor, &status))
@@ -273,7 +266,7 @@ struct input *input_open(const char *path, struct run *run, struct error *error)
     input->run = run;
     input->standard = standard;
     input->descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    if (examine(input, error) || detect_compression(input, error)) {
+    if (examine_file(input, error) || detect_compression(input, error)) {
         input_close(input);
         return NULL;
     }
@@ -320,41 +313,28 @@ uint64_t input_offset(const struct input *input)
     return input->offset;
 }
 
-static int copy_to_spool(struct input *input, struct spool *spool, struct error *error)
+int input_make_seekable(struct input *input, uint64_t *size, struct error *error)
 {
-    struct text view;
-    do {
-        if (input_peek(input, COPY_SIZE, &view, error) ||
-            spool_write(spool, input->offset, view.bytes, view.length, error))
-            return -1;
-        input_skip(input, view.length);
-    } while (view.length > 0);
-    return 0;
-}
-
-static int move_to_spool(struct input *input, struct error *error)
-{
+    *size = input->size;
+    if (input->descriptor < 0 || input->spool || (input->regular && !input->decompressor))
+        return 0;
     uint64_t offset = input->offset;
     struct spool *spool = spool_create(input->run, error);
-    if (!spool || copy_to_spool(input, spool, error)) {
-        spool_destroy(spool);
-        return -1;
-    }
+    struct text view;
+    do {
+        if (!spool || input_peek(input, COPY_SIZE, &view, error) ||
+            spool_write(spool, input->offset, view.bytes, view.length, error)) {
+            spool_destroy(spool);
+            return -1;
+        }
+        input_skip(input, view.length);
+    } while (view.length > 0);
     decompressor_destroy(input->decompressor);
     input->decompressor = NULL;
     input->spool = spool;
-    input->size = input->offset;
+    *size = input->size = input->offset;
     input->ahead.length = input->consumed = 0;
     return input_seek(input, offset, error);
-}
-
-int input_make_seekable(struct input *input, uint64_t *size, struct error *error)
-{
-    bool seekable = input->descriptor < 0 || input->spool || (input->regular && !input->decompressor);
-    if (!seekable && move_to_spool(input, error))
-        return -1;
-    *size = input->size;
-    return 0;
 }
 
 int input_seek(struct input *input, uint64_t offset, struct error *error)
@@ -363,7 +343,7 @@ int input_seek(struct input *input, uint64_t offset, struct error *error)
         return fail(error, "%s: offset %" PRIu64 " is past the end, at %" PRIu64, input->name, offset,
                     input->size);
     uint64_t buffer_start = input->offset - input->consumed;
-    if (unread(input) > 0 && offset >= buffer_start && offset - buffer_start <= input->ahead.length) {
+    if (unread_size(input) > 0 && offset >= buffer_start && offset - buffer_start <= input->ahead.length) {
         input->consumed = (size_t)(offset - buffer_start);
         input->offset = offset;
         return 0;
@@ -377,27 +357,21 @@ int input_seek(struct input *input, uint64_t offset, struct error *error)
     return 0;
 }
 
-static char *take_whole(struct input *input, size_t limit, size_t *size, struct error *error)
-{
-    struct text view;
-    if (input_peek(input, limit < SIZE_MAX ? limit + 1 : limit, &view, error))
-        return NULL;
-    if (view.length > limit) {
-        fail(error, "%s: is larger than the limit of %zu bytes", input->name, limit);
-        return NULL;
-    }
-    char *bytes = input->ahead.bytes;
-    bytes[view.length] = '\0';
-    input->ahead = (struct buffer){0};
-    if (size)
-        *size = view.length;
-    return bytes;
-}
-
 char *input_read_whole(const char *path, size_t limit, size_t *size, struct error *error)
 {
     struct input *input = input_open(path, NULL, error);
-    char *bytes = input ? take_whole(input, limit, size, error) : NULL;
+    struct text view;
+    char *bytes = NULL;
+    bool is_read = input && input_peek(input, limit < SIZE_MAX ? limit + 1 : limit, &view, error) == 0;
+    if (is_read && view.length > limit) {
+        fail(error, "%s: is larger than the limit of %zu bytes", input->name, limit);
+    } else if (is_read) {
+        bytes = input->ahead.bytes;
+        bytes[view.length] = '\0';
+        input->ahead = (struct buffer){0};
+        if (size)
+            *size = view.length;
+    }
     input_close(input);
     return bytes;
 }

@@ -26,7 +26,7 @@ static int is_content(const struct dirent *entry)
     return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
 }
 
-static int list(struct listing *listing, const char *folder, struct error *error)
+static int list_folder(struct listing *listing, const char *folder, struct error *error)
 {
     listing->count = scandir(folder, &listing->entries, is_content, alphasort);
     return listing->count < 0 ? fail_errno(error, "%s: cannot list", folder) : 0;
@@ -40,7 +40,7 @@ static void listing_release(struct listing *listing)
 }
 
 /* Whether the listing has a name that differs at most in a leading number, as 7.evt does from 12.evt. */
-static bool has_like(const struct listing *listing, const char *name)
+static bool has_similar_name(const struct listing *listing, const char *name)
 {
     for (int i = 0; i < listing->count; i++) {
         const char *other = listing->entries[i]->d_name;
@@ -58,7 +58,7 @@ static int check_earlier_entry(const char *folder, const char *name, const struc
     if (!path)
         return fail_memory(error);
     int result;
-    if (lstat(path, &status) || !S_ISREG(status.st_mode) || !has_like(fresh, name))
+    if (lstat(path, &status) || !S_ISREG(status.st_mode) || !has_similar_name(fresh, name))
         result =
             fail(error, "%s: holds %s, which is no earlier output; choose another output name", folder, name);
     else
@@ -71,7 +71,7 @@ static int check_earlier_entry(const char *folder, const char *name, const struc
 static int check_earlier_folder(const struct move *move, struct error *error)
 {
     struct listing fresh = {0}, earlier = {0};
-    int result = list(&fresh, move->from, error) || list(&earlier, move->to, error) ? -1 : 0;
+    int result = list_folder(&fresh, move->from, error) || list_folder(&earlier, move->to, error) ? -1 : 0;
     for (int i = 0; i < earlier.count && result == 0; i++)
         result = check_earlier_entry(move->to, earlier.entries[i]->d_name, &fresh, error);
     listing_release(&fresh);
@@ -112,7 +112,7 @@ int moves_add(struct moves *moves, const char *from, const char *to, struct erro
 int moves_add_entries(struct moves *moves, const char *from, const char *to, struct error *error)
 {
     struct listing listing = {0};
-    int result = list(&listing, from, error);
+    int result = list_folder(&listing, from, error);
     for (int i = listing.count - 1; i >= 0 && result == 0; i--) {
         char *entry = path_join(from, listing.entries[i]->d_name);
         char *target = path_join(to, listing.entries[i]->d_name);
@@ -142,7 +142,7 @@ static int set_aside_earlier(struct moves *moves, struct error *error)
     return 0;
 }
 
-static int place(struct moves *moves, struct error *error)
+static int move_into_place(struct moves *moves, struct error *error)
 {
     for (size_t i = moves->count; i-- > 0;) {
         struct move *move = &moves->items[i];
@@ -164,27 +164,23 @@ static void undo(struct moves *moves)
     }
 }
 
-/* An earlier file that could not be put back is better hidden than lost. */
-static void keep_stranded(struct moves *moves)
-{
-    for (size_t i = 0; i < moves->count; i++) {
-        struct move *move = &moves->items[i];
-        if (move->set_aside) {
-            temporary_keep(move->backup);
-            move->backup = NULL;
-        }
-    }
-}
-
 int moves_apply(struct moves *moves, struct error *error)
 {
     temporaries_lock();
-    bool failed = (!is_one_file(moves) && set_aside_earlier(moves, error)) || place(moves, error);
+    bool failed = (!is_one_file(moves) && set_aside_earlier(moves, error)) || move_into_place(moves, error);
     if (failed)
         undo(moves);
     temporaries_unlock();
-    if (failed)
-        keep_stranded(moves);
+    if (failed) {
+        /* An earlier file that could not be put back is better hidden than lost. */
+        for (size_t i = 0; i < moves->count; i++) {
+            struct move *move = &moves->items[i];
+            if (move->set_aside) {
+                temporary_keep(move->backup);
+                move->backup = NULL;
+            }
+        }
+    }
     return failed ? -1 : 0;
 }
 

@@ -32,7 +32,6 @@ void output_flush(struct output *output);
 MUST_CHECK int output_check(struct output *output, struct error *error);
 /* Writes and empties `buffer`, then flushes and checks. Fails too if the buffer has. */
 MUST_CHECK int output_take_buffer(struct output *output, struct buffer *buffer, struct error *error);
-bool output_is_terminal(const struct output *output);
 /* Gives up the descriptor and the buffer before the commit, for a set of many files. */
 void output_close(struct output *output);
 

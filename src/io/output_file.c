@@ -71,7 +71,7 @@ static int open_directly(struct output *output, struct error *error)
 }
 
 /* Resolves the folder too, so that two spellings of one path compare equal. */
-static char *resolve(const char *path)
+static char *resolve_path(const char *path)
 {
     char *target = realpath(path, NULL);
     if (target)
@@ -84,7 +84,7 @@ static char *resolve(const char *path)
     return target;
 }
 
-static int create_in(struct output *output, const char *folder, struct error *error)
+static int create_staged_file(struct output *output, const char *folder, struct error *error)
 {
     output->staged = temporary_create(folder, error);
     if (!output->staged)
@@ -102,11 +102,11 @@ static int create_in(struct output *output, const char *folder, struct error *er
 
 static int open_staged(struct output *output, struct error *error)
 {
-    output->target = resolve(output->name);
+    output->target = resolve_path(output->name);
     if (!output->target)
         return fail_errno(error, "%s: cannot create", output->name);
     char *folder = path_folder(output->target);
-    int result = folder ? create_in(output, folder, error) : fail_memory(error);
+    int result = folder ? create_staged_file(output, folder, error) : fail_memory(error);
     free(folder);
 
     /* A private file stays private. Not every file system has modes, so this may fail. */
@@ -116,7 +116,7 @@ static int open_staged(struct output *output, struct error *error)
     return result;
 }
 
-static int start(struct output *output, const char *path, const struct run *run, struct error *error)
+static int start_output(struct output *output, const char *path, const struct run *run, struct error *error)
 {
     output->standard = path_is_standard_output(path);
     output->name = strdup(output->standard ? "standard output" : path);
@@ -141,7 +141,7 @@ struct output *output_open(const char *path, const struct run *run, struct error
         return NULL;
     }
     output->descriptor = -1;
-    if (start(output, path, run, error)) {
+    if (start_output(output, path, run, error)) {
         output_destroy(output);
         return NULL;
     }
@@ -154,7 +154,7 @@ static void note_failure(struct output *output, int number)
         output->failure = number;
 }
 
-static void release(struct output *output)
+static void release_output(struct output *output)
 {
     compressor_destroy(output->compressor);
     buffer_release(&output->pending);
@@ -169,39 +169,33 @@ static void release(struct output *output)
 
 void output_destroy(struct output *output)
 {
-    release(output);
+    release_output(output);
     temporary_destroy(output->staged);
     free(output->target);
     free(output->name);
     free(output);
 }
 
-static int write_plainly(struct output *output, const void *bytes, size_t size)
-{
-    if (descriptor_write(output->descriptor, bytes, size))
-        return -1;
-    return output->target ? writeback_advance(&output->writeback, size) : 0;
-}
-
-static void hand_on(struct output *output, const void *bytes, size_t size)
+static void write_through(struct output *output, const void *bytes, size_t size)
 {
     if (output->failure)
         return;
-    if (output->compressor ? compressor_write(output->compressor, bytes, size)
-                           : write_plainly(output, bytes, size))
+    bool failed = output->compressor ? compressor_write(output->compressor, bytes, size)
+                                     : descriptor_write(output->descriptor, bytes, size);
+    if (failed || (!output->compressor && output->target && writeback_advance(&output->writeback, size)))
         note_failure(output, errno);
 }
 
-static void drain(struct output *output)
+static void write_pending(struct output *output)
 {
-    hand_on(output, output->pending.bytes, output->pending.length);
+    write_through(output, output->pending.bytes, output->pending.length);
     output->pending.length = 0;
 }
 
 static char *pending_room(struct output *output, size_t size)
 {
     if (output->pending.length + size >= BUFFER_SIZE)
-        drain(output);
+        write_pending(output);
     char *room = buffer_room(&output->pending, size);
     if (!room)
         note_failure(output, ENOMEM);
@@ -211,8 +205,8 @@ static char *pending_room(struct output *output, size_t size)
 void output_write(struct output *output, const void *bytes, size_t size)
 {
     if (size >= BYPASS_SIZE) {
-        drain(output);
-        hand_on(output, bytes, size);
+        write_pending(output);
+        write_through(output, bytes, size);
         return;
     }
     char *room = size > 0 ? pending_room(output, size) : NULL;
@@ -250,7 +244,7 @@ void output_printf(struct output *output, const char *format, ...)
 void output_flush(struct output *output)
 {
     if (output->awaited)
-        drain(output);
+        write_pending(output);
 }
 
 int output_take_buffer(struct output *output, struct buffer *buffer, struct error *error)
@@ -267,7 +261,7 @@ void output_close(struct output *output)
 {
     if (output->closed)
         return;
-    drain(output);
+    write_pending(output);
     if (!output->failure && output->compressor && compressor_finish(output->compressor))
         note_failure(output, errno);
     if (!output->failure && output->unnamed) {
@@ -276,7 +270,7 @@ void output_close(struct output *output)
             note_failure(output, errno);
         temporaries_unlock();
     }
-    release(output);
+    release_output(output);
 }
 
 int output_check(struct output *output, struct error *error)
@@ -285,9 +279,4 @@ int output_check(struct output *output, struct error *error)
         return 0;
     errno = output->failure;
     return fail_errno(error, "%s: cannot write", output->name);
-}
-
-bool output_is_terminal(const struct output *output)
-{
-    return isatty(output->descriptor);
 }

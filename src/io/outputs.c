@@ -42,7 +42,7 @@ void outputs_destroy(struct outputs *outputs)
     free(outputs);
 }
 
-static int reserve(struct outputs *outputs, struct error *error)
+static int reserve_member(struct outputs *outputs, struct error *error)
 {
     return ARRAY_RESERVE(outputs->members, outputs->capacity, outputs->count + 1) ? fail_memory(error) : 0;
 }
@@ -61,7 +61,7 @@ static bool repeats_a_file(const struct outputs *outputs, const struct output *f
 
 struct output *outputs_add(struct outputs *outputs, const char *path, struct error *error)
 {
-    struct output *file = reserve(outputs, error) ? NULL : output_open(path, outputs->run, error);
+    struct output *file = reserve_member(outputs, error) ? NULL : output_open(path, outputs->run, error);
     if (!file)
         return NULL;
     if (repeats_a_file(outputs, file)) {
@@ -73,35 +73,23 @@ struct output *outputs_add(struct outputs *outputs, const char *path, struct err
     return file;
 }
 
-static int stage_folder(struct member *member, const char *folder, struct error *error)
+const char *outputs_add_folder(struct outputs *outputs, const char *folder, struct error *error)
 {
+    if (reserve_member(outputs, error))
+        return NULL;
+    struct member *member = &outputs->members[outputs->count++];
     member->folder = strdup(folder);
-    if (!member->folder)
-        return fail_memory(error);
+    if (!member->folder) {
+        fail_memory(error);
+        return NULL;
+    }
     member->staged_folder = temporary_create(folder, error);
     if (!member->staged_folder)
-        return -1;
+        return NULL;
     temporaries_lock();
     int result = mkdir(member->staged_folder->path, 0777) ? fail_errno(error, "%s: cannot write", folder) : 0;
     temporaries_unlock();
-    return result;
-}
-
-const char *outputs_add_folder(struct outputs *outputs, const char *folder, struct error *error)
-{
-    if (reserve(outputs, error))
-        return NULL;
-    struct member *member = &outputs->members[outputs->count++];
-    return stage_folder(member, folder, error) ? NULL : member->staged_folder->path;
-}
-
-/* Before any file is closed, since closing gives it a name that a kill would leave behind. */
-static int check_files(struct outputs *outputs, struct error *error)
-{
-    for (size_t i = 0; i < outputs->count; i++)
-        if (outputs->members[i].file && output_check(outputs->members[i].file, error))
-            return -1;
-    return 0;
+    return result ? NULL : member->staged_folder->path;
 }
 
 static int finish_member(struct member *member, struct moves *moves, struct error *error)
@@ -117,8 +105,15 @@ static int finish_member(struct member *member, struct moves *moves, struct erro
 
 int outputs_commit(struct outputs *outputs, struct error *error)
 {
-    if (check_files(outputs, error) || run_check_strict(outputs->run, error))
+
+    /* All files are checked before any is closed, since closing gives it a name that a kill would leave
+     * behind. */
+    for (size_t i = 0; i < outputs->count; i++)
+        if (outputs->members[i].file && output_check(outputs->members[i].file, error))
+            return -1;
+    if (run_check_strict(outputs->run, error))
         return -1;
+
     struct moves moves = {0};
     int result = 0;
     for (size_t i = 0; i < outputs->count && result == 0; i++)

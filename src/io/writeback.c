@@ -25,7 +25,7 @@ static void write_piece(struct job *job)
 #endif
 }
 
-static int check(const struct writeback *writeback)
+static int check_writeback(const struct writeback *writeback)
 {
     if (!writeback->failure)
         return 0;
@@ -42,7 +42,7 @@ int writeback_advance(struct writeback *writeback, uint64_t size)
         writeback->thread = workers_create(2);
     if (!writeback->thread || !workers_finished(writeback->thread, &writeback->job))
         return 0;
-    if (check(writeback))
+    if (check_writeback(writeback))
         return -1;
     writeback->end += PIECE_SIZE;
     writeback->job.run = write_piece;
@@ -54,5 +54,5 @@ int writeback_finish(struct writeback *writeback)
 {
     workers_destroy(writeback->thread);
     writeback->thread = NULL;
-    return check(writeback);
+    return check_writeback(writeback);
 }

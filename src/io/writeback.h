@@ -17,7 +17,7 @@ struct writeback {
     int failure;
 };
 
-/* Both fail with errno set if the disk has refused data, of which `close` would then not tell again. */
+/* Both fail with errno set if the disk has refused data, which `close` would not report again. */
 MUST_CHECK int writeback_advance(struct writeback *writeback, uint64_t size);
 MUST_CHECK int writeback_finish(struct writeback *writeback);
 

@@ -7,14 +7,14 @@
 
 enum { XML_SIZE_LIMIT = 16 << 20 };
 
-/* The first fault is the telling one: libxml2 goes on, and reports its consequences too. */
+/* The first fault is the useful one: libxml2 goes on, and reports its consequences too. */
 struct loading {
     const char *path;
     struct error *error;
     bool failed;
 };
 
-static void keep_fault(xmlParserCtxt *parser, int line, const char *cause)
+static void record_fault(xmlParserCtxt *parser, int line, const char *cause)
 {
     struct loading *loading = parser->_private;
     if (loading->failed)
@@ -30,7 +30,7 @@ static void on_error(void *parser, xmlError *fault)
 #endif
 {
     if (fault->level == XML_ERR_FATAL)
-        keep_fault(parser, fault->line, fault->message ? fault->message : "malformed XML");
+        record_fault(parser, fault->line, fault->message ? fault->message : "malformed XML");
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): libxml2 fixes the signature. */
@@ -38,7 +38,7 @@ static void on_entity(void *parser, const xmlChar *name, int type, const xmlChar
                       const xmlChar *system_id, xmlChar *content)
 {
     (void)name, (void)type, (void)public_id, (void)system_id, (void)content;
-    keep_fault(parser, xmlSAX2GetLineNumber(parser), "entity declarations are not accepted");
+    record_fault(parser, xmlSAX2GetLineNumber(parser), "entity declarations are not accepted");
     xmlStopParser(parser);
 }
 
@@ -47,7 +47,7 @@ static void stay_silent(void *context, const char *format, ...)
     (void)context, (void)format;
 }
 
-static xmlDoc *parse(const char *path, struct text content, struct error *error)
+static xmlDoc *parse_xml(const char *path, struct text content, struct error *error)
 {
     struct loading loading = {.path = path, .error = error};
     xmlParserCtxt *parser = xmlNewParserCtxt();
@@ -65,7 +65,7 @@ static xmlDoc *parse(const char *path, struct text content, struct error *error)
     xmlDoc *document = xmlCtxtReadMemory(parser, content.bytes, (int)content.length, path, NULL,
                                          XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_BIG_LINES);
     if (!document || !xmlDocGetRootElement(document))
-        keep_fault(parser, 1, "not an XML document");
+        record_fault(parser, 1, "not an XML document");
     xmlFreeParserCtxt(parser);
     if (!loading.failed)
         return document;
@@ -79,7 +79,7 @@ xmlDoc *xml_load(const char *path, struct error *error)
     char *content = input_read_whole(path, XML_SIZE_LIMIT, &size, error);
     if (!content)
         return NULL;
-    xmlDoc *document = parse(path, (struct text){content, size}, error);
+    xmlDoc *document = parse_xml(path, (struct text){content, size}, error);
     free(content);
     return document;
 }

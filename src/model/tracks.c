@@ -6,7 +6,7 @@
 
 enum { FIRST_CACHE_SIZE = 2048, CACHE_SLOTS_OF_A_TRACK = 4 };
 
-static void remember(struct tracks *tracks, uint32_t number)
+static void cache_track(struct tracks *tracks, uint32_t number)
 {
     struct track_key track = tracks->items[number];
     *tracks_cached(tracks, track.container, track.channel) = (struct cached_track){track, number};
@@ -22,7 +22,7 @@ static int grow_cache(struct tracks *tracks)
     tracks->cache = cache;
     tracks->cache_size = size;
     for (uint32_t number = 1; number <= tracks->count; number++)
-        remember(tracks, number);
+        cache_track(tracks, number);
     return 0;
 }
 
@@ -37,7 +37,7 @@ uint32_t tracks_add(struct tracks *tracks, uint32_t container, uint32_t channel)
         return 0;
     *number = ++tracks->count;
     tracks->items[tracks->count] = (struct track_key){container, channel};
-    remember(tracks, tracks->count);
+    cache_track(tracks, tracks->count);
     return tracks->count;
 }
 

@@ -29,7 +29,7 @@ static int grow_ring(struct backlog *backlog)
     return 0;
 }
 
-static void recycle(struct backlog *backlog, struct batch batch)
+static void recycle_batch(struct backlog *backlog, struct batch batch)
 {
     batch.length = 0;
     if (batch.bytes && backlog->spare_count < SPARE_BATCH_LIMIT)
@@ -129,7 +129,7 @@ static int spill_oldest(struct backlog *backlog, struct error *error)
     backlog->spool_end += length;
     backlog->first_resident++;
     backlog->resident -= held->batch.capacity;
-    recycle(backlog, held->batch);
+    recycle_batch(backlog, held->batch);
     held->batch = (struct batch){.length = length};
     return 0;
 }
@@ -164,7 +164,7 @@ int backlog_take(struct backlog *backlog, struct batch *batch, struct error *err
     if (held->batch.bytes) {
         backlog->resident -= held->batch.capacity;
         backlog->first_resident++;
-        recycle(backlog, *batch);
+        recycle_batch(backlog, *batch);
         *batch = held->batch;
     } else if (read_patched(backlog, held, batch, error)) {
         return -1;

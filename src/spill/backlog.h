@@ -1,6 +1,6 @@
 /* A queue of batches with holes: records that stand in their place but are only complete later.
  * A batch leaves when it and all before it have no hole. Those that wait too long go to a spool and
- * are mended there, so what comes out does not depend on the memory. */
+ * are patched there, so what comes out does not depend on the memory. */
 #ifndef SPILL_BACKLOG_H
 #define SPILL_BACKLOG_H
 

@@ -37,7 +37,7 @@ void buckets_release(struct buckets *buckets)
     *buckets = (struct buckets){0};
 }
 
-static int spill(struct buckets *buckets, struct bucket *bucket, struct error *error)
+static int spill_bucket(struct buckets *buckets, struct bucket *bucket, struct error *error)
 {
     if (!buckets->spool)
         buckets->spool = spool_create(buckets->run, error);
@@ -56,7 +56,7 @@ char *buckets_room(struct buckets *buckets, uint32_t row, size_t size, struct er
 {
     struct bucket *bucket = &buckets->items[row];
     size += BUCKET_SLACK;
-    if (UNLIKELY(bucket->tail.length + size >= buckets->chunk_size) && spill(buckets, bucket, error))
+    if (UNLIKELY(bucket->tail.length + size >= buckets->chunk_size) && spill_bucket(buckets, bucket, error))
         return NULL;
 
     char *room = buffer_room(&bucket->tail, size);

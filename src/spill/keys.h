@@ -8,7 +8,7 @@
 
 struct key {
     int64_t time;
-    uint64_t rest; /* the container, and below it a position that breaks ties */
+    uint64_t rest; /* the container or a minor key, and below it a position that breaks ties */
 };
 
 static inline struct key key_of(int64_t time, uint32_t container, uint32_t position)

@@ -182,7 +182,7 @@ static int submit_segment(struct segments *segments, struct error *error)
 }
 
 /* A batch that fills its buffer is exchanged for a spent one, and any other is copied. */
-static int take_events(struct packer *packer, struct batch *batch)
+static int add_to_packer(struct packer *packer, struct batch *batch)
 {
     bool is_exchanged = batch->length >= batch->capacity / 2 && batch->length >= BATCH_TARGET_SIZE / 2;
     if (is_exchanged || packer->batch_count == 0 ||
@@ -209,7 +209,7 @@ static int add_piece(struct segments *segments, struct batch *batch, struct erro
 {
     struct packer *packer = job_queue_vacant(&segments->packers);
     segments->event_size += batch->length;
-    if (take_events(packer, batch))
+    if (add_to_packer(packer, batch))
         return fail_memory(error);
     bool is_full = packer->length >= segment_size(segments) || packer->batch_count == BATCH_COUNT_LIMIT;
     return is_full ? submit_segment(segments, error) : 0;

@@ -139,28 +139,26 @@ static int merge_runs(struct sorter *sorter, struct sorted_runs *runs, size_t wi
     return 0;
 }
 
-static int reduce_overlap(struct sorter *sorter, size_t width, struct error *error)
-{
-    struct sorted_runs runs = {calloc(sorter->segments.count + 1, sizeof(size_t)), sorter->segments.count};
-    if (!runs.starts)
-        return fail_memory(error);
-    for (size_t i = 0; i <= runs.count; i++)
-        runs.starts[i] = i;
-    int status = 0;
-    while (status == 0 && runs.count > width)
-        status = merge_runs(sorter, &runs, width, error);
-    free(runs.starts);
-    return status;
-}
-
 int sorter_finish(struct sorter *sorter, struct error *error)
 {
     size_t overlap = 1;
     if (segments_finish(&sorter->segments, error) || measure_overlap(&sorter->segments, &overlap, error))
         return -1;
     size_t width = fan_in(sorter);
-    if (overlap > width && reduce_overlap(sorter, width, error))
-        return -1;
+    if (overlap > width) {
+        struct sorted_runs runs = {calloc(sorter->segments.count + 1, sizeof(size_t)),
+                                   sorter->segments.count};
+        if (!runs.starts)
+            return fail_memory(error);
+        for (size_t i = 0; i <= runs.count; i++)
+            runs.starts[i] = i;
+        int status = 0;
+        while (status == 0 && runs.count > width)
+            status = merge_runs(sorter, &runs, width, error);
+        free(runs.starts);
+        if (status)
+            return -1;
+    }
 
     size_t read_size = sorter->read_memory / 2 / overlap;
     read_size = read_size < LARGEST_READ_SIZE ? read_size : LARGEST_READ_SIZE;

@@ -104,7 +104,7 @@ static void play_first_round(struct tournament *tournament)
 }
 
 /* Gives the new winner. The exchange uses masks, since compilers would turn it into a branch. */
-static ALWAYS_INLINE struct key replay(struct key *tree, size_t count, struct key key)
+static ALWAYS_INLINE struct key replay_to_root(struct key *tree, size_t count, struct key key)
 {
     for (size_t node = (count + key_position(key)) / 2; node > 0; node /= 2) {
         struct key rival = tree[node];
@@ -117,7 +117,7 @@ static ALWAYS_INLINE struct key replay(struct key *tree, size_t count, struct ke
     return key;
 }
 
-static int refill(const struct tournament *tournament, struct cursor *cursor, struct error *error)
+static int refill_cursor(const struct tournament *tournament, struct cursor *cursor, struct error *error)
 {
     const struct segment *segment = cursor->segment;
     size_t margin = packed_event_limit(segment->largest_event);
@@ -164,7 +164,7 @@ static int open_next_segment(struct tournament *tournament, struct error *error)
             return fail_memory(error);
         cursor->at = cursor->end = cursor->buffer;
         cursor->unread = segment->size;
-        if (refill(tournament, cursor, error))
+        if (refill_cursor(tournament, cursor, error))
             return -1;
     }
     start_event(cursor, cursor->at, tournament->is_keyed);
@@ -178,11 +178,11 @@ static int advance_winner(struct tournament *tournament, struct error *error)
     size_t index = key_position(tournament->tree[0]);
     struct cursor *cursor = &tournament->cursors[index];
     if (cursor->unread) {
-        if (refill(tournament, cursor, error))
+        if (refill_cursor(tournament, cursor, error))
             return -1;
         start_event(cursor, cursor->at, tournament->is_keyed);
-        tournament->tree[0] =
-            replay(tournament->tree, tournament->count, cursor_key(cursor, index, tournament->is_keyed));
+        tournament->tree[0] = replay_to_root(tournament->tree, tournament->count,
+                                             cursor_key(cursor, index, tournament->is_keyed));
         return 0;
     }
     free(cursor->buffer);
@@ -231,7 +231,7 @@ static ALWAYS_INLINE bool unpack_winners(struct tournament *tournament, struct b
         start_event(cursor, at, is_keyed);
         struct key key = cursor_key(cursor, key_position(winner), is_keyed);
         if (key.time != winner.time || key.rest != winner.rest)
-            winner = replay(tree, count, key);
+            winner = replay_to_root(tree, count, key);
     } while (out < full && winner.time < next_due);
     tree[0] = winner;
     batch->length = (size_t)(out - batch->bytes);
