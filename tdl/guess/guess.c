@@ -9,7 +9,7 @@
 
 struct draft {
     struct sample sample;
-    struct casting casting;
+    struct roles roles;
     struct names names; /* of the fields; column i is number i + 1 */
     struct buffer *out;
 };
@@ -55,16 +55,16 @@ static bool is_free(const struct draft *draft, struct text name)
 
 static int name_fields(struct draft *draft)
 {
-    static const char *const part_names[PART_COUNT] = {"start", "end",      "duration",
-                                                       "edge",  "resource", "name"};
+    static const char *const default_names[COLUMN_ROLE_COUNT] = {"start", "end",      "duration",
+                                                                 "edge",  "resource", "name"};
     struct buffer name = {0};
     int status = 0;
     for (size_t i = 0; i < draft->sample.column_count && status == 0; i++) {
         name.length = 0;
         put_word(&name, draft->sample.columns[i].header);
-        for (unsigned part = 0; part < PART_COUNT && name.length == 0; part++)
-            if (draft->casting.parts[part] == &draft->sample.columns[i])
-                buffer_append_string(&name, part_names[part]);
+        for (unsigned role = 0; role < COLUMN_ROLE_COUNT && name.length == 0; role++)
+            if (draft->roles.columns[role] == &draft->sample.columns[i])
+                buffer_append_string(&name, default_names[role]);
         while (!name.failed && !is_free(draft, buffer_text(&name)))
             buffer_printf(&name, "%s%zu", name.length ? "_" : "column", i + 1);
         status = name.failed || !names_add(&draft->names, 0, buffer_text(&name));
@@ -78,9 +78,9 @@ static const char *field_name(const struct draft *draft, const struct sampled_co
     return names_text(&draft->names, (uint32_t)(column - draft->sample.columns) + 1).bytes;
 }
 
-static const char *part_name(const struct draft *draft, enum part part)
+static const char *role_field_name(const struct draft *draft, enum column_role role)
 {
-    return field_name(draft, draft->casting.parts[part]);
+    return field_name(draft, draft->roles.columns[role]);
 }
 
 static void put_source(const struct draft *draft)
@@ -108,41 +108,24 @@ static void put_source(const struct draft *draft)
 static const char *likely_unit(const struct draft *draft)
 {
     static const char *const units[] = {"seconds", "milliseconds", "microseconds", "nanoseconds"};
-    struct decimal first = draft->casting.parts[PART_START]->numbers[0];
+    struct decimal first = draft->roles.columns[COLUMN_START]->numbers[0];
     size_t unit = 0;
-    while (draft->casting.parts[PART_START]->kind <= KIND_DECIMAL && unit + 1 < COUNT_OF(units) &&
+    while (draft->roles.columns[COLUMN_START]->kind <= KIND_DECIMAL && unit + 1 < COUNT_OF(units) &&
            decimal_compare(first, (struct decimal){2, 9 + 3 * (int32_t)unit}) > 0)
         unit++;
     return units[unit];
 }
 
-static void put_clock(const struct draft *draft)
-{
-    const struct sampled_column *start = draft->casting.parts[PART_START];
-    if (casting_unit(start))
-        buffer_printf(draft->out, "clock %s;\n", casting_unit(start));
-    else
-        buffer_printf(draft->out, "clock %s assumed;   # a guess: name the true unit, and drop `assumed`\n",
-                      likely_unit(draft));
-}
-
-static bool is_extra(const struct draft *draft, const struct sampled_column *column)
-{
-    for (unsigned part = 0; part < PART_COUNT; part++)
-        if (draft->casting.parts[part] == column)
-            return false;
-    return true;
-}
-
 static const char *type_of(const struct draft *draft, const struct sampled_column *column)
 {
-    const struct sampled_column *const *parts = draft->casting.parts;
+    const struct sampled_column *const *columns = draft->roles.columns;
     if (column->kind == KIND_DATE || column->kind == KIND_DURATION)
         return column->kind == KIND_DATE ? "date" : "duration";
-    if (column == parts[PART_START] || column == parts[PART_END] || column == parts[PART_DURATION])
+    if (column == columns[COLUMN_START] || column == columns[COLUMN_END] ||
+        column == columns[COLUMN_DURATION])
         return "time";
     /* Later rows may have fractions where the sample has none. */
-    return column->kind == KIND_TEXT || !is_extra(draft, column) ? "text" : "decimal";
+    return column->kind == KIND_TEXT || has_role(&draft->roles, column) ? "text" : "decimal";
 }
 
 static bool repeats_header(const struct draft *draft, const struct sampled_column *column)
@@ -159,9 +142,9 @@ static void put_field(const struct draft *draft, const struct sampled_column *co
     struct buffer *out = draft->out;
     const char *name = field_name(draft, column), *type = type_of(draft, column);
     buffer_printf(out, "    %s: %s", name, type);
-    if (strcmp(type, "time") == 0 && column != draft->casting.parts[PART_START] && casting_unit(column))
-        buffer_printf(out, " in %s", casting_unit(column));
-    if (column->has_gaps || is_extra(draft, column))
+    if (strcmp(type, "time") == 0 && column != draft->roles.columns[COLUMN_START] && column_unit(column))
+        buffer_printf(out, " in %s", column_unit(column));
+    if (column->has_gaps || !has_role(&draft->roles, column))
         buffer_append_string(out, " optional");
     if (draft->sample.has_header && (!column->header.length || repeats_header(draft, column))) {
         buffer_printf(out, " column %td", column - draft->sample.columns + 1);
@@ -174,14 +157,14 @@ static void put_field(const struct draft *draft, const struct sampled_column *co
 
 static void put_channels(const struct draft *draft)
 {
-    const struct sampled_column *const *parts = draft->casting.parts;
-    bool lasts = parts[PART_END] || parts[PART_DURATION] || parts[PART_EDGE];
+    const struct sampled_column *const *columns = draft->roles.columns;
+    bool lasts = columns[COLUMN_END] || columns[COLUMN_DURATION] || columns[COLUMN_EDGE];
     buffer_printf(draft->out, "\n%s activity \"Activity\";\n", lasts ? "state" : "event");
     const char *advice = "\n# The other columns travel with each row. Make one a `counter` if it counts "
                          "work, such as FLOPs.\n";
     for (const struct sampled_column *column = draft->sample.columns;
          column < draft->sample.columns + draft->sample.column_count; column++) {
-        if (!is_extra(draft, column))
+        if (has_role(&draft->roles, column))
             continue;
         buffer_printf(draft->out, "%sevent %s ", advice, field_name(draft, column));
         put_string(draft->out, column->header.length ? column->header : text_of(field_name(draft, column)));
@@ -190,24 +173,10 @@ static void put_channels(const struct draft *draft)
     }
 }
 
-static void put_bindings(const struct draft *draft)
+static void spell_role(const struct draft *draft, enum column_role role, const char *fallback,
+                       struct buffer *out)
 {
-    const struct sampled_column *const *parts = draft->casting.parts;
-    for (unsigned part = PART_START; part <= PART_DURATION; part++)
-        if (parts[part] && parts[part]->has_gaps)
-            buffer_printf(draft->out,
-                          "    if %s is missing { ignore \"rows have no time, and are left out\"; stop; }\n",
-                          part_name(draft, part));
-    for (const struct sampled_column *column = draft->sample.columns;
-         column < draft->sample.columns + draft->sample.column_count; column++)
-        if (is_extra(draft, column))
-            buffer_printf(draft->out, "    attach %s = %s;\n", field_name(draft, column),
-                          field_name(draft, column));
-}
-
-static void spell_part(const struct draft *draft, enum part part, const char *fallback, struct buffer *out)
-{
-    const struct sampled_column *column = draft->casting.parts[part];
+    const struct sampled_column *column = draft->roles.columns[role];
     if (column)
         buffer_append_string(out, field_name(draft, column));
     if (!column || column->has_gaps)
@@ -216,25 +185,36 @@ static void spell_part(const struct draft *draft, enum part part, const char *fa
 
 static void put_rule(const struct draft *draft)
 {
-    const struct sampled_column *const *parts = draft->casting.parts;
+    const struct sampled_column *const *columns = draft->roles.columns;
     struct buffer *out = draft->out, label = {0}, place = {0};
-    spell_part(draft, PART_LABEL, "row", &label);
-    spell_part(draft, PART_PLACE, "main", &place);
+    spell_role(draft, COLUMN_LABEL, "row", &label);
+    spell_role(draft, COLUMN_PLACE, "main", &place);
     const char *what = buffer_string(&label), *where = buffer_string(&place),
-               *when = part_name(draft, PART_START);
+               *when = role_field_name(draft, COLUMN_START);
     buffer_append_string(out, "on row {\n");
-    put_bindings(draft);
-    if (parts[PART_EDGE]) {
-        buffer_printf(out, "    if %s == ", part_name(draft, PART_EDGE));
-        put_string(out, draft->casting.entering);
+
+    for (unsigned role = COLUMN_START; role <= COLUMN_DURATION; role++)
+        if (columns[role] && columns[role]->has_gaps)
+            buffer_printf(draft->out,
+                          "    if %s is missing { ignore \"rows have no time, and are left out\"; stop; }\n",
+                          role_field_name(draft, role));
+    for (const struct sampled_column *column = draft->sample.columns;
+         column < draft->sample.columns + draft->sample.column_count; column++)
+        if (!has_role(&draft->roles, column))
+            buffer_printf(draft->out, "    attach %s = %s;\n", field_name(draft, column),
+                          field_name(draft, column));
+
+    if (columns[COLUMN_EDGE]) {
+        buffer_printf(out, "    if %s == ", role_field_name(draft, COLUMN_EDGE));
+        put_string(out, draft->roles.entering);
         buffer_printf(out,
                       " {\n        push activity = %s in %s at %s;\n    } else {\n        pop activity in %s "
                       "at %s;\n    }\n",
                       what, where, when, where, when);
-    } else if (parts[PART_END] || parts[PART_DURATION]) {
+    } else if (columns[COLUMN_END] || columns[COLUMN_DURATION]) {
         buffer_printf(out, "    interval activity = %s in lanes(%s%s) from %s %s %s;\n", what, where,
-                      parts[PART_PLACE] ? ", true" : "", when, parts[PART_END] ? "to" : "for",
-                      part_name(draft, parts[PART_END] ? PART_END : PART_DURATION));
+                      columns[COLUMN_PLACE] ? ", true" : "", when, columns[COLUMN_END] ? "to" : "for",
+                      role_field_name(draft, columns[COLUMN_END] ? COLUMN_END : COLUMN_DURATION));
     } else {
         buffer_printf(out, "    point activity = %s in %s at %s;\n", what, where, when);
     }
@@ -253,7 +233,14 @@ static void put_draft(const struct draft *draft, const char *path)
     put_word(out, (struct text){file, strcspn(file, ".")});
     buffer_printf(out, "%s \"A draft by travert tdl guess\";\n\n", out->length == length ? "table" : "");
     put_source(draft);
-    put_clock(draft);
+
+    const struct sampled_column *start = draft->roles.columns[COLUMN_START];
+    if (column_unit(start))
+        buffer_printf(draft->out, "clock %s;\n", column_unit(start));
+    else
+        buffer_printf(draft->out, "clock %s assumed;   # a guess: name the true unit, and drop `assumed`\n",
+                      likely_unit(draft));
+
     put_channels(draft);
     buffer_append_string(out, "\nrecord row {\n");
     for (size_t i = 0; i < draft->sample.column_count; i++)
@@ -266,8 +253,8 @@ static int draft_from(struct draft *draft, struct text text, const char *path, s
 {
     if (sample_take(&draft->sample, text, error))
         return -1;
-    casting_find(&draft->sample, &draft->casting);
-    if (!draft->casting.parts[PART_START])
+    roles_find(&draft->sample, &draft->roles);
+    if (!draft->roles.columns[COLUMN_START])
         return fail(error, "no column holds times: numbers, dates such as 2024-02-01T12:00:00, or h:mm:ss");
     if (name_fields(draft))
         return fail_memory(error);

@@ -4,16 +4,25 @@
 
 #include "tdl/guess/sample.h"
 
-enum part { PART_START, PART_END, PART_DURATION, PART_EDGE, PART_PLACE, PART_LABEL, PART_COUNT };
+enum column_role {
+    COLUMN_START,
+    COLUMN_END,
+    COLUMN_DURATION,
+    COLUMN_EDGE,
+    COLUMN_PLACE,
+    COLUMN_LABEL,
+    COLUMN_ROLE_COUNT
+};
 
-struct casting {
-    const struct sampled_column *parts[PART_COUNT]; /* NULL where none was found */
-    struct text entering;                           /* the word for a beginning, in the column of edges */
+struct roles {
+    const struct sampled_column *columns[COLUMN_ROLE_COUNT]; /* NULL where none was found */
+    struct text entering; /* the word for a beginning, in the column of edges */
 };
 
 /* By their headers, and otherwise by their contents. Without a start there is no trace. */
-void casting_find(const struct sample *sample, struct casting *casting);
+void roles_find(const struct sample *sample, struct roles *roles);
+bool has_role(const struct roles *roles, const struct sampled_column *column);
 /* The unit that a header names, as in "start (ms)", or NULL. */
-const char *casting_unit(const struct sampled_column *column);
+const char *column_unit(const struct sampled_column *column);
 
 #endif

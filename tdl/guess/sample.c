@@ -27,20 +27,6 @@ static bool is_blank_row(struct row row)
     return true;
 }
 
-static void find_usual_width(struct reading *reading)
-{
-    for (size_t i = 0; i < reading->row_count; i++) {
-        size_t agreeing = 0, width = reading->rows[i].count;
-        for (size_t other = 0; other < reading->row_count; other++)
-            agreeing += reading->rows[other].count == width;
-        if (width > 1 &&
-            (agreeing > reading->agreeing || (agreeing == reading->agreeing && width > reading->width))) {
-            reading->agreeing = agreeing;
-            reading->width = width;
-        }
-    }
-}
-
 static int read_rows(struct sample *sample, struct text text, const char *separator, struct reading *reading)
 {
     *reading = (struct reading){.syntax = {.quote = "\"", .finds_separator = separator != NULL}};
@@ -56,7 +42,18 @@ static int read_rows(struct sample *sample, struct text text, const char *separa
         if (!is_comment && !is_blank_row(row))
             reading->rows[reading->row_count++] = row;
     }
-    find_usual_width(reading);
+
+    for (size_t i = 0; i < reading->row_count; i++) {
+        size_t agreeing = 0, width = reading->rows[i].count;
+        for (size_t other = 0; other < reading->row_count; other++)
+            agreeing += reading->rows[other].count == width;
+        if (width > 1 &&
+            (agreeing > reading->agreeing || (agreeing == reading->agreeing && width > reading->width))) {
+            reading->agreeing = agreeing;
+            reading->width = width;
+        }
+    }
+
     return 0;
 }
 
@@ -118,7 +115,8 @@ static bool column_reads_as(struct sample *sample, const struct notation *notati
     return present || column->kind == KIND_TEXT;
 }
 
-static void classify(struct sample *sample, const struct notation *notation, struct sampled_column *column)
+static void classify_column(struct sample *sample, const struct notation *notation,
+                            struct sampled_column *column)
 {
     static const enum field_kind kinds[] = {KIND_INTEGER, KIND_DECIMAL, KIND_DATE, KIND_DURATION, KIND_TEXT};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
@@ -188,7 +186,7 @@ int sample_take(struct sample *sample, struct text text, struct error *error)
             return fail_memory(error);
         for (size_t row = 0; row < sample->row_count; row++)
             column->cells[row] = rows[row].cells[i].name;
-        classify(sample, &reading->notation, column);
+        classify_column(sample, &reading->notation, column);
     }
     return sample->columns ? 0 : fail_memory(error);
 }

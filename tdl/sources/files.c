@@ -41,7 +41,7 @@ static bool name_matches(const char *pattern, const char *name)
     return fnmatch(part, name, FNM_PERIOD) == 0 || (bare[0] && fnmatch(part, bare, FNM_PERIOD) == 0);
 }
 
-static int visit(struct walk *walk, const char *path, const char *pattern, unsigned depth)
+static int visit_entry(struct walk *walk, const char *path, const char *pattern, unsigned depth)
 {
     struct stat status;
     bool any_depth = strncmp(pattern, "**/", 3) == 0;
@@ -79,7 +79,7 @@ static int walk_folder(struct walk *walk, const char *folder, const char *patter
         if (entry->d_name[0] == '.')
             continue;
         char *path = path_join(folder, entry->d_name);
-        status = path ? visit(walk, path, pattern, depth) : fail_memory(walk->error);
+        status = path ? visit_entry(walk, path, pattern, depth) : fail_memory(walk->error);
         free(path);
     }
     closedir(entries);

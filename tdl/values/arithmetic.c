@@ -129,7 +129,7 @@ static struct cell apply_to_times(enum operation operation, struct cell a, struc
     return ratio ? result : round_to_time(result);
 }
 
-static bool accepts(enum operation operation, const struct cell *a, const struct cell *b)
+static bool accepts_operands(enum operation operation, const struct cell *a, const struct cell *b)
 {
     bool a_time = a->kind == CELL_TIME, b_time = b->kind == CELL_TIME;
     if (!(a_time || cell_is_number(a)) || !(b_time || cell_is_number(b)))
@@ -158,7 +158,7 @@ int arithmetic_apply(enum operation operation, const struct cell *a, const struc
         return 0;
     }
     const char *symbol = operation_symbols[operation];
-    if (!accepts(operation, a, b))
+    if (!accepts_operands(operation, a, b))
         return fail(error, "`%s` cannot take %s and %s", symbol, cell_kind_names[a->kind],
                     cell_kind_names[b->kind]);
     if (operation >= OPERATION_DIVIDE && operation <= OPERATION_REMAINDER && b->integer == 0)

@@ -32,9 +32,11 @@ bool clock_of_rate(const struct cell *per_second, struct clock *clock)
     return true;
 }
 
-/* Folds the power of ten into the fraction, so that there is one rounding. */
-static bool convert_by_fraction(const struct clock *clock, struct decimal ticks, int64_t *nanoseconds)
+static bool convert_ticks(const struct clock *clock, struct decimal ticks, int64_t *nanoseconds)
 {
+    if (clock_is_decimal(clock))
+        return decimal_to_integer(ticks, clock->scale, nanoseconds);
+    /* The power of ten goes into the fraction, so that there is one rounding. */
     uint64_t multiplier = clock->multiplier, divisor = clock->divisor;
     int power = ticks.exponent + clock->scale;
     for (; power > 0 && multiplier <= UINT64_MAX / 10; power--)
@@ -44,12 +46,6 @@ static bool convert_by_fraction(const struct clock *clock, struct decimal ticks,
     int64_t whole = 0;
     return decimal_to_integer((struct decimal){ticks.mantissa, 0}, power, &whole) &&
            multiply_divide(whole, multiplier, divisor, nanoseconds);
-}
-
-static bool convert_ticks(const struct clock *clock, struct decimal ticks, int64_t *nanoseconds)
-{
-    return clock_is_decimal(clock) ? decimal_to_integer(ticks, clock->scale, nanoseconds)
-                                   : convert_by_fraction(clock, ticks, nanoseconds);
 }
 
 bool clock_convert(const struct clock *clock, const struct cell *cell, int64_t *nanoseconds)

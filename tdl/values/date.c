@@ -14,7 +14,7 @@ struct date {
     int zone;
 };
 
-static bool take(struct cursor *cursor, char expected)
+static bool take_character(struct cursor *cursor, char expected)
 {
     if (cursor->next == cursor->end || *cursor->next != expected)
         return false;
@@ -47,7 +47,7 @@ static bool take_number(struct cursor *cursor, int digits, int64_t *number)
 
 static void skip_blanks(struct cursor *cursor)
 {
-    while (take(cursor, ' '))
+    while (take_character(cursor, ' '))
         continue;
 }
 
@@ -62,7 +62,7 @@ static bool take_seconds(struct cursor *cursor, int64_t *nanoseconds)
     if (!take_number(cursor, 2, nanoseconds) || *nanoseconds > 60)
         return false;
     *nanoseconds *= SECOND;
-    if (!take(cursor, '.') && !take(cursor, ','))
+    if (!take_character(cursor, '.') && !take_character(cursor, ','))
         return true;
     for (int64_t weight = SECOND; at_digit(cursor); weight /= 10) {
         int digit = *cursor->next++ - '0';
@@ -74,14 +74,14 @@ static bool take_seconds(struct cursor *cursor, int64_t *nanoseconds)
 static bool take_zone(struct cursor *cursor, int *zone)
 {
     bool named = take_word(cursor, "Z") || take_word(cursor, "UTC") || take_word(cursor, "GMT");
-    bool west = take(cursor, '-');
+    bool west = take_character(cursor, '-');
     int64_t hours = 0, minutes = 0;
     *zone = 0;
-    if (!west && !take(cursor, '+'))
+    if (!west && !take_character(cursor, '+'))
         return named;
     if (!take_number(cursor, 2, &hours))
         return false;
-    take(cursor, ':');
+    take_character(cursor, ':');
     take_number(cursor, 2, &minutes);
     *zone = (int)(hours * 3600 + minutes * 60) * (west ? -1 : 1);
     return hours < 24 && minutes < 60;
@@ -117,20 +117,20 @@ static bool take_iso_day(struct cursor *cursor, struct date *date)
         return false;
     char mark = *cursor->next++;
     return (mark == '-' || mark == '/' || mark == '.') && take_number(cursor, 2, &date->month) &&
-           take(cursor, mark) && take_number(cursor, 2, &date->day);
+           take_character(cursor, mark) && take_number(cursor, 2, &date->day);
 }
 
 static bool take_time_of_day(struct cursor *cursor, struct date *date)
 {
-    return take_number(cursor, 2, &date->hour) && take(cursor, ':') &&
+    return take_number(cursor, 2, &date->hour) && take_character(cursor, ':') &&
            take_number(cursor, 2, &date->minute) &&
-           (!take(cursor, ':') || take_seconds(cursor, &date->second_ns));
+           (!take_character(cursor, ':') || take_seconds(cursor, &date->second_ns));
 }
 
 /* The time of day and the zone, where they follow a day. */
 static bool take_rest_of_date(struct cursor *cursor, struct date *date)
 {
-    if (!take(cursor, 'T') && !take(cursor, ' '))
+    if (!take_character(cursor, 'T') && !take_character(cursor, ' '))
         return true;
     skip_blanks(cursor);
     if (!take_time_of_day(cursor, date))
@@ -185,7 +185,7 @@ static bool take_conversion(struct cursor *cursor, char conversion, struct date 
     case 'z':
         return take_zone(cursor, &date->zone);
     default:
-        return conversion == '%' && take(cursor, '%');
+        return conversion == '%' && take_character(cursor, '%');
     }
 }
 
@@ -194,7 +194,8 @@ static bool take_formatted(struct cursor *cursor, const char *format, struct dat
     for (; *format; format++) {
         if (*format == ' ')
             skip_blanks(cursor);
-        else if (*format == '%' ? !take_conversion(cursor, *++format, date) : !take(cursor, *format))
+        else if (*format == '%' ? !take_conversion(cursor, *++format, date)
+                                : !take_character(cursor, *format))
             return false;
     }
     return true;
@@ -274,12 +275,12 @@ bool duration_parse(struct text text, int64_t *nanoseconds)
     struct cursor cursor = {text.bytes, text.bytes + text.length};
     int64_t days = 0, hours = 0, minutes = 0, second_ns = 0;
     bool has_days = memchr(text.bytes, '-', text.length) != NULL;
-    if (has_days && !(take_number(&cursor, 4, &days) && take(&cursor, '-')))
+    if (has_days && !(take_number(&cursor, 4, &days) && take_character(&cursor, '-')))
         return false;
     bool has_hours = has_days || memchr(colon + 1, ':', (size_t)(cursor.end - colon - 1));
-    if (has_hours && !(take_number(&cursor, 6, &hours) && take(&cursor, ':')))
+    if (has_hours && !(take_number(&cursor, 6, &hours) && take_character(&cursor, ':')))
         return false;
-    if (!take_number(&cursor, has_hours ? 2 : 6, &minutes) || !take(&cursor, ':') ||
+    if (!take_number(&cursor, has_hours ? 2 : 6, &minutes) || !take_character(&cursor, ':') ||
         !take_seconds(&cursor, &second_ns) || cursor.next != cursor.end)
         return false;
     *nanoseconds = ((days * 24 + hours) * 60 + minutes) * 60 * SECOND + second_ns;

@@ -70,8 +70,8 @@ static bool holds_key(const struct dictionary_entry *entry, const struct diction
 }
 
 /* The key's entry, or the free one where it belongs. */
-static struct dictionary_entry *probe(const struct dictionary *table, const struct dictionary_key *key,
-                                      const struct cell *keys)
+static struct dictionary_entry *probe_entry(const struct dictionary *table, const struct dictionary_key *key,
+                                            const struct cell *keys)
 {
     size_t slot = dictionary_home(table, key->words[0], key->words[1], key->words[2]);
     while (table->entries[slot].kinds && !holds_key(&table->entries[slot], key, keys))
@@ -84,7 +84,7 @@ struct cell *dictionary_find_any(const struct dictionary *table, const struct ce
     if (table->count == 0)
         return NULL;
     struct dictionary_key key = make_key(keys, count);
-    struct dictionary_entry *entry = probe(table, &key, keys);
+    struct dictionary_entry *entry = probe_entry(table, &key, keys);
     return entry->kinds ? &entry->value : NULL;
 }
 
@@ -94,7 +94,7 @@ static size_t home_of(const struct dictionary *table, const struct dictionary_en
                            entry->kinds & LONG_KEY ? 0 : entry->words[2]);
 }
 
-static void *allocate(size_t size, struct dictionary_budget *budget, struct error *error)
+static void *allocate_in_budget(size_t size, struct dictionary_budget *budget, struct error *error)
 {
     if (size > budget->limit - budget->used) {
         fail(error,
@@ -110,18 +110,18 @@ static void *allocate(size_t size, struct dictionary_budget *budget, struct erro
     return bytes;
 }
 
-static void deallocate(const void *bytes, size_t size, struct dictionary_budget *budget)
+static void free_in_budget(const void *bytes, size_t size, struct dictionary_budget *budget)
 {
     budget->used -= size;
     free((void *)bytes);
 }
 
-static int grow(struct dictionary *table, struct dictionary_budget *budget, struct error *error)
+static int grow_table(struct dictionary *table, struct dictionary_budget *budget, struct error *error)
 {
     struct dictionary grown = *table;
     grown.capacity = table->capacity ? table->capacity * 2 : 16;
     grown.shift = table->capacity ? table->shift - 1 : 60;
-    grown.entries = allocate(grown.capacity * sizeof *grown.entries, budget, error);
+    grown.entries = allocate_in_budget(grown.capacity * sizeof *grown.entries, budget, error);
     if (!grown.entries)
         return -1;
     memset(grown.entries, 0, grown.capacity * sizeof *grown.entries);
@@ -133,7 +133,7 @@ static int grow(struct dictionary *table, struct dictionary_budget *budget, stru
             slot = (slot + 1) & (grown.capacity - 1);
         grown.entries[slot] = table->entries[i];
     }
-    deallocate(table->entries, table->capacity * sizeof *table->entries, budget);
+    free_in_budget(table->entries, table->capacity * sizeof *table->entries, budget);
     *table = grown;
     return 0;
 }
@@ -153,14 +153,14 @@ static void forget_order(struct dictionary *table)
 static void release_value(const struct cell *value, struct dictionary_budget *budget)
 {
     if (value->kind == CELL_TEXT && value->length)
-        deallocate(value->bytes, value->length, budget);
+        free_in_budget(value->bytes, value->length, budget);
 }
 
 static void release_entry(const struct dictionary_entry *entry, struct dictionary_budget *budget)
 {
     release_value(&entry->value, budget);
     if (entry->kinds & LONG_KEY)
-        deallocate(long_key_of(entry), long_key_of(entry)->size, budget);
+        free_in_budget(long_key_of(entry), long_key_of(entry)->size, budget);
 }
 
 /* Moves later entries back over the gap, so that no probe stops short. */
@@ -186,7 +186,7 @@ static struct long_key *copy_long_key(const struct cell *keys, size_t count, str
     size_t size = sizeof(struct long_key);
     for (size_t i = 0; i < count; i++)
         size += keys[i].kind == CELL_TEXT ? keys[i].length : 0;
-    struct long_key *key = allocate(size, budget, error);
+    struct long_key *key = allocate_in_budget(size, budget, error);
     if (!key)
         return NULL;
     key->size = size;
@@ -202,11 +202,11 @@ static struct long_key *copy_long_key(const struct cell *keys, size_t count, str
     return key;
 }
 
-static struct dictionary_entry *insert(struct dictionary *table, const struct dictionary_key *key,
-                                       const struct cell *keys, size_t count,
-                                       struct dictionary_budget *budget, struct error *error)
+static struct dictionary_entry *insert_entry(struct dictionary *table, const struct dictionary_key *key,
+                                             const struct cell *keys, size_t count,
+                                             struct dictionary_budget *budget, struct error *error)
 {
-    if (is_crowded(table) && grow(table, budget, error))
+    if (is_crowded(table) && grow_table(table, budget, error))
         return NULL;
     struct dictionary_entry fresh = {
         {key->words[0], key->words[1], key->words[2]}, key->kinds, table->serial++, {{0}, {0}, 0}};
@@ -216,7 +216,7 @@ static struct dictionary_entry *insert(struct dictionary *table, const struct di
             return NULL;
         memcpy(&fresh.words[2], &kept, sizeof(struct long_key *));
     }
-    struct dictionary_entry *entry = probe(table, key, keys);
+    struct dictionary_entry *entry = probe_entry(table, key, keys);
     *entry = fresh;
     table->count++;
     forget_order(table);
@@ -227,7 +227,7 @@ int dictionary_put(struct dictionary *table, const struct cell *keys, size_t cou
                    struct dictionary_budget *budget, struct error *error)
 {
     struct dictionary_key key = make_key(keys, count);
-    struct dictionary_entry *entry = table->count ? probe(table, &key, keys) : NULL;
+    struct dictionary_entry *entry = table->count ? probe_entry(table, &key, keys) : NULL;
     bool present = entry && entry->kinds;
     if (value->kind == CELL_MISSING) {
         if (present)
@@ -235,12 +235,12 @@ int dictionary_put(struct dictionary *table, const struct cell *keys, size_t cou
         return 0;
     }
     if (!present)
-        entry = insert(table, &key, keys, count, budget, error);
+        entry = insert_entry(table, &key, keys, count, budget, error);
     if (!entry)
         return -1;
     struct cell copy = *value;
     if (value->kind == CELL_TEXT && value->length) {
-        char *bytes = allocate(value->length, budget, error);
+        char *bytes = allocate_in_budget(value->length, budget, error);
         if (!bytes)
             return -1;
         copy.bytes = memcpy(bytes, value->bytes, value->length);
@@ -351,7 +351,7 @@ void dictionary_release(struct dictionary *table, struct dictionary_budget *budg
 {
     for (size_t i = 0; i < table->capacity; i++)
         release_entry(&table->entries[i], budget);
-    deallocate(table->entries, table->capacity * sizeof *table->entries, budget);
+    free_in_budget(table->entries, table->capacity * sizeof *table->entries, budget);
     free(table->sorted);
     *table = (struct dictionary){0};
 }

@@ -73,7 +73,7 @@ static int list_groups(struct pattern *pattern, struct error *error)
     return 0;
 }
 
-static pcre2_code *compile(struct text source, uint32_t options, size_t *fault, struct error *error)
+static pcre2_code *compile_regex(struct text source, uint32_t options, size_t *fault, struct error *error)
 {
     int code = 0;
     pcre2_code *compiled =
@@ -100,9 +100,10 @@ struct pattern *pattern_compile(struct text source, unsigned flags, size_t *faul
         fail_memory(error);
         return NULL;
     }
-    pattern->code = compile(source, options | (flags & PATTERN_WHOLE ? PCRE2_ENDANCHORED : 0), fault, error);
+    pattern->code =
+        compile_regex(source, options | (flags & PATTERN_WHOLE ? PCRE2_ENDANCHORED : 0), fault, error);
     if (pattern->code && flags & PATTERN_WHOLE)
-        pattern->open_ended = compile(source, options, fault, error);
+        pattern->open_ended = compile_regex(source, options, fault, error);
     if (!pattern->code || list_groups(pattern, error)) {
         pattern_destroy(pattern);
         return NULL;
@@ -158,7 +159,8 @@ void matcher_destroy(struct matcher *matcher)
     free(matcher);
 }
 
-static int attempt(const struct pattern *pattern, struct matcher *matcher, size_t start, uint32_t step_limit)
+static int match_with_limit(const struct pattern *pattern, struct matcher *matcher, size_t start,
+                            uint32_t step_limit)
 {
     PCRE2_SPTR subject = (PCRE2_SPTR)matcher->subject.bytes;
     size_t length = matcher->subject.length;
@@ -172,11 +174,11 @@ int pattern_match(const struct pattern *pattern, struct matcher *matcher, struct
                   struct error *error)
 {
     matcher->subject = subject;
-    int result = attempt(pattern, matcher, start, FIRST_STEP_LIMIT);
+    int result = match_with_limit(pattern, matcher, start, FIRST_STEP_LIMIT);
     for (uint32_t limit = FIRST_STEP_LIMIT; result == PCRE2_ERROR_MATCHLIMIT && limit < LAST_STEP_LIMIT;) {
         limit *= 10;
         matcher->effort += limit;
-        result = attempt(pattern, matcher, start, limit);
+        result = match_with_limit(pattern, matcher, start, limit);
     }
     matcher->set_groups = result;
     if (result >= 0) {
@@ -189,7 +191,7 @@ int pattern_match(const struct pattern *pattern, struct matcher *matcher, struct
     return fail(error, "a pattern backtracks too much; make its repeats possessive, as in \\w++");
 }
 
-static struct text span(const struct matcher *matcher, size_t number)
+static struct text group_text(const struct matcher *matcher, size_t number)
 {
     size_t begin = matcher->offsets[2 * number], end = matcher->offsets[2 * number + 1];
     return (struct text){matcher->subject.bytes + begin, end > begin ? end - begin : 0};
@@ -199,13 +201,13 @@ struct cell pattern_group(const struct pattern *pattern, const struct matcher *m
 {
     for (size_t number = pattern->firsts[group]; number; number = pattern->groups[number].alternative)
         if ((int)number < matcher->set_groups && matcher->offsets[2 * number] != PCRE2_UNSET)
-            return cell_text(span(matcher, number));
+            return cell_text(group_text(matcher, number));
     return cell_missing();
 }
 
 struct text matcher_whole(const struct matcher *matcher)
 {
-    return span(matcher, 0);
+    return group_text(matcher, 0);
 }
 
 uint64_t matcher_take_effort(struct matcher *matcher)

@@ -20,7 +20,7 @@ static void free_blocks(struct scratch_block *block)
     }
 }
 
-static void enter(struct scratch *scratch, struct scratch_block *block, size_t before, size_t used)
+static void enter_block(struct scratch *scratch, struct scratch_block *block, size_t before, size_t used)
 {
     scratch->current = block;
     scratch->before = before;
@@ -44,7 +44,7 @@ void *scratch_next_block(struct scratch *scratch, size_t size)
         block->size = rounded;
         *link = block;
     }
-    enter(scratch, *link, before, 0);
+    enter_block(scratch, *link, before, 0);
     return scratch->next;
 }
 
@@ -58,7 +58,7 @@ void scratch_rewind(struct scratch *scratch, size_t mark)
     size_t before = 0;
     for (struct scratch_block *block = scratch->first; block; block = block->next) {
         if (mark <= before + block->size) {
-            enter(scratch, block, before, mark - before);
+            enter_block(scratch, block, before, mark - before);
             return;
         }
         before += block->size;

@@ -149,7 +149,7 @@ static void puts_parents_first_and_breaks_cycles(void)
     for (size_t i = 0; i < COUNT_OF(cells); i++)
         cells[i] = cell_of_int64(NULL, parents[i / 2][i % 2]);
     uint64_t cycles = 0;
-    CHECK_INTEGER(put_parents_first(&(struct family){cells, COUNT_OF(cells), 2, 0, 1}, &cycles), 0);
+    CHECK_INTEGER(put_parents_first(&(struct record_tree){cells, COUNT_OF(cells), 2, 0, 1}, &cycles), 0);
     for (size_t i = 0; i < COUNT_OF(expected); i++)
         CHECK_INTEGER(cells[2 * i].integer, expected[i]);
     CHECK_INTEGER(cycles, 1);

@@ -27,7 +27,7 @@ static bool has_signature(const char *path)
     return found;
 }
 
-static void consider(struct anchors *anchors, const char *path)
+static void add_if_anchor(struct anchors *anchors, const char *path)
 {
     if (!path)
         anchors->failed = true;
@@ -35,30 +35,27 @@ static void consider(struct anchors *anchors, const char *path)
         anchors->first = path;
 }
 
-static void search_folder(struct anchors *anchors, struct text folder, DIR *entries, struct arena *arena)
-{
-    /* NOLINTNEXTLINE(concurrency-mt-unsafe): the stream is this thread's alone. */
-    for (const struct dirent *entry; (entry = readdir(entries));) {
-        if (text_ends_with(text_of(entry->d_name), text_of(ANCHOR_SUFFIX)))
-            consider(anchors, arena_printf(arena, "%.*s/%s", TEXT_ARGUMENTS(folder), entry->d_name));
-    }
-    /* The folder of event files has the anchor's name. */
-    if (anchors->count == 0)
-        consider(anchors, arena_printf(arena, "%.*s" ANCHOR_SUFFIX, TEXT_ARGUMENTS(folder)));
-}
-
-static struct anchors search(const char *path, struct arena *arena)
+static struct anchors search_anchors(const char *path, struct arena *arena)
 {
     struct anchors anchors = {0};
     DIR *entries = opendir(path);
     if (!entries) {
-        consider(&anchors, path);
+        add_if_anchor(&anchors, path);
         return anchors;
     }
     struct text folder = text_of(path);
     while (folder.length > 0 && folder.bytes[folder.length - 1] == '/')
         folder.length--;
-    search_folder(&anchors, folder, entries, arena);
+
+    /* NOLINTNEXTLINE(concurrency-mt-unsafe): the stream is this thread's alone. */
+    for (const struct dirent *entry; (entry = readdir(entries));) {
+        if (text_ends_with(text_of(entry->d_name), text_of(ANCHOR_SUFFIX)))
+            add_if_anchor(&anchors, arena_printf(arena, "%.*s/%s", TEXT_ARGUMENTS(folder), entry->d_name));
+    }
+    /* The folder of event files has the anchor's name. */
+    if (anchors.count == 0)
+        add_if_anchor(&anchors, arena_printf(arena, "%.*s" ANCHOR_SUFFIX, TEXT_ARGUMENTS(folder)));
+
     (void)closedir(entries);
     return anchors;
 }
@@ -66,7 +63,7 @@ static struct anchors search(const char *path, struct arena *arena)
 bool anchor_is_near(const char *path)
 {
     struct arena arena = {0};
-    bool found = path && search(path, &arena).count > 0;
+    bool found = path && search_anchors(path, &arena).count > 0;
     arena_release(&arena);
     return found;
 }
@@ -92,7 +89,7 @@ const char *anchor_find(const char *path, struct arena *arena, struct error *err
         fail(error, "an OTF2 archive is several files and cannot come from standard input: give its path");
         return NULL;
     }
-    struct anchors anchors = search(path, arena);
+    struct anchors anchors = search_anchors(path, arena);
     return check_anchors(path, &anchors, error) ? NULL : anchors.first;
 }
 

@@ -17,7 +17,7 @@ OTF2_Reader *archive_new_reader(const struct archive *archive, struct error *err
     return NULL;
 }
 
-static int find_files(struct archive *archive, const char *path, struct error *error)
+static int find_and_guard_files(struct archive *archive, const char *path, struct error *error)
 {
     archive->anchor = anchor_find(path, &archive->arena, error);
     if (!archive->anchor || anchor_check(archive->anchor, error))
@@ -25,11 +25,8 @@ static int find_files(struct archive *archive, const char *path, struct error *e
     struct text stem = {archive->anchor, strlen(archive->anchor) - strlen(ANCHOR_SUFFIX)};
     archive->stem = arena_copy(&archive->arena, stem);
     archive->definitions = arena_printf(&archive->arena, "%.*s.def", TEXT_ARGUMENTS(stem));
-    return archive->stem && archive->definitions ? 0 : fail_memory(error);
-}
-
-static int guard_files(const struct archive *archive, struct error *error)
-{
+    if (!archive->stem || !archive->definitions)
+        return fail_memory(error);
     if (access(archive->definitions, R_OK) != 0)
         return fail_errno(error, "%s: the archive's definitions", archive->definitions);
     if (guard_path(archive->anchor, error) || guard_path(archive->definitions, error))
@@ -73,7 +70,7 @@ static void count_extras(struct archive *archive, OTF2_Reader *reader)
 OTF2_Reader *archive_open(struct archive *archive, const char *path, struct run *run, struct error *error)
 {
     archive->run = run;
-    if (find_files(archive, path, error) || guard_files(archive, error))
+    if (find_and_guard_files(archive, path, error))
         return NULL;
     OTF2_Reader *reader = archive_new_reader(archive, error);
     if (!reader)

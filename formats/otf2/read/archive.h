@@ -1,4 +1,4 @@
-/* An archive to read: where its files are, and what its anchor says of them. */
+/* An archive to read: where its files are, and how its anchor describes them. */
 #ifndef FORMATS_OTF2_READ_ARCHIVE_H
 #define FORMATS_OTF2_READ_ARCHIVE_H
 

@@ -38,19 +38,14 @@ static uint64_t load_uint64(const unsigned char *bytes, bool big_endian)
     return value;
 }
 
-/* The events of OTF2 1.0 that hold just one number have no length but that number's own, for
- * which LONG_LENGTH means that it is undefined and takes no bytes. */
-static bool holds_one_number(unsigned type)
-{
-    static const unsigned char types[] = {12, 13, 16, 17, 20, 21, 24, 28, 29, 30};
-    return memchr(types, (int)type, sizeof types) != NULL;
-}
-
 /* SIZE_MAX if the record goes past the end. */
 static size_t long_record_size(const struct walk *walk, const unsigned char *record)
 {
     size_t room = (size_t)(walk->end - record);
-    if (walk->has_events && holds_one_number(record[0]))
+    /* The events of OTF2 1.0 that hold just one number have no length but that number's own, for
+     * which LONG_LENGTH means that it is undefined and takes no bytes. */
+    static const unsigned char one_number_types[] = {12, 13, 16, 17, 20, 21, 24, 28, 29, 30};
+    if (walk->has_events && memchr(one_number_types, record[0], sizeof one_number_types) != NULL)
         return 2;
     if (room < 10)
         return SIZE_MAX;
@@ -59,7 +54,7 @@ static size_t long_record_size(const struct walk *walk, const unsigned char *rec
 }
 
 /* Stops at the first thing that is no whole record. */
-static void pass_records(struct walk *walk)
+static void skip_records(struct walk *walk)
 {
     const unsigned char *next = walk->next;
     const unsigned char *end = walk->end;
@@ -87,7 +82,7 @@ static bool is_padding(const unsigned char *next, const unsigned char *end)
     return next == end;
 }
 
-static enum chunk_end judge_end(const struct walk *walk, bool ends_file)
+static enum chunk_end classify_end(const struct walk *walk, bool ends_file)
 {
     const unsigned char *next = walk->next;
     size_t left = (size_t)(walk->end - next);
@@ -103,7 +98,7 @@ static enum chunk_end judge_end(const struct walk *walk, bool ends_file)
     return has_end_mark ? CHUNK_DAMAGED : CHUNK_TRUNCATED;
 }
 
-static struct chunk survey(const struct chunk_file *file, const unsigned char *bytes, size_t size)
+static struct chunk survey_chunk(const struct chunk_file *file, const unsigned char *bytes, size_t size)
 {
     struct chunk chunk = {.end = CHUNK_TRUNCATED, .offset = file->offset};
     if (size < HEADER_SIZE)
@@ -113,8 +108,8 @@ static struct chunk survey(const struct chunk_file *file, const unsigned char *b
         return chunk;
     }
     struct walk walk = {bytes + HEADER_SIZE, bytes + size, bytes[1] == BIG_ENDIAN_CHUNK, file->has_events, 0};
-    pass_records(&walk);
-    chunk.end = judge_end(&walk, file->offset + size == file->size);
+    skip_records(&walk);
+    chunk.end = classify_end(&walk, file->offset + size == file->size);
     chunk.first = load_uint64(bytes + 2, walk.big_endian);
     chunk.records = walk.records;
     chunk.offset += (uint64_t)(walk.next - bytes);
@@ -146,8 +141,14 @@ void chunk_file_close(struct chunk_file *file)
     file->path = NULL;
 }
 
-static int read_exactly(const struct chunk_file *file, char *bytes, size_t size, struct error *error)
+int chunk_file_next(struct chunk_file *file, struct buffer *scratch, struct chunk *chunk, struct error *error)
 {
+    uint64_t left = file->size - file->offset;
+    size_t size = (size_t)(left < file->chunk_size ? left : file->chunk_size);
+    char *bytes = buffer_room(scratch, size);
+    if (!bytes)
+        return fail_memory(error);
+
     for (size_t done = 0; done < size;) {
         ssize_t got = read(file->descriptor, bytes + done, size - done);
         if (got < 0 && errno == EINTR)
@@ -158,19 +159,8 @@ static int read_exactly(const struct chunk_file *file, char *bytes, size_t size,
             return fail(error, "%s: the file shrank while it was read", file->path);
         done += (size_t)got;
     }
-    return 0;
-}
 
-int chunk_file_next(struct chunk_file *file, struct buffer *scratch, struct chunk *chunk, struct error *error)
-{
-    uint64_t left = file->size - file->offset;
-    size_t size = (size_t)(left < file->chunk_size ? left : file->chunk_size);
-    char *bytes = buffer_room(scratch, size);
-    if (!bytes)
-        return fail_memory(error);
-    if (read_exactly(file, bytes, size, error))
-        return -1;
-    *chunk = survey(file, (const unsigned char *)bytes, size);
+    *chunk = survey_chunk(file, (const unsigned char *)bytes, size);
     file->offset += size;
     return 0;
 }

@@ -15,7 +15,7 @@ enum chunk_end {
     CHUNK_CONTINUES, /* in the next one */
     CHUNK_LAST,
     CHUNK_TRUNCATED, /* the file stops without its end mark */
-    CHUNK_DAMAGED,   /* later chunks may be sound */
+    CHUNK_DAMAGED,   /* later chunks may be intact */
 };
 
 struct chunk {

@@ -27,7 +27,7 @@ static void count_loss(struct decoder *decoder, enum loss loss, uint64_t count, 
 }
 
 /* With the error filled in. Gives 0 if the run goes on regardless. */
-static int tolerate(struct decoder *decoder, enum loss loss, uint64_t at)
+static int tolerate_loss(struct decoder *decoder, enum loss loss, uint64_t at)
 {
     if (!decoder->archive->run->keep_going)
         return -1;
@@ -99,7 +99,7 @@ static int read_local_definitions(struct decoder *decoder, struct error *error)
              chunk_fault(&whole));
     else
         return 0;
-    return tolerate(decoder, LOSS_DAMAGED_DEFINITIONS, whole.offset);
+    return tolerate_loss(decoder, LOSS_DAMAGED_DEFINITIONS, whole.offset);
 }
 
 /* Gives 1 if there may be events to read. */
@@ -162,8 +162,8 @@ static int next_chunk(struct decoder *decoder, struct error *error)
         return 0;
     fail(error, "%s: byte %" PRIu64 ": the file of events is %s; --keep-going saves what is intact",
          decoder->file.path, chunk->offset, chunk_fault(chunk));
-    return tolerate(decoder, chunk->end == CHUNK_TRUNCATED ? LOSS_TRUNCATED_EVENTS : LOSS_DAMAGED_EVENTS,
-                    chunk->offset);
+    return tolerate_loss(decoder, chunk->end == CHUNK_TRUNCATED ? LOSS_TRUNCATED_EVENTS : LOSS_DAMAGED_EVENTS,
+                         chunk->offset);
 }
 
 static bool has_next_chunk(const struct decoder *decoder)
@@ -196,7 +196,7 @@ static int give_up_chunk(struct decoder *decoder, struct error *error)
         decoder->reader_uses = LOCATIONS_PER_READER;
     chunk->records = 0;
     chunk->end = decoder->events ? CHUNK_DAMAGED : CHUNK_LAST;
-    return is_counted ? 0 : tolerate(decoder, LOSS_DAMAGED_EVENTS, chunk->offset);
+    return is_counted ? 0 : tolerate_loss(decoder, LOSS_DAMAGED_EVENTS, chunk->offset);
 }
 
 static int read_events(struct decoder *decoder, struct error *error)
@@ -230,21 +230,6 @@ static int fill_page(struct decoder *decoder, struct error *error)
     return decoder->decoded->page.failed ? fail_memory(error) : 0;
 }
 
-static void clear_block(struct decoded_block *decoded, const struct registry *registry,
-                        const struct location *location)
-{
-    arena_reset(&decoded->page.arena);
-    decoded->page = (struct page){.next = decoded->cells,
-                                  .end = decoded->cells + BLOCK_CELLS,
-                                  .next_item = decoded->items,
-                                  .item_room = BLOCK_CELLS,
-                                  .arena = decoded->page.arena,
-                                  .registry = registry,
-                                  .location = location};
-    decoded->has_definition_file = decoded->ends_location = false;
-    memset(decoded->losses, 0, sizeof decoded->losses);
-}
-
 void decoder_fill(struct decoder *decoder, const struct location *location, struct decoded_block *decoded)
 {
     struct recorder *recorder = &decoder->recorder;
@@ -253,8 +238,19 @@ void decoder_fill(struct decoder *decoder, const struct location *location, stru
         *recorder = (struct recorder){.skips_strays = decoder->archive->run->keep_going};
     decoder->location = location;
     decoder->decoded = decoded;
-    clear_block(decoded, decoder->registry, location);
-    recorder_turn_page(recorder, &decoded->page);
+
+    arena_reset(&decoded->page.arena);
+    decoded->page = (struct page){.next = decoded->cells,
+                                  .end = decoded->cells + BLOCK_CELLS,
+                                  .next_item = decoded->items,
+                                  .item_room = BLOCK_CELLS,
+                                  .arena = decoded->page.arena,
+                                  .registry = decoder->registry,
+                                  .location = location};
+    decoded->has_definition_file = decoded->ends_location = false;
+    memset(decoded->losses, 0, sizeof decoded->losses);
+
+    recorder_start_page(recorder, &decoded->page);
     libotf2_listen();
 
     decoded->failed =

@@ -1,5 +1,5 @@
 /* Decodes one location after another into blocks of records. It reports nothing by itself, so
- * that what is said does not depend on which thread came first. */
+ * that the messages do not depend on which thread came first. */
 #ifndef FORMATS_OTF2_READ_DECODER_H
 #define FORMATS_OTF2_READ_DECODER_H
 

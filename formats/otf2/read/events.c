@@ -5,7 +5,7 @@
 /* Room for a record and for the location's end, and for a short list. */
 enum { RECORD_MARGIN = 2 * RECORD_CELL_LIMIT, ITEM_MARGIN = 64 };
 
-void recorder_turn_page(struct recorder *recorder, struct page *page)
+void recorder_start_page(struct recorder *recorder, struct page *page)
 {
     recorder->page = page;
     recorder->instant = recorder->begin = NULL;
@@ -25,7 +25,7 @@ static void count_strays(struct recorder *recorder, uint64_t count, uint64_t pos
 }
 
 /* libotf2 writes a location's events in order, so one of two timestamps is damaged. If this one
- * follows the last but one, it was the last that leapt ahead, and its events are taken back. */
+ * follows the last but one, it was the last that jumped ahead, and its events are removed. */
 static bool accept_step_back(struct recorder *recorder, uint64_t ticks, uint64_t position)
 {
     if (!recorder->skips_strays || ticks < recorder->earlier_ticks)

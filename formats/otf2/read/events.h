@@ -22,7 +22,7 @@ struct recorder {
 /* Their data is a recorder. They interrupt the reading when its page is full. NULL without memory. */
 OTF2_EvtReaderCallbacks *recorder_callbacks(void);
 
-void recorder_turn_page(struct recorder *recorder, struct page *page);
+void recorder_start_page(struct recorder *recorder, struct page *page);
 bool recorder_is_full(const struct recorder *recorder);
 /* A page that is full still has room for one of these. */
 void record_location_begin(struct recorder *recorder);

@@ -144,11 +144,12 @@ static int order_trees(struct globals *globals, const struct archive *archive, s
 {
     for (unsigned kind = 0; kind < DEFINITION_KIND_COUNT; kind++) {
         struct record_list *record_list = &globals->lists[kind];
-        struct family family = {record_list->cells, record_list->count, 1 + otf2_kinds[kind].field_count,
-                                otf2_field_place(kind, "id"),
-                                otf2_field_place(kind, kind == DEFINED_LocationGroup ? "creator" : "parent")};
+        struct record_tree tree = {
+            record_list->cells, record_list->count, 1 + otf2_kinds[kind].field_count,
+            otf2_field_place(kind, "id"),
+            otf2_field_place(kind, kind == DEFINED_LocationGroup ? "creator" : "parent")};
         uint64_t cycles = 0;
-        if (family.id && family.parent && put_parents_first(&family, &cycles))
+        if (tree.id && tree.parent && put_parents_first(&tree, &cycles))
             return fail_memory(error);
         if (cycles > 0)
             report_count(archive->run->report, FINDING_REPAIRED,

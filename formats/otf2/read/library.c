@@ -44,8 +44,16 @@ static size_t start_of_shard(const struct registry *registry, uint64_t shard, ui
     return start;
 }
 
-static int start_readahead(struct reading *reading, const struct record_request *request, struct error *error)
+static int start_reading(struct reading *reading, const struct record_request *request, struct error *error)
 {
+    OTF2_Reader *reader = archive_open(&reading->archive, request->path, request->run, error);
+    if (!reader)
+        return -1;
+    int status = globals_read(&reading->globals, &reading->registry, &reading->archive, reader, error);
+    (void)OTF2_Reader_Close(reader);
+    if (status)
+        return -1;
+
     const struct archive *archive = &reading->archive;
     const struct registry *registry = &reading->registry;
     if (archive->has_plain_files && registry->location_count > 0 && access(archive->stem, X_OK) != 0)
@@ -59,16 +67,6 @@ static int start_readahead(struct reading *reading, const struct record_request 
     run_begin_phase(archive->run, "reading", end - first);
     reading->readahead = readahead_create(archive, registry, first, end, error);
     return reading->readahead ? 0 : -1;
-}
-
-static int start_reading(struct reading *reading, const struct record_request *request, struct error *error)
-{
-    OTF2_Reader *reader = archive_open(&reading->archive, request->path, request->run, error);
-    if (!reader)
-        return -1;
-    int status = globals_read(&reading->globals, &reading->registry, &reading->archive, reader, error);
-    (void)OTF2_Reader_Close(reader);
-    return status ? -1 : start_readahead(reading, request, error);
 }
 
 static void *open_reading(const struct record_request *request, struct error *error)
@@ -111,42 +109,6 @@ static void report_loss(struct reading *reading, const struct location *location
                  losses[loss].what, tally.count, "%s", buffer_string(place));
 }
 
-static void report_losses(struct reading *reading, const struct decoded_block *decoded)
-{
-    reading->has_definition_files |= decoded->has_definition_file;
-    if (decoded->losses[LOSS_DEFINITION_FILE].count > 0 && reading->missing_definition_files++ == 0)
-        reading->first_without_definitions = decoded->page.location;
-    for (unsigned loss = 0; loss < LOSS_COUNT; loss++) {
-        if (decoded->losses[loss].count > 0 && loss != LOSS_DEFINITION_FILE)
-            report_loss(reading, decoded->page.location, loss, decoded->losses[loss]);
-    }
-}
-
-/* An archive that needs no local definitions may have no files of them at all. */
-static void report_missing_definitions(struct reading *reading)
-{
-    if (reading->has_definition_files && reading->missing_definition_files > 0)
-        report_loss(reading, reading->first_without_definitions, LOSS_DEFINITION_FILE,
-                    (struct tally){reading->missing_definition_files, 0});
-    reading->missing_definition_files = 0;
-}
-
-static int next_events(struct reading *reading, struct record_block *block, struct error *error)
-{
-    const struct decoded_block *decoded = NULL;
-    int status = readahead_next(reading->readahead, &decoded, error);
-    if (status == 0)
-        report_missing_definitions(reading);
-    if (status <= 0)
-        return status;
-    report_losses(reading, decoded);
-    if (decoded->ends_location)
-        reading->archive.run->done++;
-    const char *place = location_path(&reading->place, &reading->archive, decoded->page.location, ".evt");
-    *block = (struct record_block){decoded->cells, (size_t)(decoded->page.next - decoded->cells), place};
-    return 1;
-}
-
 static int next_block(void *handle, struct record_block *block, struct error *error)
 {
     struct reading *reading = handle;
@@ -158,7 +120,31 @@ static int next_block(void *handle, struct record_block *block, struct error *er
     }
     if (reading->globals.registry)
         globals_release(&reading->globals);
-    return next_events(reading, block, error);
+
+    const struct decoded_block *decoded = NULL;
+    int status = readahead_next(reading->readahead, &decoded, error);
+    if (status == 0) {
+        /* An archive that needs no local definitions may have no files of them at all. */
+        if (reading->has_definition_files && reading->missing_definition_files > 0)
+            report_loss(reading, reading->first_without_definitions, LOSS_DEFINITION_FILE,
+                        (struct tally){reading->missing_definition_files, 0});
+        reading->missing_definition_files = 0;
+    }
+    if (status <= 0)
+        return status;
+    reading->has_definition_files |= decoded->has_definition_file;
+    if (decoded->losses[LOSS_DEFINITION_FILE].count > 0 && reading->missing_definition_files++ == 0)
+        reading->first_without_definitions = decoded->page.location;
+    for (unsigned loss = 0; loss < LOSS_COUNT; loss++) {
+        if (decoded->losses[loss].count > 0 && loss != LOSS_DEFINITION_FILE)
+            report_loss(reading, decoded->page.location, loss, decoded->losses[loss]);
+    }
+
+    if (decoded->ends_location)
+        reading->archive.run->done++;
+    const char *place = location_path(&reading->place, &reading->archive, decoded->page.location, ".evt");
+    *block = (struct record_block){decoded->cells, (size_t)(decoded->page.next - decoded->cells), place};
+    return 1;
 }
 
 const struct record_library otf2_library = {

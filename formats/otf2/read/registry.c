@@ -29,7 +29,8 @@ union entry {
     const void *pointer;
 };
 
-static OTF2_CallbackCode put(struct registry *registry, unsigned section, uint64_t id, union entry entry)
+static OTF2_CallbackCode put_entry(struct registry *registry, unsigned section, uint64_t id,
+                                   union entry entry)
 {
     uint64_t *slot = registry->failed ? NULL : map_insert(&registry->entries, id, section);
     if (!slot) {
@@ -42,7 +43,7 @@ static OTF2_CallbackCode put(struct registry *registry, unsigned section, uint64
 
 static OTF2_CallbackCode put_number(struct registry *registry, unsigned section, uint64_t id, uint64_t number)
 {
-    return put(registry, section, id, (union entry){.number = number});
+    return put_entry(registry, section, id, (union entry){.number = number});
 }
 
 static OTF2_CallbackCode put_pointer(struct registry *registry, unsigned section, uint64_t id,
@@ -50,7 +51,7 @@ static OTF2_CallbackCode put_pointer(struct registry *registry, unsigned section
 {
     union entry entry = {0};
     entry.pointer = pointer;
-    return put(registry, section, id, entry);
+    return put_entry(registry, section, id, entry);
 }
 
 static const void *find_pointer(const struct registry *registry, unsigned section, uint64_t id)
@@ -65,7 +66,7 @@ static uint32_t find_id(const struct registry *registry, unsigned section, uint6
     return slot ? (uint32_t)*slot : OTF2_UNDEFINED_UINT32;
 }
 
-static void *keep(struct registry *registry, const void *bytes, size_t size)
+static void *copy_to_registry(struct registry *registry, const void *bytes, size_t size)
 {
     void *copy = arena_allocate(&registry->arena, size + 1);
     if (!copy)
@@ -87,7 +88,7 @@ static OTF2_CallbackCode on_clock(void *data, uint64_t resolution, uint64_t offs
 
 static OTF2_CallbackCode on_string(void *data, OTF2_StringRef id, const char *text)
 {
-    return put_pointer(data, OTF2_TYPE_STRING, id, keep(data, text, strlen(text)));
+    return put_pointer(data, OTF2_TYPE_STRING, id, copy_to_registry(data, text, strlen(text)));
 }
 
 static OTF2_CallbackCode on_location(void *data, OTF2_LocationRef id, OTF2_StringRef name,
@@ -117,9 +118,9 @@ static OTF2_CallbackCode on_group(void *data, OTF2_GroupRef id, OTF2_StringRef n
     bool has_ranks = type == OTF2_GROUP_TYPE_COMM_GROUP || type == OTF2_GROUP_TYPE_COMM_SELF;
     if (!has_ranks && type != OTF2_GROUP_TYPE_COMM_LOCATIONS && type != OTF2_GROUP_TYPE_LOCATIONS)
         return OTF2_CALLBACK_SUCCESS;
-    struct rank_group group = {keep(data, members, count * sizeof *members), count, type, paradigm,
-                               (flags & OTF2_GROUP_FLAG_GLOBAL_MEMBERS) != 0};
-    const struct rank_group *kept = keep(data, &group, sizeof group);
+    struct rank_group group = {copy_to_registry(data, members, count * sizeof *members), count, type,
+                               paradigm, (flags & OTF2_GROUP_FLAG_GLOBAL_MEMBERS) != 0};
+    const struct rank_group *kept = copy_to_registry(data, &group, sizeof group);
     if (type == OTF2_GROUP_TYPE_COMM_LOCATIONS)
         (void)put_pointer(data, SECTION_WORLD, paradigm, kept);
     return put_pointer(data, has_ranks ? SECTION_GROUP : SECTION_LOCATION_GROUP, id, kept);
@@ -138,7 +139,7 @@ static OTF2_CallbackCode on_intercomm(void *data, OTF2_CommRef id, OTF2_StringRe
 {
     (void)name, (void)common, (void)flags;
     struct intercomm intercomm = {{first, second}};
-    return put_pointer(data, SECTION_INTERCOMM, id, keep(data, &intercomm, sizeof intercomm));
+    return put_pointer(data, SECTION_INTERCOMM, id, copy_to_registry(data, &intercomm, sizeof intercomm));
 }
 #endif
 
@@ -154,8 +155,8 @@ static OTF2_CallbackCode on_class(void *data, OTF2_MetricRef id, uint8_t count,
                                   OTF2_RecorderKind recorder)
 {
     (void)occurrence, (void)recorder;
-    struct metric_class class = {keep(data, members, count * sizeof *members), count};
-    return put_pointer(data, SECTION_CLASS, id, keep(data, &class, sizeof class));
+    struct metric_class class = {copy_to_registry(data, members, count * sizeof *members), count};
+    return put_pointer(data, SECTION_CLASS, id, copy_to_registry(data, &class, sizeof class));
 }
 
 static OTF2_CallbackCode on_instance(void *data, OTF2_MetricRef id, OTF2_MetricRef class,
@@ -189,14 +190,6 @@ static int compare_locations(const void *first, const void *second)
     if (a->group != b->group)
         return a->group < b->group ? -1 : 1;
     return (a->place > b->place) - (a->place < b->place);
-}
-
-static void sort_locations(struct registry *registry)
-{
-    if (registry->location_count > 0)
-        qsort(registry->locations, registry->location_count, sizeof(struct location), compare_locations);
-    for (size_t i = 0; i < registry->location_count; i++)
-        (void)put_number(registry, SECTION_LOCATION, registry->locations[i].id, i);
 }
 
 static uint64_t side_key(uint32_t communicator, const struct location *location)
@@ -239,7 +232,10 @@ static void note_sides(struct registry *registry)
 OTF2_ErrorCode registry_fill(struct registry *registry, OTF2_Reader *reader, uint64_t count)
 {
     OTF2_ErrorCode code = read_entries(registry, reader, count);
-    sort_locations(registry);
+    if (registry->location_count > 0)
+        qsort(registry->locations, registry->location_count, sizeof(struct location), compare_locations);
+    for (size_t i = 0; i < registry->location_count; i++)
+        (void)put_number(registry, SECTION_LOCATION, registry->locations[i].id, i);
     note_sides(registry);
     return code;
 }

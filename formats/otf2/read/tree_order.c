@@ -8,22 +8,22 @@
 enum progress { WAITING, ON_PATH, PLACED };
 
 struct sorting {
-    const struct family *family;
+    const struct record_tree *tree;
     struct map indexes; /* by id: of its first record, plus 1 */
     unsigned char *progress;
     size_t *path; /* a record and its ancestors that still wait */
-    struct cell *sorted, *out;
+    struct cell *sorted;
 };
 
 static struct cell *record_at(const struct sorting *sorting, size_t index)
 {
-    return sorting->family->cells + index * sorting->family->record_size;
+    return sorting->tree->cells + index * sorting->tree->record_size;
 }
 
 static int index_records(struct sorting *sorting, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        uint64_t id = (uint64_t)record_at(sorting, i)[sorting->family->id].integer;
+        uint64_t id = (uint64_t)record_at(sorting, i)[sorting->tree->id].integer;
         uint64_t *index = map_insert(&sorting->indexes, id, 0);
         if (!index)
             return -1;
@@ -34,13 +34,13 @@ static int index_records(struct sorting *sorting, size_t count)
 }
 
 /* Gives the length of the path. */
-static size_t climb(struct sorting *sorting, size_t index, uint64_t *cycles)
+static size_t trace_ancestors(struct sorting *sorting, size_t index, uint64_t *cycles)
 {
     size_t length = 0;
     while (sorting->progress[index] == WAITING) {
         sorting->progress[index] = ON_PATH;
         sorting->path[length++] = index;
-        struct cell *parent = &record_at(sorting, index)[sorting->family->parent];
+        struct cell *parent = &record_at(sorting, index)[sorting->tree->parent];
         const uint64_t *found =
             parent->kind == CELL_MISSING ? NULL : map_find(&sorting->indexes, (uint64_t)parent->integer, 0);
         if (!found)
@@ -54,32 +54,27 @@ static size_t climb(struct sorting *sorting, size_t index, uint64_t *cycles)
     return length;
 }
 
-static void place(struct sorting *sorting, size_t index, uint64_t *cycles)
+int put_parents_first(const struct record_tree *tree, uint64_t *cycles)
 {
-    size_t size = sorting->family->record_size;
-    for (size_t length = climb(sorting, index, cycles); length > 0; length--) {
-        size_t next = sorting->path[length - 1];
-        memcpy(sorting->out, record_at(sorting, next), size * sizeof(struct cell));
-        sorting->out += size;
-        sorting->progress[next] = PLACED;
-    }
-}
-
-int put_parents_first(const struct family *family, uint64_t *cycles)
-{
-    size_t count = family->cell_count / family->record_size;
+    size_t count = tree->cell_count / tree->record_size;
     if (count == 0)
         return 0;
-    struct sorting sorting = {.family = family,
+    struct sorting sorting = {.tree = tree,
                               .progress = calloc(count, 1),
                               .path = calloc(count, sizeof(size_t)),
-                              .sorted = calloc(family->cell_count, sizeof(struct cell))};
-    sorting.out = sorting.sorted;
+                              .sorted = calloc(tree->cell_count, sizeof(struct cell))};
     bool ready = sorting.progress && sorting.path && sorting.sorted && index_records(&sorting, count) == 0;
     if (ready) {
-        for (size_t i = 0; i < count; i++)
-            place(&sorting, i, cycles);
-        memcpy(family->cells, sorting.sorted, family->cell_count * sizeof(struct cell));
+        struct cell *out = sorting.sorted;
+        for (size_t i = 0; i < count; i++) {
+            for (size_t length = trace_ancestors(&sorting, i, cycles); length > 0;
+                 length--, out += tree->record_size) {
+                size_t next = sorting.path[length - 1];
+                memcpy(out, record_at(&sorting, next), tree->record_size * sizeof *out);
+                sorting.progress[next] = PLACED;
+            }
+        }
+        memcpy(tree->cells, sorting.sorted, tree->cell_count * sizeof(struct cell));
     }
     map_release(&sorting.indexes);
     free(sorting.progress);

@@ -5,7 +5,7 @@
 #include "tdl/records.h"
 
 /* Records of one size, back to back. */
-struct family {
+struct record_tree {
     struct cell *cells;
     size_t cell_count, record_size;
     size_t id, parent; /* places in a record */
@@ -13,6 +13,6 @@ struct family {
 
 /* Moves each parent up to before its first child. A record that closes a cycle loses its parent,
  * and is counted. Gives 0, or -1 when memory runs out. */
-MUST_CHECK int put_parents_first(const struct family *family, uint64_t *cycles);
+MUST_CHECK int put_parents_first(const struct record_tree *tree, uint64_t *cycles);
 
 #endif

@@ -31,7 +31,7 @@ bool bytes_would_wait(struct byte_reader *reader)
     return reader->next == reader->end && !reader->seekable;
 }
 
-static ALWAYS_INLINE void advance(struct machine *machine, size_t size)
+static ALWAYS_INLINE void advance_bytes(struct machine *machine, size_t size)
 {
     machine->bytes->next += size;
     machine->bytes->passed += size;
@@ -39,7 +39,7 @@ static ALWAYS_INLINE void advance(struct machine *machine, size_t size)
 }
 
 /* Tries to have `size` bytes in view. */
-static int refill(struct machine *machine, size_t size)
+static int refill_view(struct machine *machine, size_t size)
 {
     struct byte_reader *reader = machine->bytes;
     struct text view;
@@ -59,21 +59,21 @@ static int refuse_overrun(struct machine *machine, const char *what, const char 
     return machine_refuse(machine, "the %s ends within `%s`", edge, what ? what : "_");
 }
 
-static ALWAYS_INLINE int require(struct machine *machine, uint64_t size, const char *what)
+static ALWAYS_INLINE int require_bytes(struct machine *machine, uint64_t size, const char *what)
 {
     struct byte_reader *reader = machine->bytes;
     if (UNLIKELY(size > reader->limit - bytes_offset(reader)))
         return refuse_overrun(machine, what, "block");
     if (LIKELY(size <= (size_t)(reader->end - reader->next)))
         return 0;
-    if (refill(machine, size))
+    if (refill_view(machine, size))
         return -1;
     return size <= (size_t)(reader->end - reader->next) ? 0 : refuse_overrun(machine, what, "file");
 }
 
 static ALWAYS_INLINE int read_word(struct machine *machine, const struct field_syntax *field, uint64_t *word)
 {
-    if (require(machine, field->width, field->name))
+    if (require_bytes(machine, field->width, field->name))
         return -1;
     const struct byte_reader *reader = machine->bytes;
     *word = load_up_to_8(reader->next, field->width);
@@ -82,7 +82,7 @@ static ALWAYS_INLINE int read_word(struct machine *machine, const struct field_s
         for (unsigned i = 0; i < field->width; i++)
             *word = *word << 8 | (unsigned char)reader->next[i];
     }
-    advance(machine, field->width);
+    advance_bytes(machine, field->width);
     return 0;
 }
 
@@ -119,13 +119,13 @@ static int read_varint(struct machine *machine, const struct field_syntax *field
 {
     uint64_t value = 0;
     for (unsigned shift = 0;; shift += 7) {
-        if (require(machine, 1, field->name))
+        if (require_bytes(machine, 1, field->name))
             return -1;
         uint64_t byte = (unsigned char)*machine->bytes->next;
         if (shift == 63 && byte > 1)
             return machine_refuse(machine, "the varint `%s` does not fit 64 bits",
                                   field->name ? field->name : "_");
-        advance(machine, 1);
+        advance_bytes(machine, 1);
         value |= (byte & 0x7f) << shift;
         if (byte < 0x80)
             break;
@@ -135,8 +135,8 @@ static int read_varint(struct machine *machine, const struct field_syntax *field
     return 0;
 }
 
-static int take_size(struct machine *machine, const struct cell *size, const char *what, uint64_t limit,
-                     uint64_t *taken)
+static int check_size(struct machine *machine, const struct cell *size, const char *what, uint64_t limit,
+                      uint64_t *taken)
 {
     char room[2 * NUMBER_ROOM];
     *taken = (uint64_t)size->integer;
@@ -150,7 +150,7 @@ static int take_size(struct machine *machine, const struct cell *size, const cha
 static int measure_c_string(struct machine *machine, const struct field_syntax *field, uint64_t *size)
 {
     for (*size = 1; *size <= FIELD_SIZE_LIMIT; ++*size) {
-        if (require(machine, *size, field->name))
+        if (require_bytes(machine, *size, field->name))
             return -1;
         if (machine->bytes->next[*size - 1] == '\0')
             return 0;
@@ -164,14 +164,14 @@ static int read_text(struct machine *machine, const struct field_syntax *field, 
 {
     uint64_t size = 0;
     if (field->kind == KIND_C_STRING ? measure_c_string(machine, field, &size)
-                                     : take_size(machine, given, field->name, FIELD_SIZE_LIMIT, &size))
+                                     : check_size(machine, given, field->name, FIELD_SIZE_LIMIT, &size))
         return -1;
-    if (require(machine, size, field->name))
+    if (require_bytes(machine, size, field->name))
         return -1;
     struct text text = {machine->bytes->next, size};
     const char *nul = field->kind == KIND_BYTES ? NULL : memchr(text.bytes, 0, size);
     text.length = nul ? (size_t)(nul - text.bytes) : size;
-    advance(machine, size);
+    advance_bytes(machine, size);
     return machine_copy_text(machine, text, result);
 }
 
@@ -193,7 +193,7 @@ static int read_field(struct machine *machine, const struct cell *arguments, str
     uint64_t count = 0;
     if (!field->count)
         return read_one(machine, field, &arguments[0], result);
-    if (take_size(machine, &arguments[1], field->name, FIELD_SIZE_LIMIT / 4, &count))
+    if (check_size(machine, &arguments[1], field->name, FIELD_SIZE_LIMIT / 4, &count))
         return -1;
     struct cell *items = machine_allocate(machine, count * sizeof *items);
     if (!items || machine_spend(machine, 4 * (int64_t)count))
@@ -218,7 +218,7 @@ static void put_constant(struct buffer *out, const struct cell *cell)
         buffer_printf(out, " (%#" PRIx64 ")", (uint64_t)cell->integer);
 }
 
-static int expect(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int expect_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)result;
     const struct field_syntax *field = machine->call->detail;
@@ -236,49 +236,51 @@ static int expect(struct machine *machine, const struct cell *arguments, struct 
     return -1;
 }
 
-/* Passes over up to `size` bytes, and leaves in it how many the input lacks. */
-static int pass_over(struct machine *machine, uint64_t *size)
+/* Skips up to `size` bytes, and leaves in it how many the input lacks. */
+static int skip_available(struct machine *machine, uint64_t *size)
 {
     const struct byte_reader *reader = machine->bytes;
     while (*size) {
-        if (reader->next == reader->end && refill(machine, 1))
+        if (reader->next == reader->end && refill_view(machine, 1))
             return -1;
         size_t step =
             *size < (size_t)(reader->end - reader->next) ? *size : (size_t)(reader->end - reader->next);
         if (step == 0)
             break;
-        advance(machine, step);
+        advance_bytes(machine, step);
         *size -= step;
     }
     return 0;
 }
 
-static int skip(struct machine *machine, uint64_t size, const char *what)
+static int skip_exactly(struct machine *machine, uint64_t size, const char *what)
 {
     if (size > machine->bytes->limit - bytes_offset(machine->bytes))
         return refuse_overrun(machine, what, "block");
-    if (pass_over(machine, &size))
+    if (skip_available(machine, &size))
         return -1;
     return size ? refuse_overrun(machine, what, "file") : 0;
 }
 
-static int filler(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int filler_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)result;
     uint64_t size = 0;
-    return take_size(machine, &arguments[0], "filler", INT64_MAX, &size) ? -1 : skip(machine, size, "filler");
+    return check_size(machine, &arguments[0], "filler", INT64_MAX, &size)
+               ? -1
+               : skip_exactly(machine, size, "filler");
 }
 
 /* Padding may be left out after the last record. */
-static int align(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int align_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)result;
     uint64_t unit = 0, offset = bytes_offset(machine->bytes), room = machine->bytes->limit - offset;
-    if (take_size(machine, &arguments[0], "align", FIELD_SIZE_LIMIT, &unit))
+    if (check_size(machine, &arguments[0], "align", FIELD_SIZE_LIMIT, &unit))
         return -1;
     uint64_t padding = unit ? (unit - offset % unit) % unit : 0;
     padding = padding < room ? padding : room;
-    return pass_over(machine, &padding);
+    return skip_available(machine, &padding);
 }
 
 static int move_to(struct machine *machine, const struct cell *target)
@@ -300,7 +302,7 @@ static int move_to(struct machine *machine, const struct cell *target)
     return machine_spend(machine, STEPS_OF_A_SEEK) ? -1 : input_seek(reader->input, offset, machine->error);
 }
 
-static int seek(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int seek_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)result;
     return move_to(machine, &arguments[0]);
@@ -331,7 +333,7 @@ static int begin_within(struct machine *machine, const struct cell *arguments, s
 {
     struct byte_reader *reader = machine->bytes;
     uint64_t size = 0;
-    if (take_size(machine, &arguments[0], "within", INT64_MAX / 2, &size))
+    if (check_size(machine, &arguments[0], "within", INT64_MAX / 2, &size))
         return -1;
     if (size > reader->limit - bytes_offset(reader))
         return machine_refuse(machine, "a block of %" PRIu64 " bytes does not fit the block around it", size);
@@ -343,38 +345,38 @@ static int begin_within(struct machine *machine, const struct cell *arguments, s
 static int end_within(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)result;
-    if (skip(machine, machine->bytes->limit - bytes_offset(machine->bytes), "within"))
+    if (skip_exactly(machine, machine->bytes->limit - bytes_offset(machine->bytes), "within"))
         return -1;
     machine->bytes->limit = (uint64_t)arguments[0].integer;
     return 0;
 }
 
-static int more(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int more_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)arguments;
     const struct byte_reader *reader = machine->bytes;
-    if (reader->limit == NO_LIMIT && reader->next == reader->end && refill(machine, 1))
+    if (reader->limit == NO_LIMIT && reader->next == reader->end && refill_view(machine, 1))
         return -1;
     *result = cell_integer(reader->limit == NO_LIMIT ? reader->next < reader->end
                                                      : bytes_offset(reader) < reader->limit);
     return 0;
 }
 
-static int order(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int order_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)result;
     machine->bytes->big_endian = arguments[0].integer;
     return 0;
 }
 
-static int offset(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int offset_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)arguments;
     *result = cell_unsigned(bytes_offset(machine->bytes));
     return 0;
 }
 
-static int remaining(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int remaining_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)arguments;
     const struct byte_reader *reader = machine->bytes;
@@ -389,7 +391,7 @@ int bytes_close(struct machine *machine)
     if (machine->bytes->seekable && !machine->bytes->abandoned)
         return 0;
     machine->position.number = (int64_t)bytes_offset(machine->bytes);
-    if (pass_over(machine, &unread))
+    if (skip_available(machine, &unread))
         return -1;
     machine_count(machine, FINDING_LEFT_OUT, "bytes follow the last record that was read, and are left out",
                   UINT64_MAX - unread);
@@ -398,17 +400,17 @@ int bytes_close(struct machine *machine)
 
 const struct function binary_commands[] = {
     {"read", "AA", 0, read_field},
-    {"expect", "A", 0, expect},
-    {"filler", "A", 0, filler},
-    {"align", "A", 0, align},
-    {"seek", "A", 0, seek},
+    {"expect", "A", 0, expect_command},
+    {"filler", "A", 0, filler_command},
+    {"align", "A", 0, align_command},
+    {"seek", "A", 0, seek_command},
     {"at", "A", 0, begin_at},
     {"end at", "l", 0, end_at},
     {"within", "A", 0, begin_within},
     {"end within", "i", 0, end_within},
-    {"more", "", TYPE_INTEGER, more},
-    {"order", "i", 0, order},
-    {"offset", "", TYPE_INTEGER, offset},
-    {"remaining", "", TYPE_INTEGER, remaining},
+    {"more", "", TYPE_INTEGER, more_command},
+    {"order", "i", 0, order_command},
+    {"offset", "", TYPE_INTEGER, offset_command},
+    {"remaining", "", TYPE_INTEGER, remaining_command},
     {0},
 };

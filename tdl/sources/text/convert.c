@@ -12,7 +12,7 @@ struct spelling {
     char last_mark;
 };
 
-static bool spell(struct text text, struct spelling *spelling)
+static bool scan_number(struct text text, struct spelling *spelling)
 {
     static const char *const gaps[] = {" ", "'", "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x99", "\xa0"};
     *spelling = (struct spelling){0};
@@ -52,18 +52,18 @@ static bool groups_thousands(const struct spelling *spelling, char mark)
 enum decimal_mark convert_find_mark(struct text text)
 {
     struct spelling spelling;
-    if (!spell(text, &spelling) || (spelling.last_mark == ',' ? spelling.commas : spelling.points) != 1)
+    if (!scan_number(text, &spelling) || (spelling.last_mark == ',' ? spelling.commas : spelling.points) != 1)
         return MARK_NONE;
     if (spelling.commas + spelling.points == 1 && groups_thousands(&spelling, spelling.last_mark))
         return spelling.last_mark == ',' ? MARK_MAYBE_COMMA : MARK_MAYBE_POINT;
     return spelling.last_mark == ',' ? MARK_COMMA : MARK_POINT;
 }
 
-/* Respells `text` in `spelling` with a point and nothing between thousands, if it is a number. */
-static enum fault respell(const struct notation *notation, bool whole, struct text *text,
-                          struct spelling *spelling)
+/* Rewrites `text` in `spelling` with a point and nothing between thousands, if it is a number. */
+static enum fault normalise_number(const struct notation *notation, bool whole, struct text *text,
+                                   struct spelling *spelling)
 {
-    if (!spell(*text, spelling))
+    if (!scan_number(*text, spelling))
         return FAULT_NONE;
     char last = spelling->last_mark, other = last == ',' ? '.' : ',', thousands = other;
     size_t lasts = last == ',' ? spelling->commas : spelling->points,
@@ -84,14 +84,6 @@ static enum fault respell(const struct notation *notation, bool whole, struct te
     return FAULT_NONE;
 }
 
-static enum fault fault_of_time(struct text text)
-{
-    struct decimal number;
-    if (parse_decimal(text, &number))
-        return FAULT_OVERFLOW;
-    return date_orders(text) ? FAULT_AMBIGUOUS_DATE : FAULT_TYPE;
-}
-
 static enum fault convert_time(const struct notation *notation, const struct field_plan *field,
                                struct text text, struct cell *cell)
 {
@@ -106,7 +98,10 @@ static enum fault convert_time(const struct notation *notation, const struct fie
     if (time_parse(text, &field->clock, zone, &cell->integer) ||
         date_parse_ordered(text, notation->date_order, zone, &cell->integer))
         return FAULT_NONE;
-    return fault_of_time(text);
+    struct decimal number;
+    if (parse_decimal(text, &number))
+        return FAULT_OVERFLOW;
+    return date_orders(text) ? FAULT_AMBIGUOUS_DATE : FAULT_TYPE;
 }
 
 static enum fault convert_number(const struct notation *notation, const struct field_plan *field,
@@ -115,7 +110,7 @@ static enum fault convert_number(const struct notation *notation, const struct f
     bool whole = field->kind == KIND_INTEGER || field->kind == KIND_UNSIGNED;
     struct spelling spelling;
     if (notation->regional_numbers && field->kind != KIND_HEX && field->kind != KIND_DATE &&
-        respell(notation, whole, &text, &spelling))
+        normalise_number(notation, whole, &text, &spelling))
         return FAULT_AMBIGUOUS_NUMBER;
     if (field->kind >= KIND_TIME)
         return convert_time(notation, field, text, cell);

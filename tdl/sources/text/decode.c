@@ -7,14 +7,14 @@
 /* Keeps a chunk's records within a core's cache, and bounds them where lines are tiny. */
 enum { CELL_LIMIT = 96 << 10, SCRATCH_TARGET = 2 << 20 };
 
-static void count(struct tally *tally, int64_t line)
+static void add_to_tally(struct tally *tally, int64_t line)
 {
     if (tally->count++ == 0)
         tally->first_line = line;
 }
 
 /* After a cell that ends at `at`: moves on if a plain separator or the line's end is there. */
-static ALWAYS_INLINE bool pass_separator(struct cell_cursor *cursor, const char *at, char separator)
+static ALWAYS_INLINE bool skip_separator(struct cell_cursor *cursor, const char *at, char separator)
 {
     if (*at != separator && at != cursor->end)
         return false;
@@ -32,7 +32,7 @@ static ALWAYS_INLINE bool take_text(const struct notation *notation, struct cell
         at++;
     while (!(byte_class(notation, at) & BYTE_STOPS));
     *text = (struct text){first, (size_t)(at - first)};
-    return !(byte_class(notation, at - 1) & BYTE_BLANK) && pass_separator(cursor, at, separator);
+    return !(byte_class(notation, at - 1) & BYTE_BLANK) && skip_separator(cursor, at, separator);
 }
 
 static ALWAYS_INLINE bool take_literal(const struct notation *notation, struct cell_cursor *cursor,
@@ -62,7 +62,7 @@ static ALWAYS_INLINE bool take_integer(struct cell_cursor *cursor, char separato
     uint64_t value = 0;
     const char *end = scan_digits(cursor->at, &value);
     *cell = cell_integer((int64_t)value);
-    return (size_t)(end - cursor->at) - 1 < SAFE_DIGITS - 1 && pass_separator(cursor, end, separator);
+    return (size_t)(end - cursor->at) - 1 < SAFE_DIGITS - 1 && skip_separator(cursor, end, separator);
 }
 
 static ALWAYS_INLINE bool take_time(struct cell_cursor *cursor, char separator, int scale, struct cell *cell)
@@ -78,10 +78,10 @@ static ALWAYS_INLINE bool take_time(struct cell_cursor *cursor, char separator, 
         return false;
     value *= powers_of_ten[scale - decimals];
     *cell = cell_make(CELL_TIME, (int64_t)value);
-    return value <= INT64_MAX && pass_separator(cursor, end, separator);
+    return value <= INT64_MAX && skip_separator(cursor, end, separator);
 }
 
-/* False leaves the cursor alone, and the cell to the long way. */
+/* False leaves the cursor alone, and the cell to take_slowly. */
 static ALWAYS_INLINE bool take_quickly(const struct notation *notation, const struct step *step,
                                        struct cell_cursor *cursor, char separator, struct cell *cells)
 {
@@ -135,14 +135,6 @@ static enum fault next_cell(struct line_decoder *decoder, const struct step *ste
     }
 }
 
-static void add_other(const struct step *step, struct text text, struct cell *list)
-{
-    struct cell *row = (struct cell *)list->items + 3 * (size_t)list->length++;
-    row[0] = cell_text(step->column);
-    row[1] = cell_text(step->type);
-    row[2] = cell_text(text);
-}
-
 /* By position, an optional field leaves a cell without its prefix to the next. */
 static bool leaves_cell(const struct step *step, struct text cell)
 {
@@ -174,7 +166,11 @@ static enum fault take_slowly(struct line_decoder *decoder, const struct step *s
         return fault;
     if (step->kind != STEP_OTHER)
         return convert_cell(&decoder->layouts->notation, step->field, mismatch->cell, cell);
-    add_other(step, mismatch->cell, &cells[mismatch->layout->others_cell]);
+    struct cell *list = &cells[mismatch->layout->others_cell];
+    struct cell *row = (struct cell *)list->items + 3 * (size_t)list->length++;
+    row[0] = cell_text(step->column);
+    row[1] = cell_text(step->type);
+    row[2] = cell_text(mismatch->cell);
     return FAULT_NONE;
 }
 
@@ -239,7 +235,7 @@ static NEVER_INLINE enum fault take_surplus(struct line_decoder *decoder, struct
     if (layout->takes_surplus || lines_at_end(notation, cursor))
         return FAULT_NONE;
     if (layout->plan->declaration->is_declared) {
-        count(&decoder->surplus, decoder->line + 1);
+        add_to_tally(&decoder->surplus, decoder->line + 1);
         return FAULT_NONE;
     }
     mismatch->field = NULL;
@@ -267,7 +263,7 @@ static ALWAYS_INLINE enum fault take_cells(struct line_decoder *decoder, const s
     for (const struct step *step = layout->steps, *end = step + layout->step_count; step < end; step++) {
         if (LIKELY(take_quickly(notation, step, &cursor, separator, cells)))
             continue;
-        /* A copy goes the long way, so that the cursor itself can stay in registers. */
+        /* The slow path gets a copy, so that the cursor itself can stay in registers. */
         struct cell_cursor moved = cursor;
         enum fault fault = take_step(decoder, step, &moved, cells, mismatch);
         if (fault)
@@ -361,7 +357,7 @@ static ALWAYS_INLINE const struct layout *find_declared(struct line_decoder *dec
     return NULL;
 }
 
-static NEVER_INLINE bool says_nothing(const struct layouts *layouts, struct cell_cursor line)
+static NEVER_INLINE bool is_ignored_line(const struct layouts *layouts, struct cell_cursor line)
 {
     const struct notation *notation = &layouts->notation;
     struct text text = text_trim((struct text){line.at, (size_t)(line.end - line.at)});
@@ -375,7 +371,7 @@ static ALWAYS_INLINE bool decode_line(struct line_decoder *decoder, struct cell_
 {
     const struct layouts *layouts = decoder->layouts;
     unsigned char first = (unsigned char)*line.at;
-    if (UNLIKELY(layouts->may_say_nothing[first]) && says_nothing(layouts, line))
+    if (UNLIKELY(layouts->may_be_ignored[first]) && is_ignored_line(layouts, line))
         return true;
     decoder->mismatch.fault = FAULT_NONE;
     /* The declared layout is the last candidate. */
@@ -414,24 +410,20 @@ static NEVER_INLINE bool measure_record(struct line_decoder *decoder, struct cel
     return true;
 }
 
-static size_t widest_record(const struct source_plan *source)
-{
-    size_t widest = 0;
-    for (size_t i = 0; i < source->record_count; i++)
-        widest = source->records[i].cell_count > widest ? source->records[i].cell_count : widest;
-    return 1 + widest;
-}
-
-static bool prepare(struct line_decoder *decoder)
+static bool reset_decoder(struct line_decoder *decoder)
 {
     decoder->cell_count = 0;
     decoder->surplus = decoder->unmatched = (struct tally){0};
     scratch_rewind(&decoder->scratch, 0);
     if (!decoder->matcher)
         decoder->matcher = matcher_create();
-    if (!decoder->cells)
-        decoder->cells =
-            malloc((CELL_LIMIT + widest_record(decoder->layouts->source)) * sizeof *decoder->cells);
+    if (!decoder->cells) {
+        const struct source_plan *source = decoder->layouts->source;
+        size_t widest = 0;
+        for (size_t i = 0; i < source->record_count; i++)
+            widest = source->records[i].cell_count > widest ? source->records[i].cell_count : widest;
+        decoder->cells = malloc((CELL_LIMIT + 1 + widest) * sizeof *decoder->cells);
+    }
     decoder->mismatch.fault = decoder->matcher && decoder->cells ? FAULT_NONE : run_out_of_memory(decoder);
     return decoder->mismatch.fault == FAULT_NONE;
 }
@@ -440,7 +432,7 @@ void line_decoder_run(struct line_decoder *decoder)
 {
     const struct notation *notation = &decoder->layouts->notation;
     bool spans_lines = notation->continuation || (notation->quote && notation->separator.length);
-    decoder->stopped = !prepare(decoder);
+    decoder->stopped = !reset_decoder(decoder);
     while (!decoder->stopped && decoder->at < decoder->limit && decoder->cell_count < CELL_LIMIT &&
            decoder->scratch.before < SCRATCH_TARGET) {
         struct record_extent extent = {.lines = 1};
@@ -453,13 +445,13 @@ void line_decoder_run(struct line_decoder *decoder)
         }
         line.end -= line.end > line.at && line.end[-1] == '\r';
         if (UNLIKELY(!decode_line(decoder, line))) {
-            decoder->stopped = !decoder->passes_unmatched || decoder->mismatch.fault == FAULT_FATAL;
+            decoder->stopped = !decoder->skips_unmatched || decoder->mismatch.fault == FAULT_FATAL;
             decoder->stopped_at = (struct text){line.at, (size_t)(line.end - line.at)};
             decoder->after_stop = extent.end + 1;
             decoder->stopped_lines = extent.lines;
             if (decoder->stopped)
                 return;
-            count(&decoder->unmatched, decoder->line + 1);
+            add_to_tally(&decoder->unmatched, decoder->line + 1);
         }
         decoder->at = extent.end + 1;
         decoder->line += extent.lines;

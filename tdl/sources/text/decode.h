@@ -23,7 +23,7 @@ struct line_decoder {
     struct layouts *layouts;
     struct matcher *matcher;
     struct scratch scratch;
-    bool passes_unmatched; /* only counts lines that fit no record */
+    bool skips_unmatched; /* only counts lines that fit no record */
 
     const char *at, *limit; /* the text that is left */
     int64_t line;           /* lines before `at` */
@@ -46,7 +46,8 @@ struct line_decoder {
 void line_decoder_run(struct line_decoder *decoder);
 void line_decoder_release(struct line_decoder *decoder);
 
-/* Says in `out` why the line at which it stopped fits nothing, and gives the place of the nearest record. */
+/* Explains in `out` why the line at which it stopped fits nothing, and gives the place of the nearest record.
+ */
 const struct place *mismatch_explain(struct line_decoder *decoder, struct buffer *out);
 
 #endif

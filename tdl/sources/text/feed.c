@@ -22,7 +22,7 @@ struct text_feed {
     struct matcher *matcher;
     struct buffer unread; /* the start of the next chunk */
     bool begun, input_ended;
-    /* A failure to read waits its turn, so that it is told with its line and after earlier faults. */
+    /* A failure to read waits its turn, so that it is reported with its line and after earlier faults. */
     bool broken;
     struct error breakage;
 
@@ -62,7 +62,7 @@ static bool has_full_chunk(const struct text_feed *text)
 }
 
 /* Sets `size` to that of the next chunk, which is 0 at the end or if it would have to wait. */
-static int gather(struct text_feed *text, bool may_wait, size_t *size, struct error *error)
+static int gather_chunk(struct text_feed *text, bool may_wait, size_t *size, struct error *error)
 {
     for (;;) {
         bool ready = input_ready(text->recoder.input);
@@ -81,7 +81,7 @@ static int gather(struct text_feed *text, bool may_wait, size_t *size, struct er
 }
 
 /* The chunk takes the buffer, and what follows its last record moves to the chunk's old one. */
-static int submit(struct text_feed *text, size_t size, struct error *error)
+static int submit_chunk(struct text_feed *text, size_t size, struct error *error)
 {
     struct chunk *chunk = job_queue_vacant(&text->chunks);
     struct buffer rest = chunk->text;
@@ -99,7 +99,7 @@ static int submit(struct text_feed *text, size_t size, struct error *error)
     chunk->decoder.limit = chunk->text.bytes + size;
     chunk->decoder.line = 0;
     chunk->decoder.layouts = text->layouts;
-    chunk->decoder.passes_unmatched = text->skips_unmatched;
+    chunk->decoder.skips_unmatched = text->skips_unmatched;
     job_queue_submit(&text->chunks, decode_chunk);
     return 0;
 }
@@ -108,8 +108,8 @@ static void read_ahead(struct text_feed *text, bool may_wait)
 {
     size_t size = 1;
     while (size && !text->broken && !job_queue_is_full(&text->chunks)) {
-        text->broken = gather(text, may_wait && text->chunks.count == 0, &size, &text->breakage) ||
-                       (size && submit(text, size, &text->breakage));
+        text->broken = gather_chunk(text, may_wait && text->chunks.count == 0, &size, &text->breakage) ||
+                       (size && submit_chunk(text, size, &text->breakage));
         /* One huge record at a time is enough. */
         if (size > CHUNK_MEMORY)
             return;
@@ -137,7 +137,7 @@ static int skip_lines(struct text_feed *text, struct error *error)
     return 0;
 }
 
-static int begin(struct text_feed *text)
+static int read_preamble(struct text_feed *text)
 {
     struct machine *machine = text->feed.machine;
     struct error *error = machine->error;
@@ -172,7 +172,7 @@ static void report_tally(struct text_feed *text, struct tally tally, enum findin
 
 static const char unmatched_lines[] = "lines fit no record, and are left out";
 
-static enum feed_status hand_over(struct text_feed *text, const struct line_decoder *decoder)
+static enum feed_status feed_chunk(struct text_feed *text, const struct line_decoder *decoder)
 {
     struct machine *machine = text->feed.machine;
     report_tally(text, decoder->surplus, FINDING_REPAIRED,
@@ -211,26 +211,23 @@ static int refuse_line(struct text_feed *text, struct line_decoder *decoder)
     return status;
 }
 
-/* A line that stopped a worker may fit a layout that has been declared since, so it is tried again. */
-static enum feed_status continue_chunk(struct text_feed *text, struct line_decoder *decoder)
-{
-    line_decoder_run(decoder);
-    if (decoder->stopped && decoder->cell_count == 0 && refuse_line(text, decoder))
-        return FEED_FAILED;
-    return hand_over(text, decoder);
-}
-
 static enum feed_status next_records(struct feed *feed, bool may_wait)
 {
     struct text_feed *text = (struct text_feed *)feed;
     struct machine *machine = feed->machine;
-    if (!text->begun && begin(text))
+    if (!text->begun && read_preamble(text))
         return FEED_FAILED;
     text->begun = true;
     if (text->current) {
         struct line_decoder *decoder = &text->current->decoder;
-        if (decoder->at < decoder->limit)
-            return continue_chunk(text, decoder);
+        if (decoder->at < decoder->limit) {
+            /* A line that stopped a worker may fit a layout that has been declared since, so it is tried
+             * again. */
+            line_decoder_run(decoder);
+            if (decoder->stopped && decoder->cell_count == 0 && refuse_line(text, decoder))
+                return FEED_FAILED;
+            return feed_chunk(text, decoder);
+        }
         text->lines_before += decoder->line;
     }
     read_ahead(text, may_wait);
@@ -245,7 +242,7 @@ static enum feed_status next_records(struct feed *feed, bool may_wait)
     if (!chunk)
         return text->input_ended ? FEED_ENDED : FEED_WOULD_WAIT;
     machine->credit += STEPS_A_BYTE * chunk->text.length;
-    return hand_over(text, &chunk->decoder);
+    return feed_chunk(text, &chunk->decoder);
 }
 
 static void release_chunk(struct job *job)

@@ -47,8 +47,8 @@ struct column *header_split(const struct notation *notation, const char **at, co
     return columns;
 }
 
-static void judge(struct search *search, struct candidate candidate, const struct column *columns,
-                  size_t count)
+static void score_candidate(struct search *search, struct candidate candidate, const struct column *columns,
+                            size_t count)
 {
     const struct source_plan *source = search->layouts->source;
     for (const struct record_plan *plan = source->records; plan < source->records + source->record_count;
@@ -84,12 +84,12 @@ static int try_separator(struct search *search, const char *separator)
         if (!columns)
             return -1;
         candidate.end = at;
-        judge(search, candidate, columns, count);
+        score_candidate(search, candidate, columns, count);
     }
     return 0;
 }
 
-static int find_best(struct search *search)
+static int find_best_header(struct search *search)
 {
     const struct source_syntax *syntax = search->layouts->notation.syntax;
     if (!syntax->finds_separator)
@@ -106,13 +106,13 @@ static bool is_numeric(const struct field_plan *field)
 }
 
 /* What the first rows show. */
-struct habits {
+struct conventions {
     unsigned marks;  /* a bit for each decimal_mark seen */
     unsigned orders; /* the date_orders that suit every date */
 };
 
-static int observe_habits(struct search *search, const struct column *header, size_t header_count,
-                          struct habits *habits)
+static int observe_conventions(struct search *search, const struct column *header, size_t header_count,
+                               struct conventions *conventions)
 {
     const struct notation *notation = &search->layouts->notation;
     const struct record_plan *plan = search->best.plan;
@@ -130,26 +130,27 @@ static int observe_habits(struct search *search, const struct column *header, si
             if (column < 0 || (size_t)column >= count)
                 continue;
             unsigned orders = date_orders(cells[column].name);
-            habits->orders &= orders ? orders : ~0U;
-            habits->marks |= 1U << convert_find_mark(cells[column].name);
+            conventions->orders &= orders ? orders : ~0U;
+            conventions->marks |= 1U << convert_find_mark(cells[column].name);
         }
     }
     return 0;
 }
 
 /* Semicolons come with decimal commas, so there 1,234 is taken for one unless a point says otherwise. */
-static void adopt_habits(struct notation *notation, struct habits habits, struct header *header)
+static void adopt_conventions(struct notation *notation, struct conventions conventions,
+                              struct header *header)
 {
     bool unproven =
-        text_is(notation->separator, ";") && !(habits.marks & (1U << MARK_POINT | 1U << MARK_COMMA));
-    bool likely = unproven && habits.marks >> MARK_MAYBE_COMMA & 1;
-    notation->decimal_comma = notation->regional_numbers && (habits.marks >> MARK_COMMA & 1 || likely);
+        text_is(notation->separator, ";") && !(conventions.marks & (1U << MARK_POINT | 1U << MARK_COMMA));
+    bool likely = unproven && conventions.marks >> MARK_MAYBE_COMMA & 1;
+    notation->decimal_comma = notation->regional_numbers && (conventions.marks >> MARK_COMMA & 1 || likely);
     if (likely)
         header->doubt = "in numbers such as 1,234 the comma is taken to stand before decimals";
-    else if (unproven && habits.marks >> MARK_MAYBE_POINT & 1)
+    else if (unproven && conventions.marks >> MARK_MAYBE_POINT & 1)
         header->doubt = "in numbers such as 1.234 the point is taken to stand before decimals, not thousands";
-    if (habits.orders == DATE_ORDER_DAY_FIRST || habits.orders == DATE_ORDER_MONTH_FIRST)
-        notation->date_order = (enum date_order)habits.orders;
+    if (conventions.orders == DATE_ORDER_DAY_FIRST || conventions.orders == DATE_ORDER_MONTH_FIRST)
+        notation->date_order = (enum date_order)conventions.orders;
 }
 
 static int adopt_date_setting(struct notation *notation, struct settings settings, struct error *error)
@@ -235,13 +236,13 @@ static void count_lines(const struct search *search, struct header *header)
     header->size = (size_t)(search->best.end - search->sample.bytes);
 }
 
-static int keep(struct layouts *layouts, struct text *text)
+static int copy_to_layouts(struct layouts *layouts, struct text *text)
 {
     text->bytes = arena_copy(&layouts->arena, *text);
     return text->bytes ? 0 : -1;
 }
 
-static int adopt_best(struct search *search, struct header *header, struct error *error)
+static int adopt_header(struct search *search, struct header *header, struct error *error)
 {
     struct layouts *layouts = search->layouts;
     const char *at = search->best.begin;
@@ -257,13 +258,14 @@ static int adopt_best(struct search *search, struct header *header, struct error
         return -1;
     layouts->header =
         text_trim((struct text){search->best.begin, (size_t)(search->best.end - search->best.begin)});
-    struct habits habits = {.orders = ~0U};
-    int status = keep(layouts, &layouts->header) || observe_habits(search, columns, count, &habits);
-    adopt_habits(&layouts->notation, habits, header);
+    struct conventions conventions = {.orders = ~0U};
+    int status = copy_to_layouts(layouts, &layouts->header) ||
+                 observe_conventions(search, columns, count, &conventions);
+    adopt_conventions(&layouts->notation, conventions, header);
     if (adopt_date_setting(&layouts->notation, search->settings, error))
         return -1;
     for (size_t i = 0; i < count && status == 0; i++)
-        status = keep(layouts, &columns[i].name);
+        status = copy_to_layouts(layouts, &columns[i].name);
     return status ? fail_memory(error) : layouts_finish(layouts, columns, count, search->settings, error);
 }
 
@@ -272,13 +274,13 @@ static int search_header(struct search *search, struct header *header, struct er
     struct layouts *layouts = search->layouts;
     if (refuse_unknown_settings(search, error))
         return -1;
-    if (find_best(search))
+    if (find_best_header(search))
         return fail_memory(error);
     if (search->best.plan)
         use_separator(layouts, search->best.separator);
     bool optional = layouts->notation.syntax->header == HEADER_OPTIONAL;
     if (search->best.complete || (search->best.plan && search->best.plan->field_count && !optional))
-        return adopt_best(search, header, error);
+        return adopt_header(search, header, error);
     return layouts_finish(layouts, NULL, 0, search->settings, error);
 }
 

@@ -7,7 +7,7 @@
 struct header {
     size_t size;       /* of the text up to the first row; 0 without a header */
     int64_t lines;     /* in that text */
-    int64_t titles;    /* lines above the header that say something */
+    int64_t titles;    /* lines above the header that are not blank */
     const char *doubt; /* a guess about the numbers that the user should hear of, or NULL */
 };
 

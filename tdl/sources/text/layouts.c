@@ -231,7 +231,7 @@ static int list_candidates(struct layouts *layouts)
         if (!next)
             return -1;
         layouts->candidates[byte] = next;
-        layouts->may_say_nothing[byte] =
+        layouts->may_be_ignored[byte] =
             notation->classes[byte] & BYTE_SPECIAL || byte == 0x1a ||
             byte == (unsigned char)notation->comment.bytes[0] ||
             (layouts->header.length && byte == (unsigned char)layouts->header.bytes[0]);
@@ -262,7 +262,7 @@ int layouts_finish(struct layouts *layouts, const struct column *columns, size_t
     return list_candidates(layouts) ? fail_memory(error) : 0;
 }
 
-static int keep_text(struct machine *machine, const struct cell *cell, struct text *text)
+static int copy_layout_name(struct machine *machine, const struct cell *cell, struct text *text)
 {
     *text = (struct text){arena_copy(&machine->layouts->arena, text_of_cell(cell)), cell->length};
     if (cell->length > NAME_LENGTH_LIMIT / COLUMN_LIMIT)
@@ -286,7 +286,8 @@ static int declare_record(struct machine *machine, const struct cell *arguments,
     struct layout *layout = arena_allocate(&layouts->arena, sizeof *layout);
     if (!layout)
         return fail_memory(machine->error);
-    if (keep_text(machine, &arguments[0], &layout->name) || keep_text(machine, &arguments[1], &layout->id))
+    if (copy_layout_name(machine, &arguments[0], &layout->name) ||
+        copy_layout_name(machine, &arguments[1], &layout->id))
         return -1;
     for (uint32_t i = 0; i < layouts->source->record_count; i++) {
         const struct record_plan *plan = &layouts->source->records[i];
@@ -312,7 +313,8 @@ static int declare_field(struct machine *machine, const struct cell *arguments, 
     if (ARRAY_RESERVE(layouts->columns, layouts->column_capacity, layouts->column_count + 1))
         return fail_memory(machine->error);
     struct column *column = &layouts->columns[layouts->column_count];
-    if (keep_text(machine, &arguments[0], &column->name) || keep_text(machine, &arguments[1], &column->type))
+    if (copy_layout_name(machine, &arguments[0], &column->name) ||
+        copy_layout_name(machine, &arguments[1], &column->type))
         return -1;
     layouts->column_count++;
     return 0;

@@ -58,7 +58,7 @@ struct layouts {
     struct layout *fixed;                  /* one for each record; without a plan if it is not in use */
     const struct layout **candidates[256]; /* by a line's first byte, each ending with NULL */
     struct text header;                    /* a line that may come again, where files were joined */
-    bool may_say_nothing[256]; /* by its first byte, a line may be blank, a comment or that header */
+    bool may_be_ignored[256]; /* by its first byte, a line may be blank, a comment or that header */
     bool has_declared;
 
     /* Only ever added to, so other threads can decode with it meanwhile. */

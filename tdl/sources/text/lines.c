@@ -175,21 +175,6 @@ static struct text trimmed(const struct notation *notation, const char *at, cons
     return (struct text){at, (size_t)(end - at)};
 }
 
-static enum cell_found undouble_quotes(const struct notation *notation, struct scratch *scratch,
-                                       struct text *cell)
-{
-    if (!memchr(cell->bytes, notation->quote, cell->length))
-        return CELL_FOUND;
-    char *copy = scratch_take(scratch, cell->length);
-    size_t length = 0;
-    if (!copy)
-        return CELL_NO_MEMORY;
-    for (size_t i = 0; i < cell->length; i += cell->bytes[i] == notation->quote ? 2 : 1)
-        copy[length++] = cell->bytes[i];
-    *cell = (struct text){copy, length};
-    return CELL_FOUND;
-}
-
 static enum cell_found next_word(const struct notation *notation, struct cell_cursor *cursor,
                                  struct text *cell)
 {
@@ -225,7 +210,17 @@ enum cell_found lines_next_cell(const struct notation *notation, struct cell_cur
     if (!close || cell->bytes + cell->length != close + 1)
         return CELL_BADLY_QUOTED;
     *cell = (struct text){at + 1, (size_t)(close - at - 1)};
-    return undouble_quotes(notation, scratch, cell);
+
+    if (!memchr(cell->bytes, notation->quote, cell->length))
+        return CELL_FOUND;
+    char *copy = scratch_take(scratch, cell->length);
+    size_t length = 0;
+    if (!copy)
+        return CELL_NO_MEMORY;
+    for (size_t i = 0; i < cell->length; i += cell->bytes[i] == notation->quote ? 2 : 1)
+        copy[length++] = cell->bytes[i];
+    *cell = (struct text){copy, length};
+    return CELL_FOUND;
 }
 
 enum cell_found lines_rest(const struct notation *notation, struct cell_cursor *cursor, struct text *cell)

@@ -1,4 +1,4 @@
-/* Says why a line is no record. */
+/* Explains why a line fits no record. */
 #include "base/escape.h"
 #include "tdl/sources/text/decode.h"
 
@@ -30,19 +30,6 @@ static const char *expected_of(const struct field_plan *field)
         return "a duration such as 1-02:03:04";
     default:
         return "a number";
-    }
-}
-
-static void put_field(struct buffer *out, const struct mismatch *mismatch)
-{
-    const char *name = mismatch->field ? mismatch->field->syntax->name : NULL;
-    if (name)
-        buffer_printf(out, "`%s`", name);
-    else
-        buffer_printf(out, "cell %zu", mismatch->progress + 1);
-    if (mismatch->column.length && !(name && layouts_same_name(mismatch->column, text_of(name)))) {
-        buffer_append_string(out, " in column ");
-        put_quoted(out, mismatch->column);
     }
 }
 
@@ -79,7 +66,17 @@ static void explain_near(const struct mismatch *mismatch, struct buffer *out)
     }
     if (mismatch->fault == FAULT_ABSENT && !mismatch->layout->plan->pattern)
         buffer_append_string(out, "the line ends before ");
-    put_field(out, mismatch);
+
+    const char *name = mismatch->field ? mismatch->field->syntax->name : NULL;
+    if (name)
+        buffer_printf(out, "`%s`", name);
+    else
+        buffer_printf(out, "cell %zu", mismatch->progress + 1);
+    if (mismatch->column.length && !(name && layouts_same_name(mismatch->column, text_of(name)))) {
+        buffer_append_string(out, " in column ");
+        put_quoted(out, mismatch->column);
+    }
+
     if (mismatch->fault == FAULT_UNDECLARED)
         buffer_append_string(out, " is not among the fields that the trace has declared");
     else if (mismatch->fault == FAULT_EMPTY ||
