@@ -10,7 +10,7 @@ enum { TOKEN_LENGTH = 32 };
 /* Random hexadecimal digits, and a terminator. */
 MUST_CHECK int token_make(char token[TOKEN_LENGTH + 1], struct error *error);
 
-/* What a request says of itself; NULL for what it leaves out. */
+/* A request's headers and token; NULL for what it leaves out. */
 struct credentials {
     const char *host, *origin, *token;
 };

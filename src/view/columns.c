@@ -91,7 +91,7 @@ void encode_block(struct buffer *out, const double *values, size_t stride, size_
         store_little(out->bytes + first, (uint64_t)count << 32 | (out->length - first), HEAD_SIZE);
 }
 
-static int flush(struct encoder *encoder, struct error *error)
+static int flush_block(struct encoder *encoder, struct error *error)
 {
     if (encoder->count == 0)
         return 0;
@@ -101,12 +101,6 @@ static int flush(struct encoder *encoder, struct error *error)
     if (encoder->block.failed)
         return fail_memory(error);
     return encoder->sink(encoder->context, buffer_text(&encoder->block), error);
-}
-
-static unsigned flags_of(const struct burst *burst)
-{
-    return (burst->flags & BURST_IN_WINDOW ? FLAG_IN_WINDOW : 0) |
-           (burst->flags & BURST_MASKED ? FLAG_MASKED : 0) | counted_flags(burst->measured);
 }
 
 static int add_burst(void *context, const struct burst *burst, struct error *error)
@@ -125,12 +119,13 @@ static int add_burst(void *context, const struct burst *burst, struct error *err
         [COLUMN_STATE] = burst->state,
         [COLUMN_LABEL] = burst->window_label,
         [COLUMN_REGION] = (double)region_key(burst->region, burst->flags & BURST_WAITING),
-        [COLUMN_FLAGS] = flags_of(burst),
+        [COLUMN_FLAGS] = (burst->flags & BURST_IN_WINDOW ? FLAG_IN_WINDOW : 0) |
+                         (burst->flags & BURST_MASKED ? FLAG_MASKED : 0) | counted_flags(burst->measured),
     };
     memcpy(row + COLUMN_ISA, burst->work.isa_flops, sizeof burst->work.isa_flops);
     for (size_t column = 0; column < COLUMN_COUNT; column++)
         encoder->values[column * BLOCK_BURSTS + encoder->count] = row[column];
-    return ++encoder->count == BLOCK_BURSTS ? flush(encoder, error) : 0;
+    return ++encoder->count == BLOCK_BURSTS ? flush_block(encoder, error) : 0;
 }
 
 int encode_bursts(const struct analysis *analysis, block_sink *sink, void *context, struct error *error)
@@ -140,7 +135,7 @@ int encode_bursts(const struct analysis *analysis, block_sink *sink, void *conte
         return fail_memory(error);
     encoder->sink = sink;
     encoder->context = context;
-    int status = analysis_walk(analysis, add_burst, encoder, error) || flush(encoder, error) ? -1 : 0;
+    int status = analysis_walk(analysis, add_burst, encoder, error) || flush_block(encoder, error) ? -1 : 0;
     buffer_release(&encoder->block);
     free(encoder);
     return status;

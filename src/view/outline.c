@@ -107,14 +107,6 @@ static void add_roof(struct buffer *out, const struct roof *roof)
     buffer_append_string(out, "}");
 }
 
-static void add_roofs(struct buffer *out, const struct roofs *roofs)
-{
-    add_raw(out, "roofs", "[");
-    for (size_t i = 0; i < roofs->count; i++)
-        add_roof(out, &roofs->items[i]);
-    buffer_append_string(out, "]");
-}
-
 static void add_metric(struct buffer *out, const struct analysis *analysis, enum metric metric)
 {
     const struct metric_info *info = &metric_infos[metric];
@@ -205,8 +197,17 @@ static void add_notes(struct buffer *out, const struct report *report)
     buffer_append_string(out, "]");
 }
 
-static void add_trace(struct buffer *out, const struct analysis *analysis)
+int append_outline(struct buffer *out, const struct view *view, bool served, struct error *error)
 {
+    if (view->analysis->end > INT64_C(1) << 53)
+        report_note(view->analysis->run->report,
+                    "the trace lasts more than 104 days, so the page rounds its times to 16 digits");
+    buffer_append_string(out, "{");
+    add_string(out, "name", view->name);
+    add_flag(out, "served", served);
+    add_flag(out, "inclusive", view->inclusive);
+
+    const struct analysis *analysis = view->analysis;
     add_number(out, "count", (double)analysis->burst_count);
     add_number(out, "end", (double)analysis->end);
     add_threads(out, analysis);
@@ -217,10 +218,13 @@ static void add_trace(struct buffer *out, const struct analysis *analysis)
     add_string(out, "windowName", analysis->window_name);
     add_flag(out, "gradient", analysis->window_mode == WINDOW_GRADIENT);
     add_notes(out, analysis->run->report);
-}
 
-static void add_initial(struct buffer *out, const struct view *view)
-{
+    const struct roofs *roofs = view->roofs;
+    add_raw(out, "roofs", "[");
+    for (size_t i = 0; i < roofs->count; i++)
+        add_roof(out, &roofs->items[i]);
+    buffer_append_string(out, "]");
+
     const struct roof *roof = view->windows.roof;
     add_raw(out, "initial", "{");
     add_number(out, "roof", roof ? (double)(roof - view->roofs->items) : -1);
@@ -228,20 +232,7 @@ static void add_initial(struct buffer *out, const struct view *view)
     add_flag(out, "accumulate", view->accumulate);
     add_number(out, "minimumDuration", (double)view->minimum_duration);
     buffer_append_string(out, "}");
-}
 
-int append_outline(struct buffer *out, const struct view *view, bool served, struct error *error)
-{
-    if (view->analysis->end > INT64_C(1) << 53)
-        report_note(view->analysis->run->report,
-                    "the trace lasts more than 104 days, so the page rounds its times to 16 digits");
-    buffer_append_string(out, "{");
-    add_string(out, "name", view->name);
-    add_flag(out, "served", served);
-    add_flag(out, "inclusive", view->inclusive);
-    add_trace(out, view->analysis);
-    add_roofs(out, view->roofs);
-    add_initial(out, view);
     if (add_exports(out, view, error) || add_totals(out, view, error))
         return -1;
     buffer_append_string(out, "}");

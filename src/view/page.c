@@ -38,17 +38,6 @@ static const char *web_name(const struct embedded_file *file, const char *suffix
     return is_wanted ? file->path + strlen(WEB_FOLDER) : NULL;
 }
 
-/* In the order of local.mk. */
-static void append_styles(struct buffer *out)
-{
-    buffer_append_string(out, "<style>\n");
-    for (const struct embedded_file *file = embedded_files; file->path; file++) {
-        if (web_name(file, ".css"))
-            buffer_append(out, file->content.bytes, file->content.length);
-    }
-    buffer_append_string(out, "</style>");
-}
-
 /* An import map lets the modules keep their imports, with no file and no server behind them. */
 static void append_scripts(struct buffer *out)
 {
@@ -86,7 +75,15 @@ static int append_head(struct buffer *out, const struct view *view, bool served,
     *rest = page ? page->content : text_of("");
     if (copy_up_to(out, rest, "<!-- style -->", error))
         return -1;
-    append_styles(out);
+
+    /* The style sheets, in the order of local.mk. */
+    buffer_append_string(out, "<style>\n");
+    for (const struct embedded_file *file = embedded_files; file->path; file++) {
+        if (web_name(file, ".css"))
+            buffer_append(out, file->content.bytes, file->content.length);
+    }
+    buffer_append_string(out, "</style>");
+
     if (copy_up_to(out, rest, "<!-- content -->", error))
         return -1;
     append_scripts(out);
@@ -125,22 +122,19 @@ static int write_block(void *context, struct text block, struct error *error)
     return output_check(writer->output, error);
 }
 
-static int write_parts(struct page_writer *writer, const struct view *view, struct error *error)
-{
-    struct text rest;
-    if (append_head(&writer->text, view, false, &rest, error))
-        return -1;
-    output_write(writer->output, writer->text.bytes, writer->text.length);
-    if (encode_bursts(view->analysis, write_block, writer, error))
-        return -1;
-    output_write(writer->output, rest.bytes, rest.length);
-    return output_check(writer->output, error);
-}
-
 int write_single_page(struct output *output, const struct view *view, struct error *error)
 {
     struct page_writer writer = {.output = output};
-    int status = write_parts(&writer, view, error);
+    struct text rest;
+    int status = append_head(&writer.text, view, false, &rest, error);
+    if (status == 0) {
+        output_write(output, writer.text.bytes, writer.text.length);
+        status = encode_bursts(view->analysis, write_block, &writer, error);
+    }
+    if (status == 0) {
+        output_write(output, rest.bytes, rest.length);
+        status = output_check(output, error);
+    }
     buffer_release(&writer.packed);
     buffer_release(&writer.text);
     return status;

@@ -99,47 +99,28 @@ static http_result send_sync(struct server *server, struct MHD_Connection *conne
     return send_text(connection, MHD_HTTP_OK, text);
 }
 
-static bool take_number(struct MHD_Connection *connection, const char *name, uint64_t limit, uint64_t *number)
+static bool read_query_number(struct MHD_Connection *connection, const char *name, uint64_t limit,
+                              uint64_t *number)
 {
     const char *text = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, name);
     return text && parse_unsigned(text_of(text), number) && *number <= limit;
 }
 
-/* Three numbers are all that a request can say, so it has no hand in any file's name. */
+/* A request carries only three numbers, so it cannot influence any file's name. */
 static bool choose_export(const struct view *view, struct MHD_Connection *connection,
                           struct window_options *options)
 {
     size_t roof_count = view->roofs->count;
     uint64_t metrics, roof, mask;
-    if (!take_number(connection, "metrics", ALL_METRICS, &metrics) ||
-        !take_number(connection, "roof", roof_count ? roof_count - 1 : 0, &roof) ||
-        !take_number(connection, "mask", view->analysis->window_name != NULL, &mask))
+    if (!read_query_number(connection, "metrics", ALL_METRICS, &metrics) ||
+        !read_query_number(connection, "roof", roof_count ? roof_count - 1 : 0, &roof) ||
+        !read_query_number(connection, "mask", view->analysis->window_name != NULL, &mask))
         return false;
     *options = view->windows;
     options->roof = roof_count ? &view->roofs->items[roof] : NULL;
     options->metrics = (unsigned)metrics & metrics_available(options->roof);
     options->mask = mask;
     return options->metrics != 0;
-}
-
-static int write_export(const struct analysis *analysis, const struct window_options *options,
-                        struct window_files *files, struct error *error)
-{
-    struct outputs *outputs = outputs_create(analysis->run, error);
-    bool failed =
-        !outputs || write_windows(analysis, options, outputs, files, error) || outputs_commit(outputs, error);
-    outputs_destroy(outputs);
-    return failed ? -1 : 0;
-}
-
-static http_result send_paths(struct MHD_Connection *connection, const struct window_files *files)
-{
-    struct buffer paths = {0};
-    for (size_t i = 0; i < files->count; i++)
-        buffer_printf(&paths, "%s\n", files->items[i].path);
-    http_result result = send_text(connection, MHD_HTTP_OK, buffer_string(&paths));
-    buffer_release(&paths);
-    return result;
 }
 
 static http_result send_export(struct server *server, struct MHD_Connection *connection)
@@ -151,11 +132,18 @@ static http_result send_export(struct server *server, struct MHD_Connection *con
 
     struct window_files files = {0};
     struct error error;
-    int status = write_export(view->analysis, &options, &files, &error);
-    if (status == 0)
-        status = server->service.announce(&files, &error);
-    http_result result = status == 0 ? send_paths(connection, &files)
-                                     : send_text(connection, MHD_HTTP_INTERNAL_SERVER_ERROR, error.text);
+    struct outputs *outputs = outputs_create(view->analysis->run, &error);
+    bool failed = !outputs || write_windows(view->analysis, &options, outputs, &files, &error) ||
+                  outputs_commit(outputs, &error);
+    outputs_destroy(outputs);
+    failed = failed || server->service.announce(&files, &error);
+
+    struct buffer paths = {0};
+    for (size_t i = 0; i < files.count; i++)
+        buffer_printf(&paths, "%s\n", files.items[i].path);
+    http_result result = failed ? send_text(connection, MHD_HTTP_INTERNAL_SERVER_ERROR, error.text)
+                                : send_text(connection, MHD_HTTP_OK, buffer_string(&paths));
+    buffer_release(&paths);
     window_files_release(&files);
     return result;
 }
@@ -170,26 +158,21 @@ static const struct route {
     {"POST", "/export", send_export},
 };
 
-static const char *refusal_of(const struct server *server, struct MHD_Connection *connection)
+/* Called once for the headers, then for each part of a body, which no route takes, and once more. An
+ * answer to the first call closes the connection. */
+static http_result answer_request(void *context, struct MHD_Connection *connection, const char *path,
+                                  const char *method, const char *version, const char *body,
+                                  size_t *body_size, void **request)
 {
+    (void)version;
+    (void)body;
+    struct server *server = context;
     const struct credentials credentials = {
         .host = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Host"),
         .origin = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Origin"),
         .token = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "token"),
     };
-    return access_refusal(&credentials, server->token);
-}
-
-/* Called once for the headers, then for each part of a body, which no route takes, and once more. An
- * answer to the first call closes the connection. */
-static http_result answer(void *context, struct MHD_Connection *connection, const char *path,
-                          const char *method, const char *version, const char *body, size_t *body_size,
-                          void **request)
-{
-    (void)version;
-    (void)body;
-    struct server *server = context;
-    const char *refusal = refusal_of(server, connection);
+    const char *refusal = access_refusal(&credentials, server->token);
     if (refusal)
         return send_text(connection, MHD_HTTP_FORBIDDEN, refusal);
     if (!*request || *body_size > 0) {
@@ -248,7 +231,7 @@ void server_destroy(struct server *server)
     free(server);
 }
 
-static int keep_block(void *spool, struct text block, struct error *error)
+static int spool_block(void *spool, struct text block, struct error *error)
 {
     return spool_append(spool, block.bytes, block.length, NULL, error);
 }
@@ -258,12 +241,12 @@ int server_start(struct server *server, const struct service *service, struct er
     const struct analysis *analysis = service->view->analysis;
     server->service = *service;
     server->bursts = spool_create(analysis->run, error);
-    if (!server->bursts || encode_bursts(analysis, keep_block, server->bursts, error) ||
+    if (!server->bursts || encode_bursts(analysis, spool_block, server->bursts, error) ||
         append_served_page(&server->page, service->view, error))
         return -1;
 
     /* One thread answers every request, so exports never overlap. */
-    server->daemon = MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, answer, server,
+    server->daemon = MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, answer_request, server,
                                       MHD_OPTION_LISTEN_SOCKET, server->listener, MHD_OPTION_CONNECTION_LIMIT,
                                       (unsigned)CONNECTION_LIMIT, MHD_OPTION_CONNECTION_TIMEOUT,
                                       (unsigned)IDLE_SECONDS, MHD_OPTION_END);

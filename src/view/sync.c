@@ -12,15 +12,7 @@
 
 enum { SIZE_LIMIT = 512 };
 
-static bool parse_sync(struct text text, struct time_sync *sync)
-{
-    struct text rest = text_without_mark(text);
-    int unit = find_window_unit(text_take_word(&rest));
-    return unit != NO_UNIT && parse_scaled(text_take_word(&rest), 3 * unit, &sync->begin) &&
-           parse_scaled(text_take_word(&rest), 3 * unit, &sync->end) && sync->begin <= sync->end;
-}
-
-static bool read_file(const char *path, struct time_sync *sync)
+static bool read_sync_file(const char *path, struct time_sync *sync)
 {
     /* A pipe of that name must not hold the server up. */
     int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -33,7 +25,10 @@ static bool read_file(const char *path, struct time_sync *sync)
     if (close(file) || size <= 0 || size == SIZE_LIMIT)
         return false;
     sync->written = status.st_mtim;
-    return parse_sync((struct text){bytes, (size_t)size}, sync);
+    struct text rest = text_without_mark((struct text){bytes, (size_t)size});
+    int unit = find_window_unit(text_take_word(&rest));
+    return unit != NO_UNIT && parse_scaled(text_take_word(&rest), 3 * unit, &sync->begin) &&
+           parse_scaled(text_take_word(&rest), 3 * unit, &sync->end) && sync->begin <= sync->end;
 }
 
 static bool is_later(struct timespec a, struct timespec b)
@@ -47,7 +42,8 @@ bool time_sync_read(struct time_sync *sync, const char *const *paths, size_t cou
     for (size_t i = 0; i < count; i++) {
         char *path = path_is_standard(paths[i]) ? NULL : path_with_suffix(paths[i], ".paraver_sync.csv");
         struct time_sync candidate;
-        if (path && read_file(path, &candidate) && (!found || is_later(candidate.written, sync->written))) {
+        if (path && read_sync_file(path, &candidate) &&
+            (!found || is_later(candidate.written, sync->written))) {
             *sync = candidate;
             found = true;
         }

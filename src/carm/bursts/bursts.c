@@ -103,15 +103,6 @@ static void diagnose_burst(struct cutter *cutter, const struct stretch *stretch,
         tally_add(&diagnosis->region_waits, burst, region);
 }
 
-/* Paraver's cutter ends each thread with a reading of zeros, at the trace's very end. */
-static void note_blank_edge(struct cutter *cutter, bool is_closing, struct burst *burst)
-{
-    burst->flags |= BURST_EDGE_ZERO;
-    tally_add(&cutter->diagnosis.blank_edges, burst, NULL);
-    if (is_closing && burst->start + burst->duration == cutter->analysis->end)
-        cutter->analysis->store->is_cut = true;
-}
-
 /* Makes a burst of the stretch that the row's latest reading ends. */
 static int close_stretch(struct cutter *cutter, uint32_t row, bool is_last, struct error *error)
 {
@@ -124,8 +115,13 @@ static int close_stretch(struct cutter *cutter, uint32_t row, bool is_last, stru
     track->reading.changes_set |= track->set_change == end;
     struct verdict verdict = reading_close(&track->reading, &cutter->bits, burst.duration);
     diagnose_reading(cutter, &verdict, &burst);
-    if (verdict.is_blank && (verdict.is_first || is_last) && !stretch->is_gap && burst.duration > 0)
-        note_blank_edge(cutter, !verdict.is_first, &burst);
+    if (verdict.is_blank && (verdict.is_first || is_last) && !stretch->is_gap && burst.duration > 0) {
+        /* Paraver's cutter ends each thread with a reading of zeros, at the trace's very end. */
+        burst.flags |= BURST_EDGE_ZERO;
+        tally_add(&cutter->diagnosis.blank_edges, &burst, NULL);
+        if (!verdict.is_first && burst.start + burst.duration == cutter->analysis->end)
+            cutter->analysis->store->is_cut = true;
+    }
     bool is_no_time = end <= TRACE_START || stretch->is_gap;
     if (is_no_time && !verdict.is_blank)
         count_unplaced(cutter, verdict.measured, track->reading.counts);
@@ -148,26 +144,18 @@ static void settle_open_context(struct cutter *cutter, uint32_t row)
     track->knows_open_context = true;
 }
 
-static int begin_reading(struct cutter *cutter, uint32_t row, int64_t time, struct error *error)
-{
-    struct track *track = &cutter->tracks[row];
-    if (track->reading.present && close_stretch(cutter, row, false, error))
-        return -1;
-    track->closing = track->open;
-    track->open.start = time;
-    track->open.region_change = track->open.wait = NEVER;
-    track->knows_open_context = false;
-    return 0;
-}
-
-static int take_counts(struct cutter *cutter, uint32_t row, int64_t time, const struct event *event,
-                       struct error *error)
+static int add_counts(struct cutter *cutter, uint32_t row, int64_t time, const struct event *event,
+                      struct error *error)
 {
     struct track *track = &cutter->tracks[row];
     if (time > track->open.start) {
         track->open.is_gap = event->kind == EVENT_SAMPLE && (event->flags & EVENT_CONTINUES);
-        if (begin_reading(cutter, row, time, error))
+        if (track->reading.present && close_stretch(cutter, row, false, error))
             return -1;
+        track->closing = track->open;
+        track->open.start = time;
+        track->open.region_change = track->open.wait = NEVER;
+        track->knows_open_context = false;
     }
     reading_add(&track->reading, &cutter->bits, event);
     return 0;
@@ -181,15 +169,7 @@ static bool names_counter_set(const struct cutter *cutter, const struct event *e
     return found;
 }
 
-/* The set may be named before or after the counts of the same instant. */
-static void note_set_change(struct track *track, int64_t time)
-{
-    track->reading.changes_set |= track->set_change == track->open.start;
-    track->reading.names_sets = true;
-    track->set_change = time;
-}
-
-static int take_event(struct cutter *cutter, const struct event *event, struct error *error)
+static int apply_event(struct cutter *cutter, const struct event *event, struct error *error)
 {
     uint32_t row = cutter->rows->row_of[event->container];
     if (row == NO_ROW)
@@ -198,10 +178,14 @@ static int take_event(struct cutter *cutter, const struct event *event, struct e
     int64_t time = event->time - cutter->rows->origin;
     if (!track->knows_open_context && time > track->open.start && time > TRACE_START)
         settle_open_context(cutter, row);
-    if (event_has_counts(event, &cutter->bits) && take_counts(cutter, row, time, event, error))
+    if (event_has_counts(event, &cutter->bits) && add_counts(cutter, row, time, event, error))
         return -1;
-    if (cutter->names_set && names_counter_set(cutter, event))
-        note_set_change(track, time);
+    if (cutter->names_set && names_counter_set(cutter, event)) {
+        /* The set may be named before or after the counts of the same instant. */
+        track->reading.changes_set |= track->set_change == track->open.start;
+        track->reading.names_sets = true;
+        track->set_change = time;
+    }
 
     int changes = contexts_apply(&cutter->contexts, row, event, error);
     if (changes <= 0 || !track->knows_open_context)
@@ -213,23 +197,11 @@ static int take_event(struct cutter *cutter, const struct event *event, struct e
     return 0;
 }
 
-static int take_batch(void *cutter, const struct batch *batch, struct error *error)
+static int apply_batch(void *cutter, const struct batch *batch, struct error *error)
 {
     FOR_EACH_EVENT(event, batch)
     {
-        if (take_event(cutter, event, error))
-            return -1;
-    }
-    return 0;
-}
-
-static int close_rows(struct cutter *cutter, struct error *error)
-{
-    for (uint32_t row = 0; row < cutter->rows->count; row++) {
-        const struct track *track = &cutter->tracks[row];
-        if (track->reading.present && close_stretch(cutter, row, true, error))
-            return -1;
-        if (add_filler(cutter, row, track->open.start, cutter->analysis->end, error))
+        if (apply_event(cutter, event, error))
             return -1;
     }
     return 0;
@@ -270,8 +242,25 @@ static int find_set_channels(struct cutter *cutter, const struct definitions *de
     return 0;
 }
 
-static int conclude(struct cutter *cutter, const struct definitions *definitions, struct error *error)
+static int cut_into_bursts(struct cutter *cutter, struct source *source,
+                           const struct analysis_options *options, struct error *error)
 {
+    const struct definitions *definitions = source->definitions;
+    if (counter_bits_init(&cutter->bits, definitions, cutter->analysis->families, error) ||
+        find_set_channels(cutter, definitions, error) || init_tracks(cutter, error) ||
+        contexts_init(&cutter->contexts, cutter->analysis, cutter->rows, definitions, options, error))
+        return -1;
+
+    if (consume_events(source, apply_batch, cutter, error))
+        return -1;
+    for (uint32_t row = 0; row < cutter->rows->count; row++) {
+        const struct track *track = &cutter->tracks[row];
+        if (track->reading.present && close_stretch(cutter, row, true, error))
+            return -1;
+        if (add_filler(cutter, row, track->open.start, cutter->analysis->end, error))
+            return -1;
+    }
+
     struct analysis *analysis = cutter->analysis;
     plan_make(&analysis->plan, analysis->families, cutter->diagnosis.slots, analysis->store->access_bytes);
     if (diagnosis_require_counters(analysis, definitions, error))
@@ -282,24 +271,11 @@ static int conclude(struct cutter *cutter, const struct definitions *definitions
     return 0;
 }
 
-static int cut(struct cutter *cutter, struct source *source, const struct analysis_options *options,
-               struct error *error)
-{
-    const struct definitions *definitions = source->definitions;
-    if (counter_bits_init(&cutter->bits, definitions, cutter->analysis->families, error) ||
-        find_set_channels(cutter, definitions, error) || init_tracks(cutter, error) ||
-        contexts_init(&cutter->contexts, cutter->analysis, cutter->rows, definitions, options, error))
-        return -1;
-    if (consume_events(source, take_batch, cutter, error) || close_rows(cutter, error))
-        return -1;
-    return conclude(cutter, definitions, error);
-}
-
 int find_bursts(struct analysis *analysis, struct source *source, const struct rows *rows,
                 const struct analysis_options *options, struct error *error)
 {
     struct cutter cutter = {.analysis = analysis, .rows = rows};
-    int status = cut(&cutter, source, options, error);
+    int status = cut_into_bursts(&cutter, source, options, error);
     contexts_release(&cutter.contexts);
     counter_bits_release(&cutter.bits);
     arena_release(&cutter.arena);

@@ -7,20 +7,6 @@
 
 enum { PLACE_SIZE = 256 };
 
-static void explain_unnamed(const struct definitions *definitions, struct buffer *out)
-{
-    uint32_t count = 0;
-    for (uint32_t id = 1; id <= definitions->channel_count; id++) {
-        const struct channel *channel = &definitions->channels[id];
-        count += channel->kind == CHANNEL_COUNTER && (channel->flags & CHANNEL_UNNAMED);
-    }
-    if (count > 0)
-        buffer_printf(out,
-                      "\nCounters are found by name, and %" PRIu32 " of this trace's have none: "
-                      "put its .pcf beside it, or give --pcf.",
-                      count);
-}
-
 static void explain_misclassed(const struct definitions *definitions, struct families *families,
                                struct buffer *out)
 {
@@ -45,7 +31,18 @@ int diagnosis_require_counters(const struct analysis *analysis, const struct def
 
     struct buffer words = {0};
     plan_explain_missing(&analysis->plan, analysis->families, &words);
-    explain_unnamed(definitions, &words);
+
+    uint32_t count = 0;
+    for (uint32_t id = 1; id <= definitions->channel_count; id++) {
+        const struct channel *channel = &definitions->channels[id];
+        count += channel->kind == CHANNEL_COUNTER && (channel->flags & CHANNEL_UNNAMED);
+    }
+    if (count > 0)
+        buffer_printf(&words,
+                      "\nCounters are found by name, and %" PRIu32 " of this trace's have none: "
+                      "put its .pcf beside it, or give --pcf.",
+                      count);
+
     explain_misclassed(definitions, analysis->families, &words);
     int status = words.failed ? fail_memory(error) : fail(error, "%s", buffer_string(&words));
     buffer_release(&words);
@@ -71,15 +68,6 @@ static void note_tally(const struct tally *tally, const struct analysis *analysi
                     tally->count == 1 ? "burst" : "bursts", place_of(tally, analysis, place), advice);
 }
 
-static void report_counters(const struct analysis *analysis)
-{
-    struct buffer words = {0};
-    if (plan_explain_missing(&analysis->plan, analysis->families, &words))
-        report_note(analysis->run->report, "%s", buffer_string(&words));
-    buffer_release(&words);
-    plan_report(&analysis->plan, analysis->families, analysis->run->report);
-}
-
 static void report_partial(const struct diagnosis *diagnosis, const struct analysis *analysis)
 {
     struct report *report = analysis->run->report;
@@ -103,8 +91,20 @@ static void report_partial(const struct diagnosis *diagnosis, const struct analy
                     "with both would measure it");
 }
 
-static void report_zeros(const struct diagnosis *diagnosis, const struct analysis *analysis)
+static uint64_t whole_count(double count)
 {
+    return count < 0x1p63 ? (uint64_t)(count + 0.5) : INT64_MAX;
+}
+
+void diagnosis_report(const struct diagnosis *diagnosis, const struct analysis *analysis)
+{
+    struct buffer words = {0};
+    if (plan_explain_missing(&analysis->plan, analysis->families, &words))
+        report_note(analysis->run->report, "%s", buffer_string(&words));
+    buffer_release(&words);
+    plan_report(&analysis->plan, analysis->families, analysis->run->report);
+    report_partial(diagnosis, analysis);
+
     note_tally(&diagnosis->baselines, analysis, "the counter set changes",
                "the zeros that start the new set are not taken as measurements");
     if (analysis->store->is_cut)
@@ -115,15 +115,7 @@ static void report_zeros(const struct diagnosis *diagnosis, const struct analysi
     else
         note_tally(&diagnosis->edge_zeros, analysis, "a thread's first or last reading is all zeros",
                    "it is taken as measured, but may be a baseline or the false zeros of a cut");
-}
 
-static uint64_t whole_count(double count)
-{
-    return count < 0x1p63 ? (uint64_t)(count + 0.5) : INT64_MAX;
-}
-
-static void report_losses(const struct diagnosis *diagnosis, const struct analysis *analysis)
-{
     struct report *report = analysis->run->report;
     char place[PLACE_SIZE];
     report_count(report, FINDING_LEFT_OUT,
@@ -137,23 +129,11 @@ static void report_losses(const struct diagnosis *diagnosis, const struct analys
                      "counter readings are garbage, negative or impossibly large, and are "
                      "taken as not measured",
                      diagnosis->garbage.count, "%s", place_of(&diagnosis->garbage, analysis, place));
-}
 
-static void report_regions(const struct diagnosis *diagnosis, const struct analysis *analysis)
-{
     note_tally(&diagnosis->region_waits, analysis, "labelled regions contain MPI calls or other waiting",
                "the summary shows that time apart, and the windows hold it");
     note_tally(&diagnosis->hidden_waits, analysis, "bursts contain MPI calls or other waiting",
                "that time lowers their GFLOP/s; read the counters at each call's entry and exit");
     note_tally(&diagnosis->straddlers, analysis, "the region changes between two counter readings",
                "such a burst goes wholly to the region in which it starts");
-}
-
-void diagnosis_report(const struct diagnosis *diagnosis, const struct analysis *analysis)
-{
-    report_counters(analysis);
-    report_partial(diagnosis, analysis);
-    report_zeros(diagnosis, analysis);
-    report_losses(diagnosis, analysis);
-    report_regions(diagnosis, analysis);
 }

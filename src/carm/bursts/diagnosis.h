@@ -1,4 +1,4 @@
-/* What is amiss with a trace's counters: tallied as bursts are found, and then told in words. */
+/* What is wrong with a trace's counters: tallied as bursts are found, and then reported. */
 #ifndef CARM_BURSTS_DIAGNOSIS_H
 #define CARM_BURSTS_DIAGNOSIS_H
 

@@ -18,7 +18,7 @@ struct semantic {
     struct span_cursor *cursors; /* by row */
 };
 
-/* Tells a file from a channel's name. */
+/* Distinguishes a file from a channel's name. */
 bool window_is_file(const char *window);
 
 /* Needs the analysis's rows and end, and gives it the window's mode and labels. */

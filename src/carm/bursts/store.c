@@ -31,8 +31,14 @@ enum {
 
 _Static_assert(BURST_SIZE + WINDOW_SIZE + 8 * SLOT_LIMIT <= RECORD_LIMIT, "a burst fits a record");
 
-static int add_set(struct burst_store *store, uint64_t slots, size_t *index, struct error *error)
+/* Makes the set of these slots the latest, adding it if it is new. */
+static int select_set(struct burst_store *store, uint64_t slots, struct error *error)
 {
+    const uint64_t *found = map_find(&store->set_of_slots, slots, 0);
+    if (found) {
+        store->latest_set = (size_t)*found;
+        return 0;
+    }
     if (store->set_count == SET_LIMIT)
         return fail(error, "the counters are read in more than %d combinations", SET_LIMIT);
     if (ARRAY_RESERVE(store->sets, store->set_capacity, store->set_count + 1))
@@ -43,32 +49,9 @@ static int add_set(struct burst_store *store, uint64_t slots, size_t *index, str
         return fail_memory(error);
 
     plan_make(plan, store->families, slots, store->access_bytes);
-    *index = store->set_count++;
-    *known = *index;
-    store->sets[*index].plan = plan;
+    *known = store->latest_set = store->set_count++;
+    store->sets[store->latest_set].plan = plan;
     return 0;
-}
-
-static int find_set(struct burst_store *store, uint64_t slots, size_t *index, struct error *error)
-{
-    const uint64_t *known = map_find(&store->set_of_slots, slots, 0);
-    if (!known)
-        return add_set(store, slots, index, error);
-    *index = (size_t)*known;
-    return 0;
-}
-
-static int init(struct burst_store *store, uint32_t row_count, const struct run *run, struct error *error)
-{
-    for (int metric = 0; metric < RANGED_METRICS; metric++)
-        store->ranges[0][metric].lowest = store->ranges[1][metric].lowest = INFINITY;
-    store->rows = calloc((size_t)row_count + 1, sizeof *store->rows);
-    if (!store->rows)
-        return fail_memory(error);
-    size_t empty;
-    if (add_set(store, 0, &empty, error))
-        return -1;
-    return buckets_init(&store->buckets, row_count, run->memory / 8, run, error);
 }
 
 struct burst_store *store_create(uint32_t row_count, struct families *families, double access_bytes,
@@ -81,7 +64,13 @@ struct burst_store *store_create(uint32_t row_count, struct families *families, 
     }
     store->families = families;
     store->access_bytes = access_bytes;
-    if (init(store, row_count, run, error)) {
+    for (int metric = 0; metric < RANGED_METRICS; metric++)
+        store->ranges[0][metric].lowest = store->ranges[1][metric].lowest = INFINITY;
+    store->rows = calloc((size_t)row_count + 1, sizeof *store->rows);
+    if (!store->rows)
+        fail_memory(error);
+    if (!store->rows || select_set(store, 0, error) ||
+        buckets_init(&store->buckets, row_count, run->memory / 8, run, error)) {
         store_destroy(store);
         return NULL;
     }
@@ -102,21 +91,10 @@ void store_destroy(struct burst_store *store)
     free(store);
 }
 
-static void widen(struct range *range, double value)
+static void widen_range(struct range *range, double value)
 {
     range->lowest = value < range->lowest ? value : range->lowest;
     range->highest = value > range->highest ? value : range->highest;
-}
-
-static void widen_ranges(struct burst_store *store, const struct burst *burst)
-{
-    double values[RANGED_METRICS];
-    struct point point = point_of(&burst->work, burst->measured, (double)burst->duration);
-    metrics_of_point(&point, values);
-    for (int metric = 0; metric < RANGED_METRICS; metric++) {
-        widen(&store->ranges[false][metric], values[metric]);
-        widen(&store->ranges[true][metric], burst->flags & BURST_MASKED ? 0 : values[metric]);
-    }
 }
 
 static void count_burst(struct burst_store *store, const struct burst *burst, struct counter_set *set)
@@ -153,20 +131,8 @@ struct range store_range(const struct burst_store *store, enum metric metric, bo
     return store->ranges[mask][metric];
 }
 
-static char *pack_burst(char *out, const struct burst *burst, size_t set, unsigned count_size)
-{
-    struct packed_burst packed = {burst->start,  burst->duration,       burst->state,       burst->region,
-                                  (uint16_t)set, (uint8_t)burst->flags, (uint8_t)count_size};
-    memcpy(out, &packed, BURST_SIZE);
-    if (!(burst->flags & BURST_IN_WINDOW))
-        return out + BURST_SIZE;
-    struct packed_window window = {burst->window_value, burst->window_label};
-    memcpy(out + BURST_SIZE, &window, WINDOW_SIZE);
-    return out + BURST_SIZE + WINDOW_SIZE;
-}
-
-static int pack(struct burst_store *store, const struct burst *burst, size_t set, const int64_t *counts,
-                struct error *error)
+static int pack_burst(struct burst_store *store, const struct burst *burst, size_t set, const int64_t *counts,
+                      struct error *error)
 {
     uint64_t slots = store->sets[set].plan->slots;
     uint64_t all_bits = 0;
@@ -178,7 +144,15 @@ static int pack(struct burst_store *store, const struct burst *burst, size_t set
         return -1;
 
     unsigned count_size = (bit_width(all_bits) + 7) / 8;
-    out = pack_burst(out, burst, set, count_size);
+    struct packed_burst packed = {burst->start,  burst->duration,       burst->state,       burst->region,
+                                  (uint16_t)set, (uint8_t)burst->flags, (uint8_t)count_size};
+    memcpy(out, &packed, BURST_SIZE);
+    out += BURST_SIZE;
+    if (burst->flags & BURST_IN_WINDOW) {
+        struct packed_window window = {burst->window_value, burst->window_label};
+        memcpy(out, &window, WINDOW_SIZE);
+        out += WINDOW_SIZE;
+    }
     for (uint64_t rest = slots; rest; rest &= rest - 1, out += count_size)
         store_little(out, (uint64_t)counts[trailing_zeros(rest)], 8);
     buckets_commit(&store->buckets, burst->row, out);
@@ -196,15 +170,22 @@ void plan_apply_counts(const struct plan *plan, const int64_t *counts, struct wo
 int store_add(struct burst_store *store, struct burst *burst, uint64_t slots, const int64_t *counts,
               struct error *error)
 {
-    if (UNLIKELY(store->sets[store->latest_set].plan->slots != slots) &&
-        find_set(store, slots, &store->latest_set, error))
+    if (UNLIKELY(store->sets[store->latest_set].plan->slots != slots) && select_set(store, slots, error))
         return -1;
     struct counter_set *set = &store->sets[store->latest_set];
     burst->measured = set->plan->flags;
     plan_apply_counts(set->plan, counts, &burst->work);
     count_burst(store, burst, set);
-    widen_ranges(store, burst);
-    return pack(store, burst, store->latest_set, counts, error);
+
+    double values[RANGED_METRICS];
+    struct point point = point_of(&burst->work, burst->measured, (double)burst->duration);
+    metrics_of_point(&point, values);
+    for (int metric = 0; metric < RANGED_METRICS; metric++) {
+        widen_range(&store->ranges[false][metric], values[metric]);
+        widen_range(&store->ranges[true][metric], burst->flags & BURST_MASKED ? 0 : values[metric]);
+    }
+
+    return pack_burst(store, burst, store->latest_set, counts, error);
 }
 
 void store_advance(const struct burst_store *store, struct chunk_place *place)
@@ -213,18 +194,7 @@ void store_advance(const struct burst_store *store, struct chunk_place *place)
         *place = (struct chunk_place){.row = place->row + 1};
 }
 
-static const char *unpack_window(const char *at, struct burst *burst)
-{
-    struct packed_window window = {0};
-    bool in_window = burst->flags & BURST_IN_WINDOW;
-    if (in_window)
-        memcpy(&window, at, WINDOW_SIZE);
-    burst->window_value = window.value;
-    burst->window_label = window.label;
-    return in_window ? at + WINDOW_SIZE : at;
-}
-
-static const char *unpack(const struct burst_store *store, const char *at, struct stored_burst *stored)
+static const char *unpack_burst(const struct burst_store *store, const char *at, struct stored_burst *stored)
 {
     struct packed_burst packed;
     memcpy(&packed, at, BURST_SIZE);
@@ -237,7 +207,14 @@ static const char *unpack(const struct burst_store *store, const char *at, struc
     stored->path = packed.path;
     stored->plan = store->sets[packed.set].plan;
 
-    at = unpack_window(at + BURST_SIZE, burst);
+    at += BURST_SIZE;
+    struct packed_window window = {0};
+    if (burst->flags & BURST_IN_WINDOW) {
+        memcpy(&window, at, WINDOW_SIZE);
+        at += WINDOW_SIZE;
+    }
+    burst->window_value = window.value;
+    burst->window_label = window.label;
     uint64_t mask = UINT64_MAX >> (64 - 8 * packed.count_size);
     for (uint64_t rest = stored->plan->slots; rest; rest &= rest - 1, at += packed.count_size)
         stored->counts[trailing_zeros(rest)] = (double)(int64_t)(load_little(at, 8) & mask);
@@ -247,7 +224,7 @@ static const char *unpack(const struct burst_store *store, const char *at, struc
 void store_unpack(const struct burst_store *store, uint32_t row, struct text *records,
                   struct stored_burst *stored)
 {
-    const char *end = unpack(store, records->bytes, stored);
+    const char *end = unpack_burst(store, records->bytes, stored);
     *records = (struct text){end, records->length - (size_t)(end - records->bytes)};
 
     /* Neither could be known before the trace's end. */

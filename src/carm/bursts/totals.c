@@ -72,7 +72,7 @@ static void pool_measures(const struct analysis *analysis, struct group *whole, 
     }
 }
 
-/* A counter that never met the part gets its rate from the whole. */
+/* A counter that was never measured in the part gets its rate from the whole. */
 static unsigned estimate_work(const struct analysis *analysis, const struct group *whole,
                               const struct group *part, struct work *work)
 {
@@ -89,7 +89,7 @@ static unsigned estimate_work(const struct analysis *analysis, const struct grou
     return plan.flags;
 }
 
-/* Parts are estimated one by one, since a set may have met them in unequal shares. */
+/* Parts are estimated one by one, since a set may have covered them in unequal shares. */
 static void add_work(const struct analysis *analysis, struct group *whole, const struct group *part)
 {
     struct total *total = &whole->total;
@@ -155,7 +155,7 @@ static struct total total_of(const struct group *group, size_t index)
     return total;
 }
 
-static int collect(const struct summing *summing, struct totals *totals)
+static int collect_totals(const struct summing *summing, struct totals *totals)
 {
     totals->running = total_of(summing->overall[0], 0);
     totals->waiting = total_of(summing->overall[1], 1);
@@ -170,7 +170,7 @@ static int collect(const struct summing *summing, struct totals *totals)
     return 0;
 }
 
-static int sum(struct summing *summing, struct totals *totals, struct error *error)
+static int sum_totals(struct summing *summing, struct totals *totals, struct error *error)
 {
     const struct burst_store *store = summing->analysis->store;
     summing->region_count = summing->analysis->regions.count + 1;
@@ -181,7 +181,8 @@ static int sum(struct summing *summing, struct totals *totals, struct error *err
         return fail_memory(error);
     if (store_walk(store, add_burst, summing, error))
         return -1;
-    if (merge_paths(summing, pool_measures) || merge_paths(summing, add_work) || collect(summing, totals))
+    if (merge_paths(summing, pool_measures) || merge_paths(summing, add_work) ||
+        collect_totals(summing, totals))
         return fail_memory(error);
     return 0;
 }
@@ -190,7 +191,7 @@ int totals_compute(struct totals *totals, const struct analysis *analysis, bool 
 {
     struct summing summing = {.analysis = analysis, .mask = mask};
     *totals = (struct totals){0};
-    int status = sum(&summing, totals, error);
+    int status = sum_totals(&summing, totals, error);
     arena_release(&summing.arena);
     return status;
 }

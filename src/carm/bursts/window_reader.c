@@ -184,34 +184,6 @@ static int parse_time(struct text text, int scale, int64_t *time, struct error *
     return fail(error, "'%.*s' is not a time", TEXT_ARGUMENTS(text));
 }
 
-static int parse_span(const struct window_reader *reader, struct span *span, struct error *error)
-{
-    int scale = 3 * reader->unit;
-    struct text begin = reader->cells[CELL_BEGIN];
-    struct text value = reader->cells[CELL_VALUE];
-    int64_t duration;
-    if (parse_time(begin, scale, &span->begin, error) ||
-        parse_time(reader->cells[CELL_DURATION], scale, &duration, error))
-        return -1;
-    if (!parse_real(value, &span->value))
-        return fail(error, "'%.*s' is not a number", TEXT_ARGUMENTS(value));
-    span->end = span->begin + duration;
-    span->slack = slack_of(begin, scale);
-    return 0;
-}
-
-static int label_span(struct window_reader *reader, struct span *span, struct error *error)
-{
-    if (reader->has_legend) {
-        span->label = window_legend_find(&reader->legend, span->value);
-    } else if (reader->analysis->window_mode == WINDOW_CODES && span->value != 0) {
-        span->label = labels_add_number(&reader->analysis->window_labels, span->value);
-        if (!span->label)
-            return fail_memory(error);
-    }
-    return 0;
-}
-
 static int add_span(struct window_reader *reader, uint32_t row, const struct span *span, struct error *error)
 {
     if (span->begin < reader->last_begins[row])
@@ -237,8 +209,18 @@ static int read_span_line(void *context, struct text line, struct error *error)
     int status = split_window_line(reader, line, error);
     if (status <= 0)
         return status < 0 ? -1 : fail(error, "expected a thread, a start, a duration and a value");
-    if (parse_span(reader, &span, error))
+
+    int scale = 3 * reader->unit;
+    struct text begin = reader->cells[CELL_BEGIN];
+    struct text value = reader->cells[CELL_VALUE];
+    int64_t duration;
+    if (parse_time(begin, scale, &span.begin, error) ||
+        parse_time(reader->cells[CELL_DURATION], scale, &duration, error))
         return -1;
+    if (!parse_real(value, &span.value))
+        return fail(error, "'%.*s' is not a number", TEXT_ARGUMENTS(value));
+    span.end = span.begin + duration;
+    span.slack = slack_of(begin, scale);
 
     uint64_t parts[3];
     struct text thread = reader->cells[CELL_THREAD];
@@ -250,11 +232,23 @@ static int read_span_line(void *context, struct text line, struct error *error)
         reader->foreign++;
         return 0;
     }
-    return label_span(reader, &span, error) ? -1 : add_span(reader, (uint32_t)*row, &span, error);
+
+    if (reader->has_legend) {
+        span.label = window_legend_find(&reader->legend, span.value);
+    } else if (reader->analysis->window_mode == WINDOW_CODES && span.value != 0) {
+        span.label = labels_add_number(&reader->analysis->window_labels, span.value);
+        if (!span.label)
+            return fail_memory(error);
+    }
+
+    return add_span(reader, (uint32_t)*row, &span, error);
 }
 
-static int index_rows(struct window_reader *reader, struct error *error)
+static int read_both_passes(struct window_reader *reader, struct input *input, struct error *error)
 {
+    struct run *run = reader->analysis->run;
+    uint64_t size;
+
     const struct analysis *analysis = reader->analysis;
     reader->last_begins = calloc((size_t)analysis->row_count + 1, sizeof *reader->last_begins);
     if (!reader->last_begins)
@@ -267,16 +261,10 @@ static int index_rows(struct window_reader *reader, struct error *error)
             return fail_memory(error);
         *index = i;
     }
-    return 0;
-}
-
-static int read_all(struct window_reader *reader, struct input *input, struct error *error)
-{
-    struct run *run = reader->analysis->run;
-    uint64_t size;
-    if (index_rows(reader, error) || input_make_seekable(input, &size, error) ||
+    if (input_make_seekable(input, &size, error) ||
         visit_lines(input, survey_line, reader, NULL, NULL, error))
         return -1;
+
     if (reader->unit == NO_UNIT)
         assume_unit(reader);
     if (reader->analysis->window_mode == WINDOW_CODES && load_legend(reader, error))
@@ -295,7 +283,7 @@ int read_window(const char *path, struct analysis *analysis, struct buckets *spa
 {
     struct window_reader reader = {.path = path, .analysis = analysis, .spans = spans, .unit = NO_UNIT};
     struct input *input = input_open(path, analysis->run, error);
-    int status = input ? read_all(&reader, input, error) : -1;
+    int status = input ? read_both_passes(&reader, input, error) : -1;
     input_close(input);
     window_legend_release(&reader.legend);
     csv_row_release(&reader.row);

@@ -30,26 +30,25 @@ void list_slots(const struct families *families, uint64_t slots, struct buffer *
             list_name(&listing, families->counters[i].name);
 }
 
-static bool is_on_counter_group(const struct counter_group *counter_group, const struct counter *counter)
+static bool is_in_group(const struct counter_group *group, const struct counter *counter)
 {
-    if (counter_group->flops)
-        return counter->family == counter_group->family && counter->kind == COUNTER_FLOPS &&
-               !counter->guessed;
-    if (counter->family != counter_group->families->items[counter_group->family].accesses_family)
+    if (group->flops)
+        return counter->family == group->family && counter->kind == COUNTER_FLOPS && !counter->guessed;
+    if (counter->family != group->families->items[group->family].accesses_family)
         return false;
     return counter->kind == COUNTER_LOADS || counter->kind == COUNTER_STORES ||
-           (counter->kind == COUNTER_ACCESSES && counter_group->combined);
+           (counter->kind == COUNTER_ACCESSES && group->combined);
 }
 
 /* The counter that counts most of what is wanted, and least besides. */
-static const struct counter *best_counter(const struct counter_group *counter_group, uint32_t wanted)
+static const struct counter *best_counter(const struct counter_group *group, uint32_t wanted)
 {
     const struct counter *best = NULL;
     unsigned best_gain = 0;
 
-    for (size_t i = 0; i < counter_group->families->counter_count; i++) {
-        const struct counter *counter = &counter_group->families->counters[i];
-        unsigned gain = is_on_counter_group(counter_group, counter) ? cover_size(counter->cover & wanted) : 0;
+    for (size_t i = 0; i < group->families->counter_count; i++) {
+        const struct counter *counter = &group->families->counters[i];
+        unsigned gain = is_in_group(group, counter) ? cover_size(counter->cover & wanted) : 0;
         bool tighter = best && gain == best_gain && cover_size(counter->cover) < cover_size(best->cover);
         if (gain > best_gain || tighter) {
             best = counter;
@@ -60,15 +59,14 @@ static const struct counter *best_counter(const struct counter_group *counter_gr
 }
 
 /* Gives how many it listed. */
-static unsigned list_needed(const struct counter_group *counter_group, uint32_t wanted,
-                            struct listing *listing)
+static unsigned list_needed(const struct counter_group *group, uint32_t wanted, struct listing *listing)
 {
     unsigned before = listing->count;
 
-    for (const struct counter *best; (best = best_counter(counter_group, wanted)); wanted &= ~best->cover) {
-        for (size_t i = 0; i < counter_group->families->counter_count; i++) {
-            const struct counter *counter = &counter_group->families->counters[i];
-            if (is_on_counter_group(counter_group, counter) && counter->cover == best->cover)
+    for (const struct counter *best; (best = best_counter(group, wanted)); wanted &= ~best->cover) {
+        for (size_t i = 0; i < group->families->counter_count; i++) {
+            const struct counter *counter = &group->families->counters[i];
+            if (is_in_group(group, counter) && counter->cover == best->cover)
                 list_name(listing, counter->name);
         }
     }
@@ -78,10 +76,10 @@ static unsigned list_needed(const struct counter_group *counter_group, uint32_t 
 static unsigned list_accesses(const struct families *families, size_t family, uint32_t wanted, bool combined,
                               struct listing *listing)
 {
-    struct counter_group counter_group = {families, family, false, combined};
-    unsigned count = list_needed(&counter_group, wanted, listing);
-    counter_group.combined = true;
-    return count ? count : list_needed(&counter_group, wanted, listing);
+    struct counter_group group = {families, family, false, combined};
+    unsigned count = list_needed(&group, wanted, listing);
+    group.combined = true;
+    return count ? count : list_needed(&group, wanted, listing);
 }
 
 static uint32_t wished_cover(const struct counter_wish *wish)
@@ -98,31 +96,26 @@ static uint32_t wished_cover(const struct counter_wish *wish)
     return precisions & isas;
 }
 
-static int fail_family(const struct families *families, const char *name, struct error *error)
-{
-    struct buffer known = {0};
-    struct listing listing = {&known, ", ", 0};
-
-    for (size_t i = 0; i < families->count; i++)
-        if (!families->items[i].rough)
-            list_name(&listing, families->items[i].name);
-    fail_usage(error, "no counter family `%s`; there are %s", name, buffer_string(&known));
-    buffer_release(&known);
-    return -1;
-}
-
 int advise_counters(const struct families *families, const struct counter_wish *wish, struct buffer *names,
                     struct report *report, struct error *error)
 {
     const struct family *family = families_find(families, text_of(wish->family));
-    if (!family)
-        return fail_family(families, wish->family, error);
+    if (!family) {
+        struct buffer known = {0};
+        struct listing listing = {&known, ", ", 0};
+        for (size_t i = 0; i < families->count; i++)
+            if (!families->items[i].rough)
+                list_name(&listing, families->items[i].name);
+        fail_usage(error, "no counter family `%s`; there are %s", wish->family, buffer_string(&known));
+        buffer_release(&known);
+        return -1;
+    }
 
-    struct counter_group counter_group = {families, (size_t)(family - families->items), true, false};
+    struct counter_group group = {families, (size_t)(family - families->items), true, false};
     struct listing listing = {names, ",", 0};
-    if (!list_needed(&counter_group, wished_cover(wish), &listing))
+    if (!list_needed(&group, wished_cover(wish), &listing))
         return fail_usage(error, "the family `%s` has no counter for that precision and ISA", family->name);
-    if (!list_accesses(families, counter_group.family, COVER_ALL_ACCESSES, wish->combined, &listing))
+    if (!list_accesses(families, group.family, COVER_ALL_ACCESSES, wish->combined, &listing))
         return fail_usage(error, "the family `%s` has no counter of loads and stores", family->name);
     report_note(report, "these are the counters of the family %s: %s", family->name, family->description);
     if (listing.count > COUNTER_SET_LIMIT)
@@ -139,21 +132,21 @@ static const struct family *family_of(const struct families *families, const str
 static void list_additions(const struct plan *plan, const struct families *families,
                            const struct family *family, struct buffer *out)
 {
-    struct counter_group counter_group = {families, (size_t)(family - families->items), true, false};
+    struct counter_group group = {families, (size_t)(family - families->items), true, false};
     struct buffer names = {0};
     struct listing listing = {&names, ",", 0};
 
     if (!(plan->flags & PLAN_FLOPS))
-        list_needed(&counter_group, cover_of_precision(PRECISION_DOUBLE), &listing);
-    list_accesses(families, counter_group.family,
-                  COVER_ALL_ACCESSES & ~slots_cover(families, plan->access_slots), false, &listing);
+        list_needed(&group, cover_of_precision(PRECISION_DOUBLE), &listing);
+    list_accesses(families, group.family, COVER_ALL_ACCESSES & ~slots_cover(families, plan->access_slots),
+                  false, &listing);
     if (listing.count)
         buffer_printf(out, "\n  %s: %s", family->description, buffer_string(&names));
     out->failed |= names.failed;
     buffer_release(&names);
 }
 
-/* Counters that are there already tell the processor; otherwise the usual ones are all shown. */
+/* Counters that are there already identify the processor; otherwise the usual ones are all shown. */
 static void suggest_additions(const struct plan *plan, const struct families *families, struct buffer *out)
 {
     static const char *const usual[] = {"intel", "amd", "papi"};
@@ -211,8 +204,8 @@ static void report_uncounted_flops(const struct plan *plan, const struct familie
                                    struct report *report)
 {
     uint32_t cover = slots_cover(families, plan->flop_slots);
-    struct counter_group counter_group = {families, slot_counter(families, plan->flops.items[0].slot)->family,
-                                          true, false};
+    struct counter_group group = {families, slot_counter(families, plan->flops.items[0].slot)->family, true,
+                                  false};
     struct buffer names = {0};
     struct listing listing = {&names, ", ", 0};
     uint32_t wanted = ~cover;
@@ -224,7 +217,7 @@ static void report_uncounted_flops(const struct plan *plan, const struct familie
         report_note(report, "only %s-precision FLOPs are counted",
                     precision == PRECISION_SINGLE ? "double" : "single");
     }
-    list_needed(&counter_group, wanted, &listing);
+    list_needed(&group, wanted, &listing);
     note_names(report, "not recorded, so their FLOPs are missing: ", &names, "");
 }
 

@@ -77,16 +77,6 @@ static int parse_family(struct parser *parser, struct text rest)
     return 0;
 }
 
-static int parse_borrowing(struct parser *parser, struct text name)
-{
-    struct families *families = parser->families;
-    const struct family *lender = families_find(families, name);
-    if (!lender)
-        return fail(parser->error, "no family `%.*s` comes before this line", TEXT_ARGUMENTS(name));
-    families->items[parser->family].accesses_family = (size_t)(lender - families->items);
-    return 0;
-}
-
 static uint32_t cover_of_word(struct text word)
 {
     static const char *const operations[] = {"add", "mul", "div", "fma"};
@@ -103,15 +93,6 @@ static uint32_t cover_of_word(struct text word)
     return 0;
 }
 
-/* "dp/avx2": what all of the words allow. 0 if that is nothing, or if a word is unknown. */
-static uint32_t cover_of_words(struct text words)
-{
-    uint32_t cover = words.length ? COVER_ALL_FLOPS : 0;
-    while (words.length)
-        cover &= cover_of_word(text_take_until(&words, '/'));
-    return cover;
-}
-
 static void classify(struct counter *counter, uint32_t cover)
 {
     for (enum isa isa = 0; isa < ISA_COUNT; isa++)
@@ -126,7 +107,11 @@ static void classify(struct counter *counter, uint32_t cover)
 static int parse_flop_cover(struct counter *counter, struct text what, struct error *error)
 {
     for (struct text rest = what; rest.length;) {
-        uint32_t cover = cover_of_words(text_take_until(&rest, '+'));
+        /* "dp/avx2" covers what all of its words allow, and nothing if one is unknown. */
+        struct text words = text_take_until(&rest, '+');
+        uint32_t cover = words.length ? COVER_ALL_FLOPS : 0;
+        while (words.length)
+            cover &= cover_of_word(text_take_until(&words, '/'));
         if (!cover)
             return fail(error,
                         "`%.*s` is not `all`, or a precision (dp, sp), an ISA (scalar, sse, avx2, avx512) "
@@ -231,8 +216,15 @@ static int parse_line(struct parser *parser, struct text line)
         return parse_family(parser, rest);
     if (!parser->has_family)
         return fail(parser->error, "expected `family NAME exact DESCRIPTION` before the first counter");
-    if (text_is(keyword, "borrows"))
-        return parse_borrowing(parser, text_trim(rest));
+    if (text_is(keyword, "borrows")) {
+        struct text name = text_trim(rest);
+        struct families *families = parser->families;
+        const struct family *lender = families_find(families, name);
+        if (!lender)
+            return fail(parser->error, "no family `%.*s` comes before this line", TEXT_ARGUMENTS(name));
+        families->items[parser->family].accesses_family = (size_t)(lender - families->items);
+        return 0;
+    }
     for (enum counter_kind kind = 0; kind < COUNTER_KIND_COUNT; kind++)
         if (text_is(keyword, counter_kind_names[kind]))
             return parse_counter(parser, kind, rest);

@@ -27,11 +27,6 @@ static bool is_enabled(const xmlNode *node)
     return value && (strcasecmp(value, "yes") == 0 || *value == '$');
 }
 
-static bool is_complete(const struct plan *plan)
-{
-    return (plan->flags & PLAN_FLOPS) && (plan->flags & PLAN_ALL_ACCESSES);
-}
-
 static bool changes_set(const xmlNode *set)
 {
     static const char *const triggers[] = {"changeat-time", "changeat-globalops"};
@@ -82,7 +77,7 @@ static int check_set(struct check *check, const xmlNode *set, struct error *erro
 
     check->slots |= plan.slots;
     check->rotates |= changes_set(set);
-    if (is_complete(&plan)) {
+    if ((plan.flags & PLAN_FLOPS) && (plan.flags & PLAN_ALL_ACCESSES)) {
         uint32_t cover = slots_cover(check->families, plan.flop_slots);
         if (cover_size(cover) > cover_size(check->widest_cover))
             check->widest_cover = cover;
@@ -129,26 +124,6 @@ static void check_reading_points(const struct check *check, const xmlNode *trace
                 "Extrae_eventandcounters, put <counters enabled=\"yes\"/> in <mpi> or <openmp>");
 }
 
-static void give_verdict(const struct check *check, const struct plan *plan)
-{
-    const char *verdict = "will serve";
-
-    if (slots_cover(check->families, plan->flop_slots) != check->widest_cover) {
-        verdict = "will serve, with a warning: with its counters spread over several sets, it gives "
-                  "estimates for regions but cannot place single bursts";
-        report_note(check->report,
-                    "the counters are spread over several sets, and a burst has only those of one; "
-                    "put them in one set%s",
-                    check->rotates ? ""
-                                   : ", or make the sets rotate with changeat-time, which now they do not");
-    } else if (check->complete_count < check->set_count) {
-        report_note(check->report, "of several sets only %u can place a burst, and only while active",
-                    check->complete_count);
-    }
-    plan_report(plan, check->families, check->report);
-    buffer_printf(check->verdict, "%s %s\n", check->path, verdict);
-}
-
 static int check_trace(struct check *check, const xmlNode *trace, struct buffer *cause, struct error *error)
 {
     struct plan plan;
@@ -167,7 +142,23 @@ static int check_trace(struct check *check, const xmlNode *trace, struct buffer 
     if (plan_explain_missing(&plan, check->families, cause))
         return cause->failed ? fail_memory(error) : fail(error, "%s", buffer_string(cause));
     check_reading_points(check, trace);
-    give_verdict(check, &plan);
+
+    const char *verdict = "will serve";
+    if (slots_cover(check->families, plan.flop_slots) != check->widest_cover) {
+        verdict = "will serve, with a warning: with its counters spread over several sets, it gives "
+                  "estimates for regions but cannot place single bursts";
+        report_note(check->report,
+                    "the counters are spread over several sets, and a burst has only those of one; "
+                    "put them in one set%s",
+                    check->rotates ? ""
+                                   : ", or make the sets rotate with changeat-time, which now they do not");
+    } else if (check->complete_count < check->set_count) {
+        report_note(check->report, "of several sets only %u can place a burst, and only while active",
+                    check->complete_count);
+    }
+    plan_report(&plan, check->families, check->report);
+    buffer_printf(check->verdict, "%s %s\n", check->path, verdict);
+
     return 0;
 }
 

@@ -24,7 +24,7 @@ static bool overlap(const struct counter *a, const struct counter *b)
 }
 
 /* A counter displaces those that it overlaps only if it counts more than they do together. */
-static uint64_t consider(const struct families *families, uint64_t chosen, const struct counter *counter)
+static uint64_t admit_counter(const struct families *families, uint64_t chosen, const struct counter *counter)
 {
     uint64_t rivals = 0;
     for (unsigned slot = 0; slot < families->slot_count; slot++)
@@ -35,8 +35,9 @@ static uint64_t consider(const struct families *families, uint64_t chosen, const
     return (chosen & ~rivals) | UINT64_C(1) << counter->slot;
 }
 
-/* Parts come before totals, since they say more; equals come in the table's order. */
-static uint64_t choose(const struct chooser *chooser, uint64_t chosen, counter_test *suits, bool rough)
+/* Parts come before totals, since they are more specific; equals come in the table's order. */
+static uint64_t choose_counters(const struct chooser *chooser, uint64_t chosen, counter_test *suits,
+                                bool rough)
 {
     const struct families *families = chooser->families;
 
@@ -45,36 +46,30 @@ static uint64_t choose(const struct chooser *chooser, uint64_t chosen, counter_t
             const struct counter *counter = &families->counters[i];
             if (has_slot(chooser->offered, counter->slot) && cover_size(counter->cover) == size &&
                 suits(counter) && families->items[counter->family].rough == rough)
-                chosen = consider(families, chosen, counter);
+                chosen = admit_counter(families, chosen, counter);
         }
     }
     return chosen;
 }
 
-static bool tells_flops(const struct counter *counter)
+static bool measures_flops(const struct counter *counter)
 {
     return counter->kind == COUNTER_FLOPS;
 }
 
-static bool tells_accesses(const struct counter *counter)
+static bool measures_accesses(const struct counter *counter)
 {
     return !counts_floating_point(counter) && counter->kind != COUNTER_UPDATES;
 }
 
-static bool tells_width(const struct counter *counter)
+static bool measures_width(const struct counter *counter)
 {
     return counter->isa != ISA_UNKNOWN;
 }
 
-static bool tells_precision(const struct counter *counter)
+static bool measures_precision(const struct counter *counter)
 {
-    return tells_flops(counter) && counter->precision != PRECISION_UNKNOWN && !counter->guessed;
-}
-
-static uint64_t choose_flops(const struct chooser *chooser)
-{
-    uint64_t chosen = choose(chooser, 0, tells_flops, false);
-    return chosen ? chosen : choose(chooser, 0, tells_flops, true);
+    return measures_flops(counter) && counter->precision != PRECISION_UNKNOWN && !counter->guessed;
 }
 
 static bool has_family(const struct families *families, uint64_t slots, size_t family)
@@ -88,7 +83,8 @@ static bool has_family(const struct families *families, uint64_t slots, size_t f
 static uint64_t choose_accesses(const struct chooser *chooser)
 {
     const struct families *families = chooser->families;
-    uint64_t chosen = choose(chooser, choose(chooser, 0, tells_accesses, false), tells_accesses, true);
+    uint64_t chosen = choose_counters(chooser, choose_counters(chooser, 0, measures_accesses, false),
+                                      measures_accesses, true);
 
     if (slots_cover(families, chosen) != COVER_ALL_ACCESSES)
         return chosen;
@@ -144,9 +140,11 @@ static bool width_is_known(const struct plan *plan, const struct families *famil
 void plan_make(struct plan *plan, const struct families *families, uint64_t slots, double access_bytes)
 {
     struct chooser chooser = {families, slots};
-    uint64_t flop_slots = choose_flops(&chooser);
-    uint64_t width_slots = flop_slots ? choose(&chooser, 0, tells_width, false) : 0;
-    uint64_t precision_slots = choose(&chooser, 0, tells_precision, false);
+    uint64_t flop_slots = choose_counters(&chooser, 0, measures_flops, false);
+    if (!flop_slots)
+        flop_slots = choose_counters(&chooser, 0, measures_flops, true);
+    uint64_t width_slots = flop_slots ? choose_counters(&chooser, 0, measures_width, false) : 0;
+    uint64_t precision_slots = choose_counters(&chooser, 0, measures_precision, false);
 
     plan->slots = slots;
     plan->flop_slots = flop_slots;
@@ -165,23 +163,6 @@ void plan_make(struct plan *plan, const struct families *families, uint64_t slot
         plan->flags |= PLAN_ISA;
     if (access_bytes <= 0 && !width_is_known(plan, families, width_slots))
         plan->flags |= PLAN_ASSUMED_WIDTH;
-}
-
-static void add_accesses(const struct plan *plan, const double *counts, struct work *work)
-{
-    double sums[COUNTER_KIND_COUNT] = {0};
-
-    for (unsigned i = 0; i < plan->accesses.count; i++) {
-        const struct plan_term *term = &plan->accesses.items[i];
-        sums[term->kind] += counts[term->slot] * term->weight;
-    }
-    double loads = sums[COUNTER_LOADS] + sums[COUNTER_UPDATES];
-    double stores = sums[COUNTER_STORES] + sums[COUNTER_UPDATES];
-    work->accesses = loads + stores + sums[COUNTER_ACCESSES];
-    if (plan->flags & PLAN_LOAD_SHARE) {
-        work->loads = loads;
-        work->stores = stores;
-    }
 }
 
 /* Fills the FLOPs of each ISA, and gives the mean width of an instruction, or 0 if none ran. */
@@ -209,27 +190,27 @@ static double add_widths(const struct plan *plan, const double *counts, struct w
     return bytes / instructions;
 }
 
-/* Scalar operands: 4 bytes for the share of FLOPs known to be single, and 8 for the rest. */
-static double assumed_width(const struct work *work)
+void plan_apply(const struct plan *plan, const double *counts, struct work *work)
 {
-    double single = work->precision_flops[PRECISION_SINGLE] / work->flops;
-    return single < 1 ? 8 - 4 * single : 4;
-}
-
-/* Part by part: GCC clears the whole struct with an instruction that is slow to start. */
-static void clear_work(struct work *work)
-{
+    /* Part by part: GCC clears the whole struct with an instruction that is slow to start. */
     work->flops = work->loads = work->stores = 0;
     memset(work->isa_flops, 0, sizeof work->isa_flops);
     memset(work->precision_flops, 0, sizeof work->precision_flops);
-}
-
-void plan_apply(const struct plan *plan, const double *counts, struct work *work)
-{
-    clear_work(work);
     for (unsigned i = 0; i < plan->flops.count; i++)
         work->flops += counts[plan->flops.items[i].slot] * plan->flops.items[i].weight;
-    add_accesses(plan, counts, work);
+
+    double sums[COUNTER_KIND_COUNT] = {0};
+    for (unsigned i = 0; i < plan->accesses.count; i++) {
+        const struct plan_term *term = &plan->accesses.items[i];
+        sums[term->kind] += counts[term->slot] * term->weight;
+    }
+    double loads = sums[COUNTER_LOADS] + sums[COUNTER_UPDATES];
+    double stores = sums[COUNTER_STORES] + sums[COUNTER_UPDATES];
+    work->accesses = loads + stores + sums[COUNTER_ACCESSES];
+    if (plan->flags & PLAN_LOAD_SHARE) {
+        work->loads = loads;
+        work->stores = stores;
+    }
 
     double width = 0;
     if (work->flops > 0) {
@@ -238,8 +219,11 @@ void plan_apply(const struct plan *plan, const double *counts, struct work *work
             work->precision_flops[term->precision] += counts[term->slot] * term->weight;
         }
         width = add_widths(plan, counts, work);
-        if (width <= 0)
-            width = assumed_width(work);
+        if (width <= 0) {
+            /* Scalar operands: 4 bytes for the share of FLOPs known to be single, and 8 for the rest. */
+            double single = work->precision_flops[PRECISION_SINGLE] / work->flops;
+            width = single < 1 ? 8 - 4 * single : 4;
+        }
     }
     work->bytes = work->accesses * (plan->access_bytes > 0 ? plan->access_bytes : width);
 }

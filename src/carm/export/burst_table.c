@@ -86,15 +86,6 @@ static void add_work(const struct burst *burst, const struct point *point, struc
                  100 * (work->isa_flops[isa] / work->flops));
 }
 
-static void add_placement(const struct roofline *roofline, const struct point *point, struct buffer *out)
-{
-    struct placement placement = roofline_place(roofline, point);
-    add_text(out, roof_legend[placement.roof].label);
-    add_text(out, bound_legend[placement.bound].label);
-    for (int level = 0; level < LEVEL_COUNT; level++)
-        add_real(out, placement.proximity[level] > 0, placement.proximity[level]);
-}
-
 static void format_lines(const struct rendering *rendering, uint32_t row, struct text records,
                          struct buffer *buffers)
 {
@@ -107,7 +98,11 @@ static void format_lines(const struct rendering *rendering, uint32_t row, struct
         struct point point = point_of(&burst->work, burst->measured, (double)burst->duration);
         add_context(rendering, burst, buffers);
         add_work(burst, &point, buffers);
-        add_placement(rendering->roofline, &point, buffers);
+        struct placement placement = roofline_place(rendering->roofline, &point);
+        add_text(buffers, roof_legend[placement.roof].label);
+        add_text(buffers, bound_legend[placement.bound].label);
+        for (int level = 0; level < LEVEL_COUNT; level++)
+            add_real(buffers, placement.proximity[level] > 0, placement.proximity[level]);
         buffer_append_string(buffers, line_end);
     }
 }

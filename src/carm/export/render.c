@@ -87,14 +87,6 @@ static bool await_turn(struct schedule *schedule, size_t output, uint64_t number
     return !failed;
 }
 
-static void pass_turn(struct schedule *schedule, size_t output)
-{
-    pthread_mutex_lock(&schedule->lock);
-    schedule->turns[output]++;
-    pthread_cond_broadcast(&schedule->turn_taken);
-    pthread_mutex_unlock(&schedule->lock);
-}
-
 static int write_piece(struct renderer *renderer, const struct piece *piece)
 {
     struct schedule *schedule = renderer->schedule;
@@ -109,7 +101,10 @@ static int write_piece(struct renderer *renderer, const struct piece *piece)
         if (output_check(output, &renderer->error))
             return -1;
         buffer->length = 0;
-        pass_turn(schedule, i);
+        pthread_mutex_lock(&schedule->lock);
+        schedule->turns[i]++;
+        pthread_cond_broadcast(&schedule->turn_taken);
+        pthread_mutex_unlock(&schedule->lock);
     }
     return 0;
 }
@@ -135,14 +130,6 @@ static void run_renderer(struct job *job)
     buffer_release(&renderer->scratch);
     for (size_t i = 0; i < METRIC_COUNT; i++)
         buffer_release(&renderer->buffers[i]);
-}
-
-static uint64_t count_chunks(const struct buckets *buckets)
-{
-    uint64_t count = 0;
-    for (uint32_t row = 0; row < buckets->count; row++)
-        count += buckets_chunk_count(buckets, row);
-    return count;
 }
 
 /* So that a full disk shows now, before the caller commits anything else. */
@@ -173,7 +160,11 @@ int render(const struct rendering *rendering, struct error *error)
         .turn_taken = PTHREAD_COND_INITIALIZER,
         .error = error,
     };
-    run_begin_phase(run, "writing", count_chunks(&rendering->analysis->store->buckets));
+    const struct buckets *buckets = &rendering->analysis->store->buckets;
+    uint64_t chunk_count = 0;
+    for (uint32_t row = 0; row < buckets->count; row++)
+        chunk_count += buckets_chunk_count(buckets, row);
+    run_begin_phase(run, "writing", chunk_count);
     for (size_t i = 0; i < count; i++) {
         renderers[i].job.run = run_renderer;
         renderers[i].schedule = &schedule;

@@ -53,15 +53,6 @@ static const char *name_roof(const struct roofline *roofline, const struct place
     return placement->ceiling < roofline->peak ? roof_legend[placement->roof].label : "peak";
 }
 
-static void add_placement(struct table *table, const struct total *total, const struct roofline *roofline,
-                          const struct point *point)
-{
-    struct placement placement = roofline_place(roofline, point);
-    table_text(table, name_roof(roofline, &placement));
-    table_text(table, placement.bound ? bound_legend[placement.bound].label : "-");
-    add_figure(table, total, placement.ceiling > 0, placement.ceiling / point->gflops, "x");
-}
-
 static void add_row(struct table *table, const char *name, const struct total *total,
                     const struct roofline *roofline)
 {
@@ -76,8 +67,12 @@ static void add_row(struct table *table, const char *name, const struct total *t
     add_figure(table, total, point.intensity > 0, point.intensity, "");
     add_figure(table, total, point.bandwidth > 0, point.bandwidth, "");
     add_isa_mix(table, &total->work);
-    if (roofline)
-        add_placement(table, total, roofline, &point);
+    if (roofline) {
+        struct placement placement = roofline_place(roofline, &point);
+        table_text(table, name_roof(roofline, &placement));
+        table_text(table, placement.bound ? bound_legend[placement.bound].label : "-");
+        add_figure(table, total, placement.ceiling > 0, placement.ceiling / point.gflops, "x");
+    }
 }
 
 static void append_table(const struct analysis *analysis, const struct totals *totals,
@@ -99,19 +94,6 @@ static void append_table(const struct analysis *analysis, const struct totals *t
     table_release(&table);
 }
 
-static void append_roof(const struct roof *roof, struct buffer *out)
-{
-    struct buffer description = {0};
-    roof_describe(roof, &description);
-    buffer_append_string(out, "Roofs:   ");
-    escape_terminal(out, buffer_text(&description));
-    buffer_append_string(out, "\n         ");
-    roof_describe_figures(roof, out);
-    buffer_append_string(out, "\n");
-    out->failed |= description.failed;
-    buffer_release(&description);
-}
-
 static void append_heading(const struct analysis *analysis, const struct roof *roof, bool mask,
                            struct buffer *out)
 {
@@ -120,8 +102,17 @@ static void append_heading(const struct analysis *analysis, const struct roof *r
                   analysis->row_count == 1 ? "" : "s", (double)analysis->end / 1e9);
     buffer_printf(out, "Counted: %.0f FLOPs, %.0f memory accesses\n", analysis->total.flops,
                   analysis->total.accesses);
-    if (roof)
-        append_roof(roof, out);
+    if (roof) {
+        struct buffer description = {0};
+        roof_describe(roof, &description);
+        buffer_append_string(out, "Roofs:   ");
+        escape_terminal(out, buffer_text(&description));
+        buffer_append_string(out, "\n         ");
+        roof_describe_figures(roof, out);
+        buffer_append_string(out, "\n");
+        out->failed |= description.failed;
+        buffer_release(&description);
+    }
     if (analysis->region_name) {
         buffer_append_string(out, "Regions: ");
         escape_terminal(out, text_of(analysis->region_name));

@@ -25,12 +25,6 @@ static char *print_time(char *out, int64_t time)
     return out + sizeof decimals;
 }
 
-static void set_times(struct prefix *prefix, const struct burst *burst)
-{
-    char *end = print_time(print_time(prefix->bytes + prefix->name_length, burst->start), burst->duration);
-    prefix->length = (size_t)(end - prefix->bytes);
-}
-
 static char *print_code(char *out, double code)
 {
     static const char decimals[] = {'.', '0', '0'};
@@ -80,27 +74,15 @@ static void format_lines(const struct rendering *rendering, uint32_t row, struct
     double values[METRIC_COUNT];
     while (records.length > 0) {
         store_unpack(analysis->store, row, &records, &stored);
-        set_times(&prefix, &stored.burst);
-        metrics_of(&stored.burst, rendering->roofline, rendering->mask, values);
+        const struct burst *burst = &stored.burst;
+        char *end = print_time(print_time(prefix.bytes + prefix.name_length, burst->start), burst->duration);
+        prefix.length = (size_t)(end - prefix.bytes);
+        metrics_of(burst, rendering->roofline, rendering->mask, values);
         for (int metric = 0; metric < METRIC_COUNT; metric++) {
             if (rendering->outputs[metric])
                 append_line(&buffers[metric], &prefix, (enum metric)metric, values[metric]);
         }
     }
-}
-
-/* Paraver splits the header at colons, except between quotes, and has no way to escape a quote. */
-static void append_trace_path(const char *trace, struct buffer *out)
-{
-    const char *quote = strchr(trace, ':') ? "\"" : "";
-    buffer_append_string(out, quote);
-    size_t first = out->length;
-    escape_label(out, text_of(trace));
-    for (size_t i = first; i < out->length; i++) {
-        if (out->bytes[i] == '"')
-            out->bytes[i] = '\'';
-    }
-    buffer_append_string(out, quote);
 }
 
 int window_header_start(const char *trace, struct buffer *out, struct error *error)
@@ -110,29 +92,20 @@ int window_header_start(const char *trace, struct buffer *out, struct error *err
         return -1;
     buffer_printf(out, "#%04d%02d%02d%02d%02d%02d:CSV:RUNAPP:", date.tm_year + 1900, date.tm_mon + 1,
                   date.tm_mday, date.tm_hour, date.tm_min, date.tm_sec);
-    append_trace_path(trace, out);
+
+    /* Paraver splits the header at colons, except between quotes, and has no way to escape a quote. */
+    const char *quote = strchr(trace, ':') ? "\"" : "";
+    buffer_append_string(out, quote);
+    size_t first = out->length;
+    escape_label(out, text_of(trace));
+    for (size_t i = first; i < out->length; i++) {
+        if (out->bytes[i] == '"')
+            out->bytes[i] = '\'';
+    }
+    buffer_append_string(out, quote);
+
     buffer_append_string(out, ":Nanoseconds:");
     return out->failed ? fail_memory(error) : 0;
-}
-
-static void write_header(struct output *output, struct text start, enum metric metric, struct range range)
-{
-    char numbers[2 * NUMBER_ROOM];
-    char *end = print_real(numbers, range.lowest);
-    *end++ = ':';
-    end = print_real(end, range.highest);
-    output_printf(output, "%.*s%s:%.*s\n", TEXT_ARGUMENTS(start),
-                  metric_infos[metric].legend ? "window_in_code_mode" : "window_in_null_gradient_mode",
-                  (int)(end - numbers), numbers);
-}
-
-static void write_legend(struct output *output, const struct metric_info *info)
-{
-    for (unsigned code = 1; code <= info->code_count; code++) {
-        const struct legend_entry *entry = &info->legend[code];
-        output_printf(output, "%u \"%s\" %d,%d,%d\n", code, entry->label, entry->colour >> 16,
-                      entry->colour >> 8 & 0xff, entry->colour & 0xff);
-    }
 }
 
 struct window_set {
@@ -166,29 +139,29 @@ static int begin_window(struct window_set *set, enum metric metric, struct error
     if (!window)
         return -1;
     set->rendering.outputs[metric] = window;
-    write_header(window, buffer_text(&set->header_start), metric,
-                 metric_range(set->rendering.analysis, metric, set->options->mask));
+
+    struct range range = metric_range(set->rendering.analysis, metric, set->options->mask);
+    char numbers[2 * NUMBER_ROOM];
+    char *end = print_real(numbers, range.lowest);
+    *end++ = ':';
+    end = print_real(end, range.highest);
+    output_printf(window, "%.*s%s:%.*s\n", TEXT_ARGUMENTS(buffer_text(&set->header_start)),
+                  info->legend ? "window_in_code_mode" : "window_in_null_gradient_mode", (int)(end - numbers),
+                  numbers);
+
     if (!info->legend)
         return 0;
 
     struct output *legend = add_file(set, info, true, error);
     if (!legend)
         return -1;
-    write_legend(legend, info);
+    for (unsigned code = 1; code <= info->code_count; code++) {
+        const struct legend_entry *entry = &info->legend[code];
+        output_printf(legend, "%u \"%s\" %d,%d,%d\n", code, entry->label, entry->colour >> 16,
+                      entry->colour >> 8 & 0xff, entry->colour & 0xff);
+    }
     output_close(legend);
     return output_check(legend, error);
-}
-
-static int write_set(struct window_set *set, struct error *error)
-{
-    if (window_header_start(set->options->trace, &set->header_start, error))
-        return -1;
-    unsigned metrics = set->options->metrics & metrics_available(set->options->roof);
-    for (int metric = 0; metric < METRIC_COUNT; metric++) {
-        if ((metrics >> metric & 1) && begin_window(set, (enum metric)metric, error))
-            return -1;
-    }
-    return render(&set->rendering, error);
 }
 
 int write_windows(const struct analysis *analysis, const struct window_options *options,
@@ -207,7 +180,14 @@ int write_windows(const struct analysis *analysis, const struct window_options *
                 .mask = options->mask,
             },
     };
-    int status = write_set(&set, error);
+    unsigned metrics = options->metrics & metrics_available(options->roof);
+    int status = window_header_start(options->trace, &set.header_start, error);
+    for (int metric = 0; status == 0 && metric < METRIC_COUNT; metric++) {
+        if (metrics >> metric & 1)
+            status = begin_window(&set, (enum metric)metric, error);
+    }
+    if (status == 0)
+        status = render(&set.rendering, error);
     buffer_release(&set.header_start);
     return status;
 }

@@ -13,7 +13,7 @@
 
 /* The roofs of one number of threads are measured together. */
 struct bench {
-    struct crew *crew;
+    struct team *team;
     size_t bytes[LEVEL_COUNT]; /* that a thread streams through; 0 if there is no such level */
 };
 
@@ -66,7 +66,7 @@ static int measure_bandwidths(const struct bench *bench, const struct kernels *k
         trial.stream_length = bench->bytes[level] / trial.stream_count / KERNEL_BLOCK * KERNEL_BLOCK;
         if (!trial.stream_length)
             continue;
-        if (crew_run(bench->crew, &trial, &rate, error))
+        if (team_run(bench->team, &trial, &rate, error))
             return -1;
         roof->bandwidth[level] = rate * (double)(trial.stream_length * trial.stream_count) / 1e9;
     }
@@ -81,23 +81,12 @@ static int measure_peaks(const struct bench *bench, const struct kernels *kernel
     double additions;
     double multiply_adds;
 
-    if (crew_run(bench->crew, &(struct trial){.arithmetic = kernels->add}, &additions, error) ||
-        crew_run(bench->crew, &(struct trial){.arithmetic = kernels->multiply_add}, &multiply_adds, error))
+    if (team_run(bench->team, &(struct trial){.arithmetic = kernels->add}, &additions, error) ||
+        team_run(bench->team, &(struct trial){.arithmetic = kernels->multiply_add}, &multiply_adds, error))
         return -1;
     roof->peak = fmax(additions, 2 * multiply_adds) * KERNEL_CHAINS * elements / 1e9;
     roof->lower_peak = fmin(additions, 2 * multiply_adds) * KERNEL_CHAINS * elements / 1e9;
     return 0;
-}
-
-/* Peaks do not depend on the ratio, nor a vector's bandwidth on the precision. */
-static void reuse_figures(struct roof *roof, const struct roof *earlier)
-{
-    if (roofs_are_alike(roof, earlier)) {
-        roof->peak = earlier->peak;
-        roof->lower_peak = earlier->lower_peak;
-    }
-    if (roof->isa != ISA_SCALAR && roof->isa == earlier->isa && ratio_index(roof) == ratio_index(earlier))
-        memcpy(roof->bandwidth, earlier->bandwidth, sizeof roof->bandwidth);
 }
 
 static int measure_roof(const struct bench *bench, struct roof *roofs, size_t index, struct error *error)
@@ -106,8 +95,16 @@ static int measure_roof(const struct bench *bench, struct roof *roofs, size_t in
     struct kernels kernels;
 
     kernels_find(roof->isa, roof->precision, &kernels);
-    for (size_t i = 0; i < index; i++)
-        reuse_figures(roof, &roofs[i]);
+    for (size_t i = 0; i < index; i++) {
+        /* Peaks do not depend on the ratio, nor a vector's bandwidth on the precision. */
+        const struct roof *earlier = &roofs[i];
+        if (roofs_are_alike(roof, earlier)) {
+            roof->peak = earlier->peak;
+            roof->lower_peak = earlier->lower_peak;
+        }
+        if (roof->isa != ISA_SCALAR && roof->isa == earlier->isa && ratio_index(roof) == ratio_index(earlier))
+            memcpy(roof->bandwidth, earlier->bandwidth, sizeof roof->bandwidth);
+    }
     if (roof->peak <= 0 && measure_peaks(bench, &kernels, roof, error))
         return -1;
     return roof->bandwidth[LEVEL_DRAM] > 0 ? 0 : measure_bandwidths(bench, &kernels, roof, error);
@@ -121,14 +118,14 @@ static int measure_together(struct roof *roofs, size_t count, const struct proce
     int status = 0;
 
     choose_sizes(processor, roofs->threads, bench.bytes);
-    bench.crew = crew_create(roofs->threads, bench.bytes[LEVEL_DRAM], error);
-    if (!bench.crew)
+    bench.team = team_create(roofs->threads, bench.bytes[LEVEL_DRAM], error);
+    if (!bench.team)
         return -1;
     for (size_t i = 0; i < count && !status; i++) {
         status = measure_roof(&bench, roofs, i, error);
         atomic_fetch_add(&run->done, 1);
     }
-    crew_destroy(bench.crew);
+    team_destroy(bench.team);
     return status;
 }
 
@@ -177,11 +174,12 @@ static int name_and_date(struct roof *roof, const char *machine, struct arena *a
     return roof_date(roof, arena, (struct text){date, strftime(date, sizeof date, "%FT%T", &now)}, error);
 }
 
-static int list_wanted(struct roofs *roofs, const struct processor *processor,
-                       const struct roof_options *options, struct error *error)
+int roofs_measure(struct roofs *roofs, const struct processor *processor, const struct roof_options *options,
+                  struct run *run, struct error *error)
 {
-    struct roof roof = {.threads = options->threads ? options->threads : 1};
+    *roofs = (struct roofs){0};
 
+    struct roof roof = {.threads = options->threads ? options->threads : 1};
     if (roof.threads > processor->cpu_count)
         return fail_usage(error, "%u threads are asked for, and this process may use %u cpus", roof.threads,
                           processor->cpu_count);
@@ -195,15 +193,7 @@ static int list_wanted(struct roofs *roofs, const struct processor *processor,
         return fail_usage(error,
                           "nothing to measure: give an ISA that this processor has (scalar, sse, avx2, "
                           "avx512), a precision of dp or sp, and a ratio of 2:1, 1:0 or 1:1");
-    return 0;
-}
 
-int roofs_measure(struct roofs *roofs, const struct processor *processor, const struct roof_options *options,
-                  struct run *run, struct error *error)
-{
-    *roofs = (struct roofs){0};
-    if (list_wanted(roofs, processor, options, error))
-        return -1;
     if (processor->caches_assumed)
         report_note(run->report,
                     "the system does not tell its cache sizes; 32 KB, 512 KB and 16 MB are assumed");

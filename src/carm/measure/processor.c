@@ -34,12 +34,16 @@ static unsigned count_listed(struct text list)
     return count ? (unsigned)count : 1;
 }
 
-static void inspect_caches(struct processor *processor, int cpu)
+void processor_inspect(struct processor *processor)
 {
+    unsigned count = cpus_count();
+    int cpu = cpus_number(0);
+    cpu = cpu < 0 ? 0 : cpu;
+    *processor = (struct processor){.cpu_count = count};
+
     char room[PROPERTY_ROOM];
     uint64_t level;
     uint64_t bytes;
-
     for (unsigned cache = 0; parse_unsigned(cache_property(cpu, cache, "level", room), &level); cache++) {
         if (level < 1 || level > LEVEL_DRAM ||
             text_is(cache_property(cpu, cache, "type", room), "Instruction"))
@@ -49,14 +53,7 @@ static void inspect_caches(struct processor *processor, int cpu)
         processor->cache_bytes[level - 1] = (size_t)bytes;
         processor->cache_cpus[level - 1] = count_listed(cache_property(cpu, cache, "shared_cpu_list", room));
     }
-}
 
-void processor_inspect(struct processor *processor)
-{
-    unsigned count = cpus_count();
-    int cpu = cpus_number(0);
-    *processor = (struct processor){.cpu_count = count};
-    inspect_caches(processor, cpu < 0 ? 0 : cpu);
     if (!processor->cache_bytes[LEVEL_L1])
         *processor = (struct processor){count, {32 << 10, 512 << 10, 16 << 20}, {1, 1, count}, true};
 }

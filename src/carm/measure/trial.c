@@ -8,7 +8,7 @@
 #include "base/cpus.h"
 #include "base/date.h"
 
-/* A trial is timed in slices, so that those which the system interrupted can be passed over. */
+/* A trial is timed in slices, so that those which the system interrupted can be ignored. */
 #define SLICE_SECONDS 0.002
 #define TRIAL_SECONDS 0.12
 enum { LEAST_SLICES = 3, MOST_SLICES = 64 };
@@ -17,7 +17,7 @@ enum { LEAST_SLICES = 3, MOST_SLICES = 64 };
 enum { PAGE = 4096, STAGGER = 1024 + 256, PADDING = KERNEL_STREAM_LIMIT * 2 * PAGE };
 
 struct member {
-    struct crew *crew;
+    struct team *team;
     pthread_t thread;
     char *memory;
     bool touched;
@@ -25,7 +25,7 @@ struct member {
     double rate;
 };
 
-struct crew {
+struct team {
     const struct trial *trial;
     size_t bytes;
     unsigned count;
@@ -34,37 +34,37 @@ struct crew {
     struct member members[];
 };
 
-struct crew *crew_create(unsigned threads, size_t bytes, struct error *error)
+struct team *team_create(unsigned threads, size_t bytes, struct error *error)
 {
-    struct crew *crew = calloc(1, sizeof *crew + threads * sizeof crew->members[0]);
-    if (!crew) {
+    struct team *team = calloc(1, sizeof *team + threads * sizeof team->members[0]);
+    if (!team) {
         fail_memory(error);
         return NULL;
     }
-    crew->bytes = (bytes + PADDING) / PAGE * PAGE;
-    for (; crew->count < threads; crew->count++) {
-        struct member *member = &crew->members[crew->count];
-        member->crew = crew;
-        member->memory = aligned_alloc(PAGE, crew->bytes);
+    team->bytes = (bytes + PADDING) / PAGE * PAGE;
+    for (; team->count < threads; team->count++) {
+        struct member *member = &team->members[team->count];
+        member->team = team;
+        member->memory = aligned_alloc(PAGE, team->bytes);
         if (!member->memory) {
-            fail(error, "cannot get %zu MB for each of %u threads", crew->bytes >> 20, threads);
-            crew_destroy(crew);
+            fail(error, "cannot get %zu MB for each of %u threads", team->bytes >> 20, threads);
+            team_destroy(team);
             return NULL;
         }
     }
-    return crew;
+    return team;
 }
 
-void crew_destroy(struct crew *crew)
+void team_destroy(struct team *team)
 {
-    for (unsigned i = 0; crew && i < crew->count; i++)
-        free(crew->members[i].memory);
-    free(crew);
+    for (unsigned i = 0; team && i < team->count; i++)
+        free(team->members[i].memory);
+    free(team);
 }
 
 static double time_passes(const struct member *member, size_t passes)
 {
-    const struct trial *trial = member->crew->trial;
+    const struct trial *trial = member->team->trial;
     double start = seconds_now();
 
     if (trial->arithmetic)
@@ -74,24 +74,11 @@ static double time_passes(const struct member *member, size_t passes)
     return seconds_now() - start;
 }
 
-/* The first touch places a page, so it is the thread's own to make. */
-static void prepare_memory(struct member *member)
-{
-    const struct trial *trial = member->crew->trial;
-    size_t stride = (trial->stream_length + PAGE - 1) / PAGE * PAGE + STAGGER;
-
-    if (!member->touched)
-        memset(member->memory, 0x3f, member->crew->bytes);
-    member->touched = true;
-    for (unsigned i = 0; i < KERNEL_STREAM_LIMIT; i++)
-        member->streams[i] = member->memory + (i < trial->stream_count ? i * stride : 0);
-}
-
 /* A barrier that keeps the load on, so that nobody is timed on an idle machine. */
 static void work_until_all(const struct member *member, atomic_uint *arrived, size_t passes)
 {
     atomic_fetch_add(arrived, 1);
-    while (atomic_load(arrived) < member->crew->count && !atomic_load(&member->crew->abandoned))
+    while (atomic_load(arrived) < member->team->count && !atomic_load(&member->team->abandoned))
         time_passes(member, passes);
 }
 
@@ -120,38 +107,47 @@ static double typical_seconds(const struct member *member, size_t passes)
 static void *run_member(void *argument)
 {
     struct member *member = argument;
-    struct crew *crew = member->crew;
+    struct team *team = member->team;
     size_t passes = 1;
 
-    cpus_bind((unsigned)(member - crew->members));
-    prepare_memory(member);
+    cpus_bind((unsigned)(member - team->members));
+
+    /* The first touch places a page, so it is the thread's own to make. */
+    const struct trial *trial = member->team->trial;
+    size_t stride = (trial->stream_length + PAGE - 1) / PAGE * PAGE + STAGGER;
+    if (!member->touched)
+        memset(member->memory, 0x3f, member->team->bytes);
+    member->touched = true;
+    for (unsigned i = 0; i < KERNEL_STREAM_LIMIT; i++)
+        member->streams[i] = member->memory + (i < trial->stream_count ? i * stride : 0);
+
     while (time_passes(member, passes) < SLICE_SECONDS)
         passes *= 2;
-    work_until_all(member, &crew->ready, passes);
+    work_until_all(member, &team->ready, passes);
     member->rate = (double)passes / typical_seconds(member, passes);
-    work_until_all(member, &crew->finished, passes);
+    work_until_all(member, &team->finished, passes);
     return NULL;
 }
 
-int crew_run(struct crew *crew, const struct trial *trial, double *rate, struct error *error)
+int team_run(struct team *team, const struct trial *trial, double *rate, struct error *error)
 {
     unsigned started = 0;
     int fault = 0;
 
-    crew->trial = trial;
-    atomic_store(&crew->ready, 0);
-    atomic_store(&crew->finished, 0);
-    while (started < crew->count && !fault) {
-        fault = pthread_create(&crew->members[started].thread, NULL, run_member, &crew->members[started]);
+    team->trial = trial;
+    atomic_store(&team->ready, 0);
+    atomic_store(&team->finished, 0);
+    while (started < team->count && !fault) {
+        fault = pthread_create(&team->members[started].thread, NULL, run_member, &team->members[started]);
         started += !fault;
     }
-    atomic_store(&crew->abandoned, fault != 0);
+    atomic_store(&team->abandoned, fault != 0);
 
     *rate = 0;
     for (unsigned i = 0; i < started; i++) {
-        pthread_join(crew->members[i].thread, NULL);
-        *rate += crew->members[i].rate / crew->count;
+        pthread_join(team->members[i].thread, NULL);
+        *rate += team->members[i].rate / team->count;
     }
     errno = fault;
-    return fault ? fail_errno(error, "cannot start %u threads", crew->count) : 0;
+    return fault ? fail_errno(error, "cannot start %u threads", team->count) : 0;
 }

@@ -13,13 +13,13 @@ struct trial {
 };
 
 /* The threads' memory, kept from trial to trial. */
-struct crew;
+struct team;
 
 /* Each thread gets room for streams of `bytes` in all. */
-struct crew *crew_create(unsigned threads, size_t bytes, struct error *error);
-void crew_destroy(struct crew *crew);
+struct team *team_create(unsigned threads, size_t bytes, struct error *error);
+void team_destroy(struct team *team);
 
 /* Passes in a second, as the mean over threads that all ran at the same time. */
-MUST_CHECK int crew_run(struct crew *crew, const struct trial *trial, double *rate, struct error *error);
+MUST_CHECK int team_run(struct team *team, const struct trial *trial, double *rate, struct error *error);
 
 #endif

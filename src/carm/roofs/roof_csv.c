@@ -81,7 +81,7 @@ static int read_roof(struct reader *reader, const struct csv_row *row, struct er
     return roofs_put(roofs, &roof, error);
 }
 
-static int read_line(void *context, struct text line, struct error *error)
+static int read_csv_line(void *context, struct text line, struct error *error)
 {
     struct reader *reader = context;
     const struct csv_row *row = &reader->row;
@@ -115,7 +115,7 @@ int roof_csv_read(const struct roof_file *file, struct error *error)
         reader.machine = (struct text){name, (size_t)(suffix - name)};
         reader.named_by_file = true;
     }
-    int status = roof_file_each_line(file, read_line, &reader, error);
+    int status = roof_file_each_line(file, read_csv_line, &reader, error);
     csv_row_release(&reader.row);
     return status;
 }

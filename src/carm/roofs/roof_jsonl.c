@@ -84,8 +84,8 @@ static struct group *find_group(struct reader *reader, const struct roof *roof, 
     return &reader->groups[reader->count++];
 }
 
-static int keep_figure(struct reader *reader, const struct roof *roof, bool of_memory, unsigned index,
-                       double total, struct error *error)
+static int record_figure(struct reader *reader, const struct roof *roof, bool of_memory, unsigned index,
+                         double total, struct error *error)
 {
     struct group *group = find_group(reader, roof, of_memory);
     if (!group)
@@ -96,14 +96,6 @@ static int keep_figure(struct reader *reader, const struct roof *roof, bool of_m
     group->dates[index] = roof->date;
     if (strcmp(roof->date, group->roof.date) > 0)
         group->roof.date = roof->date;
-    return 0;
-}
-
-static int read_ratio(const json_t *record, struct roof *roof, struct error *error)
-{
-    const char *ratio = optional_string(record, "load_store_ratio", NULL);
-    if (ratio && !parse_ratio(text_of(ratio), &roof->loads, &roof->stores))
-        return fail(error, "\"load_store_ratio\" should be like \"2:1\"");
     return 0;
 }
 
@@ -118,12 +110,18 @@ static int read_memory(struct reader *reader, const json_t *record, struct error
     /* A sweep over sizes names its steps. */
     if (strcmp(optional_string(record, "memory_level_name", name), name) != 0)
         return 0;
-    if (read_configuration(reader, record, &roof, error) || read_ratio(record, &roof, error) ||
-        read_number(record, "bandwidth_gbps", 0, &bandwidth, error))
+
+    if (read_configuration(reader, record, &roof, error))
         return -1;
+    const char *ratio = optional_string(record, "load_store_ratio", NULL);
+    if (ratio && !parse_ratio(text_of(ratio), &roof.loads, &roof.stores))
+        return fail(error, "\"load_store_ratio\" should be like \"2:1\"");
+    if (read_number(record, "bandwidth_gbps", 0, &bandwidth, error))
+        return -1;
+
     for (enum level level = 0; level < LEVEL_COUNT; level++)
         if (strcasecmp(name, level_names[level]) == 0)
-            return keep_figure(reader, &roof, true, level, bandwidth, error);
+            return record_figure(reader, &roof, true, level, bandwidth, error);
     report_count(reader->file->run->report, FINDING_LEFT_OUT,
                  "bandwidths of other levels than L1, L2, L3 and DRAM are left out", 1, "%s",
                  reader->file->path);
@@ -140,11 +138,11 @@ static int read_arithmetic(struct reader *reader, const json_t *record, struct e
         read_number(record, "performance_gops", 0, &performance, error))
         return -1;
     if (strcasecmp(name, "fma") == 0)
-        return keep_figure(reader, &roof, false, OPERATION_FMA, performance, error);
+        return record_figure(reader, &roof, false, OPERATION_FMA, performance, error);
     if (strcasecmp(name, "add") == 0)
-        return keep_figure(reader, &roof, false, OPERATION_ADD, performance, error);
+        return record_figure(reader, &roof, false, OPERATION_ADD, performance, error);
     if (strcasecmp(name, "mul") == 0)
-        return keep_figure(reader, &roof, false, OPERATION_OTHER, performance, error);
+        return record_figure(reader, &roof, false, OPERATION_OTHER, performance, error);
     return 0;
 }
 
@@ -158,7 +156,7 @@ static int read_record(struct reader *reader, const json_t *record, struct error
     return strcmp(type, "arithmetic") == 0 ? read_arithmetic(reader, record, error) : 0;
 }
 
-static int read_line(void *reader, struct text line, struct error *error)
+static int read_json_line(void *reader, struct text line, struct error *error)
 {
     json_error_t fault;
     json_t *record = json_loadb(line.bytes, line.length, JSON_DECODE_INT_AS_REAL, &fault);
@@ -186,14 +184,6 @@ static const struct group *find_arithmetic(const struct reader *reader, const st
     return latest;
 }
 
-static void set_peaks(struct roof *roof, const double *operations)
-{
-    roof->peak = fmax(operations[OPERATION_FMA], operations[OPERATION_ADD]);
-    roof->lower_peak = fmin(operations[OPERATION_FMA], operations[OPERATION_ADD]);
-    if (roof->peak <= 0)
-        roof->peak = operations[OPERATION_OTHER];
-}
-
 static bool has_memory(const struct reader *reader, const struct roof *roof)
 {
     for (size_t i = 0; i < reader->count; i++)
@@ -213,8 +203,13 @@ static int join_groups(const struct reader *reader, struct error *error)
             continue;
 
         const struct group *arithmetic = find_arithmetic(reader, &roof);
-        if (arithmetic)
-            set_peaks(&roof, arithmetic->figures);
+        if (arithmetic) {
+            const double *operations = arithmetic->figures;
+            roof.peak = fmax(operations[OPERATION_FMA], operations[OPERATION_ADD]);
+            roof.lower_peak = fmin(operations[OPERATION_FMA], operations[OPERATION_ADD]);
+            if (roof.peak <= 0)
+                roof.peak = operations[OPERATION_OTHER];
+        }
         if (roofs_put(reader->file->roofs, &roof, error))
             return fail_at(error, "%s", reader->file->path);
     }
@@ -224,7 +219,7 @@ static int join_groups(const struct reader *reader, struct error *error)
 int roof_jsonl_read(const struct roof_file *file, struct error *error)
 {
     struct reader reader = {.file = file};
-    int status = roof_file_each_line(file, read_line, &reader, error);
+    int status = roof_file_each_line(file, read_json_line, &reader, error);
     if (!status)
         status = join_groups(&reader, error);
     free(reader.groups);

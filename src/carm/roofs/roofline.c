@@ -51,15 +51,6 @@ struct point point_of(const struct work *work, unsigned measured, double nanosec
     return point;
 }
 
-/* Levels come from DRAM inwards, so on a tie the outer one stays first. */
-static void insert_level(struct roofline *roofline, enum level level)
-{
-    unsigned at = roofline->level_count++;
-    for (; at > 0 && roofline->bandwidth[roofline->slowest_first[at - 1]] > roofline->bandwidth[level]; at--)
-        roofline->slowest_first[at] = roofline->slowest_first[at - 1];
-    roofline->slowest_first[at] = level;
-}
-
 const struct roofline *roofline_init(struct roofline *roofline, const struct roof *roof)
 {
     if (!roof)
@@ -72,7 +63,12 @@ const struct roofline *roofline_init(struct roofline *roofline, const struct roo
         roofline->memory_ridge = roof->peak / roof->bandwidth[level];
         if (roofline->level_count == 0)
             roofline->compute_ridge = roofline->memory_ridge;
-        insert_level(roofline, (enum level)level);
+        /* Levels come from DRAM inwards, so on a tie the outer one stays first. */
+        unsigned at = roofline->level_count++;
+        for (; at > 0 && roofline->bandwidth[roofline->slowest_first[at - 1]] > roofline->bandwidth[level];
+             at--)
+            roofline->slowest_first[at] = roofline->slowest_first[at - 1];
+        roofline->slowest_first[at] = (enum level)level;
     }
     return roofline;
 }
@@ -92,7 +88,7 @@ struct placement roofline_place(const struct roofline *roofline, const struct po
 
     placement.roof = ROOF_ABOVE;
     placement.bound = bound_at(roofline, point->intensity);
-    /* From the fastest down, so that the slowest roof above the point has the last word. */
+    /* From the fastest down, so that the slowest roof above the point is the one that counts. */
     for (unsigned i = roofline->level_count; i-- > 0;) {
         enum level level = roofline->slowest_first[i];
         double ceiling = smaller(roofline->bandwidth[level] * point->intensity, roofline->peak);

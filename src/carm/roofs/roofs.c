@@ -30,7 +30,7 @@ bool parse_ratio(struct text text, unsigned *loads, unsigned *stores)
     return true;
 }
 
-static int read_file(struct roofs *roofs, const char *path, struct run *run, struct error *error)
+static int read_roof_file(struct roofs *roofs, const char *path, struct run *run, struct error *error)
 {
     size_t size;
     char *content = input_read_whole(path, ROOF_FILE_LIMIT, &size, error);
@@ -57,18 +57,18 @@ static int read_matches(struct roofs *roofs, const char *folder, const char *fil
     int outcome = glob(buffer_string(&pattern), 0, NULL, &found);
     int status = pattern.failed || outcome == GLOB_NOSPACE ? fail_memory(error) : 0;
     for (size_t i = 0; !status && outcome == 0 && i < found.gl_pathc; i++)
-        status = read_file(roofs, found.gl_pathv[i], run, error);
+        status = read_roof_file(roofs, found.gl_pathv[i], run, error);
     globfree(&found);
     buffer_release(&pattern);
     return status;
 }
 
-static int read_path(struct roofs *roofs, const char *path, struct run *run, struct error *error)
+static int read_roof_path(struct roofs *roofs, const char *path, struct run *run, struct error *error)
 {
     static const char *const results[] = {"*_roofline.csv", "*/*_roofline.csv", "benchmarks.jsonl",
                                           "*/benchmarks.jsonl"};
     if (!path_is_folder(path))
-        return read_file(roofs, path, run, error);
+        return read_roof_file(roofs, path, run, error);
     for (size_t i = 0; i < COUNT_OF(results); i++)
         if (read_matches(roofs, path, results[i], run, error))
             return -1;
@@ -83,7 +83,7 @@ static bool has_bandwidth(const double *bandwidth)
     return false;
 }
 
-static void override(struct roof *roof, const struct roof_options *options)
+static void override_roof(struct roof *roof, const struct roof_options *options)
 {
     if (options->peak > 0) {
         roof->peak = options->peak;
@@ -104,7 +104,7 @@ static int complete_roofs(struct roofs *roofs, const struct roof_options *option
         return fail(error, "%s: no roofs; expected the CARM tool's NAME_roofline.csv or benchmarks.jsonl",
                     options->path);
     for (size_t i = 0; i < roofs->count; i++) {
-        override(&roofs->items[i], options);
+        override_roof(&roofs->items[i], options);
         if (roofs->items[i].peak > 0 && has_bandwidth(roofs->items[i].bandwidth))
             roofs->items[kept++] = roofs->items[i];
     }
@@ -138,7 +138,8 @@ static bool has_precision(const struct roof *roof, const char *name)
            (roof->precision != PRECISION_UNKNOWN && roof->precision == precision_from_name(text_of(name)));
 }
 
-static bool meets(const struct roof *roof, const struct roof_options *options, enum criterion criterion)
+static bool meets_criterion(const struct roof *roof, const struct roof_options *options,
+                            enum criterion criterion)
 {
     switch (criterion) {
     case BY_MACHINE:
@@ -157,7 +158,7 @@ static bool meets(const struct roof *roof, const struct roof_options *options, e
 bool roof_is_wanted(const struct roof *roof, const struct roof_options *options)
 {
     for (enum criterion criterion = 0; criterion < CRITERION_COUNT; criterion++)
-        if (!meets(roof, options, criterion))
+        if (!meets_criterion(roof, options, criterion))
             return false;
     return true;
 }
@@ -205,7 +206,7 @@ static int select_roofs(struct roofs *roofs, const struct roof_options *options,
     for (enum criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
         size_t kept = 0;
         for (size_t i = 0; i < roofs->count; i++)
-            if (meets(&roofs->items[i], options, criterion))
+            if (meets_criterion(&roofs->items[i], options, criterion))
                 roofs->items[kept++] = roofs->items[i];
         if (!kept)
             return fail_criterion(roofs, options->path, criterion, roofs->count < all, error);
@@ -252,7 +253,7 @@ static int roofs_from_options(struct roofs *roofs, const struct roof_options *op
 
     if (!roof_is_wanted(&roof, options))
         return fail_usage(error, "selecting a roof needs a file of roofs: give --roofs FILE");
-    override(&roof, options);
+    override_roof(&roof, options);
     if (!roof.overridden)
         return 0;
     if (roof.peak <= 0 || !has_bandwidth(roof.bandwidth))
@@ -264,7 +265,7 @@ static int roofs_from_options(struct roofs *roofs, const struct roof_options *op
 static int roofs_from_path(struct roofs *roofs, const struct roof_options *options, struct run *run,
                            struct error *error)
 {
-    if (read_path(roofs, options->path, run, error) || complete_roofs(roofs, options, run, error))
+    if (read_roof_path(roofs, options->path, run, error) || complete_roofs(roofs, options, run, error))
         return -1;
     qsort(roofs->items, roofs->count, sizeof *roofs->items, compare_roofs);
     if (select_roofs(roofs, options, error))
