@@ -63,18 +63,8 @@ static bool has_header(const struct description *description, const struct evide
     return found;
 }
 
-static bool has_files(const struct source_syntax *source, const struct evidence *evidence)
-{
-    struct error ignored;
-    struct file_list files = {0};
-    bool found = evidence->is_folder && source->files &&
-                 files_find(&files, evidence->path, source->files, &ignored) == 0 && files.count;
-    files_release(&files);
-    return found;
-}
-
-static bool holds(const struct description *description, const struct clue *clue,
-                  const struct evidence *evidence)
+static bool clue_holds(const struct description *description, const struct clue *clue,
+                       const struct evidence *evidence)
 {
     const struct declaration *main_source = description_main_source(description);
     if (!main_source)
@@ -89,8 +79,15 @@ static bool holds(const struct description *description, const struct clue *clue
         return evidence->path && is_found(clue->what, text_of(path_name(evidence->path)));
     case CLUE_HEADER:
         return head.length && has_header(description, evidence);
-    case CLUE_FILES:
-        return has_files(main_source->source, evidence);
+    case CLUE_FILES: {
+        struct error ignored;
+        struct file_list files = {0};
+        const char *pattern = main_source->source->files;
+        bool found = evidence->is_folder && pattern &&
+                     files_find(&files, evidence->path, pattern, &ignored) == 0 && files.count;
+        files_release(&files);
+        return found;
+    }
     default:
         return head.length && is_found(clue->what, head);
     }
@@ -101,7 +98,7 @@ static bool any_holds(const struct description *description, const struct clue *
 {
     for (; alternative; alternative = alternative->next) {
         const struct clue *clue = alternative;
-        while (clue && holds(description, clue, evidence))
+        while (clue && clue_holds(description, clue, evidence))
             clue = clue->also;
         if (!clue)
             return true;

@@ -21,7 +21,7 @@ MUST_CHECK int evidence_set_head(struct evidence *evidence, struct text head, st
 void evidence_release(struct evidence *evidence);
 
 bool detect_format(const struct description *description, const struct evidence *evidence);
-/* Whether only a table's header speaks for the description, which any more telling clue outranks. */
+/* Whether only a table's header identifies the format, so that any other clue outranks it. */
 bool detect_is_weak(const struct description *description);
 /* The first that matches, or NULL. */
 const struct declaration *detect_dialect(const struct description *description,

@@ -53,23 +53,6 @@ static int run_example(const struct check *check, const struct declaration *dial
     return status;
 }
 
-static void judge(struct diagnostics *diagnostics, const struct declaration *declaration,
-                  const struct outcome *outcome)
-{
-    const struct example *example = &declaration->example;
-    if (outcome->failed && !(example->failure && strstr(outcome->error.text, example->failure)))
-        diagnose(diagnostics, declaration->place, "this example fails: %.250s", outcome->error.text);
-    if (!outcome->failed && example->failure)
-        diagnose(diagnostics, declaration->place, "this example does not fail");
-    for (const struct pair *count = example->counts; count && !outcome->failed; count = count->next) {
-        int64_t kind = count->key->literal.integer;
-        if (count->value->literal.kind != CELL_INTEGER ||
-            (uint64_t)count->value->literal.integer != outcome->counts[kind])
-            diagnose(diagnostics, count->value->place, "the example gives %" PRIu64 " %s",
-                     outcome->counts[kind], event_kind_names[kind]);
-    }
-}
-
 static void check_examples(struct diagnostics *diagnostics, struct check *check,
                            const struct declaration *dialect)
 {
@@ -81,7 +64,18 @@ static void check_examples(struct diagnostics *diagnostics, struct check *check,
             continue;
         struct outcome outcome = {0};
         outcome.failed = run_example(check, dialect, declaration->example.input, &outcome) != 0;
-        judge(diagnostics, declaration, &outcome);
+        const struct example *example = &declaration->example;
+        if (outcome.failed && !(example->failure && strstr(outcome.error.text, example->failure)))
+            diagnose(diagnostics, declaration->place, "this example fails: %.250s", outcome.error.text);
+        if (!outcome.failed && example->failure)
+            diagnose(diagnostics, declaration->place, "this example does not fail");
+        for (const struct pair *count = example->counts; count && !outcome.failed; count = count->next) {
+            int64_t kind = count->key->literal.integer;
+            if (count->value->literal.kind != CELL_INTEGER ||
+                (uint64_t)count->value->literal.integer != outcome.counts[kind])
+                diagnose(diagnostics, count->value->place, "the example gives %" PRIu64 " %s",
+                         outcome.counts[kind], event_kind_names[kind]);
+        }
         check->count++;
     }
 }

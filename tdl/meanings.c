@@ -21,7 +21,7 @@ static const struct record_kind kinds[] = {
     [RECORD_VALUE] = {"Value", &it, 1}, [RECORD_CHANNEL] = {"Channel", &it, 1}};
 static const struct record_library library = {"definitions", kinds, COUNT_OF(kinds)};
 
-static int start(struct meanings *meanings, struct error *error)
+static int start_rules(struct meanings *meanings, struct error *error)
 {
     struct compile_options options = {.libraries = (const struct record_library *const[]){&library, NULL}};
     run_init(&meanings->run);
@@ -42,13 +42,15 @@ static int start(struct meanings *meanings, struct error *error)
     return is_ready ? 0 : -1;
 }
 
-/* NULL on failure. */
+/* Starts the rules on first use. NULL on failure. */
 static struct definitions *stand_ins(struct meanings **meanings, struct error *error)
 {
     if (*meanings)
         return (*meanings)->definitions;
     *meanings = calloc(1, sizeof **meanings);
-    if (*meanings ? start(*meanings, error) == 0 : fail_memory(error) == 0)
+    if (!*meanings)
+        fail_memory(error);
+    else if (start_rules(*meanings, error) == 0)
         return (*meanings)->definitions;
     meanings_destroy(*meanings);
     *meanings = NULL;

@@ -50,25 +50,6 @@ static void compile_predicate(struct compiler *compiler, void *context)
     note_reads(predicate, predicate->expression);
 }
 
-static int build(struct predicate *predicate, const char *label, const char *expression, struct error *error)
-{
-    predicate->description =
-        description_of_expression(label, text_of(expression), &predicate->expression, error);
-    if (predicate->description)
-        predicate->program = compiler_run(predicate->description, &(struct compile_options){0},
-                                          compile_predicate, predicate, error);
-    if (!predicate->program) {
-        error->kind = ERROR_USAGE;
-        return -1;
-    }
-    run_init(&predicate->run);
-    predicate->definitions = definitions_create(error);
-    if (predicate->definitions)
-        predicate->machine =
-            machine_create(predicate->program, predicate->definitions, &predicate->run, error);
-    return predicate->machine ? 0 : -1;
-}
-
 struct predicate *predicate_compile(const char *label, const char *expression,
                                     const struct predicate_field *fields, size_t count, struct error *error)
 {
@@ -79,11 +60,23 @@ struct predicate *predicate_compile(const char *label, const char *expression,
     }
     predicate->fields = fields;
     predicate->count = count;
-    if (build(predicate, label, expression, error)) {
-        predicate_destroy(predicate);
-        return NULL;
-    }
-    return predicate;
+    predicate->description =
+        description_of_expression(label, text_of(expression), &predicate->expression, error);
+    if (predicate->description)
+        predicate->program = compiler_run(predicate->description, &(struct compile_options){0},
+                                          compile_predicate, predicate, error);
+    if (predicate->program)
+        predicate->definitions = definitions_create(error);
+    else
+        error->kind = ERROR_USAGE;
+    run_init(&predicate->run);
+    if (predicate->definitions)
+        predicate->machine =
+            machine_create(predicate->program, predicate->definitions, &predicate->run, error);
+    if (predicate->machine)
+        return predicate;
+    predicate_destroy(predicate);
+    return NULL;
 }
 
 void predicate_destroy(struct predicate *predicate)

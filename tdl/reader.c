@@ -42,30 +42,6 @@ static bool is_main(const struct reader *reader)
     return reader->plan == &reader->program->sources[reader->program->source_count - 1];
 }
 
-static int add_beside(struct reader *reader, const char *suffix, struct error *error)
-{
-    const char *path = reader->request.path;
-    if (!path)
-        return 0;
-    char *beside = path_is_folder(path) ? path_join(path, suffix) : path_with_suffix(path, suffix);
-    if (!beside)
-        return fail_memory(error);
-    int result = path_is_file(beside) ? files_add(&reader->files, beside, error) : 0;
-    free(beside);
-    return result;
-}
-
-static int add_matches(struct reader *reader, const char *pattern, struct error *error)
-{
-    const char *path = reader->request.path;
-    if (!path || path_is_folder(path))
-        return path ? files_find(&reader->files, path, pattern, error) : 0;
-    char *folder = path_folder(path);
-    int result = folder ? files_find(&reader->files, folder, pattern, error) : fail_memory(error);
-    free(folder);
-    return result;
-}
-
 static int list_side_files(struct reader *reader, struct error *error)
 {
     const struct declaration *side = reader->plan->declaration;
@@ -73,14 +49,26 @@ static int list_side_files(struct reader *reader, struct error *error)
     const char *given = settings_find(reader->request.settings, text_of("set"), text_of(side->name));
     if (given)
         return files_add(&reader->files, given, error);
-    if (syntax->beside ? add_beside(reader, syntax->beside, error)
-                       : add_matches(reader, syntax->files, error))
-        return -1;
-    if (reader->files.count || syntax->optional)
-        return 0;
+    const char *path = reader->request.path;
+    int status = 0;
+    if (path && syntax->beside) {
+        char *beside =
+            path_is_folder(path) ? path_join(path, syntax->beside) : path_with_suffix(path, syntax->beside);
+        if (!beside)
+            return fail_memory(error);
+        status = path_is_file(beside) ? files_add(&reader->files, beside, error) : 0;
+        free(beside);
+    } else if (path && path_is_folder(path)) {
+        status = files_find(&reader->files, path, syntax->files, error);
+    } else if (path) {
+        char *folder = path_folder(path);
+        status = folder ? files_find(&reader->files, folder, syntax->files, error) : fail_memory(error);
+        free(folder);
+    }
+    if (status || reader->files.count || syntax->optional)
+        return status;
     return fail(error, "%s: its side file %s is missing; name it with --set %s=FILE",
-                reader->request.path ? reader->request.path : "standard input",
-                syntax->beside ? syntax->beside : syntax->files, side->name);
+                path ? path : "standard input", syntax->beside ? syntax->beside : syntax->files, side->name);
 }
 
 static int list_main_files(struct reader *reader, struct error *error)
@@ -97,9 +85,10 @@ static int list_main_files(struct reader *reader, struct error *error)
     return reader->files.count ? 0 : fail(error, "%s: has no file that matches %s", path, pattern);
 }
 
-static void report_unhandled(struct reader *reader)
+static int enter_source(struct reader *reader, struct error *error)
 {
-    uint64_t *unhandled = reader->machine->unhandled;
+    struct machine *machine = reader->machine;
+    const uint64_t *unhandled = machine->unhandled;
     for (size_t i = 0; reader->plan && i < reader->plan->record_count; i++) {
         struct buffer what = {0};
         if (unhandled[i]) {
@@ -109,12 +98,6 @@ static void report_unhandled(struct reader *reader)
         }
         buffer_release(&what);
     }
-}
-
-static int enter_source(struct reader *reader, struct error *error)
-{
-    struct machine *machine = reader->machine;
-    report_unhandled(reader);
     if (is_main(reader)) {
         reader->phase = PHASE_DEFERRED;
         return 0;
@@ -199,7 +182,7 @@ static void replay_deferred(struct reader *reader)
 }
 
 /* Gives the idle machine its next piece of work, if there is any. */
-static enum feed_status advance(struct reader *reader, bool may_wait, struct error *error)
+static enum feed_status give_work(struct reader *reader, bool may_wait, struct error *error)
 {
     enum feed_status status = FEED_GAVE;
     switch (reader->phase) {
@@ -241,7 +224,7 @@ static int next_events(struct source *source, struct batch *batch, struct error 
         if (explanation && explanation->length > EXPLANATION_TARGET)
             return 1;
         bool has_news = batch->length || (explanation && explanation->length);
-        enum feed_status status = advance(reader, !has_news, error);
+        enum feed_status status = give_work(reader, !has_news, error);
         if (status != FEED_GAVE)
             return status == FEED_FAILED ? -1 : 1;
     }
@@ -287,7 +270,7 @@ static int copy_request(struct reader *reader)
     return path && !request->path ? -1 : 0;
 }
 
-static int prepare(struct reader *reader, struct error *error)
+static int prepare_reader(struct reader *reader, struct error *error)
 {
     const char *format = reader->program->description->name;
     struct definitions *definitions = reader->source.definitions = definitions_create(error);
@@ -322,7 +305,7 @@ struct source *reader_open(struct program *program, const struct reader_request 
     }
     *reader = (struct reader){
         .source = {next_events, destroy_reader, NULL, run, 0}, .program = program, .request = *request};
-    if (prepare(reader, error)) {
+    if (prepare_reader(reader, error)) {
         destroy_reader(&reader->source);
         return NULL;
     }

@@ -70,7 +70,7 @@ static struct predicate_argument argument_of(const struct subject *subject, unsi
     }
 }
 
-static int holds(struct criterion *criterion, const struct subject *subject, struct error *error)
+static int where_holds(struct criterion *criterion, const struct subject *subject, struct error *error)
 {
     struct where *where = (struct where *)criterion;
     for (size_t i = 0; i < where->read_count; i++)
@@ -78,7 +78,7 @@ static int holds(struct criterion *criterion, const struct subject *subject, str
     return predicate_holds(where->predicate, where->arguments, error);
 }
 
-static void destroy(struct criterion *criterion)
+static void where_destroy(struct criterion *criterion)
 {
     predicate_destroy(((struct where *)criterion)->predicate);
     free(criterion);
@@ -91,7 +91,7 @@ struct criterion *where_compile(const char *label, const char *expression, struc
         fail_memory(error);
         return NULL;
     }
-    where->criterion = (struct criterion){.holds = holds, .destroy = destroy};
+    where->criterion = (struct criterion){.holds = where_holds, .destroy = where_destroy};
     where->predicate = predicate_compile(label, expression, fields, FIELD_COUNT, error);
     if (!where->predicate) {
         free(where);

@@ -1,7 +1,7 @@
 /* Reading and assigning names, members and the entries of tables. */
 #include "tdl/compiler/compiler.h"
 
-static struct operand load(struct compiler *compiler, uint32_t variable)
+static struct operand load_variable(struct compiler *compiler, uint32_t variable)
 {
     struct operand result = code_temporary(compiler, TYPE_ANY);
     code_add(compiler, (struct instruction){.opcode = OP_LOAD, .a = result.reg, .b = variable});
@@ -14,7 +14,7 @@ static struct operand read_symbol(struct compiler *compiler, const struct symbol
     if (symbol->kind == SYMBOL_REGISTER)
         return symbol->operand;
     if (symbol->kind == SYMBOL_VARIABLE)
-        return load(compiler, symbol->index);
+        return load_variable(compiler, symbol->index);
     if (symbol->kind == SYMBOL_TABLE)
         diagnose(compiler->diagnostics, compiler->place, "`%s` is a table; give a key, as in %s[key]", name,
                  name);
@@ -87,18 +87,6 @@ static bool has_group(const struct declaration *record, const char *name)
     return false;
 }
 
-static struct operand read_kept(struct compiler *compiler, const struct declaration *record,
-                                const char *field)
-{
-    struct suggestion suggestion = {.word = field};
-    if (offer_fields(record->fields, &suggestion) || offer_statements(record->body, &suggestion) ||
-        has_group(record, field))
-        return load(compiler, scope_kept(compiler, record->name, field));
-    diagnose(compiler->diagnostics, compiler->place, "record `%s` has no single field `%s`%s", record->name,
-             field, suggestion_hint(&suggestion));
-    return unknown_operand;
-}
-
 static struct operand read_item(struct compiler *compiler, const struct expression *index,
                                 struct operand list, size_t column)
 {
@@ -134,8 +122,15 @@ struct operand compile_member(struct compiler *compiler, const struct expression
                    (symbol->kind == SYMBOL_REGISTER && symbol->operand.type & (TYPE_HANDLE | TYPE_ROW)));
     if (!symbol && read_builtin(compiler, dotted, &result))
         return result;
-    if (record && (!may_be_handle || symbol->declaration))
-        return read_kept(compiler, record, member->name);
+    if (record && (!may_be_handle || symbol->declaration)) {
+        struct suggestion suggestion = {.word = member->name};
+        if (offer_fields(record->fields, &suggestion) || offer_statements(record->body, &suggestion) ||
+            has_group(record, member->name))
+            return load_variable(compiler, scope_kept(compiler, record->name, member->name));
+        diagnose(compiler->diagnostics, compiler->place, "record `%s` has no single field `%s`%s",
+                 record->name, member->name, suggestion_hint(&suggestion));
+        return unknown_operand;
+    }
     if (symbol && symbol->kind == SYMBOL_ROW) {
         scope_refuse(compiler, member->place, "column", dotted);
         return unknown_operand;
@@ -172,7 +167,7 @@ static void assign_variable(struct compiler *compiler, const struct statement *s
 {
     const struct expression *target = statement->target;
     const struct symbol *symbol = scope_find(compiler, target->name);
-    struct operand value = compile_typed(compiler, statement->value, TYPE_ANY, "a single value to keep");
+    struct operand value = compile_stored(compiler, statement->value);
     if (!symbol) {
         scope_refuse(compiler, target->place, "variable", target->name);
         return;
@@ -183,7 +178,7 @@ static void assign_variable(struct compiler *compiler, const struct statement *s
         return;
     }
     if (statement->updates)
-        value = compile_update(compiler, statement, load(compiler, symbol->index), value);
+        value = compile_update(compiler, statement, load_variable(compiler, symbol->index), value);
     code_add(compiler, (struct instruction){.opcode = OP_STORE, .a = symbol->index, .b = value.reg});
 }
 

@@ -50,10 +50,8 @@ static struct operand read_value(struct compiler *compiler, const struct field_s
 
 static void define_checked(struct compiler *compiler, const struct field_syntax *field, struct operand value)
 {
-    for (const struct expression *constant = field->constants; constant; constant = constant->next) {
-        compiler->place = constant->place;
-        type_check_comparison(compiler, value, (struct operand){.type = type_of_cell(&constant->literal)});
-    }
+    for (const struct expression *constant = field->constants; constant; constant = constant->next)
+        type_check_literal(compiler, value, constant);
     if (field->constants)
         code_command(compiler, "expect", value, missing_operand, field);
     field_define(compiler, field, value);
@@ -110,22 +108,6 @@ const struct statement *compile_binary_fields(struct compiler *compiler, const s
     return end;
 }
 
-static void compile_enclosure(struct compiler *compiler, const struct statement *statement)
-{
-    struct context *context = &compiler->context;
-    bool within = statement->kind == STATEMENT_WITHIN, bounded = context->bounded;
-    struct operand saved = code_command(compiler, statement->name, compile_size(compiler, statement->value),
-                                        missing_operand, NULL);
-    struct enclosure enclosure = {within ? "end within" : "end at", saved.reg, context->enclosure};
-    compiler->source->seeks |= !within;
-    context->enclosure = &enclosure;
-    context->bounded = within;
-    compile_block(compiler, statement->body);
-    context->enclosure = enclosure.outer;
-    context->bounded = bounded;
-    code_command(compiler, enclosure.leave, saved, missing_operand, NULL);
-}
-
 static bool reads_records(const struct statement *statement)
 {
     if (statement->kind == STATEMENT_READ)
@@ -136,30 +118,6 @@ static bool reads_records(const struct statement *statement)
             if (reads_records(inner))
                 return true;
     return false;
-}
-
-static const struct statement *compile_layout(struct compiler *compiler, const struct statement *statement,
-                                              bool head_only)
-{
-    while (statement && !(head_only && reads_records(statement))) {
-        if (statement->kind == STATEMENT_FIELD) {
-            statement = compile_binary_fields(compiler, statement);
-            continue;
-        }
-        compile_statement(compiler, statement);
-        statement = statement->next;
-    }
-    return statement;
-}
-
-static void compile_record_rules(struct compiler *compiler, const struct declaration *record, uint32_t offset)
-{
-    jumps recovery = 0;
-    compiler->place = record->place;
-    code_jump(compiler, (struct instruction){.opcode = OP_RULES, .a = offset}, &recovery);
-    record_finish(compiler, record->name);
-    code_land(compiler, recovery);
-    code_add(compiler, (struct instruction){.opcode = OP_LAYOUT});
 }
 
 /* A record that holds others runs its rules before it reads them. */
@@ -176,10 +134,19 @@ static void expand_record(struct compiler *compiler, const struct declaration *r
     compiler->context.clear_fields = code_add(compiler, (struct instruction){.opcode = OP_CLEAR});
     if (record->is_segment)
         code_command(compiler, "segment", missing_operand, missing_operand, NULL);
-    const struct statement *rest = compile_layout(compiler, record->body, !is_source);
-    if (!is_source)
-        compile_record_rules(compiler, record, offset);
-    compile_layout(compiler, rest, false);
+    const struct statement *rest = record->body;
+    while (rest && !reads_records(rest))
+        rest = compile_statement(compiler, rest);
+    if (!is_source) {
+        jumps recovery = 0;
+        compiler->place = record->place;
+        code_jump(compiler, (struct instruction){.opcode = OP_RULES, .a = offset}, &recovery);
+        record_finish(compiler, record->name);
+        code_land(compiler, recovery);
+        code_add(compiler, (struct instruction){.opcode = OP_LAYOUT});
+    }
+    while (rest)
+        rest = compile_statement(compiler, rest);
     code_land(compiler, expansion.done.jumps);
     compiler->expansions = expansion.outer;
     compiler->context = outer;
@@ -209,25 +176,32 @@ void compile_reading(struct compiler *compiler, const struct statement *statemen
         compile_read(compiler, statement);
     } else if (statement->kind == STATEMENT_REPEAT) {
         compile_loop(compiler, statement);
-    } else if (statement->kind == STATEMENT_COMMAND) {
+    } else if (statement->kind == STATEMENT_READER_COMMAND) {
         compiler->source->seeks |= strcmp(statement->name, "seek") == 0;
         code_command(compiler, statement->name, compile_size(compiler, statement->value), missing_operand,
                      NULL);
     } else {
-        compile_enclosure(compiler, statement);
+        struct context *context = &compiler->context;
+        bool within = statement->kind == STATEMENT_WITHIN, bounded = context->bounded;
+        struct operand saved = code_command(compiler, statement->name,
+                                            compile_size(compiler, statement->value), missing_operand, NULL);
+        struct enclosure enclosure = {within ? "end within" : "end at", saved.reg, context->enclosure};
+        compiler->source->seeks |= !within;
+        context->enclosure = &enclosure;
+        context->bounded = within;
+        compile_block(compiler, statement->body);
+        context->enclosure = enclosure.outer;
+        context->bounded = bounded;
+        code_command(compiler, enclosure.leave, saved, missing_operand, NULL);
     }
-}
-
-static bool reads_anything(const struct statement *statement)
-{
-    while (statement && statement->kind == STATEMENT_COMMAND)
-        statement = statement->next;
-    return statement != NULL;
 }
 
 void compile_binary_source(struct compiler *compiler, struct source_plan *source)
 {
-    if (!reads_anything(source->declaration->body))
+    const struct statement *first = source->declaration->body;
+    while (first && (first->kind == STATEMENT_COMMAND || first->kind == STATEMENT_READER_COMMAND))
+        first = first->next;
+    if (!first)
         diagnose(compiler->diagnostics, source->declaration->place,
                  "say what the file holds, as in `read header; repeat event;`");
     compiler->context = (struct context){0};

@@ -21,19 +21,6 @@ static void bind_argument(struct compiler *compiler, struct symbol **parameters,
     }
 }
 
-static bool bind_arguments(struct compiler *compiler, const struct declaration *procedure,
-                           const struct expression *call, struct symbol **parameters)
-{
-    const struct expression *parameter = procedure->parameters, *argument = call->arguments;
-    for (; parameter && argument; parameter = parameter->next, argument = argument->next)
-        bind_argument(compiler, parameters, parameter->name, argument);
-    if (parameter)
-        diagnose(compiler->diagnostics, call->place, "`%s` also needs `%s`", call->name, parameter->name);
-    if (argument)
-        diagnose(compiler->diagnostics, argument->place, "`%s` takes fewer arguments", call->name);
-    return !parameter && !argument;
-}
-
 static bool has_return(const struct statement *statement)
 {
     for (; statement; statement = statement->next)
@@ -61,7 +48,14 @@ static struct operand expand_procedure(struct compiler *compiler, const struct d
                                        const struct expression *call)
 {
     struct symbol *parameters = NULL;
-    if (!bind_arguments(compiler, procedure, call, &parameters))
+    const struct expression *parameter = procedure->parameters, *argument = call->arguments;
+    for (; parameter && argument; parameter = parameter->next, argument = argument->next)
+        bind_argument(compiler, &parameters, parameter->name, argument);
+    if (parameter)
+        diagnose(compiler->diagnostics, call->place, "`%s` also needs `%s`", call->name, parameter->name);
+    if (argument)
+        diagnose(compiler->diagnostics, argument->place, "`%s` takes fewer arguments", call->name);
+    if (parameter || argument)
         return unknown_operand;
     struct context outer = compiler->context;
     struct expansion expansion = {.declaration = procedure};
@@ -77,15 +71,6 @@ static struct operand expand_procedure(struct compiler *compiler, const struct d
     return result;
 }
 
-static struct operand compile_list_argument(struct compiler *compiler, const struct expression *argument)
-{
-    struct operand list = compile_typed(compiler, argument, TYPE_LIST, "a list");
-    if (list.shape && list.shape->width != 1)
-        diagnose(compiler->diagnostics, argument->place,
-                 "expected plain items; write [row.column for row in list]");
-    return list;
-}
-
 static struct operand compile_argument(struct compiler *compiler, char letter,
                                        const struct expression *argument, const struct pattern **pattern)
 {
@@ -99,8 +84,13 @@ static struct operand compile_argument(struct compiler *compiler, char letter,
         return compile_typed(compiler, argument, TYPE_CONTAINER | TYPE_TEXT | TYPE_INTEGER, "a container");
     case 'h':
         return compile_typed(compiler, argument, TYPE_CHANNEL, "a channel");
-    case 'l':
-        return compile_list_argument(compiler, argument);
+    case 'l': {
+        struct operand list = compile_typed(compiler, argument, TYPE_LIST, "a list");
+        if (list.shape && list.shape->width != 1)
+            diagnose(compiler->diagnostics, argument->place,
+                     "expected plain items; write [row.column for row in list]");
+        return list;
+    }
     case 's':
         return compile_typed(compiler, argument, TYPE_TEXT | TYPE_LIST, "text or a list");
     case 'T':
@@ -114,15 +104,8 @@ static struct operand compile_argument(struct compiler *compiler, char letter,
             diagnose(compiler->diagnostics, argument->place, "expected a pattern between slashes");
         return code_constant(compiler, cell_integer(0));
     default:
-        return compile_typed(compiler, argument, TYPE_ANY, "a single value");
+        return compile_single(compiler, argument);
     }
-}
-
-static void note_needs(struct program *program, const char *function)
-{
-    program->uses_lanes |= strcmp(function, "lanes") == 0;
-    program->tracks_stacks |=
-        !strcmp(function, "depth") || !strcmp(function, "top") || !strcmp(function, "entered");
 }
 
 static struct operand call_function(struct compiler *compiler, const struct function *function,
@@ -142,10 +125,19 @@ static struct operand call_function(struct compiler *compiler, const struct func
     }
     if (function_parameter(function, count, &optional) && !optional)
         diagnose(compiler->diagnostics, call->place, "`%s` needs more arguments", function->name);
-    note_needs(compiler->program, function->name);
+    compiler->program->uses_lanes |= strcmp(function->name, "lanes") == 0;
+    compiler->program->tracks_stacks |= !strcmp(function->name, "depth") || !strcmp(function->name, "top") ||
+                                        !strcmp(function->name, "entered");
     struct operand result = code_call(compiler, function, arguments, count, pattern);
     if (result.type == TYPE_LIST)
         result.shape = pattern ? shape_of_pattern(compiler, pattern) : shape_create(compiler, 1, TYPE_TEXT);
+    /* nearest() gives an entry of its table, which may be a row. */
+    const struct symbol *table =
+        count && function->parameters[0] == 'T' ? named_table(compiler, call->arguments) : NULL;
+    if (table && table->operand.shape && result.type == TYPE_ANY) {
+        result.type = TYPE_ROW;
+        result.shape = table->operand.shape;
+    }
     return result;
 }
 

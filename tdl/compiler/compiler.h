@@ -142,6 +142,8 @@ bool type_expect(struct compiler *compiler, struct operand operand, unsigned typ
 unsigned type_of_arithmetic(struct compiler *compiler, enum operation operation, struct operand a,
                             struct operand b);
 void type_check_comparison(struct compiler *compiler, struct operand a, struct operand b);
+/* Checks a comparison with a literal, which becomes the current place. */
+void type_check_literal(struct compiler *compiler, struct operand operand, const struct expression *literal);
 void type_merge(struct compiler *compiler, struct operand *into, struct operand other);
 struct shape *shape_create(struct compiler *compiler, size_t width, unsigned type);
 /* The column of that name, or the width after an error. */
@@ -153,7 +155,10 @@ struct operand compile_expression(struct compiler *compiler, const struct expres
 /* Anything but a list, if `type` is TYPE_ANY. */
 struct operand compile_typed(struct compiler *compiler, const struct expression *expression, unsigned type,
                              const char *what);
-/* The same, for a value that is used at once: a variable is not copied, unless `may_change`. */
+/* The same with TYPE_ANY. The second is for what goes into a variable or a table. */
+struct operand compile_single(struct compiler *compiler, const struct expression *expression);
+struct operand compile_stored(struct compiler *compiler, const struct expression *expression);
+/* As compile_typed, for a value that is used at once: a variable is not copied, unless `may_change`. */
 struct operand compile_fleeting(struct compiler *compiler, const struct expression *expression, unsigned type,
                                 const char *what, bool may_change);
 /* Whether any of a list of expressions might assign a variable. */
@@ -191,7 +196,8 @@ const struct symbol *named_table(const struct compiler *compiler, const struct e
 
 /* statements */
 void compile_block(struct compiler *compiler, const struct statement *statements);
-void compile_statement(struct compiler *compiler, const struct statement *statement);
+/* Compiles one statement, or a run of binary fields, and returns the statement after it. */
+const struct statement *compile_statement(struct compiler *compiler, const struct statement *statement);
 void compile_loop(struct compiler *compiler, const struct statement *statement);
 void compile_attach_loop(struct compiler *compiler, const struct statement *statement);
 void compile_event(struct compiler *compiler, const struct event_syntax *event);

@@ -9,23 +9,17 @@ static bool is_named(const struct declaration *declaration)
            declaration->kind == DECLARATION_RECORD;
 }
 
-/* Records have names of their own; all else shares one set. */
-static size_t find_namesake(const struct compiler *compiler, const struct declaration *declaration)
+static void admit(struct compiler *compiler, const struct declaration *declaration)
 {
-    size_t i = 0;
-    for (; i < compiler->declaration_count; i++) {
-        const struct declaration *other = compiler->declarations[i];
+    /* Records have names of their own; all other declarations share one set. */
+    size_t slot = is_named(declaration) ? 0 : compiler->declaration_count;
+    for (; slot < compiler->declaration_count; slot++) {
+        const struct declaration *other = compiler->declarations[slot];
         if (is_named(other) &&
             (other->kind == DECLARATION_RECORD) == (declaration->kind == DECLARATION_RECORD) &&
             strcmp(other->name, declaration->name) == 0)
             break;
     }
-    return i;
-}
-
-static void admit(struct compiler *compiler, const struct declaration *declaration)
-{
-    size_t slot = is_named(declaration) ? find_namesake(compiler, declaration) : compiler->declaration_count;
     bool replaces = slot < compiler->declaration_count;
     if (replaces && !declaration->overrides)
         diagnose(compiler->diagnostics, declaration->place,
@@ -53,22 +47,6 @@ static void admit_all(struct compiler *compiler, const struct declaration *decla
     }
 }
 
-static void choose_clock(struct compiler *compiler)
-{
-    struct program *program = compiler->program;
-    clock_of_unit("seconds", &program->clock);
-    program->clock_assumed = true;
-    for (size_t i = 0; i < compiler->declaration_count; i++) {
-        if (compiler->declarations[i]->kind == DECLARATION_CLOCK) {
-            program->clock = compiler->declarations[i]->clock;
-            program->clock_assumed = compiler->declarations[i]->assumed;
-        }
-    }
-    if (program->clock_assumed && compiler->options->time_unit)
-        clock_of_unit(compiler->options->time_unit, &program->clock);
-    program->counts_nanoseconds = clock_is_decimal(&program->clock) && program->clock.scale == 0;
-}
-
 static void declare_global(struct compiler *compiler, const struct declaration *declaration)
 {
     struct symbol *symbol = scope_add(compiler, &compiler->globals, declaration->name, SYMBOL_REGISTER);
@@ -93,12 +71,12 @@ static void initialise_global(struct compiler *compiler, const struct declaratio
     struct symbol *symbol = scope_search(compiler->globals, declaration->name);
     compiler->context = (struct context){0};
     for (const struct pair *entry = declaration->entries; entry; entry = entry->next) {
-        struct operand value = compile_typed(compiler, entry->value, TYPE_ANY, "a single value to keep");
+        struct operand value = compile_stored(compiler, entry->value);
         compile_put(compiler, symbol->index, code_constant(compiler, entry->key->literal), value);
     }
     if (!declaration->value)
         return;
-    struct operand value = compile_typed(compiler, declaration->value, TYPE_ANY, "a single value to keep");
+    struct operand value = compile_stored(compiler, declaration->value);
     if (declaration->kind == DECLARATION_VAR) {
         code_add(compiler, (struct instruction){.opcode = OP_STORE, .a = symbol->index, .b = value.reg});
         return;
@@ -201,26 +179,22 @@ static const char *subject_of_rules(const struct program *program, size_t index)
     return NULL;
 }
 
-static void refuse_record(struct compiler *compiler, const struct expression *record)
-{
-    struct suggestion suggestion = {.word = record->name};
-    for (size_t i = 0; subject_of_rules(compiler->program, i); i++)
-        suggestion_offer(&suggestion, subject_of_rules(compiler->program, i));
-    for (size_t i = 0; i < compiler->declaration_count; i++)
-        if (compiler->declarations[i]->kind == DECLARATION_RECORD)
-            suggestion_offer(&suggestion, compiler->declarations[i]->name);
-    diagnose(compiler->diagnostics, record->place, "no record `%s`%s", record->name,
-             suggestion_hint(&suggestion));
-}
-
 static void check_rule(struct compiler *compiler, const struct declaration *rule)
 {
     for (const struct expression *record = rule->parameters; record; record = record->next) {
         const char *subject = "";
         for (size_t i = 0; subject && strcmp(subject, record->name) != 0; i++)
             subject = subject_of_rules(compiler->program, i);
-        if (!subject && !scope_record(compiler, record->name))
-            refuse_record(compiler, record);
+        if (!subject && !scope_record(compiler, record->name)) {
+            struct suggestion suggestion = {.word = record->name};
+            for (size_t i = 0; subject_of_rules(compiler->program, i); i++)
+                suggestion_offer(&suggestion, subject_of_rules(compiler->program, i));
+            for (size_t i = 0; i < compiler->declaration_count; i++)
+                if (compiler->declarations[i]->kind == DECLARATION_RECORD)
+                    suggestion_offer(&suggestion, compiler->declarations[i]->name);
+            diagnose(compiler->diagnostics, record->place, "no record `%s`%s", record->name,
+                     suggestion_hint(&suggestion));
+        }
     }
 }
 
@@ -265,7 +239,17 @@ static void compile_description(struct compiler *compiler, void *unused)
     struct program *program = compiler->program;
     compiler->declarations = COMPILER_NEW(compiler, const struct declaration *, DECLARATION_LIMIT);
     admit_all(compiler, program->description->declarations);
-    choose_clock(compiler);
+    clock_of_unit("seconds", &program->clock);
+    program->clock_assumed = true;
+    for (size_t i = 0; i < compiler->declaration_count; i++) {
+        if (compiler->declarations[i]->kind == DECLARATION_CLOCK) {
+            program->clock = compiler->declarations[i]->clock;
+            program->clock_assumed = compiler->declarations[i]->assumed;
+        }
+    }
+    if (program->clock_assumed && compiler->options->time_unit)
+        clock_of_unit(compiler->options->time_unit, &program->clock);
+    program->counts_nanoseconds = clock_is_decimal(&program->clock) && program->clock.scale == 0;
     program->yields_to_mpi = yields_to_mpi(compiler);
     for_each_global(compiler, check_record_name, 1 << DECLARATION_RECORD);
     for_each_global(compiler, declare_global, STORES | 1 << DECLARATION_PROCEDURE);

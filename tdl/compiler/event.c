@@ -34,17 +34,6 @@ static const struct {
     [CLAUSE_INSTANCE] = {TYPE_NUMBER, "an integer"},
 };
 
-/* The first property of a declared channel is its kind. */
-static void check_kind(struct compiler *compiler, const struct declaration *channel, struct place place,
-                       const char *wanted)
-{
-    struct text kind = text_of_cell(&channel->value->properties->value->literal);
-    if (wanted && !text_is(kind, wanted))
-        diagnose(compiler->diagnostics, place,
-                 "`%s` is declared with `%.*s`, and this needs a channel declared with `%s`", channel->name,
-                 TEXT_ARGUMENTS(kind), wanted);
-}
-
 /* A field may have the name of a channel, as in `push task = task`. */
 static uint32_t compile_channel(struct compiler *compiler, const struct expression *channel,
                                 const char *wanted)
@@ -56,7 +45,12 @@ static uint32_t compile_channel(struct compiler *compiler, const struct expressi
             nearest != global && (nearest->kind == SYMBOL_VARIABLE || nearest->operand.type == TYPE_CHANNEL ||
                                   (nearest->operand.type & TYPE_CHANNEL && wanted));
         if (global && global->declaration && global->declaration->kind == DECLARATION_CHANNEL && !hidden) {
-            check_kind(compiler, global->declaration, channel->place, wanted);
+            /* The first property of a declared channel is its kind. */
+            struct text kind = text_of_cell(&global->declaration->value->properties->value->literal);
+            if (wanted && !text_is(kind, wanted))
+                diagnose(compiler->diagnostics, channel->place,
+                         "`%s` is declared with `%.*s`, and this needs a channel declared with `%s`",
+                         channel->name, TEXT_ARGUMENTS(kind), wanted);
             return global->operand.reg;
         }
         if (!nearest)
@@ -69,33 +63,10 @@ void compile_attachments(struct compiler *compiler, const struct pair *fields)
 {
     for (const struct pair *field = fields; field; field = field->next) {
         uint32_t channel = compile_channel(compiler, field->key, NULL);
-        uint32_t value = compile_typed(compiler, field->value, TYPE_ANY, "a single value").reg;
+        uint32_t value = compile_single(compiler, field->value).reg;
         code_add(compiler,
                  (struct instruction){.opcode = OP_ATTACH, .detail = field->adds, .a = channel, .b = value});
     }
-}
-
-static void compile_key(struct compiler *compiler, const struct expression *part, struct event_plan *plan)
-{
-    for (; part && plan->key_count < KEY_LIMIT; part = part->next)
-        plan->keys[plan->key_count++] = compile_typed(compiler, part, TYPE_ANY, "a single value").reg;
-    if (part)
-        diagnose(compiler->diagnostics, part->place, "a key has at most %d parts", KEY_LIMIT);
-}
-
-static const char *channel_kind_for(enum event_kind kind)
-{
-    if (kind >= EVENT_SEND)
-        return channel_kind_names[CHANNEL_LINK];
-    return channel_kind_names[kind == EVENT_POINT ? CHANNEL_EVENT : CHANNEL_STATE];
-}
-
-static bool calls_later(const struct compiler *compiler, const struct event_syntax *event, unsigned clause)
-{
-    bool calls = event->fields || calls_procedure(compiler, event->clauses[CLAUSE_KEY]);
-    while (++clause < CLAUSE_COUNT)
-        calls |= calls_procedure(compiler, event->clauses[clause]);
-    return calls;
 }
 
 void compile_event(struct compiler *compiler, const struct event_syntax *event)
@@ -103,16 +74,27 @@ void compile_event(struct compiler *compiler, const struct event_syntax *event)
     struct event_plan *plan = COMPILER_NEW(compiler, struct event_plan, 1);
     plan->kind = event->kind;
     plan->flags = event->flags;
+    enum channel_kind wanted = event->kind == EVENT_POINT ? CHANNEL_EVENT : CHANNEL_STATE;
+    if (event->kind >= EVENT_SEND)
+        wanted = CHANNEL_LINK;
     if (event->clauses[CLAUSE_CHANNEL])
         plan->clauses[CLAUSE_CHANNEL] =
-            compile_channel(compiler, event->clauses[CLAUSE_CHANNEL], channel_kind_for(event->kind));
-    for (unsigned clause = 0; clause < CLAUSE_COUNT; clause++)
-        if (event->clauses[clause] && clause_types[clause].type)
-            plan->clauses[clause] =
-                compile_fleeting(compiler, event->clauses[clause], clause_types[clause].type,
-                                 clause_types[clause].what, calls_later(compiler, event, clause))
-                    .reg;
-    compile_key(compiler, event->clauses[CLAUSE_KEY], plan);
+            compile_channel(compiler, event->clauses[CLAUSE_CHANNEL], channel_kind_names[wanted]);
+    for (unsigned clause = 0; clause < CLAUSE_COUNT; clause++) {
+        if (!event->clauses[clause] || !clause_types[clause].type)
+            continue;
+        bool calls_later = event->fields || calls_procedure(compiler, event->clauses[CLAUSE_KEY]);
+        for (unsigned later = clause + 1; later < CLAUSE_COUNT; later++)
+            calls_later |= calls_procedure(compiler, event->clauses[later]);
+        plan->clauses[clause] = compile_fleeting(compiler, event->clauses[clause], clause_types[clause].type,
+                                                 clause_types[clause].what, calls_later)
+                                    .reg;
+    }
+    const struct expression *part = event->clauses[CLAUSE_KEY];
+    for (; part && plan->key_count < KEY_LIMIT; part = part->next)
+        plan->keys[plan->key_count++] = compile_single(compiler, part).reg;
+    if (part)
+        diagnose(compiler->diagnostics, part->place, "a key has at most %d parts", KEY_LIMIT);
     compile_attachments(compiler, event->fields);
     code_add(compiler, (struct instruction){.opcode = OP_EMIT, .plan = plan});
 }

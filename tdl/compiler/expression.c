@@ -8,6 +8,16 @@ struct operand compile_typed(struct compiler *compiler, const struct expression 
     return type_expect(compiler, operand, type, expression->place, what) ? operand : unknown_operand;
 }
 
+struct operand compile_single(struct compiler *compiler, const struct expression *expression)
+{
+    return compile_typed(compiler, expression, TYPE_ANY, "a single value");
+}
+
+struct operand compile_stored(struct compiler *compiler, const struct expression *expression)
+{
+    return compile_typed(compiler, expression, TYPE_ANY, "a single value to keep");
+}
+
 struct operand compile_fleeting(struct compiler *compiler, const struct expression *expression, unsigned type,
                                 const char *what, bool may_change)
 {
@@ -48,10 +58,10 @@ static void compile_operands(struct compiler *compiler, const struct expression 
     *b = compile_fleeting(compiler, expression->right, TYPE_ANY, "a single value", false);
 }
 
-/* The groups become names, in registers that the command is told the first of. */
+/* The groups become names, in consecutive registers; the command gets the first. */
 static struct operand compile_match(struct compiler *compiler, const struct expression *match)
 {
-    struct operand subject = compile_typed(compiler, match->left, TYPE_ANY, "a single value");
+    struct operand subject = compile_single(compiler, match->left);
     const struct pattern *pattern = code_pattern(compiler, match->right, 0);
     uint32_t count = (uint32_t)pattern_group_count(pattern), first = code_registers(compiler, count);
     for (uint32_t i = 0; i < count; i++)
@@ -59,28 +69,6 @@ static struct operand compile_match(struct compiler *compiler, const struct expr
                    (struct operand){.reg = first + i, .type = TYPE_TEXT});
     code_clear(compiler, compiler->context.clear_groups, first, count);
     return code_command(compiler, "matches", subject, code_constant(compiler, cell_integer(first)), pattern);
-}
-
-static void branch_on_comparison(struct compiler *compiler, const struct expression *comparison, bool when,
-                                 jumps *pending)
-{
-    struct operand a, b;
-    compile_operands(compiler, comparison, &a, &b);
-    type_check_comparison(compiler, a, b);
-    uint16_t relations = (uint16_t)(when ? comparison->detail : RELATION_ANY ^ comparison->detail);
-    code_jump(compiler,
-              (struct instruction){.opcode = OP_JUMP_IF_RELATED, .detail = relations, .a = a.reg, .b = b.reg},
-              pending);
-}
-
-static void branch_on_logic(struct compiler *compiler, const struct expression *logic, bool when,
-                            jumps *pending)
-{
-    bool decisive = logic->kind == EXPRESSION_OR;
-    jumps skip = 0;
-    compile_branch(compiler, logic->left, decisive, when == decisive ? pending : &skip);
-    compile_branch(compiler, logic->right, when, pending);
-    code_land(compiler, skip);
 }
 
 static void branch_on_value(struct compiler *compiler, const struct expression *value, enum opcode opcode,
@@ -95,16 +83,28 @@ void compile_branch(struct compiler *compiler, const struct expression *conditio
     struct place outer = compiler->place;
     compiler->place = condition->place;
     compiler_descend(compiler);
-    if (condition->kind == EXPRESSION_NOT)
+    if (condition->kind == EXPRESSION_NOT) {
         compile_branch(compiler, condition->left, !when, pending);
-    else if (condition->kind == EXPRESSION_AND || condition->kind == EXPRESSION_OR)
-        branch_on_logic(compiler, condition, when, pending);
-    else if (condition->kind == EXPRESSION_COMPARISON)
-        branch_on_comparison(compiler, condition, when, pending);
-    else if (condition->kind == EXPRESSION_IS_MISSING)
+    } else if (condition->kind == EXPRESSION_AND || condition->kind == EXPRESSION_OR) {
+        bool decisive = condition->kind == EXPRESSION_OR;
+        jumps skip = 0;
+        compile_branch(compiler, condition->left, decisive, when == decisive ? pending : &skip);
+        compile_branch(compiler, condition->right, when, pending);
+        code_land(compiler, skip);
+    } else if (condition->kind == EXPRESSION_COMPARISON) {
+        struct operand a, b;
+        compile_operands(compiler, condition, &a, &b);
+        type_check_comparison(compiler, a, b);
+        uint16_t relations = (uint16_t)(when ? condition->detail : RELATION_ANY ^ condition->detail);
+        code_jump(
+            compiler,
+            (struct instruction){.opcode = OP_JUMP_IF_RELATED, .detail = relations, .a = a.reg, .b = b.reg},
+            pending);
+    } else if (condition->kind == EXPRESSION_IS_MISSING) {
         branch_on_value(compiler, condition->left, when ? OP_JUMP_IF_MISSING : OP_JUMP_IF_PRESENT, pending);
-    else
+    } else {
         branch_on_value(compiler, condition, when ? OP_JUMP_IF : OP_JUMP_UNLESS, pending);
+    }
     compiler->depth--;
     compiler->place = outer;
 }
@@ -163,13 +163,6 @@ static struct operand compile_fallback(struct compiler *compiler, const struct e
     return result;
 }
 
-static struct operand compile_arithmetic(struct compiler *compiler, const struct expression *expression)
-{
-    struct operand a, b;
-    compile_operands(compiler, expression, &a, &b);
-    return code_arithmetic(compiler, expression->detail, a, b);
-}
-
 static struct operand compile_by_kind(struct compiler *compiler, const struct expression *expression)
 {
     switch (expression->kind) {
@@ -187,8 +180,11 @@ static struct operand compile_by_kind(struct compiler *compiler, const struct ex
         return compile_index(compiler, expression);
     case EXPRESSION_CALL:
         return compile_call(compiler, expression);
-    case EXPRESSION_ARITHMETIC:
-        return compile_arithmetic(compiler, expression);
+    case EXPRESSION_ARITHMETIC: {
+        struct operand a, b;
+        compile_operands(compiler, expression, &a, &b);
+        return code_arithmetic(compiler, expression->detail, a, b);
+    }
     case EXPRESSION_MATCHES:
         return compile_match(compiler, expression);
     case EXPRESSION_FALLBACK:

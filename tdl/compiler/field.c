@@ -7,7 +7,7 @@ bool field_needs_machine(const struct field_syntax *field)
 }
 
 /* Branches of a binary record may read fields of one name, which then share a register. */
-static void define(struct compiler *compiler, const char *name, struct operand value)
+static void bind_field(struct compiler *compiler, const char *name, struct operand value)
 {
     struct context *context = &compiler->context;
     struct symbol *symbol = context->fields;
@@ -28,7 +28,7 @@ static void define(struct compiler *compiler, const char *name, struct operand v
 static void define_part(struct compiler *compiler, const struct field_syntax *field, const char *part,
                         struct operand value)
 {
-    define(compiler, diagnostics_dotted(compiler->diagnostics, field->name, part), value);
+    bind_field(compiler, diagnostics_dotted(compiler->diagnostics, field->name, part), value);
 }
 
 static void define_token(struct compiler *compiler, const struct field_syntax *field, struct operand code)
@@ -37,24 +37,26 @@ static void define_token(struct compiler *compiler, const struct field_syntax *f
     const struct symbol *table = field->token_table ? named_table(compiler, field->token_table) : NULL;
     if (field->token_table && !table)
         scope_refuse(compiler, field->token_table->place, "table", field->token_table->name);
+    if (table && table->operand.shape)
+        diagnose(compiler->diagnostics, field->token_table->place,
+                 "a token needs a table of single values, not of rows");
     if (table)
         meaning = compile_lookup(compiler, table->index, &code, 1);
     for (const struct pair *token = field->tokens; token; token = token->next) {
-        compiler->place = token->key->place;
-        type_check_comparison(compiler, code, (struct operand){.type = type_of_cell(&token->key->literal)});
+        type_check_literal(compiler, code, token->key);
         if (token->value->kind != EXPRESSION_LITERAL || token->value->literal.kind != CELL_TEXT)
             diagnose(compiler->diagnostics, token->value->place, "an interpretation is text in quotes");
     }
     struct operand result = code_command(compiler, "token", code, meaning, field->tokens);
     result.type = table ? TYPE_ANY : TYPE_TEXT;
-    define(compiler, field->name, result);
+    bind_field(compiler, field->name, result);
     define_part(compiler, field, "code", code);
 }
 
 static void define_flags(struct compiler *compiler, const struct field_syntax *field, struct operand bits)
 {
     struct operand one = code_constant(compiler, cell_integer(1));
-    define(compiler, field->name, bits);
+    bind_field(compiler, field->name, bits);
     for (const struct pair *flag = field->flags; flag; flag = flag->next) {
         const struct cell *bit = &flag->key->literal;
         if (bit->kind != CELL_INTEGER || bit->integer < 0 || bit->integer > 63 ||
@@ -70,7 +72,8 @@ static void define_flags(struct compiler *compiler, const struct field_syntax *f
     }
     const char *names = diagnostics_dotted(compiler->diagnostics, field->name, "names");
     if (names_find(&compiler->program->description->mentions, 0, text_of(names)))
-        define(compiler, names, code_command(compiler, "flag names", bits, missing_operand, field->flags));
+        bind_field(compiler, names,
+                   code_command(compiler, "flag names", bits, missing_operand, field->flags));
 }
 
 void field_define(struct compiler *compiler, const struct field_syntax *field, struct operand operand)
@@ -88,7 +91,7 @@ void field_define(struct compiler *compiler, const struct field_syntax *field, s
     else if (field->flags)
         define_flags(compiler, field, operand);
     else
-        define(compiler, field->name, operand);
+        bind_field(compiler, field->name, operand);
 }
 
 static struct operand compile_or_missing(struct compiler *compiler, const struct expression *expression,
@@ -134,21 +137,6 @@ void field_finish_time(struct compiler *compiler, const struct field_syntax *fie
     symbol->operand.type = TYPE_TIME;
 }
 
-static void explain_fields(struct compiler *compiler, const char *record)
-{
-    struct explanation_plan *first = NULL, *head = COMPILER_NEW(compiler, struct explanation_plan, 1);
-    for (const struct symbol *field = compiler->context.fields; field; field = field->next) {
-        const struct shape *shape = field->operand.shape;
-        struct explanation_plan *plan = COMPILER_NEW(compiler, struct explanation_plan, 1);
-        *plan = (struct explanation_plan){
-            record, field->name, field->operand.reg, shape ? shape->width : 1, shape ? shape->names : NULL,
-            first};
-        first = plan;
-    }
-    *head = (struct explanation_plan){.record = record, .next = first};
-    code_command(compiler, "explain", missing_operand, missing_operand, head);
-}
-
 bool record_finish(struct compiler *compiler, const char *name)
 {
     bool is_mentioned = false;
@@ -161,7 +149,18 @@ bool record_finish(struct compiler *compiler, const char *name)
         code_add(compiler, (struct instruction){.opcode = OP_STORE, .a = variable, .b = field->operand.reg});
         is_mentioned = true;
     }
-    if (compiler->program->explains)
-        explain_fields(compiler, name);
+    if (compiler->program->explains) {
+        struct explanation_plan *first = NULL, *head = COMPILER_NEW(compiler, struct explanation_plan, 1);
+        for (const struct symbol *field = compiler->context.fields; field; field = field->next) {
+            const struct shape *shape = field->operand.shape;
+            struct explanation_plan *plan = COMPILER_NEW(compiler, struct explanation_plan, 1);
+            *plan = (struct explanation_plan){
+                name, field->name, field->operand.reg, shape ? shape->width : 1, shape ? shape->names : NULL,
+                first};
+            first = plan;
+        }
+        *head = (struct explanation_plan){.record = name, .next = first};
+        code_command(compiler, "explain", missing_operand, missing_operand, head);
+    }
     return compile_rules(compiler, name) || is_mentioned;
 }

@@ -61,22 +61,12 @@ static struct operand compile_rows(struct compiler *compiler, const struct expre
     return rows;
 }
 
-static void compile_for_each(struct compiler *compiler, const struct statement *statement)
-{
-    struct loop loop;
-    struct instruction step =
-        open_rows(compiler, &loop, statement->name, compile_rows(compiler, statement->value));
-    compile_block(compiler, statement->body);
-    code_land(compiler, loop.next_turn.jumps);
-    loop_close(compiler, &loop, step);
-}
-
 /* The register of the column that an expression names as `row`.column, or NO_REGISTER. */
 static uint32_t named_column(struct compiler *compiler, const struct expression *member, const char *row)
 {
     bool fits = member && !member->next && member->kind == EXPRESSION_MEMBER &&
                 member->left->kind == EXPRESSION_NAME && strcmp(member->left->name, row) == 0;
-    return fits ? compile_typed(compiler, member, TYPE_ANY, "a single value").reg : NO_REGISTER;
+    return fits ? compile_single(compiler, member).reg : NO_REGISTER;
 }
 
 void compile_attach_loop(struct compiler *compiler, const struct statement *statement)
@@ -177,22 +167,28 @@ static void compile_open_ended(struct compiler *compiler, const struct statement
 
 void compile_loop(struct compiler *compiler, const struct statement *statement)
 {
-    if (statement->kind == STATEMENT_FOR && statement->limit)
+    if (statement->kind == STATEMENT_FOR && statement->limit) {
         compile_counted(compiler, statement,
                         compile_typed(compiler, statement->value, TYPE_INTEGER, "an integer"),
                         statement->limit);
-    else if (statement->kind == STATEMENT_FOR)
-        compile_for_each(compiler, statement);
-    else if (statement->kind == STATEMENT_REPEAT && statement->value)
+    } else if (statement->kind == STATEMENT_FOR) {
+        struct loop loop;
+        struct instruction step =
+            open_rows(compiler, &loop, statement->name, compile_rows(compiler, statement->value));
+        compile_block(compiler, statement->body);
+        code_land(compiler, loop.next_turn.jumps);
+        loop_close(compiler, &loop, step);
+    } else if (statement->kind == STATEMENT_REPEAT && statement->value) {
         compile_counted(compiler, statement, code_constant(compiler, cell_integer(0)), statement->value);
-    else
+    } else {
         compile_open_ended(compiler, statement);
+    }
 }
 
-static void append(struct compiler *compiler, struct operand list, struct shape *shape,
-                   const struct expression *item)
+static void append_item(struct compiler *compiler, struct operand list, struct shape *shape,
+                        const struct expression *item)
 {
-    struct operand value = compile_typed(compiler, item, TYPE_ANY, "a single value");
+    struct operand value = compile_single(compiler, item);
     code_add(compiler, (struct instruction){.opcode = OP_APPEND, .a = list.reg, .b = value.reg});
     shape->types[0] |= value.type;
 }
@@ -206,7 +202,7 @@ struct operand compile_list(struct compiler *compiler, const struct expression *
         code_command(compiler, "list", code_constant(compiler, cell_integer(count)), missing_operand, NULL);
     struct shape *shape = shape_create(compiler, 1, 0);
     for (const struct expression *item = list->arguments; item; item = item->next)
-        append(compiler, result, shape, item);
+        append_item(compiler, result, shape, item);
     result.shape = shape;
     return result;
 }
@@ -219,7 +215,7 @@ struct operand compile_mapping(struct compiler *compiler, const struct expressio
     struct shape *shape = shape_create(compiler, 1, 0);
     struct loop loop;
     struct instruction step = open_rows(compiler, &loop, mapping->name, rows);
-    append(compiler, result, shape, mapping->left);
+    append_item(compiler, result, shape, mapping->left);
     loop_close(compiler, &loop, step);
     result.shape = shape;
     return result;

@@ -2,15 +2,9 @@
 #include "tdl/compiler/compiler.h"
 #include "tdl/machine/properties.h"
 
-static bool is_trace(const struct compiler *compiler, const struct expression *owner)
-{
-    return owner->kind == EXPRESSION_NAME && strcmp(owner->name, "trace") == 0 &&
-           !scope_find(compiler, "trace");
-}
-
 /* `owners` has a bit for each. Gives the type of what the name means, which is 0 after an error. */
-static unsigned choose(struct compiler *compiler, unsigned owners, const struct expression *name,
-                       struct property_choice *choice)
+static unsigned choose_property(struct compiler *compiler, unsigned owners, const struct expression *name,
+                                struct property_choice *choice)
 {
     struct suggestion suggestion = {.word = name->name};
     unsigned type = 0;
@@ -34,9 +28,10 @@ static unsigned choose(struct compiler *compiler, unsigned owners, const struct 
 static unsigned compile_owner(struct compiler *compiler, const struct expression *member,
                               struct operand *owner, struct property_choice *choice, bool is_read)
 {
-    if (is_trace(compiler, member->left)) {
+    if (member->left->kind == EXPRESSION_NAME && strcmp(member->left->name, "trace") == 0 &&
+        !scope_find(compiler, "trace")) {
         *owner = code_constant(compiler, cell_integer(0));
-        return choose(compiler, 1U << OWNER_TRACE, member, choice);
+        return choose_property(compiler, 1U << OWNER_TRACE, member, choice);
     }
     *owner = compile_expression(compiler, member->left);
     if (owner->type == TYPE_ROW && is_read)
@@ -44,7 +39,7 @@ static unsigned compile_owner(struct compiler *compiler, const struct expression
     type_expect(compiler, *owner, TYPE_ANY, member->left->place, "a definition");
     /* A procedure may serve several kinds of argument, and choose between them as it runs. */
     bool unknown = !owner->type || compiler->context.procedure;
-    return choose(compiler, unknown ? TYPE_HANDLE : owner->type, member, choice);
+    return choose_property(compiler, unknown ? TYPE_HANDLE : owner->type, member, choice);
 }
 
 struct operand compile_property(struct compiler *compiler, const struct expression *member)
@@ -83,7 +78,7 @@ static struct operand compile_setting(struct compiler *compiler, const struct pr
     for (unsigned owner = 0; owner < CELL_KIND_COUNT; owner++)
         check_word(compiler, choice->by_owner[owner], value);
     if (type != TYPE_LIST)
-        return compile_typed(compiler, value, TYPE_ANY, "a single value");
+        return compile_single(compiler, value);
     struct operand list = compile_typed(compiler, value, TYPE_LIST, "a list");
     if (list.shape && list.shape->width != 1)
         diagnose(compiler->diagnostics, value->place,
@@ -103,24 +98,19 @@ void compile_property_assignment(struct compiler *compiler, const struct stateme
     code_command(compiler, "set", owner, value, choice);
 }
 
-static enum cell_kind owner_named(const char *name)
-{
-    if (strcmp(name, "container") == 0)
-        return CELL_CONTAINER;
-    if (strcmp(name, "channel") == 0)
-        return CELL_CHANNEL;
-    return strcmp(name, "value") == 0 ? CELL_VALUE : CELL_COMMUNICATOR;
-}
-
 struct operand compile_new(struct compiler *compiler, const struct expression *expression)
 {
     struct making *making = COMPILER_NEW(compiler, struct making, 1);
     struct operand arguments[ARGUMENT_LIMIT];
     size_t count = 0;
-    making->owner = owner_named(expression->name);
+    static const char *const owners[] = {
+        [CELL_CONTAINER] = "container", [CELL_CHANNEL] = "channel", [CELL_VALUE] = "value"};
+    making->owner = CELL_CONTAINER;
+    while (making->owner < CELL_COMMUNICATOR && strcmp(expression->name, owners[making->owner]) != 0)
+        making->owner++;
     for (const struct pair *pair = expression->properties; pair; pair = pair->next) {
         struct property_choice choice = {0};
-        unsigned type = choose(compiler, 1U << making->owner, pair->key, &choice);
+        unsigned type = choose_property(compiler, 1U << making->owner, pair->key, &choice);
         if (count == ARGUMENT_LIMIT) {
             diagnose(compiler->diagnostics, pair->key->place, "too many properties");
             break;

@@ -21,32 +21,26 @@ static void compile_if(struct compiler *compiler, const struct statement *statem
     code_land(compiler, done);
 }
 
-static void add_case(struct compiler *compiler, uint32_t table, struct operand subject,
-                     const struct expression *literal)
-{
-    for (const struct switch_case *other = compiler->cases; other; other = other->next)
-        if (other->table == table && other->literal.kind == literal->literal.kind &&
-            arithmetic_relate(&other->literal, &literal->literal, &compiler->program->clock) &
-                (RELATION_EQUAL | RELATION_SAME))
-            diagnose(compiler->diagnostics, literal->place, "the switch already has this case");
-    compiler->place = literal->place;
-    type_check_comparison(compiler, subject, (struct operand){.type = type_of_cell(&literal->literal)});
-    struct switch_case *added = COMPILER_NEW(compiler, struct switch_case, 1);
-    *added = (struct switch_case){table, code_here(compiler), literal->literal, compiler->cases};
-    compiler->cases = added;
-}
-
 static void compile_switch(struct compiler *compiler, const struct statement *statement)
 {
-    struct operand subject = compile_typed(compiler, statement->value, TYPE_ANY, "a single value");
+    struct operand subject = compile_single(compiler, statement->value);
     uint32_t table = code_table(compiler);
     jumps unlisted = 0, done = 0;
     code_jump(compiler,
               (struct instruction){.opcode = OP_SWITCH, .detail = (uint16_t)table, .a = subject.reg},
               &unlisted);
     for (const struct statement *branch = statement->body; branch; branch = branch->next) {
-        for (const struct expression *literal = branch->value; literal; literal = literal->next)
-            add_case(compiler, table, subject, literal);
+        for (const struct expression *literal = branch->value; literal; literal = literal->next) {
+            for (const struct switch_case *other = compiler->cases; other; other = other->next)
+                if (other->table == table && other->literal.kind == literal->literal.kind &&
+                    arithmetic_relate(&other->literal, &literal->literal, &compiler->program->clock) &
+                        (RELATION_EQUAL | RELATION_SAME))
+                    diagnose(compiler->diagnostics, literal->place, "the switch already has this case");
+            type_check_literal(compiler, subject, literal);
+            struct switch_case *added = COMPILER_NEW(compiler, struct switch_case, 1);
+            *added = (struct switch_case){table, code_here(compiler), literal->literal, compiler->cases};
+            compiler->cases = added;
+        }
         if (!branch->value && !unlisted)
             diagnose(compiler->diagnostics, branch->place, "the switch already has a default");
         if (!branch->value) {
@@ -75,7 +69,7 @@ static void compile_let(struct compiler *compiler, const struct statement *state
 
 static void compile_var(struct compiler *compiler, const struct statement *statement)
 {
-    struct operand value = compile_typed(compiler, statement->value, TYPE_ANY, "a single value to keep");
+    struct operand value = compile_stored(compiler, statement->value);
     struct symbol *symbol = scope_add(compiler, &compiler->context.locals, statement->name, SYMBOL_VARIABLE);
     symbol->index = code_registers(compiler, 1);
     code_add(compiler, (struct instruction){.opcode = OP_STORE, .a = symbol->index, .b = value.reg});
@@ -102,12 +96,6 @@ static void compile_return(struct compiler *compiler, const struct statement *st
     compile_exit(compiler, statement, procedure ? &procedure->done : NULL, "a procedure; `stop` ends a rule");
 }
 
-static bool is_reading_command(const char *name)
-{
-    return !strcmp(name, "order") || !strcmp(name, "filler") || !strcmp(name, "align") ||
-           !strcmp(name, "seek");
-}
-
 static void compile_command(struct compiler *compiler, const struct statement *statement)
 {
     bool in_text = compiler->source && compiler->source->declaration->source->kind == SOURCE_TEXT;
@@ -118,7 +106,7 @@ static void compile_command(struct compiler *compiler, const struct statement *s
     struct operand arguments[2] = {missing_operand, missing_operand};
     size_t count = 0;
     for (const struct expression *value = statement->value; value; value = value->next)
-        arguments[count++] = compile_typed(compiler, value, TYPE_ANY, "a single value");
+        arguments[count++] = compile_single(compiler, value);
     bool defers = strcmp(statement->name, "defer") == 0;
     if (defers && !in_records)
         diagnose(compiler->diagnostics, statement->place,
@@ -174,16 +162,18 @@ static void compile_by_kind(struct compiler *compiler, const struct statement *s
         else
             compile_attachments(compiler, statement->event->fields);
         break;
+    case STATEMENT_COMMAND:
+        compile_command(compiler, statement);
+        break;
     default:
-        if (statement->kind == STATEMENT_COMMAND && !is_reading_command(statement->name))
-            compile_command(compiler, statement);
-        else
-            compile_reading(compiler, statement);
+        compile_reading(compiler, statement);
     }
 }
 
-void compile_statement(struct compiler *compiler, const struct statement *statement)
+const struct statement *compile_statement(struct compiler *compiler, const struct statement *statement)
 {
+    if (statement->kind == STATEMENT_FIELD && compiler->context.reading)
+        return compile_binary_fields(compiler, statement);
     struct place outer = compiler->place;
     compiler->place = statement->place;
     compiler_descend(compiler);
@@ -192,19 +182,14 @@ void compile_statement(struct compiler *compiler, const struct statement *statem
     compile_by_kind(compiler, statement);
     compiler->depth--;
     compiler->place = outer;
+    return statement->next;
 }
 
 void compile_block(struct compiler *compiler, const struct statement *statements)
 {
     struct symbol *locals = compiler->context.locals;
-    while (statements) {
-        if (statements->kind == STATEMENT_FIELD && compiler->context.reading) {
-            statements = compile_binary_fields(compiler, statements);
-            continue;
-        }
-        compile_statement(compiler, statements);
-        statements = statements->next;
-    }
+    while (statements)
+        statements = compile_statement(compiler, statements);
     compiler->context.locals = locals;
 }
 

@@ -115,7 +115,7 @@ static struct operand compile_row(struct compiler *compiler, const struct shape 
     struct operand fields[ARGUMENT_LIMIT + 1] = {{0}};
     for (const struct pair *field = row->properties; field; field = field->next)
         fields[shape_find(compiler, shape, field->key->name, field->key->place)] =
-            compile_typed(compiler, field->value, TYPE_ANY, "a single value to keep");
+            compile_stored(compiler, field->value);
     return code_call(compiler, command_find("row"), fields, shape->width, NULL);
 }
 
@@ -129,7 +129,7 @@ void compile_entry_assignment(struct compiler *compiler, const struct statement 
     if (entry != statement->target) {
         size_t index = shape_find(compiler, shape, statement->target->name, statement->target->place);
         struct operand fields[ARGUMENT_LIMIT + 1] = {{0}};
-        value = compile_typed(compiler, statement->value, TYPE_ANY, "a single value to keep");
+        value = compile_stored(compiler, statement->value);
         struct operand former = read_entry(compiler, table, keys, count);
         for (size_t i = 0; i < shape->width; i++)
             fields[i] = read_field(compiler, former, i);
@@ -142,7 +142,7 @@ void compile_entry_assignment(struct compiler *compiler, const struct statement 
                      "a row cannot be added to; name one of its fields");
         value = compile_row(compiler, shape, statement->value);
     } else {
-        value = compile_typed(compiler, statement->value, TYPE_ANY, "a single value to keep");
+        value = compile_stored(compiler, statement->value);
         if (statement->updates)
             value = compile_update(compiler, statement, read_entry(compiler, table, keys, count), value);
     }

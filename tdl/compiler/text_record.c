@@ -20,13 +20,6 @@ static unsigned type_of_field(enum field_kind kind)
     }
 }
 
-static bool has_others(const struct field_syntax *field)
-{
-    while (field && field->kind != KIND_OTHERS)
-        field = field->next;
-    return field != NULL;
-}
-
 static const char *fault_of_position(const struct field_syntax *field, const struct declaration *record,
                                      bool nested)
 {
@@ -36,7 +29,10 @@ static const char *fault_of_position(const struct field_syntax *field, const str
         return "this is a binary type, and the source is text";
     if (field->kind == KIND_OTHERS && (!by_name || nested || record->value))
         return "`others` needs a declared record, or `columns from header`";
-    if (field->kind == KIND_OTHERS && (field->columns || has_others(field->next)))
+    const struct field_syntax *more_others = field->kind == KIND_OTHERS ? field->next : NULL;
+    while (more_others && more_others->kind != KIND_OTHERS)
+        more_others = more_others->next;
+    if (field->kind == KIND_OTHERS && (field->columns || more_others))
         return "`others` takes all the columns that are left, so it names none and stands once";
     if ((field->repeated && by_name) || ((field->repeated || field->rest) && (record->value || nested)))
         return "`repeated` and `rest` need a record that is read by position; split() and all() can take a "
@@ -67,11 +63,8 @@ static void check_field(struct compiler *compiler, const struct field_syntax *fi
             diagnose(compiler->diagnostics, column->place,
                      "a column is a number from 1, or a name under `columns from header`");
     }
-    for (const struct expression *constant = field->constants; constant; constant = constant->next) {
-        compiler->place = constant->place;
-        type_check_comparison(compiler, (struct operand){.type = type_of_field(field->kind)},
-                              (struct operand){.type = type_of_cell(&constant->literal)});
-    }
+    for (const struct expression *constant = field->constants; constant; constant = constant->next)
+        type_check_literal(compiler, (struct operand){.type = type_of_field(field->kind)}, constant);
 }
 
 /* `spare` more plans are allocated. Sets how many there are, and how many cells they fill. */
@@ -99,16 +92,6 @@ static struct field_plan *plan_fields(struct compiler *compiler, const struct fi
     return plans;
 }
 
-static void refuse_group(struct compiler *compiler, const struct pattern *pattern,
-                         const struct field_syntax *field)
-{
-    struct suggestion suggestion = {.word = field->name};
-    for (size_t group = 0; group < pattern_group_count(pattern); group++)
-        suggestion_offer(&suggestion, pattern_group_name(pattern, group));
-    diagnose(compiler->diagnostics, field->place, "the pattern has no group (?<%s>...)%s", field->name,
-             suggestion_hint(&suggestion));
-}
-
 /* A named group with no field of its own is optional text. */
 static void bind_groups(struct compiler *compiler, struct record_plan *record)
 {
@@ -131,9 +114,16 @@ static void bind_groups(struct compiler *compiler, struct record_plan *record)
         }
         record->fields[i].group = group;
     }
-    for (size_t i = 0; i < declared; i++)
-        if (record->fields[i].group == groups && record->fields[i].syntax->name)
-            refuse_group(compiler, record->pattern, record->fields[i].syntax);
+    for (size_t i = 0; i < declared; i++) {
+        const struct field_syntax *field = record->fields[i].syntax;
+        if (record->fields[i].group != groups || !field->name)
+            continue;
+        struct suggestion suggestion = {.word = field->name};
+        for (size_t group = 0; group < pattern_group_count(record->pattern); group++)
+            suggestion_offer(&suggestion, pattern_group_name(record->pattern, group));
+        diagnose(compiler->diagnostics, field->place, "the pattern has no group (?<%s>...)%s", field->name,
+                 suggestion_hint(&suggestion));
+    }
 }
 
 static const struct shape *shape_of_field(struct compiler *compiler, const struct field_plan *field)
@@ -216,31 +206,11 @@ void compile_text_source(struct compiler *compiler, struct source_plan *source)
                  "a text source needs from 1 to %d records below it", RECORD_LIMIT);
 }
 
-static unsigned type_of_library_field(const struct record_field *field)
+void compile_library_source(struct compiler *compiler, struct source_plan *source)
 {
     static const unsigned types[] = {
         [RECORD_INTEGER] = TYPE_INTEGER,        [RECORD_NUMBER] = TYPE_NUMBER, [RECORD_TEXT] = TYPE_TEXT,
         [RECORD_ANY] = TYPE_NUMBER | TYPE_TEXT, [RECORD_HANDLE] = TYPE_HANDLE, [RECORD_LIST] = TYPE_LIST};
-    return types[field->type];
-}
-
-static struct operand library_operand(struct compiler *compiler, const struct record_field *field,
-                                      uint32_t reg)
-{
-    struct operand operand = {.reg = reg, .type = type_of_library_field(field)};
-    if (field->type != RECORD_LIST)
-        return operand;
-    struct shape *shape = shape_create(compiler, field->column_count ? field->column_count : 1, TYPE_ANY);
-    for (size_t i = 0; i < field->column_count; i++) {
-        shape->names[i] = field->columns[i].name;
-        shape->types[i] = type_of_library_field(&field->columns[i]);
-    }
-    operand.shape = shape;
-    return operand;
-}
-
-void compile_library_source(struct compiler *compiler, struct source_plan *source)
-{
     source->record_count = source->library->kind_count;
     source->records = COMPILER_NEW(compiler, struct record_plan, source->record_count);
     for (size_t i = 0; i < source->record_count; i++) {
@@ -248,9 +218,19 @@ void compile_library_source(struct compiler *compiler, struct source_plan *sourc
         struct record_plan *record = &source->records[i];
         *record = (struct record_plan){.name = kind->name, .cell_count = (uint32_t)kind->field_count};
         begin_record(compiler, record);
-        for (uint32_t field = 0; field < kind->field_count; field++)
-            scope_bind(compiler, &compiler->context.fields, kind->fields[field].name,
-                       library_operand(compiler, &kind->fields[field], record->first_register + field));
+        for (uint32_t j = 0; j < kind->field_count; j++) {
+            const struct record_field *field = &kind->fields[j];
+            struct shape *shape = NULL;
+            if (field->type == RECORD_LIST)
+                shape = shape_create(compiler, field->column_count ? field->column_count : 1, TYPE_ANY);
+            for (size_t k = 0; shape && k < field->column_count; k++) {
+                shape->names[k] = field->columns[k].name;
+                shape->types[k] = types[field->columns[k].type];
+            }
+            scope_bind(compiler, &compiler->context.fields, field->name,
+                       (struct operand){
+                           .reg = record->first_register + j, .type = types[field->type], .shape = shape});
+        }
         end_record(compiler, record);
     }
 }

@@ -20,23 +20,18 @@ const char *type_name(unsigned type)
     return type & TYPE_LIST ? "a list" : "this";
 }
 
-static const char *conversion_hint(unsigned found, unsigned wanted)
-{
-    if (found != TYPE_TEXT)
-        return "";
-    if (wanted == TYPE_QUANTITY)
-        return "; declare the field as a number or `time`, or convert it with int(), decimal() or time()";
-    return wanted & TYPE_INTEGER ? "; convert it with int()" : "";
-}
-
 bool type_expect(struct compiler *compiler, struct operand operand, unsigned type, struct place place,
                  const char *what)
 {
     bool stray_list = operand.type & TYPE_LIST && !(type & TYPE_LIST);
     if (operand.type == 0 || (operand.type & type && !stray_list))
         return true;
-    diagnose(compiler->diagnostics, place, "expected %s, not %s%s", what, type_name(operand.type),
-             conversion_hint(operand.type, type));
+    const char *hint = "";
+    if (operand.type == TYPE_TEXT && type == TYPE_QUANTITY)
+        hint = "; declare the field as a number or `time`, or convert it with int(), decimal() or time()";
+    else if (operand.type == TYPE_TEXT && type & TYPE_INTEGER)
+        hint = "; convert it with int()";
+    diagnose(compiler->diagnostics, place, "expected %s, not %s%s", what, type_name(operand.type), hint);
     return false;
 }
 
@@ -61,20 +56,22 @@ unsigned type_of_arithmetic(struct compiler *compiler, enum operation operation,
     return (either & TYPE_QUANTITY) | (operation == OPERATION_DIVIDE ? TYPE_NUMBER : TYPE_INTEGER);
 }
 
-static unsigned comparable_with(unsigned type)
-{
-    return type & TYPE_QUANTITY ? type | TYPE_QUANTITY : type;
-}
-
 void type_check_comparison(struct compiler *compiler, struct operand a, struct operand b)
 {
-    if (!a.type || !b.type || comparable_with(a.type) & b.type)
+    unsigned comparable = a.type & TYPE_QUANTITY ? a.type | TYPE_QUANTITY : a.type;
+    if (!a.type || !b.type || comparable & b.type)
         return;
     const char *hint = (a.type | b.type) & TYPE_HANDLE
                            ? "compare its name or label"
                            : "write text in quotes and numbers without, or convert with int() or text()";
     diagnose(compiler->diagnostics, compiler->place, "%s cannot be compared with %s; %s", type_name(a.type),
              type_name(b.type), hint);
+}
+
+void type_check_literal(struct compiler *compiler, struct operand operand, const struct expression *literal)
+{
+    compiler->place = literal->place;
+    type_check_comparison(compiler, operand, (struct operand){.type = type_of_cell(&literal->literal)});
 }
 
 void type_merge(struct compiler *compiler, struct operand *into, struct operand other)
@@ -112,7 +109,6 @@ struct shape *shape_create(struct compiler *compiler, size_t width, unsigned typ
     return shape;
 }
 
-/* With no named group, the items are the whole matches. */
 size_t shape_find(struct compiler *compiler, const struct shape *shape, const char *name, struct place place)
 {
     struct suggestion suggestion = {.word = name};
@@ -126,6 +122,7 @@ size_t shape_find(struct compiler *compiler, const struct shape *shape, const ch
     return shape->width;
 }
 
+/* With no named group, the items are the whole matches. */
 struct shape *shape_of_pattern(struct compiler *compiler, const struct pattern *pattern)
 {
     size_t groups = pattern_group_count(pattern);

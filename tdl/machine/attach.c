@@ -12,21 +12,6 @@ void pending_release(struct pending *pending, struct dictionary_budget *budget)
     dictionary_release(&pending->totals, budget);
 }
 
-static int fill_text(struct machine *machine, struct field *field, const struct cell *value)
-{
-    struct buffer *texts = &machine->pending.texts;
-    struct cell text;
-    if (machine_print(machine, value, &text))
-        return -1;
-    if (texts->length + text.length > EVENT_SIZE_LIMIT)
-        return machine_refuse(machine, "the fields of an event hold more than %d MB", EVENT_SIZE_LIMIT >> 20);
-    field->type = FIELD_TEXT;
-    field->text.offset = (uint32_t)texts->length;
-    field->text.length = text.length;
-    buffer_append(texts, text_of_cell(&text).bytes, text.length);
-    return texts->failed ? fail_memory(machine->error) : machine_spend(machine, text.length / 16);
-}
-
 static void fill_number(struct field *field, const struct cell *number)
 {
     field->number = number->integer;
@@ -53,8 +38,20 @@ static NEVER_INLINE int fill_any(struct machine *machine, struct field *field, c
         field->type = changes ? FIELD_CHANGE : field->type;
         return 0;
     }
-    if (value->kind != CELL_VALUE || machine->definitions->values[value->integer].channel != field->channel)
-        return fill_text(machine, field, value);
+    if (value->kind != CELL_VALUE || machine->definitions->values[value->integer].channel != field->channel) {
+        struct buffer *texts = &machine->pending.texts;
+        struct cell text;
+        if (machine_print(machine, value, &text))
+            return -1;
+        if (texts->length + text.length > EVENT_SIZE_LIMIT)
+            return machine_refuse(machine, "the fields of an event hold more than %d MB",
+                                  EVENT_SIZE_LIMIT >> 20);
+        field->type = FIELD_TEXT;
+        field->text.offset = (uint32_t)texts->length;
+        field->text.length = text.length;
+        buffer_append(texts, text_of_cell(&text).bytes, text.length);
+        return texts->failed ? fail_memory(machine->error) : machine_spend(machine, text.length / 16);
+    }
     field->number = value->integer;
     field->type = FIELD_VALUE;
     return 0;
@@ -127,10 +124,9 @@ static NEVER_INLINE int count_since_last(struct machine *machine, struct field *
         machine_count(machine, FINDING_REPAIRED, "readings of a cumulative counter go down, and count as 0",
                       1);
         *field = (struct field){.channel = field->channel};
-    } else if (arithmetic_apply(OPERATION_SUBTRACT, &total, last, NULL, &count, machine->error) == 0) {
+    } else if (machine_calculate(machine, OPERATION_SUBTRACT, &total, last, &count) == 0) {
         fill_number(field, &count);
     } else {
-        machine->malformed = true;
         return -1;
     }
     *last = total;
@@ -147,28 +143,22 @@ static ALWAYS_INLINE int take_reading(struct machine *machine, struct field *fie
     return is_known && count_plainly(field, habits->total) ? 0 : count_since_last(machine, field, container);
 }
 
-static int take_readings(struct machine *machine, uint32_t container, struct field_list **fields)
-{
-    struct field_list *readings = &machine->pending.readings, *attributes = &machine->pending.attributes;
-    for (size_t i = 0; i < readings->count; i++)
-        if (take_reading(machine, &readings->items[i], container))
-            return -1;
-    for (size_t i = 0; i < attributes->count; i++) {
-        if (make_room(machine, readings))
-            return -1;
-        readings->items[readings->count++] = attributes->items[i];
-    }
-    attributes->count = 0;
-    *fields = readings;
-    return 0;
-}
-
 int emit_fields(struct machine *machine, struct event *event, bool all)
 {
     struct pending *pending = &machine->pending;
     struct field_list *fields = &pending->attributes;
-    if (all && pending->readings.count && take_readings(machine, event->container, &fields))
-        return -1;
+    if (all && pending->readings.count) {
+        fields = &pending->readings;
+        for (size_t i = 0; i < fields->count; i++)
+            if (take_reading(machine, &fields->items[i], event->container))
+                return -1;
+        for (size_t i = 0; i < pending->attributes.count; i++) {
+            if (make_room(machine, fields))
+                return -1;
+            fields->items[fields->count++] = pending->attributes.items[i];
+        }
+        pending->attributes.count = 0;
+    }
     if (fields->count &&
         !batch_attach(machine->batch, event, fields->items, fields->count, buffer_text(&pending->texts)))
         return machine_refuse(machine, "the fields of an event do not fit in %d MB", EVENT_SIZE_LIMIT >> 20);

@@ -42,20 +42,11 @@ static ALWAYS_INLINE int take_time_or(struct machine *machine, const struct cell
     return cell->kind == CELL_MISSING ? 0 : take_time(machine, cell, time);
 }
 
-static NEVER_INLINE int find_container(struct machine *machine, const struct cell *key, enum role role,
-                                       uint32_t *id)
-{
-    if (key->kind != CELL_TEXT && !cell_is_whole(key))
-        return machine_refuse(machine, "the container is %s", cell_kind_names[key->kind]);
-    *id = objects_find_container(machine, role, 0, key);
-    return *id ? 0 : -1;
-}
-
 static ALWAYS_INLINE int take_container(struct machine *machine, const struct cell *cell, enum role role,
                                         uint32_t *id)
 {
     *id = (uint32_t)cell->integer;
-    return LIKELY(cell->kind == CELL_CONTAINER) ? 0 : find_container(machine, cell, role, id);
+    return LIKELY(cell->kind == CELL_CONTAINER) ? 0 : objects_resolve(machine, cell, role, id);
 }
 
 static ALWAYS_INLINE int take_any_container(struct machine *machine, const struct cell *cell, enum role role,
@@ -238,20 +229,17 @@ static int fill_link(struct machine *machine, const struct event_plan *plan, str
 {
     struct link *link = event_link(event);
     const struct cell *value = clause(machine, plan, CLAUSE_VALUE);
-    int64_t posting = 0;
     *link = (struct link){.communicator = communicator_of(machine, plan)};
     if (take_channel(machine, plan, CHANNEL_LINK, event) ||
         (value->kind != CELL_MISSING && take_value(machine, value, event)) ||
         take_time_or(machine, clause(machine, plan, CLAUSE_PHYSICAL), event->time, &link->physical) ||
         take_integer(machine, clause(machine, plan, CLAUSE_SIZE), &link->size) ||
         take_integer(machine, clause(machine, plan, CLAUSE_TAG), &link->tag) ||
-        take_integer(machine, clause(machine, plan, CLAUSE_POSTING), &posting) ||
+        take_id(machine, clause(machine, plan, CLAUSE_POSTING), &link->posting) ||
         take_any_container(machine, clause(machine, plan, CLAUSE_PEER), ROLE_THREAD, &link->peer) ||
         take_any_container(machine, clause(machine, plan, CLAUSE_PEER_CPU), ROLE_CPU, &link->peer_cpu) ||
-        take_any_container(machine, clause(machine, plan, CLAUSE_OWNER), ROLE_THREAD, &link->owner))
-        return -1;
-    link->posting = (uint64_t)posting;
-    if (take_id(machine, clause(machine, plan, CLAUSE_REQUEST), &link->request) ||
+        take_any_container(machine, clause(machine, plan, CLAUSE_OWNER), ROLE_THREAD, &link->owner) ||
+        take_id(machine, clause(machine, plan, CLAUSE_REQUEST), &link->request) ||
         take_id(machine, clause(machine, plan, CLAUSE_PEER_REQUEST), &link->peer_request))
         return -1;
     if (!link->peer && !plan->key_count)
@@ -336,15 +324,14 @@ static int fill_request(struct machine *machine, const struct event_plan *plan, 
     if (request->step != REQUEST_SEND_POSTED)
         return 0;
     request->communicator = communicator_of(machine, plan);
-    return take_integer(machine, clause(machine, plan, CLAUSE_SIZE), &request->size) ||
-                   take_integer(machine, clause(machine, plan, CLAUSE_TAG), &request->tag) ||
-                   take_any_container(machine, clause(machine, plan, CLAUSE_PEER), ROLE_THREAD,
-                                      &request->peer)
-               ? -1
-               : 0;
+    if (take_integer(machine, clause(machine, plan, CLAUSE_SIZE), &request->size) ||
+        take_integer(machine, clause(machine, plan, CLAUSE_TAG), &request->tag))
+        return -1;
+    return take_any_container(machine, clause(machine, plan, CLAUSE_PEER), ROLE_THREAD, &request->peer);
 }
 
-static ALWAYS_INLINE int fill(struct machine *machine, const struct event_plan *plan, struct event *event)
+static ALWAYS_INLINE int fill_event(struct machine *machine, const struct event_plan *plan,
+                                    struct event *event)
 {
     if (take_time(machine, clause(machine, plan, CLAUSE_TIME), &event->time) ||
         take_container(machine, clause(machine, plan, CLAUSE_CONTAINER), ROLE_THREAD, &event->container) ||
@@ -383,7 +370,7 @@ int emit_event(struct machine *machine, const struct event_plan *plan)
     CLAIM_AHEAD(event);
     *event =
         (struct event){.size = (uint32_t)size, .kind = (uint8_t)plan->kind, .flags = (uint8_t)plan->flags};
-    if (UNLIKELY(fill(machine, plan, event)))
+    if (UNLIKELY(fill_event(machine, plan, event)))
         return -1;
     batch->length += size;
     if (pending->readings.count + pending->attributes.count == 0)

@@ -27,7 +27,7 @@ static ALWAYS_INLINE bool are_related(const struct machine *machine, const struc
     return relations & arithmetic_relate(a, b, &machine->program->clock);
 }
 
-static int store(struct machine *machine, uint32_t variable, const struct cell *value)
+static int store_variable(struct machine *machine, uint32_t variable, const struct cell *value)
 {
     struct buffer *text = &machine->texts[variable];
     machine->registers[variable] = *value;
@@ -43,15 +43,12 @@ static int store(struct machine *machine, uint32_t variable, const struct cell *
     return machine_spend(machine, value->length / 16);
 }
 
-static void clear(struct cell *registers, const struct span *span)
+static NEVER_INLINE int calculate_slowly(struct machine *machine, enum operation operation,
+                                         const struct cell *a, const struct cell *b, struct cell *result)
 {
-    for (; span; span = span->next)
-        for (uint32_t i = 0; i < span->count; i++)
-            registers[span->first + i] = cell_missing();
-}
-
-static int join(struct machine *machine, const struct cell *a, const struct cell *b, struct cell *result)
-{
+    if (operation != OPERATION_ADD || (a->kind != CELL_TEXT && b->kind != CELL_TEXT) ||
+        a->kind == CELL_MISSING || b->kind == CELL_MISSING)
+        return machine_calculate(machine, operation, a, b, result);
     struct cell left, right;
     if (machine_print(machine, a, &left) || machine_print(machine, b, &right))
         return -1;
@@ -63,17 +60,6 @@ static int join(struct machine *machine, const struct cell *a, const struct cell
     memcpy(bytes + left.length, text_of_cell(&right).bytes, right.length);
     *result = cell_text((struct text){bytes, length});
     return 0;
-}
-
-static NEVER_INLINE int calculate_slowly(struct machine *machine, enum operation operation,
-                                         const struct cell *a, const struct cell *b, struct cell *result)
-{
-    if (operation == OPERATION_ADD && (a->kind == CELL_TEXT || b->kind == CELL_TEXT) &&
-        a->kind != CELL_MISSING && b->kind != CELL_MISSING)
-        return join(machine, a, b, result);
-    machine->malformed =
-        arithmetic_apply(operation, a, b, &machine->program->clock, result, machine->error) != 0;
-    return machine->malformed ? -1 : 0;
 }
 
 /* Small operands of the common operations cannot overflow. */
@@ -129,7 +115,7 @@ static ALWAYS_INLINE struct cell *find_by_integer(const struct dictionary *table
                : NULL;
 }
 
-static ALWAYS_INLINE int put(struct machine *machine, struct cell *registers, step at)
+static ALWAYS_INLINE int put_entry(struct machine *machine, struct cell *registers, step at)
 {
     struct dictionary *table = &machine->tables[at->detail];
     const struct cell *key = &registers[at->b], *value = &registers[at->c];
@@ -180,14 +166,7 @@ static ALWAYS_INLINE step loop_back(struct machine *machine, step code, step at)
     return machine_spend(machine, at - top < 200 ? at - top + 1 : 200) ? NULL : top;
 }
 
-/* The command "list" has made the room. */
-static void append(struct cell *list, const struct cell *item)
-{
-    if (list->kind == CELL_LIST)
-        ((struct cell *)list->items)[list->length++] = *item;
-}
-
-static ALWAYS_INLINE int call(struct machine *machine, struct cell *registers, step at)
+static ALWAYS_INLINE int call_unless_missing(struct machine *machine, struct cell *registers, step at)
 {
     if (!at->detail || registers[at->b].kind != CELL_MISSING)
         return function_call(machine, at->plan, &registers[at->a]);
@@ -196,8 +175,8 @@ static ALWAYS_INLINE int call(struct machine *machine, struct cell *registers, s
 }
 
 /* An integer for a counter is most of what some traces hold. */
-static ALWAYS_INLINE int attach(struct machine *machine, const struct cell *channel, const struct cell *value,
-                                bool changes)
+static ALWAYS_INLINE int attach_field(struct machine *machine, const struct cell *channel,
+                                      const struct cell *value, bool changes)
 {
     struct field_list *readings = &machine->pending.readings;
     if (channel->kind != CELL_CHANNEL || value->kind != CELL_INTEGER || changes ||
@@ -233,7 +212,7 @@ static ALWAYS_INLINE int64_t attach_rows(struct machine *machine, step at, step 
     return row;
 }
 
-static ALWAYS_INLINE int emit(struct machine *machine, const struct event_plan *plan)
+static ALWAYS_INLINE int emit_and_explain(struct machine *machine, const struct event_plan *plan)
 {
     size_t length = machine->batch->length;
     if (emit_event(machine, plan))
@@ -306,9 +285,11 @@ static ALWAYS_INLINE step execute(struct machine *machine, struct cell *register
     case OP_LOAD:
         return unless_failed(machine_borrow(machine, a, &registers[at->b]), at);
     case OP_STORE:
-        return unless_failed(store(machine, at->a, &registers[at->b]), at);
+        return unless_failed(store_variable(machine, at->a, &registers[at->b]), at);
     case OP_CLEAR:
-        clear(registers, at->plan);
+        for (const struct span *span = at->plan; span; span = span->next)
+            for (uint32_t i = 0; i < span->count; i++)
+                registers[span->first + i] = cell_missing();
         return at + 1;
     case OP_ARITHMETIC:
         return unless_failed(calculate(machine, at->detail, &registers[at->b], &registers[at->c], a), at);
@@ -319,7 +300,7 @@ static ALWAYS_INLINE step execute(struct machine *machine, struct cell *register
     case OP_LOOKUP_3:
         return look_up(machine, registers, code, at, 3);
     case OP_PUT_1:
-        return unless_failed(put(machine, registers, at), at);
+        return unless_failed(put_entry(machine, registers, at), at);
     case OP_FIELD:
         read_field(a, &registers[at->b], at->detail);
         return at + 1;
@@ -331,7 +312,9 @@ static ALWAYS_INLINE step execute(struct machine *machine, struct cell *register
                    ? loop_back(machine, code, at)
                    : at + 1;
     case OP_APPEND:
-        append(a, &registers[at->b]);
+        /* The command "list" has made the room. */
+        if (a->kind == CELL_LIST)
+            ((struct cell *)a->items)[a->length++] = registers[at->b];
         return at + 1;
     case OP_MARK:
         *a = cell_integer((int64_t)scratch_mark(&machine->scratch));
@@ -340,11 +323,11 @@ static ALWAYS_INLINE step execute(struct machine *machine, struct cell *register
         scratch_rewind(&machine->scratch, (size_t)a->integer);
         return at + 1;
     case OP_CALL:
-        return unless_failed(call(machine, registers, at), at);
+        return unless_failed(call_unless_missing(machine, registers, at), at);
     case OP_ATTACH:
-        return unless_failed(attach(machine, a, &registers[at->b], at->detail), at);
+        return unless_failed(attach_field(machine, a, &registers[at->b], at->detail), at);
     case OP_EMIT:
-        return unless_failed(emit(machine, at->plan), at);
+        return unless_failed(emit_and_explain(machine, at->plan), at);
     case OP_READ_INTEGER:
         return unless_failed(bytes_read_integer(machine, at->plan, a), at);
     case OP_OFFSET:

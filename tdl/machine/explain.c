@@ -60,32 +60,6 @@ static void put_handle(struct machine *machine, const char *before, enum cell_ki
         put_cell(machine, before, cell_handle(kind, id));
 }
 
-static void put_fields(struct machine *machine, const struct event *event)
-{
-    const struct field *field = event_fields(event);
-    for (size_t i = 0; i < event->field_count; i++, field++) {
-        struct cell value = cell_decimal((struct decimal){field->number, field->exponent});
-        if (field->type == FIELD_TEXT)
-            value = cell_text(field_text(event, field));
-        if (field->type == FIELD_VALUE)
-            value = cell_handle(CELL_VALUE, (uint32_t)field->number);
-        if (field->type == FIELD_UNSIGNED)
-            value = cell_unsigned((uint64_t)field->number);
-        put_handle(machine, i ? ", " : " with ", CELL_CHANNEL, field->channel);
-        put_cell(machine, field->type == FIELD_CHANGE ? " += " : " = ", value);
-    }
-}
-
-static void put_link(struct machine *machine, const struct event *event)
-{
-    const struct link *link = event_link(event);
-    put_handle(machine, event->kind == EVENT_RECEIVE ? " from " : " to ", CELL_CONTAINER, link->peer);
-    if (event->kind == EVENT_MESSAGE)
-        put_cell(machine, " arrival ", cell_make(CELL_TIME, link->arrival.logical));
-    put_cell(machine, " size ", cell_integer(link->size));
-    put_cell(machine, " tag ", cell_integer(link->tag));
-}
-
 void explain_event(struct machine *machine, const struct event *event)
 {
     buffer_printf(machine->explanation, "    %s", event_kind_names[event->kind]);
@@ -107,9 +81,26 @@ void explain_event(struct machine *machine, const struct event *event)
     put_cell(machine, event->kind == EVENT_INTERVAL ? " from " : " at ", cell_make(CELL_TIME, event->time));
     if (event->kind == EVENT_INTERVAL)
         put_cell(machine, " to ", cell_make(CELL_TIME, *interval_end(event)));
-    if (event_is_link(event))
-        put_link(machine, event);
-    put_fields(machine, event);
+    if (event_is_link(event)) {
+        const struct link *link = event_link(event);
+        put_handle(machine, event->kind == EVENT_RECEIVE ? " from " : " to ", CELL_CONTAINER, link->peer);
+        if (event->kind == EVENT_MESSAGE)
+            put_cell(machine, " arrival ", cell_make(CELL_TIME, link->arrival.logical));
+        put_cell(machine, " size ", cell_integer(link->size));
+        put_cell(machine, " tag ", cell_integer(link->tag));
+    }
+    const struct field *field = event_fields(event);
+    for (size_t i = 0; i < event->field_count; i++, field++) {
+        struct cell value = cell_decimal((struct decimal){field->number, field->exponent});
+        if (field->type == FIELD_TEXT)
+            value = cell_text(field_text(event, field));
+        if (field->type == FIELD_VALUE)
+            value = cell_handle(CELL_VALUE, (uint32_t)field->number);
+        if (field->type == FIELD_UNSIGNED)
+            value = cell_unsigned((uint64_t)field->number);
+        put_handle(machine, i ? ", " : " with ", CELL_CHANNEL, field->channel);
+        put_cell(machine, field->type == FIELD_CHANGE ? " += " : " = ", value);
+    }
     buffer_append_string(machine->explanation, "\n");
 }
 

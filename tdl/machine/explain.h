@@ -1,4 +1,4 @@
-/* Tells what the machine does, in lines that are safe for a terminal, in machine->explanation. */
+/* Describes what the machine does, in lines that are safe for a terminal, in machine->explanation. */
 #ifndef TDL_MACHINE_EXPLAIN_H
 #define TDL_MACHINE_EXPLAIN_H
 
@@ -7,7 +7,7 @@
 void explain_record(struct machine *machine, const struct explanation_plan *record);
 void explain_event(struct machine *machine, const struct event *event);
 void explain_remark(struct machine *machine, const char *statement, struct text phrase);
-/* Of the error at hand. */
+/* Writes the current error. */
 void explain_rejection(struct machine *machine);
 
 #endif

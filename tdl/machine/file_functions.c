@@ -38,23 +38,6 @@ void side_file_destroy(struct side_file *file)
     free(file);
 }
 
-static int parse_side_file(struct machine *machine, struct side_file *file)
-{
-    size_t size = 0;
-    if (!path_is_file(file->path))
-        return machine_spend(machine, 2000);
-    char *bytes = input_read_whole(file->path, SIDE_FILE_LIMIT, &size, machine->error);
-    if (!bytes)
-        return -1;
-    struct text text = text_without_mark((struct text){bytes, size});
-    json_error_t fault;
-    file->root = json_loadb(text.bytes, text.length, 0, &fault);
-    free(bytes);
-    if (!file->root)
-        return machine_refuse(machine, "%s:%d: %s", file->path, fault.line, fault.text);
-    return machine_spend(machine, 10000 + 10 * (int64_t)size);
-}
-
 static int load_side_file(struct machine *machine, const struct cell *name)
 {
     const char *string = objects_string(machine, name);
@@ -75,7 +58,20 @@ static int load_side_file(struct machine *machine, const struct cell *name)
         return fail_memory(machine->error);
     }
     machine->side_file->path = path;
-    return parse_side_file(machine, machine->side_file);
+    struct side_file *file = machine->side_file;
+    size_t size = 0;
+    if (!path_is_file(file->path))
+        return machine_spend(machine, 2000);
+    char *bytes = input_read_whole(file->path, SIDE_FILE_LIMIT, &size, machine->error);
+    if (!bytes)
+        return -1;
+    struct text text = text_without_mark((struct text){bytes, size});
+    json_error_t fault;
+    file->root = json_loadb(text.bytes, text.length, 0, &fault);
+    free(bytes);
+    if (!file->root)
+        return machine_refuse(machine, "%s:%d: %s", file->path, fault.line, fault.text);
+    return machine_spend(machine, 10000 + 10 * (int64_t)size);
 }
 
 static int find_node(struct machine *machine, const struct cell *arguments, json_t **node)

@@ -7,7 +7,7 @@ static const struct function *const functions[] = {text_functions,  list_functio
 static const struct function *const commands[] = {language_commands, report_commands, property_commands,
                                                   binary_commands,   layout_commands, NULL};
 
-static const struct function *find(const struct function *const *groups, const char *name)
+static const struct function *find_in_groups(const struct function *const *groups, const char *name)
 {
     for (; *groups; groups++)
         for (const struct function *function = *groups; function->name; function++)
@@ -18,12 +18,12 @@ static const struct function *find(const struct function *const *groups, const c
 
 const struct function *function_find(const char *name)
 {
-    return find(functions, name);
+    return find_in_groups(functions, name);
 }
 
 const struct function *command_find(const char *name)
 {
-    return find(commands, name);
+    return find_in_groups(commands, name);
 }
 
 void functions_suggest(struct suggestion *suggestion)
@@ -77,7 +77,7 @@ void function_prepare(struct call *call)
     }
 }
 
-static NEVER_INLINE int convert(struct machine *machine, char letter, struct cell *argument)
+static NEVER_INLINE int convert_argument(struct machine *machine, char letter, struct cell *argument)
 {
     if (letter == 't')
         return machine_print(machine, argument, argument);
@@ -101,7 +101,7 @@ int function_call(struct machine *machine, const struct call *call, struct cell 
         if (UNLIKELY(!(argument->kinds >> arguments[i].kind & 1))) {
             if (arguments[i].kind == CELL_MISSING)
                 return 0;
-            if (convert(machine, argument->letter, &arguments[i]))
+            if (convert_argument(machine, argument->letter, &arguments[i]))
                 return -1;
         }
         steps += arguments[i].kind == CELL_TEXT ? arguments[i].length / BYTES_A_STEP : 0;

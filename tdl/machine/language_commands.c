@@ -4,7 +4,7 @@
 #include "tdl/machine/machine.h"
 
 /* The second argument is the register of the first group. */
-static int matches(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int match_pattern(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     const struct pattern *pattern = machine->call->detail;
     int found = machine_match(machine, pattern, text_of_cell(&arguments[0]), 0);
@@ -16,7 +16,7 @@ static int matches(struct machine *machine, const struct cell *arguments, struct
 }
 
 /* A list, an index from either end, the list's width and a column. */
-static int item(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int list_item(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)machine;
     int64_t rows = arguments[0].length,
@@ -27,21 +27,21 @@ static int item(struct machine *machine, const struct cell *arguments, struct ce
 }
 
 /* An empty list with room for OP_APPEND. */
-static int list(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int make_list(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     struct cell *items = machine_allocate(machine, (size_t)arguments[0].integer * sizeof *items);
     *result = cell_list(items, 0);
     return items ? 0 : -1;
 }
 
-static int look_up(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int look_up_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     const struct cell *found =
         dictionary_find(&machine->tables[arguments[0].integer], arguments + 2, machine->call->count - 2);
     return found ? machine_borrow(machine, result, found) : 0;
 }
 
-static int put(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int put_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)result;
     return dictionary_put(&machine->tables[arguments[0].integer], arguments + 2, machine->call->count - 2,
@@ -49,7 +49,7 @@ static int put(struct machine *machine, const struct cell *arguments, struct cel
 }
 
 /* In a row, a field that is text has its offset in place of its address. */
-static int row(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int make_row(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     size_t count = machine->call->count, offset = count * sizeof *arguments, size = offset;
     for (size_t i = 0; i < count; i++)
@@ -70,7 +70,7 @@ static int row(struct machine *machine, const struct cell *arguments, struct cel
     return 0;
 }
 
-static int rows(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int list_rows(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     const struct dictionary *table = &machine->tables[arguments[0].integer];
     size_t mark = scratch_mark(&machine->scratch);
@@ -100,13 +100,13 @@ static int preserve(struct machine *machine, struct cell *cell, size_t width)
     return (count || cell->kind == CELL_TEXT) && !cell->bytes ? fail_memory(machine->error) : 0;
 }
 
-static int keep(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int keep_value(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     *result = arguments[0];
     return preserve(machine, result, 0);
 }
 
-static int defer(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int defer_record(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)arguments, (void)result;
     if (machine->replaying)
@@ -132,7 +132,7 @@ static int defer(struct machine *machine, const struct cell *arguments, struct c
 }
 
 /* A code, and what a table has for it. */
-static int token(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int interpret_token(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     *result = arguments[1];
     for (const struct pair *entry = machine->call->detail; entry && result->kind == CELL_MISSING;
@@ -155,22 +155,14 @@ static int flag_names(struct machine *machine, const struct cell *arguments, str
     return status;
 }
 
-static int calculate(struct machine *machine, enum operation operation, const struct cell *a,
-                     const struct cell *b, struct cell *result)
-{
-    machine->malformed =
-        arithmetic_apply(operation, a, b, &machine->program->clock, result, machine->error) != 0;
-    return machine->malformed ? -1 : 0;
-}
-
 /* The ticks since the last reading of a counter that wraps. It keeps that reading under a key of its own. */
 static int unwrap(struct machine *machine, struct cell *keys, const struct cell *period, struct cell *ticks)
 {
     const struct cell *last = dictionary_find(&machine->clocks, keys, 3), reading = *ticks;
-    if (last && calculate(machine, OPERATION_SUBTRACT, &reading, last, ticks))
+    if (last && machine_calculate(machine, OPERATION_SUBTRACT, &reading, last, ticks))
         return -1;
     if (last && ticks->kind != CELL_UNSIGNED && ticks->integer < 0 && period->kind != CELL_MISSING &&
-        calculate(machine, OPERATION_ADD, ticks, period, ticks))
+        machine_calculate(machine, OPERATION_ADD, ticks, period, ticks))
         return -1;
     return dictionary_put(&machine->clocks, keys, 3, &reading, &machine->budget, machine->error);
 }
@@ -184,7 +176,7 @@ static int accumulate(struct machine *machine, const struct field_syntax *field,
     if (!field->relative && unwrap(machine, keys, &arguments[2], ticks))
         return -1;
     const struct cell *total = dictionary_find(&machine->clocks, keys, 2);
-    if (total && calculate(machine, OPERATION_ADD, total, ticks, ticks))
+    if (total && machine_calculate(machine, OPERATION_ADD, total, ticks, ticks))
         return -1;
     return dictionary_put(&machine->clocks, keys, 2, ticks, &machine->budget, machine->error);
 }
@@ -207,21 +199,21 @@ static int finish_time(struct machine *machine, const struct cell *arguments, st
     return 0;
 }
 
-static int segment(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int begin_segment(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)arguments, (void)result;
     dictionary_release(&machine->clocks, &machine->budget);
     return 0;
 }
 
-static int position(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int record_position(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)arguments;
     *result = machine->position.file ? cell_integer(machine->position.number) : cell_missing();
     return 0;
 }
 
-static int deferred(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int is_deferred(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)arguments;
     *result = cell_integer(machine->replaying);
@@ -238,21 +230,21 @@ static int file_path(struct machine *machine, const struct cell *arguments, stru
 }
 
 const struct function language_commands[] = {
-    {"matches", "ti", TYPE_INTEGER, matches},
-    {"item", "liii", 0, item},
-    {"list", "i", TYPE_LIST, list},
-    {"look up", "iA*", TYPE_ANY, look_up},
-    {"put", "iA*", 0, put},
-    {"row", "A*", TYPE_TEXT, row},
-    {"rows", "i", TYPE_LIST, rows},
-    {"keep", "A", TYPE_ANY, keep},
-    {"defer", "", 0, defer},
-    {"token", "aA", TYPE_TEXT, token},
+    {"matches", "ti", TYPE_INTEGER, match_pattern},
+    {"item", "liii", 0, list_item},
+    {"list", "i", TYPE_LIST, make_list},
+    {"look up", "iA*", TYPE_ANY, look_up_command},
+    {"put", "iA*", 0, put_command},
+    {"row", "A*", TYPE_TEXT, make_row},
+    {"rows", "i", TYPE_LIST, list_rows},
+    {"keep", "A", TYPE_ANY, keep_value},
+    {"defer", "", 0, defer_record},
+    {"token", "aA", TYPE_TEXT, interpret_token},
     {"flag names", "i", TYPE_TEXT, flag_names},
     {"time", "nAAA", TYPE_TIME, finish_time},
-    {"segment", "", 0, segment},
-    {"position", "", TYPE_INTEGER, position},
-    {"deferred", "", TYPE_INTEGER, deferred},
+    {"segment", "", 0, begin_segment},
+    {"position", "", TYPE_INTEGER, record_position},
+    {"deferred", "", TYPE_INTEGER, is_deferred},
     {"file.path", "", TYPE_TEXT, file_path},
     {"file.name", "", TYPE_TEXT, file_path},
     {0},

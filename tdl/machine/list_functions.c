@@ -35,7 +35,7 @@ static int split_at_mark(struct list_builder *list, struct text text, struct tex
     return list_add(list, cell_text(text));
 }
 
-static int split(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int split_text(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     struct list_builder list = {.machine = machine};
     struct text text = text_of_cell(&arguments[0]);
@@ -48,7 +48,7 @@ static int split(struct machine *machine, const struct cell *arguments, struct c
     return status;
 }
 
-static int join(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int join_list(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     struct list_builder parts = {.machine = machine};
     size_t length = 0;
@@ -71,7 +71,7 @@ static int join(struct machine *machine, const struct cell *arguments, struct ce
     return 0;
 }
 
-static int all(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int all_matches(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     const struct pattern *pattern = machine->call->detail;
     struct list_builder list = {.machine = machine};
@@ -153,7 +153,7 @@ static int expand_name(struct expansion *expansion, struct text rest)
     return 0;
 }
 
-static int ranges(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int expand_ranges(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     struct expansion expansion = {.list = {.machine = machine}};
     struct text text = text_of_cell(&arguments[0]);
@@ -176,9 +176,9 @@ static int ranges(struct machine *machine, const struct cell *arguments, struct 
 }
 
 const struct function list_functions[] = {
-    {"split", "t|t", TYPE_LIST, split},
-    {"join", "lt", TYPE_TEXT, join},
-    {"all", "tP", TYPE_LIST, all},
-    {"ranges", "t", TYPE_LIST, ranges},
+    {"split", "t|t", TYPE_LIST, split_text},
+    {"join", "lt", TYPE_TEXT, join_list},
+    {"all", "tP", TYPE_LIST, all_matches},
+    {"ranges", "t", TYPE_LIST, expand_ranges},
     {0},
 };

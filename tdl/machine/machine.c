@@ -18,19 +18,6 @@ enum { STEP_LIMIT = 200000000 };
 
 enum { TABLE_MEMORY = 512 << 20 };
 
-static int allocate_state(struct machine *machine)
-{
-    const struct program *program = machine->program;
-    machine->registers = arena_allocate(&machine->arena, program->register_count * sizeof(struct cell));
-    machine->texts = arena_allocate(&machine->arena, program->register_count * sizeof(struct buffer));
-    machine->tables = arena_allocate(&machine->arena, (program->table_count + 1) * sizeof(struct dictionary));
-    machine->scratch_start = scratch_room(&machine->scratch, 1);
-    if (!machine->registers || !machine->texts || !machine->tables || !machine->scratch_start)
-        return -1;
-    memcpy(machine->registers, program->registers, program->register_count * sizeof(struct cell));
-    return 0;
-}
-
 struct machine *machine_create(const struct program *program, struct definitions *definitions,
                                struct run *run, struct error *error)
 {
@@ -40,12 +27,18 @@ struct machine *machine_create(const struct program *program, struct definitions
             (struct machine){.program = program, .run = run, .definitions = definitions, .steps = STEP_LIMIT};
         machine->budget.limit = run->memory > TABLE_MEMORY ? run->memory : TABLE_MEMORY;
         machine->deferred_end = &machine->deferred;
+        machine->registers = arena_allocate(&machine->arena, program->register_count * sizeof(struct cell));
+        machine->texts = arena_allocate(&machine->arena, program->register_count * sizeof(struct buffer));
+        machine->tables =
+            arena_allocate(&machine->arena, (program->table_count + 1) * sizeof(struct dictionary));
+        machine->scratch_start = scratch_room(&machine->scratch, 1);
     }
-    if (!machine || allocate_state(machine)) {
+    if (!machine || !machine->registers || !machine->texts || !machine->tables || !machine->scratch_start) {
         machine_destroy(machine);
         fail_memory(error);
         return NULL;
     }
+    memcpy(machine->registers, program->registers, program->register_count * sizeof(struct cell));
     return machine;
 }
 
@@ -155,19 +148,6 @@ void machine_report_repeats(struct machine *machine)
     repeats->unreported = 0;
 }
 
-static void note_latest(struct machine *machine, enum finding_level level, struct text what)
-{
-    struct repeats *repeats = &machine->repeats;
-    if (what.length > PHRASE_LIMIT)
-        return;
-    if (!is_latest(repeats, level, what)) {
-        machine_report_repeats(machine);
-        *repeats = (struct repeats){.level = level, .length = what.length};
-        memcpy(repeats->what, what.bytes, what.length);
-    }
-    repeats->reported++;
-}
-
 void machine_count(struct machine *machine, enum finding_level level, const char *what, uint64_t count)
 {
     char position[POSITION_ROOM];
@@ -175,7 +155,16 @@ void machine_count(struct machine *machine, enum finding_level level, const char
         report_count(machine->run->report, level, what, count, NULL);
         return;
     }
-    note_latest(machine, level, text_of(what));
+    struct repeats *repeats = &machine->repeats;
+    struct text phrase = text_of(what);
+    if (phrase.length <= PHRASE_LIMIT) {
+        if (!is_latest(repeats, level, phrase)) {
+            machine_report_repeats(machine);
+            *repeats = (struct repeats){.level = level, .length = phrase.length};
+            memcpy(repeats->what, phrase.bytes, phrase.length);
+        }
+        repeats->reported++;
+    }
     machine_print_position(machine, position);
     report_count(machine->run->report, level, what, count, "%s", position);
 }
@@ -187,6 +176,14 @@ int machine_refuel(struct machine *machine)
     if (machine->steps >= 0)
         return 0;
     return fail(machine->error, "the description takes too many steps for its input; a loop may never end");
+}
+
+int machine_calculate(struct machine *machine, enum operation operation, const struct cell *a,
+                      const struct cell *b, struct cell *result)
+{
+    machine->malformed =
+        arithmetic_apply(operation, a, b, &machine->program->clock, result, machine->error) != 0;
+    return machine->malformed ? -1 : 0;
 }
 
 void *machine_allocate(struct machine *machine, size_t size)

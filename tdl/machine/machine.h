@@ -10,7 +10,7 @@
 #include "tdl/settings.h"
 #include "tdl/values/dictionary.h"
 
-/* Where the record at hand lies in the trace. */
+/* Where the current record lies in the trace. */
 struct position {
     const char *file; /* NULL outside any record */
     int64_t number;   /* a line, a record or a byte */
@@ -60,8 +60,8 @@ struct machine {
     /* Input earns steps, so that no description can run for ever. */
     int64_t steps;
     uint64_t credit;
-    bool malformed;                     /* the failure at hand is the record's fault */
-    const struct instruction *recovery; /* where --keep-going goes on from */
+    bool malformed;                     /* the current failure is the record's fault */
+    const struct instruction *recovery; /* where --keep-going resumes */
     const struct call *call;
 
     struct objects objects;
@@ -78,7 +78,7 @@ struct machine {
     /* The reader sets these. */
     struct settings settings;
     const char *trace_name; /* for errors outside any record */
-    const char *path;       /* of the file at hand */
+    const char *path;       /* of the current file */
     int zone;
     struct layouts *layouts;
     struct byte_reader *bytes;
@@ -101,9 +101,9 @@ void machine_feed(struct machine *machine, const struct record_plan *plans, cons
 /* Gives 1 when all that was started or fed is done, 0 when the batch must be handed on first, or -1. */
 MUST_CHECK int machine_run(struct machine *machine, struct batch *batch, struct error *error);
 
-/* Fails because of the record at hand. */
+/* Fails because of the current record. */
 int machine_refuse(struct machine *machine, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Adds the places to the error at hand. Gives 0 if --keep-going lets the record be skipped. */
+/* Adds the places to the current error. Gives 0 if --keep-going lets the record be skipped. */
 MUST_CHECK int machine_reject(struct machine *machine, const struct place *described);
 void machine_count(struct machine *machine, enum finding_level level, const char *what, uint64_t count);
 /* Counts one more of the latest finding, if this is it and that is all that is left to do. */
@@ -121,6 +121,9 @@ MUST_CHECK static inline int machine_spend(struct machine *machine, int64_t step
     return LIKELY(machine->steps >= 0) ? 0 : machine_refuel(machine);
 }
 
+/* As arithmetic_apply, but a failure is the record's fault. */
+MUST_CHECK int machine_calculate(struct machine *machine, enum operation operation, const struct cell *a,
+                                 const struct cell *b, struct cell *result);
 /* From the scratch; NULL after an error. */
 void *machine_allocate(struct machine *machine, size_t size);
 MUST_CHECK int machine_copy_text(struct machine *machine, struct text text, struct cell *copy);

@@ -9,22 +9,17 @@ static int found(enum cell_kind kind, uint32_t id, struct cell *result)
     return id ? 0 : -1;
 }
 
-static int find_container(struct machine *machine, enum role role, const struct cell *arguments,
-                          struct cell *result)
+/* The table below starts with a function for each role, in their order. */
+static int container_of_role(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
+    enum role role = (enum role)(machine->call->function - model_functions);
     if (arguments[1].kind != CELL_MISSING && arguments[1].kind != CELL_CONTAINER)
         return machine_refuse(machine, "a parent is a container, as in thread(tid, process(pid))");
     uint32_t parent = arguments[1].kind == CELL_CONTAINER ? (uint32_t)arguments[1].integer : 0;
     return found(CELL_CONTAINER, objects_find_container(machine, role, parent, &arguments[0]), result);
 }
 
-/* The table below starts with a function for each role, in their order. */
-static int container_of_role(struct machine *machine, const struct cell *arguments, struct cell *result)
-{
-    return find_container(machine, (enum role)(machine->call->function - model_functions), arguments, result);
-}
-
-static int lanes(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int set_lanes(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     struct objects *objects = &machine->objects;
     if (ARRAY_RESERVE(objects->lanes, objects->lane_capacity, arguments[0].integer + 1))
@@ -34,7 +29,7 @@ static int lanes(struct machine *machine, const struct cell *arguments, struct c
     return 0;
 }
 
-static int value(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int find_value(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     struct cell key = arguments[1];
     if (!cell_is_whole(&key) && machine_print(machine, &key, &key))
@@ -42,11 +37,11 @@ static int value(struct machine *machine, const struct cell *arguments, struct c
     return found(CELL_VALUE, objects_find_value(machine, (uint32_t)arguments[0].integer, &key), result);
 }
 
-static int channel(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int find_channel(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
-    for (unsigned kind = 0; kind < CHANNEL_KIND_COUNT; kind++)
-        if (text_is(text_of_cell(&arguments[0]), channel_kind_names[kind]))
-            return found(CELL_CHANNEL, objects_find_channel(machine, kind, &arguments[1]), result);
+    unsigned kind = cell_word(&arguments[0], channel_kind_names, CHANNEL_KIND_COUNT);
+    if (kind < CHANNEL_KIND_COUNT)
+        return found(CELL_CHANNEL, objects_find_channel(machine, kind, &arguments[1]), result);
     return machine_refuse(machine,
                           "a channel is a \"state\", an \"event\", a \"counter\", a \"gauge\" or a \"link\"");
 }
@@ -76,9 +71,9 @@ const struct function model_functions[] = {
     [ROLE_THREAD] = {"thread", "a|A", TYPE_CONTAINER, container_of_role},
     [ROLE_STREAM] = {"stream", "a|A", TYPE_CONTAINER, container_of_role},
     [ROLE_RESOURCE] = {"resource", "a|A", TYPE_CONTAINER, container_of_role},
-    {"lanes", "c|A", TYPE_CONTAINER, lanes},
-    {"value", "ha", TYPE_VALUE, value},
-    {"channel", "tt", TYPE_CHANNEL, channel},
+    {"lanes", "c|A", TYPE_CONTAINER, set_lanes},
+    {"value", "ha", TYPE_VALUE, find_value},
+    {"channel", "tt", TYPE_CHANNEL, find_channel},
     {"depth", "hc", TYPE_INTEGER, look_at_stack},
     {"top", "hc", TYPE_VALUE, look_at_stack},
     {"entered", "hc", TYPE_TIME, look_at_stack},

@@ -79,14 +79,21 @@ uint32_t objects_find_container(struct machine *machine, enum role role, uint32_
     return remember(machine, index, keys, 2, remember(machine, index, names, 2, id));
 }
 
+int objects_resolve(struct machine *machine, const struct cell *key, enum role role, uint32_t *id)
+{
+    if (key->kind != CELL_TEXT && !cell_is_whole(key))
+        return machine_refuse(machine, "the container is %s", cell_kind_names[key->kind]);
+    *id = objects_find_container(machine, role, 0, key);
+    return *id ? 0 : -1;
+}
+
 int objects_container(struct machine *machine, struct cell *cell)
 {
-    if (cell->kind == CELL_CONTAINER)
-        return 0;
-    if (cell->kind != CELL_TEXT && !cell_is_whole(cell))
-        return machine_refuse(machine, "the container is %s", cell_kind_names[cell->kind]);
-    *cell = cell_handle(CELL_CONTAINER, objects_find_container(machine, ROLE_THREAD, 0, cell));
-    return cell->kind == CELL_CONTAINER ? 0 : -1;
+    uint32_t id = (uint32_t)cell->integer;
+    if (cell->kind != CELL_CONTAINER && objects_resolve(machine, cell, ROLE_THREAD, &id))
+        return -1;
+    *cell = cell_handle(CELL_CONTAINER, id);
+    return 0;
 }
 
 uint32_t objects_define_channel(struct machine *machine, uint32_t id, const struct channel *channel)
@@ -123,7 +130,7 @@ uint32_t objects_find_channel(struct machine *machine, enum channel_kind kind, c
                     channel.name ? objects_define_channel(machine, 0, &channel) : 0);
 }
 
-/* A description's own word wins over what a label implies. Its channel's default does not. */
+/* An activity that a description sets wins over what a label implies. Its channel's default does not. */
 static int add_meaning(struct machine *machine, uint32_t id, struct value *value, bool states_activity)
 {
     const struct value *former = &machine->definitions->values[id];
@@ -156,22 +163,21 @@ static int add_meaning(struct machine *machine, uint32_t id, struct value *value
 uint32_t objects_define_value(struct machine *machine, uint32_t id, const struct value *given,
                               bool states_activity)
 {
-    struct value meant = *given;
-    const struct value *value = &meant;
-    if (add_meaning(machine, id, &meant, states_activity))
+    struct value value = *given;
+    if (add_meaning(machine, id, &value, states_activity))
         return 0;
-    struct cell by_label[] = {cell_integer(value->channel), cell_text(text_of(value->label))};
-    struct cell by_number[] = {by_label[0], cell_integer(value->number)};
+    struct cell by_label[] = {cell_integer(value.channel), cell_text(text_of(value.label))};
+    struct cell by_number[] = {by_label[0], cell_integer(value.number)};
     bool is_new = id == 0;
-    id = define_value(machine->definitions, id, value, machine->error);
+    id = define_value(machine->definitions, id, &value, machine->error);
     if (!id)
         return 0;
-    struct channel_habits *habits = &machine->objects.habits[value->channel];
+    struct channel_habits *habits = &machine->objects.habits[value.channel];
     habits->label_count += is_new;
-    habits->has_numbers |= value->number != NO_NUMBER;
-    if (value->number != NO_NUMBER)
+    habits->has_numbers |= value.number != NO_NUMBER;
+    if (value.number != NO_NUMBER)
         id = remember(machine, &machine->objects.values, by_number, 2, id);
-    return value->flags & VALUE_UNNAMED ? id : remember(machine, &machine->objects.values, by_label, 2, id);
+    return value.flags & VALUE_UNNAMED ? id : remember(machine, &machine->objects.values, by_label, 2, id);
 }
 
 uint32_t objects_find_value(struct machine *machine, uint32_t channel, const struct cell *key)

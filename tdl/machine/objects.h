@@ -40,6 +40,8 @@ uint32_t objects_define_channel(struct machine *machine, uint32_t id, const stru
 uint32_t objects_define_value(struct machine *machine, uint32_t id, const struct value *value,
                               bool states_activity);
 
+/* The container without a parent that text or an integer names. */
+MUST_CHECK int objects_resolve(struct machine *machine, const struct cell *key, enum role role, uint32_t *id);
 /* Turns a thread's key into its container, and leaves a container as it is. */
 MUST_CHECK int objects_container(struct machine *machine, struct cell *cell);
 /* A copy in the scratch with a terminator; NULL after an error. */

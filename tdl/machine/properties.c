@@ -154,17 +154,6 @@ static uint32_t put_back(struct machine *machine, enum cell_kind owner, uint32_t
     }
 }
 
-static int get_members(struct machine *machine, const struct communicator *communicator, struct cell *result)
-{
-    struct cell *items = machine_allocate(machine, communicator->member_count * sizeof *items);
-    if (!items)
-        return -1;
-    for (uint32_t i = 0; i < communicator->member_count; i++)
-        items[i] = cell_handle(CELL_CONTAINER, communicator->members[i]);
-    *result = cell_list(items, communicator->member_count);
-    return 0;
-}
-
 static struct cell get_member(const union copy *copy, const struct property *property, uint32_t id)
 {
     const void *member = (const char *)copy + property->offset;
@@ -199,7 +188,7 @@ static struct cell get_member(const union copy *copy, const struct property *pro
     }
 }
 
-static int refuse(struct machine *machine, const struct property *property, const struct cell *value)
+static int refuse_value(struct machine *machine, const struct property *property, const struct cell *value)
 {
     char room[2 * NUMBER_ROOM];
     struct text text = cell_print(value, room);
@@ -230,7 +219,7 @@ static int set_word(struct machine *machine, const struct property *property, co
     if (*member < property->detail)
         return 0;
     *member = 0;
-    return value->kind == CELL_MISSING ? 0 : refuse(machine, property, value);
+    return value->kind == CELL_MISSING ? 0 : refuse_value(machine, property, value);
 }
 
 /* Short for an operation of OpenMP. */
@@ -247,14 +236,6 @@ static int set_construct(struct machine *machine, struct value *target, const st
     return 0;
 }
 
-static int set_text(struct machine *machine, union copy *copy, const struct property *property,
-                    const struct cell *value)
-{
-    const char **member = (const char **)((char *)copy + property->offset);
-    *member = value->kind == CELL_MISSING ? "" : objects_string(machine, value);
-    return *member ? 0 : -1;
-}
-
 static int set_time(struct machine *machine, union copy *copy, const struct property *property,
                     const struct cell *value)
 {
@@ -266,7 +247,7 @@ static int set_time(struct machine *machine, union copy *copy, const struct prop
     copy->facts.flags |= property->detail;
     bool fits = clock_convert(&machine->program->clock, value, member) && *member <= INT64_MAX / 2 &&
                 *member >= -(INT64_MAX / 2);
-    return fits ? 0 : refuse(machine, property, value);
+    return fits ? 0 : refuse_value(machine, property, value);
 }
 
 static int set_integer(struct machine *machine, void *member, const struct property *property,
@@ -275,7 +256,7 @@ static int set_integer(struct machine *machine, void *member, const struct prope
     bool missing = value->kind == CELL_MISSING,
          wide = property->storage == STORE_NUMBER || property->storage == STORE_DIGEST;
     if (!missing && (!cell_is_whole(value) || (!wide && (value->integer < 0 || value->integer > INT32_MAX))))
-        return refuse(machine, property, value);
+        return refuse_value(machine, property, value);
     int64_t blank = property->storage == STORE_NUMBER ? NO_NUMBER : -(property->storage == STORE_SMALL);
     if (wide)
         *(int64_t *)member = missing ? blank : value->integer;
@@ -291,10 +272,11 @@ static int set_member(struct machine *machine, union copy *copy, const struct pr
     uint32_t *word = member;
     switch (property->storage) {
     case STORE_TEXT:
-        return set_text(machine, copy, property, value);
+        *(const char **)member = value->kind == CELL_MISSING ? "" : objects_string(machine, value);
+        return *(const char **)member ? 0 : -1;
     case STORE_ID:
         *word = value->kind == property->detail ? (uint32_t)value->integer : 0;
-        return *word || value->kind == CELL_MISSING ? 0 : refuse(machine, property, value);
+        return *word || value->kind == CELL_MISSING ? 0 : refuse_value(machine, property, value);
     case STORE_WORD:
         return set_word(machine, property, value, word);
     case STORE_CONSTRUCT:
@@ -328,29 +310,26 @@ static const struct property *property_of(struct machine *machine, const struct 
     return property;
 }
 
-static int get(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int get_property(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     const struct property *property = property_of(machine, &arguments[0]);
     if (!property)
         return -1;
     union copy copy = copy_of(machine, property->owner, (uint32_t)arguments[0].integer);
-    if (property->storage == STORE_MEMBERS)
-        return get_members(machine, &copy.communicator, result);
+    if (property->storage == STORE_MEMBERS) {
+        struct cell *items = machine_allocate(machine, copy.communicator.member_count * sizeof *items);
+        if (!items)
+            return -1;
+        for (uint32_t i = 0; i < copy.communicator.member_count; i++)
+            items[i] = cell_handle(CELL_CONTAINER, copy.communicator.members[i]);
+        *result = cell_list(items, copy.communicator.member_count);
+        return 0;
+    }
     *result = get_member(&copy, property, (uint32_t)arguments[0].integer);
     return 0;
 }
 
-static void note_named(union copy *copy, const struct property *property)
-{
-    if (property->owner == CELL_CONTAINER && strcmp(property->name, "name") == 0)
-        copy->container.flags &= ~(unsigned)CONTAINER_UNNAMED;
-    if (property->owner == CELL_CHANNEL && strcmp(property->name, "name") == 0)
-        copy->channel.channel.flags &= ~(unsigned)CHANNEL_UNNAMED;
-    if (property->owner == CELL_VALUE && strcmp(property->name, "label") == 0)
-        copy->value.flags &= ~(unsigned)VALUE_UNNAMED;
-}
-
-static int set(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int set_property(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)result;
     const struct property *property = property_of(machine, &arguments[0]);
@@ -363,11 +342,16 @@ static int set(struct machine *machine, const struct cell *arguments, struct cel
     if (property->owner == CELL_CHANNEL &&
         copy.channel.channel.kind != machine->definitions->channels[id].kind)
         return machine_refuse(machine, "a channel keeps its kind");
-    note_named(&copy, property);
+    if (property->owner == CELL_CONTAINER && strcmp(property->name, "name") == 0)
+        copy.container.flags &= ~(unsigned)CONTAINER_UNNAMED;
+    if (property->owner == CELL_CHANNEL && strcmp(property->name, "name") == 0)
+        copy.channel.channel.flags &= ~(unsigned)CHANNEL_UNNAMED;
+    if (property->owner == CELL_VALUE && strcmp(property->name, "label") == 0)
+        copy.value.flags &= ~(unsigned)VALUE_UNNAMED;
     return put_back(machine, property->owner, id, &copy, property->words == activity_names) ? 0 : -1;
 }
 
-static int make(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int make_definition(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     enum { STEPS_OF_MAKING = 100 };
     const struct making *making = machine->call->detail;
@@ -383,8 +367,8 @@ static int make(struct machine *machine, const struct cell *arguments, struct ce
 }
 
 const struct function property_commands[] = {
-    {"get", "a", 0, get},
-    {"set", "AA", 0, set},
-    {"new", "A*", 0, make},
+    {"get", "a", 0, get_property},
+    {"set", "AA", 0, set_property},
+    {"new", "A*", 0, make_definition},
     {0},
 };

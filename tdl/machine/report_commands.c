@@ -1,4 +1,4 @@
-/* The statements by which a description speaks to the user. */
+/* The statements with which a description reports to the user. */
 #include "tdl/machine/explain.h"
 #include "tdl/machine/functions.h"
 
@@ -12,7 +12,7 @@ static struct text phrase_of(const struct cell *argument)
     return text;
 }
 
-static int refuse(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int fail_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)result;
     struct text cause = phrase_of(&arguments[0]);
@@ -20,7 +20,7 @@ static int refuse(struct machine *machine, const struct cell *arguments, struct 
 }
 
 /* warn, ignore and note. Phrases made from the trace could differ without end, so the surplus shares one. */
-static int report(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int report_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)result;
     const char *statement = machine->call->function->name;
@@ -47,7 +47,7 @@ static int report(struct machine *machine, const struct cell *arguments, struct 
     return machine_spend(machine, STEPS_OF_A_REPORT);
 }
 
-static int explain(struct machine *machine, const struct cell *arguments, struct cell *result)
+static int explain_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)arguments, (void)result;
     if (machine->explanation)
@@ -56,6 +56,7 @@ static int explain(struct machine *machine, const struct cell *arguments, struct
 }
 
 const struct function report_commands[] = {
-    {"fail", "|t", 0, refuse}, {"warn", "|t", 0, report},   {"ignore", "|t", 0, report},
-    {"note", "t", 0, report},  {"explain", "", 0, explain}, {0},
+    {"fail", "|t", 0, fail_command},     {"warn", "|t", 0, report_command},
+    {"ignore", "|t", 0, report_command}, {"note", "t", 0, report_command},
+    {"explain", "", 0, explain_command}, {0},
 };

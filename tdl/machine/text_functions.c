@@ -39,7 +39,8 @@ static int trim(struct machine *machine, const struct cell *arguments, struct ce
 }
 
 /* A search may compare the whole part at every place. */
-static ALWAYS_INLINE int find(struct machine *machine, struct text text, struct text part, ptrdiff_t *offset)
+static ALWAYS_INLINE int find_part(struct machine *machine, struct text text, struct text part,
+                                   ptrdiff_t *offset)
 {
     enum { SHORT_TEXT = 32 };
     if (part.length == 1 && text.length < SHORT_TEXT) {
@@ -58,7 +59,7 @@ static ALWAYS_INLINE int find(struct machine *machine, struct text text, struct 
 static int contains(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     ptrdiff_t offset = 0;
-    if (find(machine, text_of_cell(&arguments[0]), text_of_cell(&arguments[1]), &offset))
+    if (find_part(machine, text_of_cell(&arguments[0]), text_of_cell(&arguments[1]), &offset))
         return -1;
     *result = cell_integer(offset >= 0);
     return 0;
@@ -91,7 +92,7 @@ static ALWAYS_INLINE int part_at_mark(struct machine *machine, const struct cell
 {
     struct text text = text_of_cell(&arguments[0]), mark = text_of_cell(&arguments[1]);
     ptrdiff_t offset = 0;
-    if (find(machine, text, mark, &offset))
+    if (find_part(machine, text, mark, &offset))
         return -1;
     if (offset < 0)
         return 0;
@@ -164,7 +165,7 @@ static int replace(struct machine *machine, const struct cell *arguments, struct
     struct text text = text_of_cell(&arguments[0]), old = text_of_cell(&arguments[1]),
                 new = text_of_cell(&arguments[2]);
     ptrdiff_t offset = 0;
-    if (find(machine, text, old, &offset))
+    if (find_part(machine, text, old, &offset))
         return -1;
     *result = arguments[0];
     if (offset < 0)

@@ -74,19 +74,14 @@ static int add_user_folders(struct listing *listing)
     return status;
 }
 
-static int add_shipped(struct listing *listing)
-{
-    for (const struct embedded_file *file = embedded_files; file->path; file++)
-        if (add_entry(listing, file->path, true))
-            return -1;
-    return 0;
-}
-
 int catalogue_list(struct arena *arena, struct catalogue_entry **entries, struct error *error)
 {
     struct listing listing = {arena, entries};
     *entries = NULL;
-    return add_user_folders(&listing) || add_shipped(&listing) ? fail_memory(error) : 0;
+    int status = add_user_folders(&listing);
+    for (const struct embedded_file *file = embedded_files; file->path && status == 0; file++)
+        status = add_entry(&listing, file->path, true);
+    return status ? fail_memory(error) : 0;
 }
 
 bool catalogue_holds_format(const struct catalogue_entry *entry)

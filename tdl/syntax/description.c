@@ -34,7 +34,8 @@ static void parse_all(struct diagnostics *diagnostics, void *context)
         parser_unexpected(&parser, "an operator", parser_at(&parser, "=") ? "; `==` compares" : "");
 }
 
-static struct description *create(struct parse *parse, const char *path, bool shipped, struct error *error)
+static struct description *create_description(struct parse *parse, const char *path, bool shipped,
+                                              struct error *error)
 {
     struct description *description = calloc(1, sizeof *description);
     if (!description) {
@@ -53,7 +54,7 @@ static struct description *create(struct parse *parse, const char *path, bool sh
 
 struct description *description_load(const char *path, bool shipped, struct error *error)
 {
-    return create(&(struct parse){0}, path, shipped, error);
+    return create_description(&(struct parse){0}, path, shipped, error);
 }
 
 struct description *description_parse(const char *name, struct text text, struct error *error)
@@ -64,8 +65,9 @@ struct description *description_parse(const char *name, struct text text, struct
 struct description *description_of_expression(const char *name, struct text text,
                                               const struct expression **expression, struct error *error)
 {
-    return create(&(struct parse){.script = {.name = name, .text = text}, .expression = expression}, NULL,
-                  false, error);
+    return create_description(
+        &(struct parse){.script = {.name = name, .text = text}, .expression = expression}, NULL, false,
+        error);
 }
 
 void description_destroy(struct description *description)
@@ -93,14 +95,14 @@ const struct declaration *description_dialect(const struct description *descript
     return declaration;
 }
 
-static void expand(const struct script *script, struct buffer *text)
+static void expand_script(const struct script *script, struct buffer *text)
 {
     size_t done = script->text.length - text_without_mark(script->text).length;
     for (const struct splice *splice = script->splices; splice; splice = splice->next) {
         buffer_append(text, script->text.bytes + done, splice->begin - done);
         if (splice->included) {
             buffer_append_string(text, "\n");
-            expand(splice->included, text);
+            expand_script(splice->included, text);
             buffer_append_string(text, "\n");
         }
         done = splice->end;
@@ -110,5 +112,5 @@ static void expand(const struct script *script, struct buffer *text)
 
 void description_expand(const struct description *description, struct buffer *text)
 {
-    expand(description->script, text);
+    expand_script(description->script, text);
 }

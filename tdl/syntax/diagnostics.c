@@ -46,19 +46,12 @@ static void append_excerpt(struct buffer *out, struct place place, size_t line_b
         buffer_append_string(out, "~");
 }
 
-/* A procedure is compiled at each call, and its errors are told once. */
-static bool is_repeat(const struct diagnostics *diagnostics, struct place place)
-{
-    for (unsigned i = 0; i < diagnostics->count; i++)
-        if (diagnostics->places[i].script == place.script && diagnostics->places[i].offset == place.offset)
-            return true;
-    return false;
-}
-
 void diagnose(struct diagnostics *diagnostics, struct place place, const char *format, ...)
 {
-    if (is_repeat(diagnostics, place))
-        return;
+    /* A procedure is compiled at each call, and its errors are reported once. */
+    for (unsigned i = 0; i < diagnostics->count; i++)
+        if (diagnostics->places[i].script == place.script && diagnostics->places[i].offset == place.offset)
+            return;
     char message[300];
     va_list arguments;
     va_start(arguments, format);

@@ -1,4 +1,4 @@
-/* The errors of a description, gathered so that one run can tell several. */
+/* The errors of a description, gathered so that one run can report several. */
 #ifndef TDL_SYNTAX_DIAGNOSTICS_H
 #define TDL_SYNTAX_DIAGNOSTICS_H
 

@@ -20,7 +20,7 @@ static char byte_at(struct text text, size_t offset)
     return (char)(offset < text.length ? text.bytes[offset] : '\0');
 }
 
-static struct token finish(struct token token, enum token_kind kind, size_t length)
+static struct token make_token(struct token token, enum token_kind kind, size_t length)
 {
     token.kind = kind;
     token.text = (struct text){rest_of(&token).bytes, length};
@@ -28,10 +28,10 @@ static struct token finish(struct token token, enum token_kind kind, size_t leng
     return token;
 }
 
-static struct token refuse(struct token token, size_t length, const char *fault)
+static struct token bad_token(struct token token, size_t length, const char *fault)
 {
     token.fault = fault;
-    return finish(token, TOKEN_BAD, length);
+    return make_token(token, TOKEN_BAD, length);
 }
 
 static size_t word_end(struct text text, size_t offset)
@@ -58,8 +58,8 @@ static struct token read_number(struct token token)
     if (token.literal.kind == CELL_MISSING && parse_duration(text, &nanoseconds))
         token.literal = cell_make(CELL_TIME, nanoseconds);
     if (token.literal.kind == CELL_MISSING)
-        return refuse(token, length, "this is no number; times end in ns, us, ms, s, min or h");
-    return finish(token, TOKEN_LITERAL, length);
+        return bad_token(token, length, "this is no number; times end in ns, us, ms, s, min or h");
+    return make_token(token, TOKEN_LITERAL, length);
 }
 
 bool lexer_unescape(struct text text, char *out, size_t *length)
@@ -97,15 +97,16 @@ static struct token read_string(struct token token, struct diagnostics *diagnost
     while (end < rest.length && rest.bytes[end] != quote && rest.bytes[end] != '\n')
         end += quote == '"' && rest.bytes[end] == '\\' && end + 1 < rest.length ? 2 : 1;
     if (byte_at(rest, end) != quote)
-        return refuse(token, end, "this text is not closed on its line");
+        return bad_token(token, end, "this text is not closed on its line");
     struct text inside = {rest.bytes + 1, end - 1};
     char *bytes = diagnostics_copy(diagnostics, inside);
     size_t length = inside.length;
     if (quote == '"' && !lexer_unescape(inside, bytes, &length))
-        return refuse(token, end + 1, "unknown escape; write \\\\ for a backslash, or use 'single quotes'");
+        return bad_token(token, end + 1,
+                         "unknown escape; write \\\\ for a backslash, or use 'single quotes'");
     bytes[length] = '\0';
     token.literal = cell_text((struct text){bytes, length});
-    return finish(token, TOKEN_LITERAL, end + 1);
+    return make_token(token, TOKEN_LITERAL, end + 1);
 }
 
 static size_t common_indent(struct text text)
@@ -126,7 +127,7 @@ static struct token read_long_string(struct token token, struct diagnostics *dia
     struct text rest = rest_of(&token), inside = {rest.bytes + 3, rest.length - 3};
     ptrdiff_t end = text_find(inside, text_of("\"\"\""));
     if (end < 0)
-        return refuse(token, rest.length, "this text is never closed");
+        return bad_token(token, rest.length, "this text is never closed");
     inside.length = (size_t)end;
     char *bytes = diagnostics_allocate(diagnostics, inside.length + 1);
     size_t indent = common_indent(inside), length = 0, to_drop = 0;
@@ -143,7 +144,7 @@ static struct token read_long_string(struct token token, struct diagnostics *dia
         }
     }
     token.literal = cell_text((struct text){bytes, length});
-    return finish(token, TOKEN_LITERAL, inside.length + 6);
+    return make_token(token, TOKEN_LITERAL, inside.length + 6);
 }
 
 static struct token read_symbol(struct token token)
@@ -152,21 +153,21 @@ static struct token read_symbol(struct token token)
                                         "&&", "||", "??", "+=", "-=", ".."};
     struct text rest = rest_of(&token);
     if (rest.bytes[0] == '/' && (byte_at(rest, 1) == '/' || byte_at(rest, 1) == '*'))
-        return refuse(token, strcspn(rest.bytes, "\n"), "a comment starts with `#`");
+        return bad_token(token, strcspn(rest.bytes, "\n"), "a comment starts with `#`");
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
         if (rest.bytes[0] == pairs[i][0] && byte_at(rest, 1) == pairs[i][1])
-            return finish(token, TOKEN_SYMBOL, 2);
+            return make_token(token, TOKEN_SYMBOL, 2);
     if (rest.bytes[0] && strchr("{}()[];:,.=<>+-*/%&|^~!", rest.bytes[0]))
-        return finish(token, TOKEN_SYMBOL, 1);
+        return make_token(token, TOKEN_SYMBOL, 1);
     if (rest.bytes[0] == '?')
-        return refuse(token, 1, "a choice is written `if a then b else c`");
+        return bad_token(token, 1, "a choice is written `if a then b else c`");
     size_t length = 1;
     while ((byte_at(rest, length) & 0xc0) == 0x80)
         length++;
-    return refuse(token, length, "this character has no meaning here");
+    return bad_token(token, length, "this character has no meaning here");
 }
 
-/* Passes over the previous token, blanks and comments, counting lines. */
+/* Skips the previous token, blanks and comments, counting lines. */
 static struct place next_place(struct place place)
 {
     struct text text = place.script->text;
@@ -191,11 +192,11 @@ struct token lexer_next(const struct token *previous, struct diagnostics *diagno
     struct token token = {.place = next_place(previous->place)};
     struct text rest = rest_of(&token);
     if (rest.length == 0)
-        return finish(token, TOKEN_END, 0);
+        return make_token(token, TOKEN_END, 0);
     if (is_digit(rest.bytes[0]))
         return read_number(token);
     if (is_word_part(rest.bytes[0]))
-        return finish(token, TOKEN_WORD, word_end(rest, 0));
+        return make_token(token, TOKEN_WORD, word_end(rest, 0));
     if (rest.bytes[0] == '"' && byte_at(rest, 1) == '"' && byte_at(rest, 2) == '"')
         return read_long_string(token, diagnostics);
     if (rest.bytes[0] == '"' || rest.bytes[0] == '\'')
@@ -213,21 +214,21 @@ struct token lexer_pattern(const struct token *token, struct diagnostics *diagno
     while (end < rest.length && rest.bytes[end] != '/')
         end += rest.bytes[end] == '\\' ? 2 : 1;
     if (end >= rest.length)
-        return refuse(pattern, 1, "this pattern is never closed by `/`");
+        return bad_token(pattern, 1, "this pattern is never closed by `/`");
     struct text inside = {rest.bytes + 1, end - 1};
     size_t length = word_end(rest, end + 1);
     for (size_t i = end + 1; i < length; i++) {
         const char *letter = strchr(letters, rest.bytes[i]);
         if (!letter)
-            return refuse(pattern, length,
-                          "a pattern's flags are i, x and s; write \\/ for a slash inside it");
+            return bad_token(pattern, length,
+                             "a pattern's flags are i, x and s; write \\/ for a slash inside it");
         pattern.pattern_flags |= flags[letter - letters];
     }
     if (!(pattern.pattern_flags & PATTERN_SPACED) && memchr(inside.bytes, '\n', inside.length))
-        return refuse(pattern, 1,
-                      "this pattern is not closed on its line; one of several lines needs the flag x");
+        return bad_token(pattern, 1,
+                         "this pattern is not closed on its line; one of several lines needs the flag x");
     pattern.literal = cell_text((struct text){diagnostics_copy(diagnostics, inside), inside.length});
-    return finish(pattern, TOKEN_PATTERN, length);
+    return make_token(pattern, TOKEN_PATTERN, length);
 }
 
 struct token lexer_dashed_word(const struct token *token)
@@ -236,5 +237,5 @@ struct token lexer_dashed_word(const struct token *token)
     size_t length = word_end(rest, 0);
     while (length && byte_at(rest, length) == '-' && is_word_part(byte_at(rest, length + 1)))
         length = word_end(rest, length + 1);
-    return length ? finish(*token, TOKEN_WORD, length) : *token;
+    return length ? make_token(*token, TOKEN_WORD, length) : *token;
 }

@@ -103,17 +103,6 @@ static bool accept_clause(struct parser *parser, struct event_syntax *event)
     return true;
 }
 
-static _Noreturn void refuse_clause(struct parser *parser, enum event_kind kind)
-{
-    struct suggestion suggestion = {.word = diagnostics_copy(parser->diagnostics, parser->token.text)};
-    suggestion_offer(&suggestion, "with");
-    suggestion_offer(&suggestion, "counting");
-    for (size_t i = 0; i < COUNT_OF(clause_words); i++)
-        if (clause_words[i].kinds >> kind & 1)
-            suggestion_offer(&suggestion, clause_words[i].word);
-    parser_unexpected(parser, "a clause of this event or `;`", suggestion_hint(&suggestion));
-}
-
 static void require(struct parser *parser, const struct statement *statement, enum clause clause,
                     const char *what)
 {
@@ -122,23 +111,6 @@ static void require(struct parser *parser, const struct statement *statement, en
         if (clause_words[i].clause == clause && clause_words[i].kinds >> kind & 1)
             diagnose(parser->diagnostics, statement->place, "this %s needs `%s %s`", event_kind_names[kind],
                      clause_words[i].word, what);
-}
-
-static void check_clauses(struct parser *parser, const struct statement *statement)
-{
-    const struct event_syntax *event = statement->event;
-    require(parser, statement, CLAUSE_CONTAINER, "CONTAINER");
-    require(parser, statement, CLAUSE_TIME, "TIME");
-    require(parser, statement, CLAUSE_ARRIVAL, "TIME");
-    require(parser, statement, CLAUSE_WORD, "WORD");
-    if (event->kind == EVENT_INTERVAL && !event->clauses[CLAUSE_DURATION])
-        require(parser, statement, CLAUSE_END, "TIME` or `for DURATION");
-    if (kind_is_link(event->kind) && !event->clauses[CLAUSE_KEY])
-        require(parser, statement, CLAUSE_PEER,
-                event->kind == EVENT_MESSAGE ? "CONTAINER" : "CONTAINER` or a `key");
-    if (NEED_VALUE >> event->kind & 1 && !event->clauses[CLAUSE_VALUE])
-        diagnose(parser->diagnostics, statement->place, "this needs a value: `%s CHANNEL = VALUE ...`",
-                 event_kind_names[event->kind]);
 }
 
 static void parse_subject(struct parser *parser, struct event_syntax *event)
@@ -162,13 +134,31 @@ static void parse_subject(struct parser *parser, struct event_syntax *event)
 void parse_event(struct parser *parser, struct statement *statement, enum event_kind kind)
 {
     statement->kind = STATEMENT_EVENT;
-    statement->event = PARSER_NEW(parser, struct event_syntax);
-    statement->event->kind = kind;
-    parse_subject(parser, statement->event);
-    while (accept_clause(parser, statement->event))
+    struct event_syntax *event = statement->event = PARSER_NEW(parser, struct event_syntax);
+    event->kind = kind;
+    parse_subject(parser, event);
+    while (accept_clause(parser, event))
         continue;
-    if (parser->token.kind == TOKEN_WORD && parser->token.place.line == parser->previous.place.line)
-        refuse_clause(parser, kind);
+    if (parser->token.kind == TOKEN_WORD && parser->token.place.line == parser->previous.place.line) {
+        struct suggestion suggestion = {.word = diagnostics_copy(parser->diagnostics, parser->token.text)};
+        suggestion_offer(&suggestion, "with");
+        suggestion_offer(&suggestion, "counting");
+        for (size_t i = 0; i < COUNT_OF(clause_words); i++)
+            if (clause_words[i].kinds >> kind & 1)
+                suggestion_offer(&suggestion, clause_words[i].word);
+        parser_unexpected(parser, "a clause of this event or `;`", suggestion_hint(&suggestion));
+    }
     parser_expect(parser, ";");
-    check_clauses(parser, statement);
+    require(parser, statement, CLAUSE_CONTAINER, "CONTAINER");
+    require(parser, statement, CLAUSE_TIME, "TIME");
+    require(parser, statement, CLAUSE_ARRIVAL, "TIME");
+    require(parser, statement, CLAUSE_WORD, "WORD");
+    if (event->kind == EVENT_INTERVAL && !event->clauses[CLAUSE_DURATION])
+        require(parser, statement, CLAUSE_END, "TIME` or `for DURATION");
+    if (kind_is_link(event->kind) && !event->clauses[CLAUSE_KEY])
+        require(parser, statement, CLAUSE_PEER,
+                event->kind == EVENT_MESSAGE ? "CONTAINER" : "CONTAINER` or a `key");
+    if (NEED_VALUE >> event->kind & 1 && !event->clauses[CLAUSE_VALUE])
+        diagnose(parser->diagnostics, statement->place, "this needs a value: `%s CHANNEL = VALUE ...`",
+                 event_kind_names[event->kind]);
 }

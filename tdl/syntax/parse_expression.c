@@ -66,8 +66,8 @@ struct expression *expression_literal(struct parser *parser, struct cell literal
     return expression;
 }
 
-static struct expression *apply(struct parser *parser, enum expression_kind kind, struct place place,
-                                struct expression *left)
+static struct expression *expression_on(struct parser *parser, enum expression_kind kind, struct place place,
+                                        struct expression *left)
 {
     struct expression *expression = expression_new(parser, kind, place);
     expression->left = left;
@@ -177,27 +177,34 @@ static struct expression *parse_list(struct parser *parser)
     return list;
 }
 
-static struct expression *parse_choice(struct parser *parser)
+static struct expression *parse_primary(struct parser *parser)
 {
-    struct expression *choice = expression_new(parser, EXPRESSION_CHOICE, parser->previous.place);
-    choice->condition = parse_expression(parser);
-    parser_expect(parser, "then");
-    choice->left = parse_expression(parser);
-    parser_expect(parser, "else");
-    choice->right = parse_expression(parser);
-    return choice;
-}
-
-static bool at_new(const struct parser *parser)
-{
-    return parser_at(parser, "new") &&
-           (parser_next_is(parser, "container") || parser_next_is(parser, "channel") ||
-            parser_next_is(parser, "value") || parser_next_is(parser, "communicator"));
-}
-
-static struct expression *parse_named(struct parser *parser)
-{
-    bool makes = at_new(parser) && parser_accept(parser, "new");
+    if (parser->token.kind == TOKEN_LITERAL || parser_at(parser, "true") || parser_at(parser, "false") ||
+        parser_at(parser, "missing"))
+        return parse_literal(parser);
+    if (parser_at(parser, "/"))
+        return parse_pattern(parser);
+    if (parser_accept(parser, "["))
+        return parse_list(parser);
+    if (parser_accept(parser, "if")) {
+        struct expression *choice = expression_new(parser, EXPRESSION_CHOICE, parser->previous.place);
+        choice->condition = parse_expression(parser);
+        parser_expect(parser, "then");
+        choice->left = parse_expression(parser);
+        parser_expect(parser, "else");
+        choice->right = parse_expression(parser);
+        return choice;
+    }
+    if (parser_accept(parser, "(")) {
+        struct expression *inner = parse_expression(parser);
+        parser_expect(parser, ")");
+        return inner;
+    }
+    bool makes = parser_at(parser, "new") &&
+                 (parser_next_is(parser, "container") || parser_next_is(parser, "channel") ||
+                  parser_next_is(parser, "value") || parser_next_is(parser, "communicator"));
+    if (makes)
+        parser_advance(parser);
     struct expression *expression = parse_name(parser, "a value");
     if (makes) {
         expression->kind = EXPRESSION_NEW;
@@ -210,27 +217,9 @@ static struct expression *parse_named(struct parser *parser)
     return expression;
 }
 
-static struct expression *parse_primary(struct parser *parser)
-{
-    if (parser->token.kind == TOKEN_LITERAL || parser_at(parser, "true") || parser_at(parser, "false") ||
-        parser_at(parser, "missing"))
-        return parse_literal(parser);
-    if (parser_at(parser, "/"))
-        return parse_pattern(parser);
-    if (parser_accept(parser, "["))
-        return parse_list(parser);
-    if (parser_accept(parser, "if"))
-        return parse_choice(parser);
-    if (!parser_accept(parser, "("))
-        return parse_named(parser);
-    struct expression *inner = parse_expression(parser);
-    parser_expect(parser, ")");
-    return inner;
-}
-
 static struct expression *parse_member(struct parser *parser, struct expression *owner)
 {
-    struct expression *member = apply(parser, EXPRESSION_MEMBER, parser->token.place, owner);
+    struct expression *member = expression_on(parser, EXPRESSION_MEMBER, parser->token.place, owner);
     member->name = parser_word(parser, "a name after the dot");
     if (owner->kind != EXPRESSION_NAME)
         return member;
@@ -247,7 +236,7 @@ struct expression *parse_postfix(struct parser *parser)
         if (parser_accept(parser, ".")) {
             expression = parse_member(parser, expression);
         } else if (parser_accept(parser, "[")) {
-            expression = apply(parser, EXPRESSION_INDEX, expression->place, expression);
+            expression = expression_on(parser, EXPRESSION_INDEX, expression->place, expression);
             expression->arguments = parse_expressions(parser);
             parser_expect(parser, "]");
         } else {
@@ -261,14 +250,14 @@ static struct expression *parse_unary(struct parser *parser)
 {
     struct place place = parser->token.place;
     if (parser_accept(parser, "not") || parser_accept(parser, "!"))
-        return apply(parser, EXPRESSION_NOT, place, parse_operators(parser, PRECEDENCE_NOT));
+        return expression_on(parser, EXPRESSION_NOT, place, parse_operators(parser, PRECEDENCE_NOT));
     bool negates = parser_at(parser, "-");
     if (negates && lexer_next(&parser->token, parser->diagnostics).kind == TOKEN_LITERAL)
         return parse_literal(parser);
     if (!parser_accept(parser, "-") && !parser_accept(parser, "~"))
         return parse_postfix(parser);
     struct expression *unary =
-        apply(parser, EXPRESSION_ARITHMETIC, place, parse_operators(parser, PRECEDENCE_UNARY));
+        expression_on(parser, EXPRESSION_ARITHMETIC, place, parse_operators(parser, PRECEDENCE_UNARY));
     unary->detail = negates ? OPERATION_MULTIPLY : OPERATION_XOR;
     unary->right = expression_literal(parser, cell_integer(-1), place);
     return unary;
@@ -277,12 +266,12 @@ static struct expression *parse_unary(struct parser *parser)
 static struct expression *parse_infix(struct parser *parser, const struct infix *infix,
                                       struct expression *left)
 {
-    struct expression *expression = apply(parser, infix->kind, parser->previous.place, left);
+    struct expression *expression = expression_on(parser, infix->kind, parser->previous.place, left);
     expression->detail = infix->detail;
     if (infix->kind == EXPRESSION_IS_MISSING) {
         bool negated = parser_accept(parser, "not");
         parser_expect(parser, "missing");
-        return negated ? apply(parser, EXPRESSION_NOT, expression->place, expression) : expression;
+        return negated ? expression_on(parser, EXPRESSION_NOT, expression->place, expression) : expression;
     }
     if (infix->kind == EXPRESSION_COMPARISON && left->kind == EXPRESSION_COMPARISON &&
         infix->detail < RELATION_SAME)
@@ -304,8 +293,7 @@ static struct expression *parse_operators(struct parser *parser, enum precedence
 {
     parser_descend(parser);
     struct expression *expression = parse_unary(parser);
-    for (const struct infix *infix = accept_infix(parser, lowest); infix;
-         infix = accept_infix(parser, lowest))
+    for (const struct infix *infix; (infix = accept_infix(parser, lowest));)
         expression = parse_infix(parser, infix, expression);
     parser->depth--;
     return expression;

@@ -17,20 +17,6 @@ static const struct type_word {
     {"bytes", KIND_BYTES, 0},    {"cstring", KIND_C_STRING, 0}, {"bits", KIND_BITS, 0},
 };
 
-static _Noreturn void refuse_type(struct parser *parser)
-{
-    static const char *const foreign[][2] = {{"string", "text"},    {"str", "text"},
-                                             {"float", "decimal"},  {"double", "decimal"},
-                                             {"number", "decimal"}, {"integer", "int"}};
-    struct suggestion suggestion = {.word = diagnostics_copy(parser->diagnostics, parser->token.text)};
-    for (size_t i = 0; i < COUNT_OF(type_words); i++)
-        suggestion_offer(&suggestion, type_words[i].word);
-    for (size_t i = 0; i < COUNT_OF(foreign); i++)
-        if (parser_at(parser, foreign[i][0]))
-            suggestion.best = foreign[i][1];
-    parser_unexpected(parser, "a type", suggestion_hint(&suggestion));
-}
-
 static bool names_type(struct text word, const struct type_word *type, enum byte_order *order)
 {
     size_t length = strlen(type->word);
@@ -47,14 +33,24 @@ static bool names_type(struct text word, const struct type_word *type, enum byte
 
 static void parse_type(struct parser *parser, struct field_syntax *field)
 {
-    size_t i = 0;
-    while (i < COUNT_OF(type_words) && !names_type(parser->token.text, &type_words[i], &field->order))
-        i++;
-    if (i == COUNT_OF(type_words))
-        refuse_type(parser);
+    const struct type_word *type = type_words, *end = type_words + COUNT_OF(type_words);
+    while (type < end && !names_type(parser->token.text, type, &field->order))
+        type++;
+    if (type == end) {
+        static const char *const foreign[][2] = {{"string", "text"},    {"str", "text"},
+                                                 {"float", "decimal"},  {"double", "decimal"},
+                                                 {"number", "decimal"}, {"integer", "int"}};
+        struct suggestion suggestion = {.word = diagnostics_copy(parser->diagnostics, parser->token.text)};
+        for (size_t i = 0; i < COUNT_OF(type_words); i++)
+            suggestion_offer(&suggestion, type_words[i].word);
+        for (size_t i = 0; i < COUNT_OF(foreign); i++)
+            if (parser_at(parser, foreign[i][0]))
+                suggestion.best = foreign[i][1];
+        parser_unexpected(parser, "a type", suggestion_hint(&suggestion));
+    }
     parser_advance(parser);
-    field->kind = type_words[i].kind;
-    field->width = type_words[i].width;
+    field->kind = type->kind;
+    field->width = type->width;
     field->is_time = field->kind == KIND_TIME;
     field->repeated = field->kind == KIND_GROUP;
     if (field->kind == KIND_DATE && parser_at_text(parser))
@@ -89,42 +85,22 @@ static struct field_syntax *parse_fields(struct parser *parser)
     return first;
 }
 
-static const char *const modifiers[] = {"optional", "rest", "repeated", "prefix", "column",
-                                        "=",        "time", "in",       "at",     "relative",
-                                        "wraps",    "per",  "token",    "flags",  NULL};
-
-enum modifier {
-    MODIFIER_OPTIONAL,
-    MODIFIER_REST,
-    MODIFIER_REPEATED,
-    MODIFIER_PREFIX,
-    MODIFIER_COLUMN,
-    MODIFIER_CONSTANT,
-    MODIFIER_TIME,
-    MODIFIER_UNIT,
-    MODIFIER_RATE,
-    MODIFIER_RELATIVE,
-    MODIFIER_WRAPS,
-    MODIFIER_PER,
-    MODIFIER_TOKEN,
-    MODIFIER_FLAGS,
-};
-
-static void parse_time_modifier(struct parser *parser, struct field_syntax *field, enum modifier modifier)
+/* `word` has just been consumed. */
+static void parse_time_modifier(struct parser *parser, struct field_syntax *field, struct text word)
 {
-    field->is_time |= field->kind == KIND_DATE && modifier == MODIFIER_WRAPS;
+    field->is_time |= field->kind == KIND_DATE && text_is(word, "wraps");
     if (!field->is_time)
         diagnose(parser->diagnostics, parser->previous.place, "only a `time` field can say this");
-    if (modifier == MODIFIER_UNIT) {
+    if (text_is(word, "in")) {
         clock_of_unit(clock_unit_names[parser_choose(parser, clock_unit_names, "a unit of time")],
                       &field->unit);
-    } else if (modifier == MODIFIER_RATE) {
+    } else if (text_is(word, "at")) {
         field->rate = parse_expression(parser);
         parser_expect(parser, "per");
         parser_expect(parser, "second");
-    } else if (modifier == MODIFIER_RELATIVE) {
+    } else if (text_is(word, "relative")) {
         field->relative = true;
-    } else if (modifier == MODIFIER_WRAPS) {
+    } else if (text_is(word, "wraps")) {
         field->wraps = true;
         field->wrap_at = parser_accept(parser, "at") ? parse_expression(parser) : NULL;
     } else {
@@ -134,41 +110,32 @@ static void parse_time_modifier(struct parser *parser, struct field_syntax *fiel
 
 static void parse_modifier(struct parser *parser, struct field_syntax *field)
 {
-    enum modifier modifier = (enum modifier)parser_choose(parser, modifiers, "`;` or more about this field");
-    switch (modifier) {
-    case MODIFIER_OPTIONAL:
+    static const char *const words[] = {"optional", "rest", "repeated", "prefix", "column",
+                                        "=",        "time", "in",       "at",     "relative",
+                                        "wraps",    "per",  "token",    "flags",  NULL};
+    struct text word = text_of(words[parser_choose(parser, words, "`;` or more about this field")]);
+    if (text_is(word, "optional"))
         field->optional = true;
-        break;
-    case MODIFIER_REST:
+    else if (text_is(word, "rest"))
         field->rest = true;
-        break;
-    case MODIFIER_REPEATED:
+    else if (text_is(word, "repeated"))
         field->repeated = true;
-        break;
-    case MODIFIER_PREFIX:
+    else if (text_is(word, "prefix"))
         field->prefix = parser_text(parser, "a prefix").bytes;
-        break;
-    case MODIFIER_COLUMN:
+    else if (text_is(word, "column"))
         field->columns = parse_literals(parser);
-        break;
-    case MODIFIER_CONSTANT:
+    else if (text_is(word, "="))
         field->constants = parse_literals(parser);
-        break;
-    case MODIFIER_TIME:
+    else if (text_is(word, "time"))
         field->is_time = true;
-        break;
-    case MODIFIER_TOKEN:
-        if (parser_at(parser, "{"))
-            field->tokens = parse_entries(parser);
-        else
-            field->token_table = parse_name(parser, "a table, or `{`");
-        break;
-    case MODIFIER_FLAGS:
+    else if (text_is(word, "token") && parser_at(parser, "{"))
+        field->tokens = parse_entries(parser);
+    else if (text_is(word, "token"))
+        field->token_table = parse_name(parser, "a table, or `{`");
+    else if (text_is(word, "flags"))
         field->flags = parse_entries(parser);
-        break;
-    default:
-        parse_time_modifier(parser, field, modifier);
-    }
+    else
+        parse_time_modifier(parser, field, word);
 }
 
 static bool at_field_end(const struct parser *parser)

@@ -34,46 +34,6 @@ static const char *parse_dashed_word(struct parser *parser, const char *what)
     return parser_word(parser, what);
 }
 
-static void parse_format(struct parser *parser)
-{
-    const char *name = parse_dashed_word(parser, "a name for the format");
-    const char *title = parser_at_text(parser) ? parser_text(parser, "a title").bytes : "";
-    parser_expect(parser, ";");
-    parser->borrowed = parser->description->name != NULL;
-    if (!parser->borrowed) {
-        parser->description->name = name;
-        parser->description->title = title;
-    }
-}
-
-static void parse_detect(struct parser *parser)
-{
-    struct clue *clues = parse_clues(parser), **end = &parser->description->clues;
-    parser_expect(parser, ";");
-    while (*end)
-        end = &(*end)->next;
-    if (!parser->borrowed)
-        *end = clues;
-}
-
-static bool is_included(const struct parser *parser, const struct script *script)
-{
-    for (const struct inclusion *other = parser->inclusions; other; other = other->next)
-        if (text_equals(other->script->text, script->text))
-            return true;
-    return false;
-}
-
-static void parse_included(struct parser *parser, struct script *script, struct destination *destination)
-{
-    struct token token = parser->token, previous = parser->previous;
-    bool borrowed = parser->borrowed;
-    destination->end = parse_script(parser, script, destination->end);
-    parser->token = token;
-    parser->previous = previous;
-    parser->borrowed = borrowed;
-}
-
 static void parse_include(struct parser *parser, struct destination *destination)
 {
     uint32_t begin = parser->previous.place.offset;
@@ -90,10 +50,18 @@ static void parse_include(struct parser *parser, struct destination *destination
         diagnose(parser->diagnostics, place, "%.250s", error.text);
         return;
     }
-    bool fresh = !is_included(parser, script);
+    bool fresh = true;
+    for (const struct inclusion *other = parser->inclusions; other && fresh; other = other->next)
+        fresh = !text_equals(other->script->text, script->text);
     splice(parser, destination->script, begin, fresh ? script : NULL);
-    if (fresh)
-        parse_included(parser, script, destination);
+    if (!fresh)
+        return;
+    struct token token = parser->token, previous = parser->previous;
+    bool borrowed = parser->borrowed;
+    destination->end = parse_script(parser, script, destination->end);
+    parser->token = token;
+    parser->previous = previous;
+    parser->borrowed = borrowed;
 }
 
 static void parse_dialect(struct parser *parser, struct declaration *dialect, const struct destination *outer)
@@ -176,28 +144,24 @@ static void parse_variable(struct parser *parser, struct declaration *declaratio
     declaration->value = parse_initial_value(parser, declaration->kind == DECLARATION_VAR);
 }
 
-static void parse_table(struct parser *parser, struct declaration *declaration)
-{
-    parse_own_name(parser, declaration);
-    if (parser_accept(parser, "(")) {
-        struct expression **end = &declaration->parameters;
-        do {
-            *end = expression_new(parser, EXPRESSION_NAME, parser->token.place);
-            (*end)->name = parser_word(parser, "the name of a field");
-            end = &(*end)->next;
-        } while (parser_accept(parser, ","));
-        parser_expect(parser, ")");
-    } else if (parser_at(parser, "{"))
-        declaration->entries = parse_entries(parser);
-    parse_optional_end(parser);
-}
-
 static struct expression *parse_names(struct parser *parser, const char *what)
 {
     struct expression *first = parse_name(parser, what);
     for (struct expression *last = first; parser_accept(parser, ","); last = last->next)
         last->next = parse_name(parser, what);
     return first;
+}
+
+static void parse_table(struct parser *parser, struct declaration *declaration)
+{
+    parse_own_name(parser, declaration);
+    if (parser_accept(parser, "(")) {
+        declaration->parameters = parse_names(parser, "the name of a field");
+        parser_expect(parser, ")");
+    } else if (parser_at(parser, "{")) {
+        declaration->entries = parse_entries(parser);
+    }
+    parse_optional_end(parser);
 }
 
 static void parse_procedure(struct parser *parser, struct declaration *declaration)
@@ -284,19 +248,37 @@ static void parse_listed(struct parser *parser, struct destination *destination)
 
 static void *parse_declaration(struct parser *parser, void *destination)
 {
-    if (parser_accept(parser, "format"))
-        parse_format(parser);
-    else if (parser_accept(parser, "detect"))
-        parse_detect(parser);
-    else if (parser_accept(parser, "include"))
+    if (parser_accept(parser, "format")) {
+        const char *name = parse_dashed_word(parser, "a name for the format");
+        const char *title = parser_at_text(parser) ? parser_text(parser, "a title").bytes : "";
+        parser_expect(parser, ";");
+        parser->borrowed = parser->description->name != NULL;
+        if (!parser->borrowed) {
+            parser->description->name = name;
+            parser->description->title = title;
+        }
+    } else if (parser_accept(parser, "detect")) {
+        struct clue *clues = parse_clues(parser), **end = &parser->description->clues;
+        parser_expect(parser, ";");
+        while (*end)
+            end = &(*end)->next;
+        if (!parser->borrowed)
+            *end = clues;
+    } else if (parser_accept(parser, "include")) {
         parse_include(parser, destination);
-    else if (!parser_accept(parser, ";"))
+    } else if (!parser_accept(parser, ";")) {
         parse_listed(parser, destination);
+    }
     return NULL;
 }
 
-static void parse_version(struct parser *parser, struct script *script)
+struct declaration **parse_script(struct parser *parser, struct script *script, struct declaration **end)
 {
+    struct destination destination = {script, end, false};
+    struct inclusion *inclusion = PARSER_NEW(parser, struct inclusion);
+    *inclusion = (struct inclusion){script, parser->inclusions};
+    parser->inclusions = inclusion;
+    parser_start(parser, script);
     struct place start = parser->token.place;
     if (!parser_accept(parser, "tdl")) {
         diagnose(parser->diagnostics, start, "a description starts with `tdl %d;`", LANGUAGE_VERSION);
@@ -312,16 +294,6 @@ static void parse_version(struct parser *parser, struct script *script)
         diagnose(parser->diagnostics, parser->previous.place, "expected `;` after the version");
     if (script != parser->description->script)
         splice(parser, script, start.offset, NULL);
-}
-
-struct declaration **parse_script(struct parser *parser, struct script *script, struct declaration **end)
-{
-    struct destination destination = {script, end, false};
-    struct inclusion *inclusion = PARSER_NEW(parser, struct inclusion);
-    *inclusion = (struct inclusion){script, parser->inclusions};
-    parser->inclusions = inclusion;
-    parser_start(parser, script);
-    parse_version(parser, script);
     while (parser->token.kind != TOKEN_END)
         parser_attempt(parser, parse_declaration, &destination);
     return destination.end;

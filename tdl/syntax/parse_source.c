@@ -10,103 +10,73 @@ static const char *parse_mark(struct parser *parser, const char *what)
     return text.bytes;
 }
 
-static void parse_separator(struct parser *parser, struct source_syntax *source)
-{
-    static const char *const words[] = {"blanks", "auto", NULL};
-    if (parser_at_text(parser))
-        source->separator = parse_mark(parser, "a separator");
-    else
-        source->finds_separator = parser_choose(parser, words, "`blanks`, `auto` or text in quotes") == 1;
-}
-
-static void parse_quote(struct parser *parser, struct source_syntax *source)
-{
-    source->quote = parse_mark(parser, "a quote");
-    if (strlen(source->quote) > 1)
-        diagnose(parser->diagnostics, parser->previous.place, "a quote is one character");
-}
-
-static void parse_comment(struct parser *parser, struct source_syntax *source)
-{
-    source->comment = parse_mark(parser, "a comment mark");
-    source->comment_anywhere = parser_accept(parser, "anywhere");
-}
-
-static void parse_missing(struct parser *parser, struct source_syntax *source)
-{
-    source->missing_words = parse_literals(parser);
-    for (const struct expression *word = source->missing_words; word; word = word->next)
-        if (word->literal.kind != CELL_TEXT)
-            diagnose(parser->diagnostics, word->place, "write this word in quotes, as the trace spells it");
-}
-
-static void parse_columns(struct parser *parser, struct source_syntax *source)
-{
-    parser_expect(parser, "from");
-    parser_expect(parser, "header");
-    source->header = parser_accept(parser, "or") ? HEADER_OPTIONAL : HEADER_REQUIRED;
-    if (source->header == HEADER_OPTIONAL)
-        parser_expect(parser, "position");
-}
-
-static void parse_continue(struct parser *parser, struct source_syntax *source)
-{
-    source->continuation = parse_pattern(parser);
-}
-
-static void parse_skip(struct parser *parser, struct source_syntax *source)
-{
-    const struct expression *lines = parse_literal(parser);
-    if (lines->literal.kind != CELL_INTEGER || lines->literal.integer < 0)
-        diagnose(parser->diagnostics, lines->place, "`skip` takes a number of lines");
-    source->skipped_lines = lines->literal.integer;
-}
-
-static void parse_unmatched(struct parser *parser, struct source_syntax *source)
-{
-    parser_expect(parser, "ignore");
-    source->ignores_unmatched = true;
-}
-
-static void parse_zone(struct parser *parser, struct source_syntax *source)
-{
-    if (!zone_parse(parser_text(parser, "a zone"), &source->zone))
-        diagnose(parser->diagnostics, parser->previous.place,
-                 "a zone is \"UTC\" or an offset such as \"+01:00\"");
-}
-
-static void parse_files(struct parser *parser, struct source_syntax *source)
-{
-    source->files = parse_mark(parser, "a pattern of file names");
-}
-
-static void parse_beside(struct parser *parser, struct source_syntax *source)
-{
-    source->beside = parse_mark(parser, "a suffix");
-    if (strchr(source->beside, '/'))
-        diagnose(parser->diagnostics, parser->previous.place, "a suffix cannot hold `/`");
-}
-
-static void parse_optional(struct parser *parser, struct source_syntax *source)
-{
-    (void)parser;
-    source->optional = true;
-}
-
-/* The first three say which files a source reads, and binary sources have them too. */
+/* The first three select the files that a source reads, and binary sources have them too. */
 enum { FILE_OPTIONS = 3 };
 
 static const char *const option_words[] = {"files",     "beside",  "optional", "separator", "quote",
                                            "comment",   "missing", "columns",  "continue",  "skip",
                                            "unmatched", "zone",    NULL};
 
-static void (*const option_parsers[])(struct parser *, struct source_syntax *) = {
-    parse_files,   parse_beside,  parse_optional, parse_separator, parse_quote,     parse_comment,
-    parse_missing, parse_columns, parse_continue, parse_skip,      parse_unmatched, parse_zone};
-
-static void *parse_option(struct parser *parser, void *source)
+static void parse_text_option(struct parser *parser, struct source_syntax *source, struct text option)
 {
-    option_parsers[parser_choose(parser, option_words, "an option of the source")](parser, source);
+    static const char *const separators[] = {"blanks", "auto", NULL};
+    if (text_is(option, "separator") && parser_at_text(parser)) {
+        source->separator = parse_mark(parser, "a separator");
+    } else if (text_is(option, "separator")) {
+        source->finds_separator =
+            parser_choose(parser, separators, "`blanks`, `auto` or text in quotes") == 1;
+    } else if (text_is(option, "quote")) {
+        source->quote = parse_mark(parser, "a quote");
+        if (strlen(source->quote) > 1)
+            diagnose(parser->diagnostics, parser->previous.place, "a quote is one character");
+    } else if (text_is(option, "comment")) {
+        source->comment = parse_mark(parser, "a comment mark");
+        source->comment_anywhere = parser_accept(parser, "anywhere");
+    } else if (text_is(option, "missing")) {
+        source->missing_words = parse_literals(parser);
+        for (const struct expression *word = source->missing_words; word; word = word->next)
+            if (word->literal.kind != CELL_TEXT)
+                diagnose(parser->diagnostics, word->place,
+                         "write this word in quotes, as the trace spells it");
+    } else if (text_is(option, "columns")) {
+        parser_expect(parser, "from");
+        parser_expect(parser, "header");
+        source->header = parser_accept(parser, "or") ? HEADER_OPTIONAL : HEADER_REQUIRED;
+        if (source->header == HEADER_OPTIONAL)
+            parser_expect(parser, "position");
+    } else if (text_is(option, "continue")) {
+        source->continuation = parse_pattern(parser);
+    } else if (text_is(option, "skip")) {
+        const struct expression *lines = parse_literal(parser);
+        if (lines->literal.kind != CELL_INTEGER || lines->literal.integer < 0)
+            diagnose(parser->diagnostics, lines->place, "`skip` takes a number of lines");
+        source->skipped_lines = lines->literal.integer;
+    } else if (text_is(option, "unmatched")) {
+        parser_expect(parser, "ignore");
+        source->ignores_unmatched = true;
+    } else {
+        if (!zone_parse(parser_text(parser, "a zone"), &source->zone))
+            diagnose(parser->diagnostics, parser->previous.place,
+                     "a zone is \"UTC\" or an offset such as \"+01:00\"");
+    }
+}
+
+static void *parse_option(struct parser *parser, void *context)
+{
+    struct source_syntax *source = context;
+    struct text option =
+        text_of(option_words[parser_choose(parser, option_words, "an option of the source")]);
+    if (text_is(option, "files")) {
+        source->files = parse_mark(parser, "a pattern of file names");
+    } else if (text_is(option, "beside")) {
+        source->beside = parse_mark(parser, "a suffix");
+        if (strchr(source->beside, '/'))
+            diagnose(parser->diagnostics, parser->previous.place, "a suffix cannot hold `/`");
+    } else if (text_is(option, "optional")) {
+        source->optional = true;
+    } else {
+        parse_text_option(parser, source, option);
+    }
     parser_expect(parser, ";");
     return source;
 }
@@ -119,9 +89,11 @@ static bool at_file_option(const struct parser *parser)
     return false;
 }
 
-static void parse_kind(struct parser *parser, struct declaration *declaration)
+void parse_source(struct parser *parser, struct declaration *declaration)
 {
-    struct source_syntax *source = declaration->source;
+    struct source_syntax *source = PARSER_NEW(parser, struct source_syntax);
+    declaration->source = source;
+    parser->source = declaration;
     declaration->place = parser->token.place;
     if (!parser_next_is(parser, "{"))
         declaration->name = parser_word(parser, "`text` or `binary`");
@@ -133,14 +105,6 @@ static void parse_kind(struct parser *parser, struct declaration *declaration)
         source->kind = SOURCE_LIBRARY;
         source->library = parser_word(parser, "`text` or `binary`");
     }
-}
-
-void parse_source(struct parser *parser, struct declaration *declaration)
-{
-    struct source_syntax *source = PARSER_NEW(parser, struct source_syntax);
-    declaration->source = source;
-    parser->source = declaration;
-    parse_kind(parser, declaration);
     parser_expect(parser, "{");
     if (source->kind == SOURCE_BINARY) {
         while (at_file_option(parser))

@@ -195,10 +195,10 @@ static const struct keyword {
     {"note", STATEMENT_COMMAND, parse_value},
     {"declare", STATEMENT_COMMAND, parse_declare},
     {"attach", STATEMENT_ATTACH, parse_attach},
-    {"order", STATEMENT_COMMAND, parse_order},
-    {"filler", STATEMENT_COMMAND, parse_value},
-    {"align", STATEMENT_COMMAND, parse_value},
-    {"seek", STATEMENT_COMMAND, parse_value},
+    {"order", STATEMENT_READER_COMMAND, parse_order},
+    {"filler", STATEMENT_READER_COMMAND, parse_value},
+    {"align", STATEMENT_READER_COMMAND, parse_value},
+    {"seek", STATEMENT_READER_COMMAND, parse_value},
     {"read", STATEMENT_READ, parse_read},
     {"repeat", STATEMENT_REPEAT, parse_repeat},
     {"within", STATEMENT_WITHIN, parse_value_and_block},
@@ -224,16 +224,6 @@ static bool parse_by_keyword(struct parser *parser, struct statement *statement)
         }
     }
     return false;
-}
-
-static _Noreturn void refuse_statement(struct parser *parser)
-{
-    struct suggestion suggestion = {.word = diagnostics_copy(parser->diagnostics, parser->token.text)};
-    for (size_t i = 0; i < COUNT_OF(keywords); i++)
-        suggestion_offer(&suggestion, keywords[i].word);
-    for (unsigned kind = 0; kind < EVENT_KIND_COUNT; kind++)
-        suggestion_offer(&suggestion, event_kind_names[kind]);
-    parser_unexpected(parser, "a statement", suggestion_hint(&suggestion));
 }
 
 static void parse_assignment_or_call(struct parser *parser, struct statement *statement)
@@ -281,8 +271,15 @@ static void *parse_statement(struct parser *parser, void *unused)
     } else if (at_target(parser)) {
         parse_assignment_or_call(parser, statement);
     } else if (!parse_by_keyword(parser, statement)) {
-        if (!parser_at(parser, "new") && !parser_next_is(parser, "("))
-            refuse_statement(parser);
+        if (!parser_at(parser, "new") && !parser_next_is(parser, "(")) {
+            struct suggestion suggestion = {.word =
+                                                diagnostics_copy(parser->diagnostics, parser->token.text)};
+            for (size_t i = 0; i < COUNT_OF(keywords); i++)
+                suggestion_offer(&suggestion, keywords[i].word);
+            for (unsigned kind = 0; kind < EVENT_KIND_COUNT; kind++)
+                suggestion_offer(&suggestion, event_kind_names[kind]);
+            parser_unexpected(parser, "a statement", suggestion_hint(&suggestion));
+        }
         parse_assignment_or_call(parser, statement);
     }
     statement->has_pattern = parser->saw_pattern;

@@ -74,7 +74,7 @@ void parser_expect(struct parser *parser, const char *spelling)
 {
     if (parser_accept(parser, spelling))
         return;
-    /* A forgotten semicolon is told where it belongs, and parsing goes on. */
+    /* A forgotten semicolon is reported where it belongs, and parsing continues. */
     struct place before = parser->previous.place;
     if (spelling[0] == ';' && (parser->token.place.line > before.line || parser_at(parser, "}"))) {
         before.offset += before.length;

@@ -143,13 +143,14 @@ enum statement_kind {
     STATEMENT_CONTINUE,
     STATEMENT_RETURN,
     STATEMENT_STOP,
-    STATEMENT_COMMAND, /* fail, warn, declare, seek ...: name, and a list of values */
+    STATEMENT_COMMAND, /* fail, warn, declare ...: name, and a list of values */
     STATEMENT_EVENT,
     STATEMENT_ATTACH, /* event->fields; with a value, for each `name` in it, or else `otherwise` */
     /* The rest read a binary source. */
     STATEMENT_FIELD,
-    STATEMENT_READ,   /* name */
-    STATEMENT_REPEAT, /* body, `value` times or to the end */
+    STATEMENT_READ,           /* name */
+    STATEMENT_REPEAT,         /* body, `value` times or to the end */
+    STATEMENT_READER_COMMAND, /* order, filler, align or seek: name and value */
     STATEMENT_WITHIN,
     STATEMENT_AT,
 };

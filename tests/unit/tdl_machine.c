@@ -36,6 +36,14 @@ static void tables_hold_rows_with_named_fields(void)
             "note all + (t[9] is missing) + (t[9].name is missing); }",
             text_of("line")),
         "note \"a long first name:none b:5 1=2 3=7 11\"\n");
+    CHECK_STRING(
+        described_events("source text { } table t(name); record r { _: text; }"
+                         "on r { t[1] = { name: \"one\" }; let row = nearest(t, 1); note row.name; }",
+                         text_of("line")),
+        "note \"one\"\n");
+    CHECK_CONTAINS(
+        described_events("source text { } table t(name); record r { code: int token t; }", text_of("1")),
+        "a token needs a table of single values");
     static const char *const mistakes[][2] = {
         {"rows[1] = { nmae: 1 };", "did you mean `name`?"},
         {"rows[1] = 5;", "expected a row"},
