@@ -5,7 +5,6 @@
 #include "base/array.h"
 #include "model/open_states.h"
 #include "model/spell.h"
-#include "model/tracks.h"
 #include "stages/observe.h"
 #include "stages/order.h"
 #include "stages/settle.h"
@@ -26,8 +25,8 @@ struct inspector {
     bool has_events;
 };
 
-static void suspect(const struct inspector *inspector, const char *what, uint64_t count,
-                    const struct event *event, uint32_t channel)
+static void report_fault(const struct inspector *inspector, const char *what, uint64_t count,
+                         const struct event *event, uint32_t channel)
 {
     const struct definitions *definitions = inspector->definitions;
     const char *label = channel == event->channel ? definitions->values[event->value].label : "";
@@ -56,7 +55,7 @@ static int check_order(struct inspector *inspector, const struct event *event, u
     if (!history)
         return -1;
     if (event->time < history->latest)
-        suspect(inspector, "records go back in time", 1, event, channel);
+        report_fault(inspector, "records go back in time", 1, event, channel);
     history->latest = event->time;
     return 0;
 }
@@ -97,48 +96,29 @@ static int inspect_in_order(void *context, const struct batch *batch, struct err
     return 0;
 }
 
-static void inspect_message(const struct inspector *inspector, const struct event *message)
-{
-    const struct link *link = event_link(message);
-    if (link->arrival.physical < link->physical)
-        suspect(inspector, "messages arrive before they leave", 1, message, message->channel);
-    if (link->size < 0)
-        suspect(inspector, "messages have a negative size", 1, message, message->channel);
-}
-
-static void inspect_counts(const struct inspector *inspector, const struct event *event)
-{
-    for (size_t i = 0; i < event->field_count; i++) {
-        const struct field *field = &event_fields(event)[i];
-        bool is_count = inspector->definitions->channels[field->channel].kind == CHANNEL_COUNTER &&
-                        field_is_number(field);
-        if (is_count && field->number < 0)
-            suspect(inspector, "counts are negative, or have wrapped around", 1, event, field->channel);
-    }
-}
-
 static int inspect_settled(void *context, const struct batch *batch, struct error *error)
 {
+    const struct inspector *inspector = context;
     (void)error;
     FOR_EACH_EVENT(event, batch)
     {
-        if (event->kind == EVENT_MESSAGE)
-            inspect_message(context, event);
-        inspect_counts(context, event);
+        if (event->kind == EVENT_MESSAGE) {
+            const struct link *link = event_link(event);
+            if (link->arrival.physical < link->physical)
+                report_fault(inspector, "messages arrive before they leave", 1, event, event->channel);
+            if (link->size < 0)
+                report_fault(inspector, "messages have a negative size", 1, event, event->channel);
+        }
+        for (size_t i = 0; i < event->field_count; i++) {
+            const struct field *field = &event_fields(event)[i];
+            bool is_count = inspector->definitions->channels[field->channel].kind == CHANNEL_COUNTER &&
+                            field_is_number(field);
+            if (is_count && field->number < 0)
+                report_fault(inspector, "counts are negative, or have wrapped around", 1, event,
+                             field->channel);
+        }
     }
     return 0;
-}
-
-static void inspect_end(const struct inspector *inspector)
-{
-    for (uint32_t track = 1; track <= inspector->tracks.count; track++) {
-        const struct history *history = &inspector->histories[track];
-        if (history->depth)
-            suspect(inspector, "regions are entered and never left", history->depth, &history->first,
-                    history->first.channel);
-    }
-    if (!inspector->has_events)
-        report_count(inspector->report, FINDING_REPAIRED, "trace has no events at all", 1, NULL);
 }
 
 int check_trace(struct source *source, struct error *error)
@@ -149,8 +129,16 @@ int check_trace(struct source *source, struct error *error)
     source = order_events(observe_events(source, inspect_as_read, &inspector, error), error);
     source = settle_events(observe_events(source, inspect_in_order, &inspector, error), error);
     int status = consume_events(source, inspect_settled, &inspector, error);
-    if (status == 0)
-        inspect_end(&inspector);
+    if (status == 0) {
+        for (uint32_t track = 1; track <= inspector.tracks.count; track++) {
+            const struct history *history = &inspector.histories[track];
+            if (history->depth)
+                report_fault(&inspector, "regions are entered and never left", history->depth,
+                             &history->first, history->first.channel);
+        }
+        if (!inspector.has_events)
+            report_count(inspector.report, FINDING_REPAIRED, "trace has no events at all", 1, NULL);
+    }
     source_destroy(source);
     tracks_release(&inspector.tracks);
     free(inspector.histories);

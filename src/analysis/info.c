@@ -9,7 +9,6 @@
 #include "base/names.h"
 #include "base/table.h"
 #include "stages/observe.h"
-#include "stages/stage.h"
 
 enum { SECOND = 1000000000, SECOND_DECIMALS = 9 };
 
@@ -18,7 +17,7 @@ struct channel_tally {
     uint32_t values;
 };
 
-struct inventory {
+struct summary {
     const struct definitions *definitions;
     int64_t first, last;
     uint64_t kinds[EVENT_KIND_COUNT];
@@ -33,17 +32,16 @@ struct family {
 
 static int count_events(void *context, const struct batch *batch, struct error *error)
 {
-    struct inventory *inventory = context;
-    if (ARRAY_RESERVE(inventory->channels, inventory->channel_capacity,
-                      inventory->definitions->channel_count + 1))
+    struct summary *summary = context;
+    if (ARRAY_RESERVE(summary->channels, summary->channel_capacity, summary->definitions->channel_count + 1))
         return fail_memory(error);
     FOR_EACH_EVENT(event, batch)
     {
-        event_widen_span(event, &inventory->first, &inventory->last);
-        inventory->kinds[event->kind]++;
-        inventory->channels[event->channel].records++;
+        event_widen_span(event, &summary->first, &summary->last);
+        summary->kinds[event->kind]++;
+        summary->channels[event->channel].records++;
         for (size_t i = 0; i < event->field_count; i++)
-            inventory->channels[event_fields(event)[i].channel].records++;
+            summary->channels[event_fields(event)[i].channel].records++;
     }
     return 0;
 }
@@ -56,55 +54,48 @@ static void add_seconds(struct buffer *out, const char *title, struct decimal na
     buffer_printf(out, "%-15s%s s\n", title, digits);
 }
 
-static void add_date(struct buffer *out, int64_t epoch, int64_t start)
+static void add_times(struct buffer *out, const struct summary *summary)
 {
-    time_t seconds = (time_t)(epoch / SECOND + start / SECOND + (epoch % SECOND + start % SECOND) / SECOND);
-    struct tm date;
-    char text[64];
-    if (gmtime_r(&seconds, &date) && strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S UTC", &date))
-        buffer_printf(out, "%-15s%s\n", "Date:", text);
-}
-
-static void add_times(struct buffer *out, const struct inventory *inventory)
-{
-    const struct trace_facts *facts = &inventory->definitions->facts;
-    int64_t start = inventory->first;
-    int64_t end = inventory->last;
+    const struct trace_facts *facts = &summary->definitions->facts;
+    int64_t start = summary->first;
+    int64_t end = summary->last;
     facts_widen_span(facts, &start, &end);
     if (start > end)
         return;
-    if (facts->flags & TRACE_HAS_EPOCH)
-        add_date(out, facts->epoch, start);
+    if (facts->flags & TRACE_HAS_EPOCH) {
+        int64_t epoch = facts->epoch;
+        time_t seconds =
+            (time_t)(epoch / SECOND + start / SECOND + (epoch % SECOND + start % SECOND) / SECOND);
+        struct tm date;
+        char text[64];
+        if (gmtime_r(&seconds, &date) && strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S UTC", &date))
+            buffer_printf(out, "%-15s%s\n", "Date:", text);
+    }
     struct decimal negated = decimal_multiply((struct decimal){start, 0}, (struct decimal){-1, 0});
     add_seconds(out, "Start:", (struct decimal){start, 0});
     add_seconds(out, "End:", (struct decimal){end, 0});
     add_seconds(out, "Duration:", decimal_add((struct decimal){end, 0}, negated));
 }
 
-static void add_event_counts(struct buffer *out, const struct inventory *inventory)
+static void add_summary(struct buffer *out, const struct summary *summary)
 {
-    uint64_t total = 0;
-    for (size_t kind = 0; kind < EVENT_KIND_COUNT; kind++)
-        total += inventory->kinds[kind];
-    buffer_printf(out, "%-15s%" PRIu64, "Events:", total);
-    const char *separator = " (";
-    for (size_t kind = 0; kind < EVENT_KIND_COUNT; kind++) {
-        if (!inventory->kinds[kind])
-            continue;
-        buffer_printf(out, "%s%" PRIu64 " %s", separator, inventory->kinds[kind], event_kind_names[kind]);
-        separator = ", ";
-    }
-    buffer_append_string(out, total ? ")\n" : "\n");
-}
-
-static void add_summary(struct buffer *out, const struct inventory *inventory)
-{
-    const struct definitions *definitions = inventory->definitions;
+    const struct definitions *definitions = summary->definitions;
     buffer_printf(out, "%-15s", "Format:");
     escape_terminal(out, text_of(definitions->facts.format));
     buffer_append_string(out, "\n");
-    add_times(out, inventory);
-    add_event_counts(out, inventory);
+    add_times(out, summary);
+    uint64_t total = 0;
+    for (size_t kind = 0; kind < EVENT_KIND_COUNT; kind++)
+        total += summary->kinds[kind];
+    buffer_printf(out, "%-15s%" PRIu64, "Events:", total);
+    const char *separator = " (";
+    for (size_t kind = 0; kind < EVENT_KIND_COUNT; kind++) {
+        if (!summary->kinds[kind])
+            continue;
+        buffer_printf(out, "%s%" PRIu64 " %s", separator, summary->kinds[kind], event_kind_names[kind]);
+        separator = ", ";
+    }
+    buffer_append_string(out, total ? ")\n" : "\n");
     buffer_printf(out, "%-15s%" PRIu32 "\n", "Containers:", definitions->container_count);
     buffer_printf(out, "%-15s%" PRIu32 "\n", "Channels:", definitions->channel_count);
     if (definitions->communicator_count)
@@ -133,17 +124,6 @@ static void add_number(struct table *table, int64_t number)
         table_fixed(table, number, 0);
 }
 
-static void join_family(struct family *family, const struct container *containers, uint32_t id)
-{
-    struct text name = text_of(containers[id].name);
-    if (family->count++ == 0)
-        family->first = family->last = id;
-    if (text_compare_naturally(name, text_of(containers[family->first].name)) < 0)
-        family->first = id;
-    if (text_compare_naturally(name, text_of(containers[family->last].name)) > 0)
-        family->last = id;
-}
-
 static void add_family(struct table *table, const struct family *family, const struct container *containers)
 {
     const struct container *first = &containers[family->first];
@@ -168,7 +148,14 @@ static void add_families(struct buffer *out, const struct definitions *definitio
     for (uint32_t id = 1; families && id <= definitions->container_count; id++) {
         uint32_t type = names_add(&types, containers[id].role, text_of(containers[id].type));
         out->failed |= !type;
-        join_family(&families[type], containers, id);
+        struct family *family = &families[type];
+        struct text name = text_of(containers[id].name);
+        if (family->count++ == 0)
+            family->first = family->last = id;
+        if (text_compare_naturally(name, text_of(containers[family->first].name)) < 0)
+            family->first = id;
+        if (text_compare_naturally(name, text_of(containers[family->last].name)) > 0)
+            family->last = id;
     }
     struct table table;
     table_init(&table, TABLE_ALIGNED, columns, COUNT_OF(columns));
@@ -196,16 +183,16 @@ static void add_containers(struct buffer *out, const struct definitions *definit
     add_table(out, &table, definitions->container_count > 0);
 }
 
-static void add_channels(struct buffer *out, const struct inventory *inventory, bool lists_unused)
+static void add_channels(struct buffer *out, const struct summary *summary, bool lists_unused)
 {
     static const struct table_column columns[] = {{"channel", false}, {"kind", false},  {"records", true},
                                                   {"values", true},   {"number", true}, {"unit", false}};
     struct table table;
     bool has_rows = false;
     table_init(&table, TABLE_ALIGNED, columns, COUNT_OF(columns));
-    for (uint32_t id = 1; id <= inventory->definitions->channel_count; id++) {
-        const struct channel *channel = &inventory->definitions->channels[id];
-        const struct channel_tally *tally = &inventory->channels[id];
+    for (uint32_t id = 1; id <= summary->definitions->channel_count; id++) {
+        const struct channel *channel = &summary->definitions->channels[id];
+        const struct channel_tally *tally = &summary->channels[id];
         if (!tally->records && !lists_unused)
             continue;
         has_rows = true;
@@ -237,20 +224,20 @@ static void add_values(struct buffer *out, const struct definitions *definitions
     add_table(out, &table, definitions->value_count > 0);
 }
 
-static int describe(struct inventory *inventory, bool lists_all, struct buffer *out, struct error *error)
+static int describe(struct summary *summary, bool lists_all, struct buffer *out, struct error *error)
 {
-    const struct definitions *definitions = inventory->definitions;
-    if (ARRAY_RESERVE(inventory->channels, inventory->channel_capacity, definitions->channel_count + 1))
+    const struct definitions *definitions = summary->definitions;
+    if (ARRAY_RESERVE(summary->channels, summary->channel_capacity, definitions->channel_count + 1))
         return fail_memory(error);
     for (uint32_t id = 1; id <= definitions->value_count; id++)
-        inventory->channels[definitions->values[id].channel].values++;
+        summary->channels[definitions->values[id].channel].values++;
 
-    add_summary(out, inventory);
+    add_summary(out, summary);
     if (lists_all)
         add_containers(out, definitions);
     else
         add_families(out, definitions);
-    add_channels(out, inventory, lists_all);
+    add_channels(out, summary, lists_all);
     if (lists_all)
         add_values(out, definitions);
     return out->failed ? fail_memory(error) : 0;
@@ -260,10 +247,10 @@ int describe_trace(struct source *source, bool lists_all, struct buffer *out, st
 {
     if (!source)
         return -1;
-    struct inventory inventory = {.definitions = source->definitions, .first = INT64_MAX, .last = INT64_MIN};
-    bool failed = consume_events(source, count_events, &inventory, error) ||
-                  describe(&inventory, lists_all, out, error);
-    free(inventory.channels);
+    struct summary summary = {.definitions = source->definitions, .first = INT64_MAX, .last = INT64_MIN};
+    bool failed =
+        consume_events(source, count_events, &summary, error) || describe(&summary, lists_all, out, error);
+    free(summary.channels);
     source_destroy(source);
     return failed ? -1 : 0;
 }

@@ -126,7 +126,7 @@ static const char *name_of(const struct sheet *sheet, const struct tally_key *ke
     return key->subject == ACTIVITY_UNKNOWN ? "unclassified" : activity_names[key->subject];
 }
 
-/* A row's name tells namesakes apart. */
+/* A row's name distinguishes containers of the same name. */
 static const char *container_name(const struct sheet *sheet, uint32_t container)
 {
     uint32_t row = sheet->rows->row_of[container];
@@ -135,25 +135,11 @@ static const char *container_name(const struct sheet *sheet, uint32_t container)
     return sheet->definitions->containers[container].name;
 }
 
-static void add_time(struct sheet *sheet, struct decimal nanoseconds)
-{
-    if (!sheet->options->csv)
-        nanoseconds.exponent -= 9;
-    table_decimal(&sheet->table, nanoseconds);
-}
-
-static void add_share(struct sheet *sheet, struct decimal part)
-{
-    int64_t tenths = 0;
-    if (sheet->whole.mantissa && decimal_to_integer(decimal_divide(part, sheet->whole), 3, &tenths))
-        table_fixed(&sheet->table, tenths, 1);
-    else
-        table_text(&sheet->table, "");
-}
-
 static void add_cell(struct sheet *sheet, const struct tally *tally, enum column column)
 {
     const struct tally_key *key = &tally->key;
+    struct decimal time = column == COLUMN_INCLUSIVE ? tally->inclusive : tally->exclusive;
+    int64_t tenths = 0;
     switch (column) {
     case COLUMN_CHANNEL:
         table_text(&sheet->table, sheet->definitions->channels[key->channel].name);
@@ -170,10 +156,14 @@ static void add_cell(struct sheet *sheet, const struct tally *tally, enum column
         break;
     case COLUMN_INCLUSIVE:
     case COLUMN_EXCLUSIVE:
-        add_time(sheet, column == COLUMN_INCLUSIVE ? tally->inclusive : tally->exclusive);
+        time.exponent -= sheet->options->csv ? 0 : 9;
+        table_decimal(&sheet->table, time);
         break;
     case COLUMN_SHARE:
-        add_share(sheet, tally->exclusive);
+        if (sheet->whole.mantissa && decimal_to_integer(decimal_divide(time, sheet->whole), 3, &tenths))
+            table_fixed(&sheet->table, tenths, 1);
+        else
+            table_text(&sheet->table, "");
         break;
     default:
         table_decimal(&sheet->table, tally->amount);
@@ -186,22 +176,19 @@ static bool has_column(const struct sheet *sheet, enum tally_kind kind, enum col
     return sections[kind].titles[column] && (sheet->options->per_container || !names_container);
 }
 
-static void add_csv_row(struct sheet *sheet, const struct tally *tally)
-{
-    table_text(&sheet->table, sections[tally->key.kind].kind);
-    for (enum column column = COLUMN_CHANNEL; column < COUNT_OF(csv_columns); column++) {
-        if (has_column(sheet, tally->key.kind, column))
-            add_cell(sheet, tally, column);
-        else
-            table_text(&sheet->table, "");
-    }
-}
-
 static void add_csv(struct sheet *sheet, const struct line *lines, size_t count, struct buffer *out)
 {
     table_init(&sheet->table, TABLE_CSV, csv_columns, COUNT_OF(csv_columns));
-    for (size_t i = 0; i < count; i++)
-        add_csv_row(sheet, lines[i].tally);
+    for (size_t i = 0; i < count; i++) {
+        const struct tally *tally = lines[i].tally;
+        table_text(&sheet->table, sections[tally->key.kind].kind);
+        for (enum column column = COLUMN_CHANNEL; column < COUNT_OF(csv_columns); column++) {
+            if (has_column(sheet, tally->key.kind, column))
+                add_cell(sheet, tally, column);
+            else
+                table_text(&sheet->table, "");
+        }
+    }
     table_render(&sheet->table, out);
     table_release(&sheet->table);
 }
@@ -258,16 +245,6 @@ static const struct line *add_section(struct sheet *sheet, const struct line *fi
     return line;
 }
 
-static void add_sections(struct sheet *sheet, const struct line *lines, size_t count, struct buffer *out)
-{
-    if (count == 0)
-        buffer_append_string(out, "The trace has no states, messages, events or counters.\n");
-    for (const struct line *line = lines; line < lines + count;) {
-        buffer_append_string(out, line == lines ? "" : "\n");
-        line = add_section(sheet, line, lines + count, out);
-    }
-}
-
 static int add_tallies(struct sheet *sheet, const struct tally *tallies, size_t count, struct buffer *out,
                        struct error *error)
 {
@@ -278,10 +255,16 @@ static int add_tallies(struct sheet *sheet, const struct tally *tallies, size_t 
     for (size_t i = 0; i < count; i++)
         lines[i] = (struct line){&tallies[i], row_of[tallies[i].key.container], row_of[tallies[i].key.peer]};
     qsort(lines, count, sizeof *lines, compare_lines);
-    if (sheet->options->csv)
+    if (sheet->options->csv) {
         add_csv(sheet, lines, count, out);
-    else
-        add_sections(sheet, lines, count, out);
+    } else if (count == 0) {
+        buffer_append_string(out, "The trace has no states, messages, events or counters.\n");
+    } else {
+        for (const struct line *line = lines; line < lines + count;) {
+            buffer_append_string(out, line == lines ? "" : "\n");
+            line = add_section(sheet, line, lines + count, out);
+        }
+    }
     free(lines);
     return out->failed ? fail_memory(error) : 0;
 }

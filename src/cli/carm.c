@@ -82,15 +82,6 @@ static int print_results(const struct options *options, const struct window_file
     return text->failed ? fail_memory(error) : 0;
 }
 
-static int commit_files(const struct options *options, const struct carm_study *study,
-                        struct outputs *outputs, struct error *error)
-{
-    if (options->trace.path &&
-        write_annotated_trace(study->analysis, &study->windows, &options->trace, error))
-        return -1;
-    return outputs_commit(outputs, error);
-}
-
 static int write_results(const struct options *options, const struct carm_study *study,
                          struct outputs *outputs, struct error *error)
 {
@@ -105,8 +96,9 @@ static int write_results(const struct options *options, const struct carm_study 
         status = -1;
     }
 
-    if (status || commit_files(options, study, outputs, error) ||
-        print_results(options, &files, &summary.text, error))
+    if (status == 0 && options->trace.path)
+        status = write_annotated_trace(study->analysis, &study->windows, &options->trace, error);
+    if (status || outputs_commit(outputs, error) || print_results(options, &files, &summary.text, error))
         status = -1;
     buffer_release(&summary.text);
     window_files_release(&files);

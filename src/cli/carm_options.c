@@ -43,16 +43,6 @@ static int make_folder(struct carm_study *study, struct error *error)
     return 0;
 }
 
-static void remove_made_folders(struct carm_study *study)
-{
-    for (size_t end = strlen(study->folder); end >= study->made_length; end--) {
-        if (study->folder[end] != '/' && study->folder[end] != '\0')
-            continue;
-        study->folder[end] = '\0';
-        (void)rmdir(study->folder);
-    }
-}
-
 /* A trace that is a folder gets its windows inside, as it does when its main file is named. */
 static int choose_folder(struct carm_study *study, const char *wanted, struct error *error)
 {
@@ -69,21 +59,16 @@ static int choose_folder(struct carm_study *study, const char *wanted, struct er
     return wanted ? make_folder(study, error) : 0;
 }
 
-static int check_options(const struct carm_options *options, struct error *error)
+int carm_prepare(struct carm_study *study, const struct carm_options *options, const char *path,
+                 struct invocation *invocation, struct error *error)
 {
+    study->trace_path = path;
     const struct analysis_options *analysis = &options->analysis;
     if (options->mask && !analysis->window && !analysis->by)
         return fail_usage(error, "--mask needs a window: give --window CSV or --window CHANNEL");
     if (analysis->inclusive && !analysis->by && !analysis->window && !analysis->guess_regions)
         return fail_usage(error, "--inclusive needs regions: give --by CHANNEL");
-    return 0;
-}
-
-int carm_prepare(struct carm_study *study, const struct carm_options *options, const char *path,
-                 struct invocation *invocation, struct error *error)
-{
-    study->trace_path = path;
-    if (check_options(options, error) || roofs_load(&study->roofs, &options->roofs, invocation->run, error) ||
+    if (roofs_load(&study->roofs, &options->roofs, invocation->run, error) ||
         choose_folder(study, options->folder, error))
         return -1;
     if (!invocation->tmpdir_given && access(study->folder, W_OK) == 0)
@@ -123,8 +108,14 @@ void carm_release(struct carm_study *study)
 {
     analysis_destroy(study->analysis);
     roofs_release(&study->roofs);
-    if (study->made_length)
-        remove_made_folders(study);
+    if (study->made_length) {
+        for (size_t end = strlen(study->folder); end >= study->made_length; end--) {
+            if (study->folder[end] != '/' && study->folder[end] != '\0')
+                continue;
+            study->folder[end] = '\0';
+            (void)rmdir(study->folder);
+        }
+    }
     free(study->folder);
     free(study->absolute_path);
 }

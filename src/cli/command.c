@@ -33,37 +33,6 @@ static void bind_group(struct frame *frame, const struct option_group *group, vo
     frame->bindings[frame->binding_count++] = (struct option_binding){group, target};
 }
 
-static int bind_options(struct frame *frame, struct error *error)
-{
-    const struct command *command = frame->command;
-    char *options = frame->invocation.options = calloc(1, command->options_size + 1);
-    if (!options)
-        return fail_memory(error);
-    if (command->defaults)
-        memcpy(options, command->defaults, command->options_size);
-    for (size_t i = 0; command->groups && command->groups[i].group && i < GROUP_LIMIT; i++)
-        bind_group(frame, command->groups[i].group, options + command->groups[i].offset);
-    if (command->flags & COMMAND_WRITES)
-        bind_group(frame, &writing_group, &frame->invocation.write);
-    if (command->flags & COMMAND_READS) {
-        bind_group(frame, &reading_group, &frame->reading);
-        bind_group(frame, &running_group, &frame->run);
-    }
-    bind_group(frame, &help_group, &frame->help);
-    return 0;
-}
-
-static void print_help(const struct frame *frame, const char *full_name)
-{
-    const struct command *command = frame->command;
-    printf("usage: %s %s\n\n%s: %s\n", full_name, command->usage ? command->usage : "", full_name,
-           command->summary);
-    if (command->details)
-        printf("\n%s", command->details);
-    for (size_t i = 0; i < frame->binding_count; i++)
-        options_print_help(frame->bindings[i].group);
-}
-
 static int take_operands(struct frame *frame, char **operands, struct error *error)
 {
     const struct command *command = frame->command;
@@ -128,10 +97,30 @@ static bool progress_fits(const struct frame *frame)
 static int invoke(struct frame *frame, const char *full_name, char **arguments, struct error *error)
 {
     const char *default_tmpdir = frame->run.tmpdir;
-    if (bind_options(frame, error) || options_parse(arguments, frame->bindings, frame->binding_count, error))
+    const struct command *command = frame->command;
+    char *options = frame->invocation.options = calloc(1, command->options_size + 1);
+    if (!options)
+        return fail_memory(error);
+    if (command->defaults)
+        memcpy(options, command->defaults, command->options_size);
+    for (size_t i = 0; command->groups && command->groups[i].group && i < GROUP_LIMIT; i++)
+        bind_group(frame, command->groups[i].group, options + command->groups[i].offset);
+    if (command->flags & COMMAND_WRITES)
+        bind_group(frame, &writing_group, &frame->invocation.write);
+    if (command->flags & COMMAND_READS) {
+        bind_group(frame, &reading_group, &frame->reading);
+        bind_group(frame, &running_group, &frame->run);
+    }
+    bind_group(frame, &help_group, &frame->help);
+    if (options_parse(arguments, frame->bindings, frame->binding_count, error))
         return -1;
     if (frame->help) {
-        print_help(frame, full_name);
+        printf("usage: %s %s\n\n%s: %s\n", full_name, command->usage ? command->usage : "", full_name,
+               command->summary);
+        if (command->details)
+            printf("\n%s", command->details);
+        for (size_t i = 0; i < frame->binding_count; i++)
+            options_print_help(frame->bindings[i].group);
         return 0;
     }
     frame->invocation.tmpdir_given = frame->run.tmpdir != default_tmpdir;

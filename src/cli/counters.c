@@ -46,31 +46,24 @@ static int option_tracer(void *member, const char *argument, struct error *error
     return 0;
 }
 
-static void write_setting(bool for_scorep, const char *names, struct buffer *out)
-{
-    if (for_scorep) {
-        buffer_printf(out, "export SCOREP_METRIC_PAPI=%s\n", names);
-        return;
-    }
-    buffer_printf(out,
-                  "<counters enabled=\"yes\">\n"
-                  "  <cpu enabled=\"yes\" starting-set-distribution=\"1\">\n"
-                  "    <set enabled=\"yes\" domain=\"all\" changeat-time=\"0\">\n"
-                  "      %s\n"
-                  "    </set>\n"
-                  "  </cpu>\n"
-                  "</counters>\n",
-                  names);
-}
-
 static int advise(const struct counters_options *options, const struct families *families, struct buffer *out,
                   struct report *report, struct error *error)
 {
     struct buffer names = {0};
 
     int status = advise_counters(families, &options->wish, &names, report, error);
-    if (!status)
-        write_setting(options->for_scorep, buffer_string(&names), out);
+    if (!status && options->for_scorep)
+        buffer_printf(out, "export SCOREP_METRIC_PAPI=%s\n", buffer_string(&names));
+    else if (!status)
+        buffer_printf(out,
+                      "<counters enabled=\"yes\">\n"
+                      "  <cpu enabled=\"yes\" starting-set-distribution=\"1\">\n"
+                      "    <set enabled=\"yes\" domain=\"all\" changeat-time=\"0\">\n"
+                      "      %s\n"
+                      "    </set>\n"
+                      "  </cpu>\n"
+                      "</counters>\n",
+                      buffer_string(&names));
     buffer_release(&names);
     return status;
 }

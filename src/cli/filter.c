@@ -16,12 +16,12 @@ static int filter(struct invocation *invocation, struct error *error)
                                                  : trimming_read_filter(options->xml, error);
     if (!criterion)
         return -1;
-    enum filter_haste haste = invocation_is_live(invocation) ? FILTER_HOPEFUL : FILTER_PATIENT;
+    enum filter_mode mode = invocation_is_live(invocation) ? FILTER_SPECULATIVE : FILTER_ORDERED;
     struct source *source = invocation_read(invocation, invocation->operands[0], error);
     /* Paraver's filter selects a collective's arguments by their types. */
     if (options->xml)
         source = split_collectives(source, true, error);
-    int status = write_trace(filter_events(source, criterion, haste, error), &invocation->write, error);
+    int status = write_trace(filter_events(source, criterion, mode, error), &invocation->write, error);
     criterion_destroy(criterion);
     return status;
 }

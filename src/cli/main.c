@@ -22,11 +22,6 @@ static const struct command program = {
     .subcommands = commands,
 };
 
-static bool is_help(const char *word)
-{
-    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
-}
-
 static void print_commands(const struct command *parent, const char *full_name)
 {
     printf("usage: %s COMMAND [ARGUMENT...]\n\n%s: %s\n\nCommands:\n", full_name, full_name, parent->summary);
@@ -56,7 +51,7 @@ static int dispatch(char **arguments, char *full_name, struct error *error)
         arguments++;
         if (!word)
             return fail_usage(error, "a command is needed");
-        if (is_help(word)) {
+        if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
             print_commands(command, full_name);
             return 0;
         }
@@ -78,20 +73,13 @@ static void move_help_last(char **arguments)
     arguments[0] = option;
 }
 
-/* Otherwise a file would take the number of a closed stream, and get what is printed there.
- * Each is opened the wrong way round, so that using it still fails. */
-static int occupy_closed_streams(struct error *error)
+static int run_program(char **arguments, char *full_name, struct error *error)
 {
+    /* Occupy closed streams, or a file would take the number of a closed stream, and get what is printed
+     * there. Each is opened the wrong way round, so that using it still fails. */
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
             return fail_errno(error, "/dev/null: cannot open");
-    return 0;
-}
-
-static int run_program(char **arguments, char *full_name, struct error *error)
-{
-    if (occupy_closed_streams(error))
-        return -1;
     if (arguments[0] && strcmp(arguments[0], "help") == 0)
         move_help_last(arguments);
     if (arguments[0] && strcmp(arguments[0], "--version") == 0)
@@ -111,14 +99,6 @@ static void spare_address_space(void)
 #endif
 }
 
-/* As any filter does, but only after cleaning up. */
-static int end_at_closed_pipe(void)
-{
-    signal(SIGPIPE, SIG_DFL);
-    raise(SIGPIPE);
-    return EXIT_FAILURE;
-}
-
 int main(int argc, char **argv)
 {
     /* Both become failed writes, which remove unfinished output. */
@@ -130,8 +110,12 @@ int main(int argc, char **argv)
     struct error error = {0};
     if (run_program(argv + (argc > 0), full_name, &error) == 0)
         return EXIT_SUCCESS;
-    if (error.kind == ERROR_CLOSED_PIPE)
-        return end_at_closed_pipe();
+    if (error.kind == ERROR_CLOSED_PIPE) {
+        /* As any filter does, but only after cleaning up. */
+        signal(SIGPIPE, SIG_DFL);
+        raise(SIGPIPE);
+        return EXIT_FAILURE;
+    }
     messages_print_error(&error);
     if (error.kind != ERROR_USAGE)
         return EXIT_FAILURE;

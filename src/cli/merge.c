@@ -56,14 +56,6 @@ static int read_offsets(const struct invocation *invocation, int64_t *offsets, s
     return 0;
 }
 
-static int check_inputs(const struct invocation *invocation, struct error *error)
-{
-    size_t standard_count = 0;
-    for (size_t i = 0; i < invocation->operand_count; i++)
-        standard_count += path_is_standard(invocation->operands[i]);
-    return standard_count > 1 ? fail_usage(error, "standard input can be read only once") : 0;
-}
-
 static struct source *read_inputs(struct invocation *invocation, const int64_t *offsets, struct error *error)
 {
     const struct options *options = invocation->options;
@@ -83,10 +75,15 @@ static struct source *read_inputs(struct invocation *invocation, const int64_t *
 
 static int merge(struct invocation *invocation, struct error *error)
 {
+    size_t standard_count = 0;
+    for (size_t i = 0; i < invocation->operand_count; i++)
+        standard_count += path_is_standard(invocation->operands[i]);
+    if (standard_count > 1)
+        return fail_usage(error, "standard input can be read only once");
     int64_t *offsets = calloc(invocation->operand_count, sizeof *offsets);
     if (!offsets)
         return fail_memory(error);
-    int status = check_inputs(invocation, error) || read_offsets(invocation, offsets, error)
+    int status = read_offsets(invocation, offsets, error)
                      ? -1
                      : write_trace(read_inputs(invocation, offsets, error), &invocation->write, error);
     free(offsets);

@@ -34,29 +34,26 @@ void messages_print_error(const struct error *error)
     print_line(&line);
 }
 
-static void print_finding(const struct finding *finding)
-{
-    struct buffer line = {0};
-    if (finding->level == FINDING_NOTE) {
-        buffer_append_string(&line, "travert: note: ");
-        append_lines(&line, finding->what);
-    } else {
-        buffer_printf(&line, "travert: warning: %" PRIu64 " ", finding->count);
-        escape_terminal(&line, text_of(finding->what));
-    }
-    if (finding->place_count > 0) {
-        buffer_append_string(&line, finding->count > 1 ? " (first: " : " (");
-        escape_terminal(&line, text_of(finding->places[0]));
-        buffer_append_string(&line, ")");
-    }
-    print_line(&line);
-}
-
 void messages_print_report(const struct report *report)
 {
     static size_t printed;
-    for (; report_finding(report, printed); printed++)
-        print_finding(report_finding(report, printed));
+    for (; report_finding(report, printed); printed++) {
+        const struct finding *finding = report_finding(report, printed);
+        struct buffer line = {0};
+        if (finding->level == FINDING_NOTE) {
+            buffer_append_string(&line, "travert: note: ");
+            append_lines(&line, finding->what);
+        } else {
+            buffer_printf(&line, "travert: warning: %" PRIu64 " ", finding->count);
+            escape_terminal(&line, text_of(finding->what));
+        }
+        if (finding->place_count > 0) {
+            buffer_append_string(&line, finding->count > 1 ? " (first: " : " (");
+            escape_terminal(&line, text_of(finding->places[0]));
+            buffer_append_string(&line, ")");
+        }
+        print_line(&line);
+    }
 }
 
 int results_print(struct buffer *results, struct error *error)

@@ -10,7 +10,7 @@
 
 enum { BAR_LENGTH = 30, TICK_NANOSECONDS = 20000000 };
 
-/* In tenths of a percent. The run's phases do not tell how many follow, so they stop short of the end. */
+/* In tenths of a percent. The run's phases do not say how many follow, so they stop short of the end. */
 enum { PHASE_END = 950, COMPLETE = 1000 };
 
 static void print_bar(unsigned tenths)

@@ -17,21 +17,6 @@ static void add_figure(struct table *table, double figure)
         table_text(table, "-");
 }
 
-static void add_row(struct table *table, const struct roof *roof, bool with_frequency)
-{
-    table_text(table, roof->machine);
-    table_text(table, roof->isa_name);
-    table_text(table, roof->precision_name);
-    table_unsigned(table, roof->threads);
-    table_printf(table, "%u:%u", roof->loads, roof->stores);
-    for (enum level level = 0; level < LEVEL_COUNT; level++)
-        add_figure(table, roof->bandwidth[level]);
-    add_figure(table, roof->peak);
-    table_text(table, roof->date);
-    if (with_frequency)
-        add_figure(table, roof->frequency / 1e9);
-}
-
 static int print_roofs(const struct roofs *roofs, struct error *error)
 {
     static const struct table_column columns[] = {
@@ -45,8 +30,20 @@ static int print_roofs(const struct roofs *roofs, struct error *error)
     for (size_t i = 0; i < roofs->count; i++)
         with_frequency |= roofs->items[i].frequency > 0;
     table_init(&table, TABLE_ALIGNED, columns, COUNT_OF(columns) - !with_frequency);
-    for (size_t i = 0; i < roofs->count; i++)
-        add_row(&table, &roofs->items[i], with_frequency);
+    for (size_t i = 0; i < roofs->count; i++) {
+        const struct roof *roof = &roofs->items[i];
+        table_text(&table, roof->machine);
+        table_text(&table, roof->isa_name);
+        table_text(&table, roof->precision_name);
+        table_unsigned(&table, roof->threads);
+        table_printf(&table, "%u:%u", roof->loads, roof->stores);
+        for (enum level level = 0; level < LEVEL_COUNT; level++)
+            add_figure(&table, roof->bandwidth[level]);
+        add_figure(&table, roof->peak);
+        table_text(&table, roof->date);
+        if (with_frequency)
+            add_figure(&table, roof->frequency / 1e9);
+    }
     buffer_append_string(&text, "Per thread: bandwidths in GB/s, the peak in GFLOP/s.\n");
     table_render(&table, &text);
     table_release(&table);

@@ -11,17 +11,6 @@
 #include "tdl/syntax/catalogue.h"
 #include "tdl/syntax/description.h"
 
-static void add_dialects(struct table *table, const struct description *description)
-{
-    for (const struct declaration *dialect = description->declarations; dialect; dialect = dialect->next) {
-        if (dialect->kind != DECLARATION_DIALECT)
-            continue;
-        table_printf(table, "%s:%s", description->name, dialect->name);
-        table_text(table, "");
-        table_printf(table, "a dialect of %s", description->name);
-    }
-}
-
 static void add_entry(struct table *table, const struct catalogue_entry *entry)
 {
     struct error error;
@@ -31,8 +20,16 @@ static void add_entry(struct table *table, const struct catalogue_entry *entry)
         table_text(table, entry->shipped ? "built in" : entry->path);
         table_text(table, description ? description->title : "has errors; see `travert tdl check`");
     }
-    if (description && description->name)
-        add_dialects(table, description);
+    if (description && description->name) {
+        for (const struct declaration *dialect = description->declarations; dialect;
+             dialect = dialect->next) {
+            if (dialect->kind != DECLARATION_DIALECT)
+                continue;
+            table_printf(table, "%s:%s", description->name, dialect->name);
+            table_text(table, "");
+            table_printf(table, "a dialect of %s", description->name);
+        }
+    }
     description_destroy(description);
 }
 

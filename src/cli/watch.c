@@ -32,23 +32,20 @@ static struct timespec span_of(unsigned milliseconds)
     return (struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L};
 }
 
-static void print_progress(const char *phase, uint64_t done, uint64_t total)
-{
-    if (total > 0 && done <= total)
-        fprintf(stderr, "\rtravert: %s, %u %%\033[K", phase,
-                (unsigned)(100.0 * (double)done / (double)total));
-    else if (done >= 1000000)
-        fprintf(stderr, "\rtravert: %s, %" PRIu64 " M\033[K", phase, done / 1000000);
-    else
-        fprintf(stderr, "\rtravert: %s\033[K", phase);
-}
-
 static void show_progress(void)
 {
     const char *phase = atomic_load(&watch.run->phase);
     pthread_mutex_lock(&progress_lock);
     if (watch.progress_wanted && phase && tcgetpgrp(STDERR_FILENO) == getpgrp()) {
-        print_progress(phase, atomic_load(&watch.run->done), atomic_load(&watch.run->total));
+        uint64_t done = atomic_load(&watch.run->done);
+        uint64_t total = atomic_load(&watch.run->total);
+        if (total > 0 && done <= total)
+            fprintf(stderr, "\rtravert: %s, %u %%\033[K", phase,
+                    (unsigned)(100.0 * (double)done / (double)total));
+        else if (done >= 1000000)
+            fprintf(stderr, "\rtravert: %s, %" PRIu64 " M\033[K", phase, done / 1000000);
+        else
+            fprintf(stderr, "\rtravert: %s\033[K", phase);
         watch.progress_shown = true;
     }
     pthread_mutex_unlock(&progress_lock);
@@ -63,16 +60,6 @@ void watch_end_progress(void)
     pthread_mutex_unlock(&progress_lock);
 }
 
-/* By the signal itself, so that a shell stops its script too. */
-static void end_process(int number)
-{
-    temporaries_abandon();
-    watch_end_progress();
-    pthread_sigmask(SIG_UNBLOCK, &watch.signals, NULL);
-    raise(number);
-    _exit(128 + number);
-}
-
 static void *keep_watch(void *unused)
 {
     const struct timespec tick = span_of(TICK_MILLISECONDS);
@@ -82,22 +69,16 @@ static void *keep_watch(void *unused)
             show_progress();
         if (number < 0 || number == WAKING_SIGNAL)
             continue;
-        if (!atomic_load(&watch.diverted) || atomic_exchange(&watch.interrupted, true))
-            end_process(number);
+        if (!atomic_load(&watch.diverted) || atomic_exchange(&watch.interrupted, true)) {
+            /* End by the signal itself, so that a shell stops its script too. */
+            temporaries_abandon();
+            watch_end_progress();
+            pthread_sigmask(SIG_UNBLOCK, &watch.signals, NULL);
+            raise(number);
+            _exit(128 + number);
+        }
     }
     return unused;
-}
-
-/* Those that the parent ignores, as nohup does, stay ignored. */
-static void choose_signals(void)
-{
-    sigemptyset(&watch.signals);
-    sigaddset(&watch.signals, WAKING_SIGNAL);
-    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
-        struct sigaction action;
-        if (sigaction(ending_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&watch.signals, ending_signals[i]);
-    }
 }
 
 static bool terminal_can_erase(void)
@@ -122,7 +103,14 @@ int watch_start(struct run *run, bool progress, struct error *error)
 {
     watch.run = run;
     watch.progress_wanted = progress && terminal_can_erase();
-    choose_signals();
+    /* Signals that the parent ignores, as nohup does, stay ignored. */
+    sigemptyset(&watch.signals);
+    sigaddset(&watch.signals, WAKING_SIGNAL);
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
+        struct sigaction action;
+        if (sigaction(ending_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&watch.signals, ending_signals[i]);
+    }
     pthread_sigmask(SIG_BLOCK, &watch.signals, NULL);
     errno = start_thread();
     return errno ? fail_errno(error, "cannot start a thread") : 0;

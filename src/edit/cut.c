@@ -50,26 +50,8 @@ static int find_window(struct cutter *cutter)
     return fail(cutter->error, "the cut is empty: in this trace its end is not after its beginning");
 }
 
-static int show_facts(struct cutter *cutter)
-{
-    struct whole_trace *whole = cutter->whole;
-    struct trace_facts facts = whole->facts;
-    if (cutter->begin > INT64_MIN || !(facts.flags & TRACE_HAS_START))
-        facts.start =
-            cutter->begin > INT64_MIN && !cutter->options.keeps_origin ? cutter->begin : whole->origin;
-    facts.flags &= ~(unsigned)TRACE_SCATTERED;
-    facts.flags |= TRACE_HAS_START | (cutter->options.is_eager ? TRACE_SCATTERED : 0);
-    if (whole->last > cutter->end || whole->ended) {
-        facts.flags |= TRACE_HAS_END;
-        facts.end = whole->last < cutter->end ? whole->last : cutter->end;
-    }
-    if (facts.flags & TRACE_HAS_END && facts.end < facts.start)
-        facts.end = facts.start;
-    return whole_trace_show(whole, &facts, cutter->error);
-}
-
-/* Catches up with what the input has told since the last batch. */
-static int prepare(struct cutter *cutter, struct error *error)
+/* Catches up with the definitions and facts that came since the last batch. */
+static int update_window(struct cutter *cutter, struct error *error)
 {
     cutter->error = error;
     size_t known = cutter->container_capacity;
@@ -84,12 +66,22 @@ static int prepare(struct cutter *cutter, struct error *error)
     }
     if (find_window(cutter))
         return -1;
-    return cutter->has_window ? show_facts(cutter) : 0;
-}
-
-static int keep(const struct cutter *cutter, struct batch *out, const struct event *event)
-{
-    return batch_copy(out, event) ? 0 : fail_memory(cutter->error);
+    if (!cutter->has_window)
+        return 0;
+    struct whole_trace *whole = cutter->whole;
+    struct trace_facts facts = whole->facts;
+    if (cutter->begin > INT64_MIN || !(facts.flags & TRACE_HAS_START))
+        facts.start =
+            cutter->begin > INT64_MIN && !cutter->options.keeps_origin ? cutter->begin : whole->origin;
+    facts.flags &= ~(unsigned)TRACE_SCATTERED;
+    facts.flags |= TRACE_HAS_START | (cutter->options.is_eager ? TRACE_SCATTERED : 0);
+    if (whole->last > cutter->end || whole->ended) {
+        facts.flags |= TRACE_HAS_END;
+        facts.end = whole->last < cutter->end ? whole->last : cutter->end;
+    }
+    if (facts.flags & TRACE_HAS_END && facts.end < facts.start)
+        facts.end = facts.start;
+    return whole_trace_show(whole, &facts, cutter->error);
 }
 
 static bool lies_within(const struct cutter *cutter, const struct event *event)
@@ -161,34 +153,29 @@ static bool is_certain(struct cutter *cutter, const struct event *event)
     return event->time > container->held_until;
 }
 
-static int send_ahead(struct cutter *cutter, struct event *event, struct batch *out, struct batch *held)
-{
-    if (keep(cutter, out, event))
-        return -1;
-    if (event->kind == EVENT_INTERVAL)
-        return use_stack(cutter, event) ? 0 : -1;
-    if (event->kind > EVENT_RESET && !reads_counters(cutter, event))
-        return 0;
-    event->is_marked = true; /* it has gone out already, and is only held to be followed */
-    return keep(cutter, held, event);
-}
-
-static int deal(struct cutter *cutter, struct event *event, struct batch *out, struct batch *held)
+static int route_event(struct cutter *cutter, struct event *event, struct batch *out, struct batch *held)
 {
     if (is_irrelevant(cutter, event)) {
         count_if_received(cutter, event);
         return is_state(event) && !use_stack(cutter, event) ? -1 : 0;
     }
-    if (cutter->options.is_eager && is_certain(cutter, event))
-        return send_ahead(cutter, event, out, held);
-    return keep(cutter, held, event);
+    if (cutter->options.is_eager && is_certain(cutter, event)) {
+        if (batch_put(out, event, cutter->error))
+            return -1;
+        if (event->kind == EVENT_INTERVAL)
+            return use_stack(cutter, event) ? 0 : -1;
+        if (event->kind > EVENT_RESET && !reads_counters(cutter, event))
+            return 0;
+        event->is_marked = true; /* already sent; held only to update stacks and counts */
+    }
+    return batch_put(held, event, cutter->error);
 }
 
-static int divide(struct partial_order *order, struct batch *in, struct batch *out, struct batch *held,
-                  struct error *error)
+static int cut_unordered(struct partial_order *order, struct batch *in, struct batch *out, struct batch *held,
+                         struct error *error)
 {
     struct cutter *cutter = (struct cutter *)order;
-    if (prepare(cutter, error))
+    if (update_window(cutter, error))
         return -1;
     if (!cutter->has_window) {
         batch_swap(in, held);
@@ -196,7 +183,7 @@ static int divide(struct partial_order *order, struct batch *in, struct batch *o
     }
     FOR_EACH_EVENT(event, in)
     {
-        if (deal(cutter, event, out, held))
+        if (route_event(cutter, event, out, held))
             return -1;
     }
     return 0;
@@ -204,7 +191,7 @@ static int divide(struct partial_order *order, struct batch *in, struct batch *o
 
 /* Once events come in order. */
 
-static int follow(struct cutter *cutter, struct event *event)
+static int update_state(struct cutter *cutter, struct event *event)
 {
     if (event->kind == EVENT_CREATE && cutter->containers[event->container].created == INT64_MIN)
         cutter->containers[event->container].created = event->time;
@@ -222,18 +209,13 @@ static int follow(struct cutter *cutter, struct event *event)
                : 0;
 }
 
-static bool is_state_record(const struct cutter *cutter, const struct event *event)
-{
-    return cutter_definitions(cutter)->channels[event->channel].flags & CHANNEL_ACTIVITIES;
-}
-
 /* Takes an interval that crosses an edge. Clipping can make two equally long, so `edge` keeps the
  * outer one first. */
-static int clip(struct cutter *cutter, const struct event *interval, struct edge *edge)
+static int clip_interval(struct cutter *cutter, const struct event *interval, struct edge *edge)
 {
     const struct cut_options *options = &cutter->options;
     struct edge_place place = {EDGE_STATE, interval->time, *interval_end(interval)};
-    bool is_record = is_state_record(cutter, interval);
+    bool is_record = cutter_definitions(cutter)->channels[interval->channel].flags & CHANNEL_ACTIVITIES;
     if (is_record && ((options->drops_first_states && place.since < cutter->begin) ||
                       (options->drops_last_states && place.until > cutter->end)))
         return 0;
@@ -243,27 +225,6 @@ static int clip(struct cutter *cutter, const struct event *interval, struct edge
     if (!is_record || !options->keeps_whole_states)
         counts_clip_interval(cutter, copy);
     return 0;
-}
-
-static int take_before(struct cutter *cutter, struct event *event)
-{
-    count_if_received(cutter, event);
-    if (latest_readings_follow(&cutter->readings, cutter_definitions(cutter), CHANNEL_GAUGE, event,
-                               cutter->error))
-        return -1;
-    bool crosses = event->kind == EVENT_INTERVAL && *interval_end(event) > cutter->begin;
-    return crosses ? clip(cutter, event, &cutter->opening) : 0;
-}
-
-static void trim_link(struct cutter *cutter, struct event *event)
-{
-    struct link *link = event_link(event);
-    if (event->kind == EVENT_MESSAGE) {
-        message_fold(event);
-        cutter->crossing_count++;
-    } else {
-        link->physical = link->physical < cutter->begin ? cutter->begin : cutter->end;
-    }
 }
 
 static int give_clipped(struct cutter *cutter, const struct event *next, struct batch *out)
@@ -285,10 +246,16 @@ static int take_inside(struct cutter *cutter, struct event *event, struct batch 
         return 0;
     if (UNLIKELY(!lies_within(cutter, event))) {
         if (event->kind == EVENT_INTERVAL)
-            return clip(cutter, event, &cutter->clipped);
-        trim_link(cutter, event);
+            return clip_interval(cutter, event, &cutter->clipped);
+        struct link *link = event_link(event);
+        if (event->kind == EVENT_MESSAGE) {
+            message_fold(event);
+            cutter->crossing_count++;
+        } else {
+            link->physical = link->physical < cutter->begin ? cutter->begin : cutter->end;
+        }
     }
-    return keep(cutter, out, event);
+    return batch_put(out, event, cutter->error);
 }
 
 static int open_cut(struct cutter *cutter)
@@ -300,14 +267,20 @@ static int open_cut(struct cutter *cutter)
     return 0;
 }
 
-static int take(struct cutter *cutter, struct event *event, struct batch *out)
+static int cut_event(struct cutter *cutter, struct event *event, struct batch *out)
 {
     if (UNLIKELY(!cutter->has_opened) && event->time >= cutter->begin && open_cut(cutter))
         return -1;
-    if (follow(cutter, event))
+    if (update_state(cutter, event))
         return -1;
-    if (event->time < cutter->begin)
-        return take_before(cutter, event);
+    if (event->time < cutter->begin) {
+        count_if_received(cutter, event);
+        if (latest_readings_follow(&cutter->readings, cutter_definitions(cutter), CHANNEL_GAUGE, event,
+                                   cutter->error))
+            return -1;
+        bool crosses = event->kind == EVENT_INTERVAL && *interval_end(event) > cutter->begin;
+        return crosses ? clip_interval(cutter, event, &cutter->opening) : 0;
+    }
     if (event->time < cutter->end || cutter->end == INT64_MAX)
         return take_inside(cutter, event, out);
     count_if_received(cutter, event);
@@ -323,14 +296,14 @@ static int take_last_events(struct cutter *cutter, struct batch *out)
         cutter->end = INT64_MAX;
     FOR_EACH_EVENT(event, &cutter->last_events)
     {
-        if (take(cutter, event, out))
+        if (cut_event(cutter, event, out))
             return -1;
     }
     cutter->last_events.length = 0;
     return 0;
 }
 
-static void tell_of_cut(const struct cutter *cutter)
+static int close_cut(struct cutter *cutter, struct batch *out)
 {
     const struct whole_trace *whole = cutter->whole;
     struct report *report = whole->stage.source.run->report;
@@ -344,11 +317,6 @@ static void tell_of_cut(const struct cutter *cutter)
         *print_fixed(seconds, (int64_t)((uint64_t)whole->last - (uint64_t)whole->origin), 9) = '\0';
         report_note(report, "the cut is empty: the trace lasts only %s s", seconds);
     }
-}
-
-static int close_cut(struct cutter *cutter, struct batch *out)
-{
-    tell_of_cut(cutter);
     if (cutter->begin > cutter->whole->last)
         return 0;
     if ((!cutter->has_opened && open_cut(cutter)) || give_clipped(cutter, NULL, out) ||
@@ -360,24 +328,24 @@ static int close_cut(struct cutter *cutter, struct batch *out)
     return edge_give(&cutter->closing, NULL, out, cutter->error);
 }
 
-static int proceed(struct partial_order *order, struct batch *in, struct batch *out, struct error *error)
+static int cut_ordered(struct partial_order *order, struct batch *in, struct batch *out, struct error *error)
 {
     struct cutter *cutter = (struct cutter *)order;
-    if (prepare(cutter, error) || take_last_events(cutter, out))
+    if (update_window(cutter, error) || take_last_events(cutter, out))
         return -1;
     if (!in)
         return close_cut(cutter, out);
     bool may_be_last = cutter->whole->last <= cutter->end && !cutter->whole->ended;
     FOR_EACH_EVENT(event, in)
     {
-        if (may_be_last && event->time == cutter->end ? keep(cutter, &cutter->last_events, event)
-                                                      : take(cutter, event, out))
+        if (may_be_last && event->time == cutter->end ? batch_put(&cutter->last_events, event, cutter->error)
+                                                      : cut_event(cutter, event, out))
             return -1;
     }
     return 0;
 }
 
-static void release(struct stage *stage)
+static void cutter_release(struct stage *stage)
 {
     struct cutter *cutter = (struct cutter *)stage;
     partial_order_release(&cutter->partial_order);
@@ -394,9 +362,9 @@ static void release(struct stage *stage)
 
 struct source *cut_events(struct source *input, const struct cut_options *options, struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct cutter), partial_order_next, release, 0};
+    static const struct stage_class class = {sizeof(struct cutter), partial_order_next, cutter_release, 0};
     bool is_eager = input && options->is_eager && !(input->traits & SOURCE_ORDERED) && !needs_length(options);
-    /* Later stages could not tell which state a pop ends from events that have lost their order. */
+    /* Later stages could not know which state a pop ends from events that have lost their order. */
     struct whole_trace *whole = whole_trace_create(is_eager ? name_pops(input, error) : input, error);
     struct cutter *cutter = stage_create(&class, (struct source *)whole, error);
     if (!cutter)
@@ -404,8 +372,8 @@ struct source *cut_events(struct source *input, const struct cut_options *option
     cutter->whole = whole;
     cutter->options = *options;
     cutter->options.is_eager = is_eager;
-    cutter->partial_order.divide = divide;
-    cutter->partial_order.proceed = proceed;
+    cutter->partial_order.take_unordered = cut_unordered;
+    cutter->partial_order.take_ordered = cut_ordered;
     struct source *source = &cutter->partial_order.stage.source;
     source->traits = SOURCE_MATCHED | (is_eager ? 0 : SOURCE_ORDERED);
     if (partial_order_start(&cutter->partial_order, needs_length(options), error)) {

@@ -31,7 +31,7 @@ static int close_gap(struct filter *filter, struct gap *gap, struct event *kept)
     return 0;
 }
 
-static int carry_out(struct filter *filter, const struct event *event, int verdict, struct batch *out)
+static int apply_verdict(struct filter *filter, const struct event *event, int verdict, struct batch *out)
 {
     if (verdict < 0)
         return -1;
@@ -51,26 +51,26 @@ static int replace_by_reset(struct filter *filter, const struct event *event, st
     reset.value = 0;
     reset.field_count = 0;
     reset.size = sizeof reset;
-    if (carry_out(filter, &reset, 1, out))
+    if (apply_verdict(filter, &reset, 1, out))
         return -1;
     filter->gaps[event->container].size = event_takes_turn(event);
     return 0;
 }
 
-static int judge_entry(struct filter *filter, struct event *entry)
+static int evaluate_entry(struct filter *filter, struct event *entry)
 {
     if (!looks_at(filter, ASPECT_DURATION))
-        return judge_event(filter, entry);
+        return evaluate_event(filter, entry);
     bool approved = entry->is_marked;
     entry->is_marked = false;
     return approved;
 }
 
-static int judge_exit(struct filter *filter, struct state_stack *stack, const struct event *exit)
+static int evaluate_exit(struct filter *filter, struct state_stack *stack, const struct event *exit)
 {
     struct open_state *state = exit->kind == EVENT_POP ? state_stack_ended_by(stack, exit) : stack->states;
     if (stack->depth == 0)
-        return judge_event(filter, exit);
+        return evaluate_event(filter, exit);
     int verdict = (int)state->mark;
     if (exit->kind == EVENT_POP)
         state_stack_remove(stack, state);
@@ -104,25 +104,14 @@ static int filter_state(struct filter *filter, struct event *event, struct batch
     if (!stack)
         return -1;
     bool enters = event->kind == EVENT_PUSH || event->kind == EVENT_SET;
-    int verdict = enters ? judge_entry(filter, event) : judge_exit(filter, stack, event);
+    int verdict = enters ? evaluate_entry(filter, event) : evaluate_exit(filter, stack, event);
     if (verdict < 0 || check_order(filter, stack, event, verdict))
         return -1;
     bool ends_kept = event->kind >= EVENT_SET && leave_all(stack);
     if (enters && state_stack_push(stack, event, (uint64_t)verdict, filter->error))
         return -1;
     return ends_kept && !verdict ? replace_by_reset(filter, event, out)
-                                 : carry_out(filter, event, verdict, out);
-}
-
-static int keep_fields(struct filter *filter, const struct event *event, size_t count, struct batch *out)
-{
-    struct event *part = batch_add(out, event->kind, event->time, event->container);
-    if (part) {
-        part->cpu = event->cpu;
-        part->flags = event->flags;
-        part = batch_attach(out, part, filter->fields, count, event_texts(event));
-    }
-    return close_gap(filter, gap_before(filter, event), part);
+                                 : apply_verdict(filter, event, verdict, out);
 }
 
 static int filter_fields(struct filter *filter, const struct event *event, struct batch *out)
@@ -131,15 +120,21 @@ static int filter_fields(struct filter *filter, const struct event *event, struc
         return fail_memory(filter->error);
     size_t count = 0;
     for (size_t i = 0; i < event->field_count; i++) {
-        int verdict = judge_field(filter, event, &event_fields(event)[i]);
+        int verdict = evaluate_field(filter, event, &event_fields(event)[i]);
         if (verdict < 0)
             return -1;
         filter->fields[count] = event_fields(event)[i];
         count += (size_t)verdict;
     }
     if (count == 0 || count == event->field_count)
-        return carry_out(filter, event, count > 0, out);
-    return keep_fields(filter, event, count, out);
+        return apply_verdict(filter, event, count > 0, out);
+    struct event *part = batch_add(out, event->kind, event->time, event->container);
+    if (part) {
+        part->cpu = event->cpu;
+        part->flags = event->flags;
+        part = batch_attach(out, part, filter->fields, count, event_texts(event));
+    }
+    return close_gap(filter, gap_before(filter, event), part);
 }
 
 /* Levels must not depend on changes that were removed. */
@@ -158,7 +153,8 @@ static int filter_event(struct filter *filter, struct event *event, struct batch
         return filter_state(filter, event, out);
     if (!event->channel && event->field_count && (event->kind == EVENT_POINT || event->kind == EVENT_SAMPLE))
         return filter_fields(filter, event, out);
-    return carry_out(filter, event, event->kind <= EVENT_DESTROY ? 1 : judge_event(filter, event), out);
+    return apply_verdict(filter, event, event->kind <= EVENT_DESTROY ? 1 : evaluate_event(filter, event),
+                         out);
 }
 
 static int filter_batch(struct filter *filter, const struct batch *in, struct batch *out)
@@ -172,7 +168,7 @@ static int filter_batch(struct filter *filter, const struct batch *in, struct ba
 }
 
 /* The parts of a trace keep its start and its end, so that they fit each other. */
-static int prepare(struct filter *filter, struct error *error)
+static int update_facts(struct filter *filter, struct error *error)
 {
     filter->error = error;
     struct whole_trace *whole = filter->whole;
@@ -210,16 +206,16 @@ static int stacks_are_in_order(const struct batch *batch, struct error *error)
     return status;
 }
 
-/* Decides by the first events whether to be as hasty as was asked. */
-static int begin(struct filter *filter, const struct batch *first)
+/* Decides by the first events whether to be as eager as was asked. */
+static int choose_mode(struct filter *filter, const struct batch *first)
 {
     filter->has_begun = true;
     int in_order = 1;
-    if (filter->haste == FILTER_HOPEFUL)
+    if (filter->mode == FILTER_SPECULATIVE)
         in_order =
             filter->whole->facts.flags & TRACE_SCATTERED ? 0 : stacks_are_in_order(first, filter->error);
     if (!in_order || (looks_at(filter, ASPECT_TIME) && !filter->whole->has_origin))
-        filter->haste = FILTER_PATIENT;
+        filter->mode = FILTER_ORDERED;
     return in_order < 0 ? -1 : 0;
 }
 
@@ -230,39 +226,36 @@ static bool must_wait(const struct filter *filter, const struct event *event)
     return !event->channel && needs_levels(filter, event);
 }
 
-static int divide(struct partial_order *order, struct batch *in, struct batch *out, struct batch *held,
-                  struct error *error)
+static int filter_unordered(struct partial_order *order, struct batch *in, struct batch *out,
+                            struct batch *held, struct error *error)
 {
     struct filter *filter = (struct filter *)order;
-    if (prepare(filter, error) || (!filter->has_begun && begin(filter, in)))
+    if (update_facts(filter, error) || (!filter->has_begun && choose_mode(filter, in)))
         return -1;
-    if (filter->haste == FILTER_PATIENT) {
+    if (filter->mode == FILTER_ORDERED) {
         batch_swap(in, held);
         return 0;
     }
     FOR_EACH_EVENT(event, in)
     {
-        if (!must_wait(filter, event)) {
-            if (filter_event(filter, event, out))
-                return -1;
-        } else if (!batch_copy(held, event)) {
-            return fail_memory(error);
-        }
+        if (must_wait(filter, event) ? batch_put(held, event, error) : filter_event(filter, event, out))
+            return -1;
     }
     return 0;
 }
 
-static int proceed(struct partial_order *order, struct batch *in, struct batch *out, struct error *error)
+static int filter_ordered(struct partial_order *order, struct batch *in, struct batch *out,
+                          struct error *error)
 {
     struct filter *filter = (struct filter *)order;
-    if (prepare(filter, error))
+    if (update_facts(filter, error))
         return -1;
     if (looks_at(filter, ASPECT_DURATION))
         return in ? timing_add(filter, in) : timing_finish(filter);
     return in ? filter_batch(filter, in, out) : 0;
 }
 
-static int next(struct source *source, struct batch *batch, struct error *error)
+static int filter_next(struct source *source, struct batch *batch, struct error *error)
 {
     struct filter *filter = (struct filter *)source;
     filter->error = error;
@@ -273,7 +266,7 @@ static int next(struct source *source, struct batch *batch, struct error *error)
     return status < 0 || filter_batch(filter, &filter->timed, batch) ? -1 : 1;
 }
 
-static void release(struct stage *stage)
+static void filter_release(struct stage *stage)
 {
     struct filter *filter = (struct filter *)stage;
     partial_order_release(&filter->partial_order);
@@ -287,21 +280,21 @@ static void release(struct stage *stage)
     batch_release(&filter->timed);
 }
 
-static enum filter_haste possible_haste(const struct source *input, unsigned aspects, enum filter_haste wish)
+static enum filter_mode possible_mode(const struct source *input, unsigned aspects, enum filter_mode wish)
 {
-    if (!input || wish == FILTER_PATIENT || input->traits & SOURCE_ORDERED || aspects & ASPECT_DURATION)
-        return FILTER_PATIENT;
+    if (!input || wish == FILTER_ORDERED || input->traits & SOURCE_ORDERED || aspects & ASPECT_DURATION)
+        return FILTER_ORDERED;
     /* With one verdict for a whole stack, it does not matter which entry an exit belongs to. */
     if (!(aspects & (ASPECT_VALUE | ASPECT_TIME)))
         return FILTER_EAGER;
-    return wish == FILTER_HOPEFUL ? FILTER_HOPEFUL : FILTER_PATIENT;
+    return wish == FILTER_SPECULATIVE ? FILTER_SPECULATIVE : FILTER_ORDERED;
 }
 
-struct source *filter_events(struct source *input, struct criterion *criterion, enum filter_haste haste,
+struct source *filter_events(struct source *input, struct criterion *criterion, enum filter_mode mode,
                              struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct filter), next, release, 0};
-    haste = possible_haste(input, criterion->aspects, haste);
+    static const struct stage_class class = {sizeof(struct filter), filter_next, filter_release, 0};
+    mode = possible_mode(input, criterion->aspects, mode);
     struct whole_trace *whole = whole_trace_create(input, error);
     struct filter *filter = stage_create(&class, (struct source *)whole, error);
     if (!filter)
@@ -310,11 +303,11 @@ struct source *filter_events(struct source *input, struct criterion *criterion, 
     whole->makes_digest = true;
     filter->whole = whole;
     filter->criterion = criterion;
-    filter->haste = haste;
+    filter->mode = mode;
     filter->backlog = (struct backlog){.run = source->run, .memory = source->run->memory / 8};
-    filter->partial_order.divide = divide;
-    filter->partial_order.proceed = proceed;
-    source->traits = haste == FILTER_PATIENT ? SOURCE_ORDERED | SOURCE_MATCHED : 0;
+    filter->partial_order.take_unordered = filter_unordered;
+    filter->partial_order.take_ordered = filter_ordered;
+    source->traits = mode == FILTER_ORDERED ? SOURCE_ORDERED | SOURCE_MATCHED : 0;
     if (partial_order_start(&filter->partial_order, false, error)) {
         source_destroy(source);
         return NULL;

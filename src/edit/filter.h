@@ -5,7 +5,7 @@
 
 #include "model/source.h"
 
-/* What is judged: a state, a message, a point, or one field of a sample. */
+/* What is tested: a state, a message, a point, or one field of a sample. */
 struct subject {
     const struct definitions *definitions;
     enum channel_kind kind;
@@ -42,12 +42,12 @@ static inline void criterion_destroy(struct criterion *criterion)
         criterion->destroy(criterion);
 }
 
-enum filter_haste {
-    FILTER_PATIENT, /* gives events in order */
+enum filter_mode {
+    FILTER_ORDERED, /* gives events in order */
     FILTER_EAGER,   /* passes on what it can before an input in no order has ended */
     /* Also pairs entries with exits in the input's own order, unless its first events are against
      * that. It fails if later ones are, and it matters. */
-    FILTER_HOPEFUL,
+    FILTER_SPECULATIVE,
 };
 
 /* Whether an event counts in a gap. The others may be split, come late, or stand in every part of a trace. */
@@ -58,7 +58,7 @@ static inline bool event_takes_turn(const struct event *event)
 }
 
 /* Borrows `criterion`. */
-struct source *filter_events(struct source *input, struct criterion *criterion, enum filter_haste haste,
+struct source *filter_events(struct source *input, struct criterion *criterion, enum filter_mode mode,
                              struct error *error);
 
 #endif

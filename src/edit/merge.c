@@ -34,7 +34,7 @@ void merge_destroy(struct merge *merge)
     free(merge);
 }
 
-static void destroy(struct source *source)
+static void merge_source_destroy(struct source *source)
 {
     merge_destroy((struct merge *)source);
 }
@@ -47,8 +47,10 @@ struct merge *merge_create(struct run *run, enum alignment alignment, struct err
         return NULL;
     }
     merge->alignment = alignment;
-    merge->source = (struct source){
-        .next = replay_next, .destroy = destroy, .definitions = definitions_create(error), .run = run};
+    merge->source = (struct source){.next = replay_next,
+                                    .destroy = merge_source_destroy,
+                                    .definitions = definitions_create(error),
+                                    .run = run};
     merge->draft = definitions_create(error);
     merge->spool = merge->source.definitions && merge->draft ? spool_create(run, error) : NULL;
     if (merge->spool)
@@ -142,10 +144,8 @@ static int unify_kind(struct merge *merge, const struct definitions *input, stru
     if (!ids)
         return fail_memory(error);
     int status;
-    if (kind == DEFINITION_CHANNEL)
-        status = unify_channels(merge, input, part, ids, error);
-    else if (kind == DEFINITION_VALUE)
-        status = unify_values(merge, input, part, ids, error);
+    if (kind == DEFINITION_CHANNEL || kind == DEFINITION_VALUE)
+        status = unify_items(merge, input, part, kind, ids, error);
     else if (kind == DEFINITION_CONTAINER)
         status = groups_place(merge, input, part, usages, ids, error);
     else
@@ -211,11 +211,11 @@ static int define_merged_facts(const struct merge *merge, struct error *error)
 
 struct source *merge_finish(struct merge *merge, struct error *error)
 {
-    if (define_merged_facts(merge, error) || roots_plant(merge, error) || replay_begin(merge, error)) {
+    if (define_merged_facts(merge, error) || roots_define(merge, error) || replay_begin(merge, error)) {
         merge_destroy(merge);
         return NULL;
     }
-    bool has_kin = merge_has_kin(merge);
+    bool shares_containers = merge_shares_containers(merge);
     struct source *ordered = order_events(&merge->source, error);
-    return has_kin ? undo_filter(ordered, error) : ordered;
+    return shares_containers ? undo_filter(ordered, error) : ordered;
 }

@@ -5,15 +5,15 @@
 #include "stages/match.h"
 #include "stages/prefetch.h"
 
-/* Lends the input or the sorter to the matching stage. */
-struct loan {
+/* Lets the matching stage read the input or the sorter without owning it. */
+struct borrowed_source {
     struct source source;
     struct partial_order *order;
 };
 
-static int loan_next(struct source *source, struct batch *batch, struct error *error)
+static int borrowed_source_next(struct source *source, struct batch *batch, struct error *error)
 {
-    struct partial_order *order = ((struct loan *)source)->order;
+    struct partial_order *order = ((struct borrowed_source *)source)->order;
     if (!order->sorter)
         return source_next(order->stage.input, batch, error);
     int status = sorter_next(order->sorter, batch, error);
@@ -21,22 +21,22 @@ static int loan_next(struct source *source, struct batch *batch, struct error *e
     return status;
 }
 
-static void loan_destroy(struct source *source)
+static void borrowed_source_destroy(struct source *source)
 {
     free(source);
 }
 
 static int begin_order(struct partial_order *order, struct error *error)
 {
-    struct loan *loan = malloc(sizeof *loan);
-    if (!loan)
+    struct borrowed_source *borrowed = malloc(sizeof *borrowed);
+    if (!borrowed)
         return fail_memory(error);
-    *loan = (struct loan){.source = *order->stage.input, .order = order};
-    loan->source.verifier = NULL;
-    loan->source.next = loan_next;
-    loan->source.destroy = loan_destroy;
-    loan->source.traits |= SOURCE_ORDERED;
-    order->ordered = match_events(&loan->source, error);
+    *borrowed = (struct borrowed_source){.source = *order->stage.input, .order = order};
+    borrowed->source.verifier = NULL;
+    borrowed->source.next = borrowed_source_next;
+    borrowed->source.destroy = borrowed_source_destroy;
+    borrowed->source.traits |= SOURCE_ORDERED;
+    order->ordered = match_events(&borrowed->source, error);
     /* With a sorter the input has ended, and so the definitions are final. */
     if (order->sorter)
         order->ordered = prefetch_events(order->ordered, error);
@@ -52,7 +52,7 @@ int partial_order_start(struct partial_order *order, bool needs_all, struct erro
     return order->sorter ? 0 : -1;
 }
 
-static int divide_next(struct partial_order *order, struct batch *batch, struct error *error)
+static int pull_unordered(struct partial_order *order, struct batch *batch, struct error *error)
 {
     int status = source_next(order->stage.input, &order->in, error);
     if (status < 0)
@@ -64,7 +64,7 @@ static int divide_next(struct partial_order *order, struct batch *batch, struct 
         return begin_order(order, error);
     }
     order->held.length = 0;
-    if (order->in.length > 0 && order->divide(order, &order->in, batch, &order->held, error))
+    if (order->in.length > 0 && order->take_unordered(order, &order->in, batch, &order->held, error))
         return -1;
     return sorter_add(order->sorter, &order->held, error);
 }
@@ -75,15 +75,15 @@ int partial_order_next(struct source *source, struct batch *batch, struct error 
     if (order->drained)
         return 0;
     if (!order->ordered)
-        return divide_next(order, batch, error) ? -1 : 1;
+        return pull_unordered(order, batch, error) ? -1 : 1;
     int status = source_next(order->ordered, &order->in, error);
     if (status < 0)
         return -1;
     if (status > 0)
-        return order->in.length > 0 && order->proceed(order, &order->in, batch, error) ? -1 : 1;
+        return order->in.length > 0 && order->take_ordered(order, &order->in, batch, error) ? -1 : 1;
     order->drained = true;
     partial_order_release(order);
-    return order->proceed(order, NULL, batch, error) ? -1 : 1;
+    return order->take_ordered(order, NULL, batch, error) ? -1 : 1;
 }
 
 void partial_order_release(struct partial_order *order)

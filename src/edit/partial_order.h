@@ -10,11 +10,12 @@
  */
 struct partial_order {
     struct stage stage;
-    /* Deals out a batch that is in no order. It may swap `in` with `held`. */
-    int (*divide)(struct partial_order *order, struct batch *in, struct batch *out, struct batch *held,
-                  struct error *error);
+    /* Splits an unordered batch between `out` and `held`. It may swap `in` with `held`. */
+    int (*take_unordered)(struct partial_order *order, struct batch *in, struct batch *out,
+                          struct batch *held, struct error *error);
     /* Takes events in order, or NULL for their end. */
-    int (*proceed)(struct partial_order *order, struct batch *in, struct batch *out, struct error *error);
+    int (*take_ordered)(struct partial_order *order, struct batch *in, struct batch *out,
+                        struct error *error);
 
     struct source *ordered; /* once there is order */
     struct sorter *sorter;
@@ -22,7 +23,7 @@ struct partial_order {
     bool drained;
 };
 
-/* With `needs_all` false, an input that is in order goes to `proceed` as it comes. */
+/* With `needs_all` false, an input that is in order goes to `take_ordered` as it comes. */
 MUST_CHECK int partial_order_start(struct partial_order *order, bool needs_all, struct error *error);
 MUST_CHECK int partial_order_next(struct source *source, struct batch *batch, struct error *error);
 void partial_order_release(struct partial_order *order);

@@ -2,21 +2,6 @@
 
 #include "base/bits.h"
 
-static void measure(struct whole_trace *whole, const struct batch *batch)
-{
-    int64_t first = whole->first;
-    int64_t last = whole->last;
-    FOR_EACH_EVENT(event, batch)
-    {
-        event_widen_span(event, &first, &last);
-        if (whole->makes_digest)
-            whole->digest += hash_mix(event->container, (uint64_t)event->time);
-    }
-    facts_widen_span(&whole->facts, &first, &last);
-    whole->first = first;
-    whole->last = last;
-}
-
 static void find_origin(struct whole_trace *whole)
 {
     bool follows_start = whole->first == (whole->facts.flags & TRACE_HAS_START ? whole->facts.start : 0);
@@ -27,7 +12,7 @@ static void find_origin(struct whole_trace *whole)
     whole->origin = whole->first == INT64_MAX ? 0 : whole->first;
 }
 
-static int next(struct source *source, struct batch *batch, struct error *error)
+static int whole_trace_next(struct source *source, struct batch *batch, struct error *error)
 {
     struct whole_trace *whole = (struct whole_trace *)source;
     if (whole->ended)
@@ -43,7 +28,17 @@ static int next(struct source *source, struct batch *batch, struct error *error)
         return -1;
     whole->ended = status == 0;
     if (batch->length > 0 || whole->ended) {
-        measure(whole, batch);
+        int64_t first = whole->first;
+        int64_t last = whole->last;
+        FOR_EACH_EVENT(event, batch)
+        {
+            event_widen_span(event, &first, &last);
+            if (whole->makes_digest)
+                whole->digest += hash_mix(event->container, (uint64_t)event->time);
+        }
+        facts_widen_span(&whole->facts, &first, &last);
+        whole->first = first;
+        whole->last = last;
         find_origin(whole);
         whole->has_events |= batch->length > 0;
     }
@@ -52,7 +47,7 @@ static int next(struct source *source, struct batch *batch, struct error *error)
 
 struct whole_trace *whole_trace_create(struct source *input, struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct whole_trace), next, NULL, 0};
+    static const struct stage_class class = {sizeof(struct whole_trace), whole_trace_next, NULL, 0};
     struct whole_trace *whole = stage_create(&class, input, error);
     if (whole) {
         whole->first = INT64_MAX;

@@ -59,22 +59,6 @@ static enum activity outside_of(const struct activities *activities, const struc
     return ACTIVITY_IDLE;
 }
 
-static void prepare(struct activities *activities, const struct definitions *definitions)
-{
-    activities->meanings[0] = ACTIVITY_INHERITED;
-    for (uint32_t id = 1; id <= definitions->value_count; id++) {
-        const struct value *value = &definitions->values[id];
-        if (definitions->channels[value->channel].kind == CHANNEL_STATE)
-            activities->meanings[id] = (uint8_t)value->activity;
-    }
-    for (uint32_t stack = 1; stack <= activities->tracks->count; stack++)
-        enlist(activities, definitions, stack);
-    for (uint32_t row = 0; row < activities->rows->count; row++) {
-        struct row_stacks *own = &activities->row_stacks[row];
-        own->outside = outside_of(activities, definitions, own->first_stack);
-    }
-}
-
 struct activities *activities_create(const struct rows *rows, const struct definitions *definitions,
                                      struct error *error)
 {
@@ -91,7 +75,18 @@ struct activities *activities_create(const struct rows *rows, const struct defin
         fail_memory(error);
         return NULL;
     }
-    prepare(activities, definitions);
+    activities->meanings[0] = ACTIVITY_INHERITED;
+    for (uint32_t id = 1; id <= definitions->value_count; id++) {
+        const struct value *value = &definitions->values[id];
+        if (definitions->channels[value->channel].kind == CHANNEL_STATE)
+            activities->meanings[id] = (uint8_t)value->activity;
+    }
+    for (uint32_t stack = 1; stack <= activities->tracks->count; stack++)
+        enlist(activities, definitions, stack);
+    for (uint32_t row = 0; row < activities->rows->count; row++) {
+        struct row_stacks *own = &activities->row_stacks[row];
+        own->outside = outside_of(activities, definitions, own->first_stack);
+    }
     return activities;
 }
 

@@ -65,7 +65,7 @@ MUST_CHECK static inline int activities_apply(struct activities *activities, con
     return state_stack_push(&stack->open, event, stack->deciding, error);
 }
 
-/* By the events so far. `time` only tells whether the row is not created yet, or over and idle. */
+/* By the events so far. `time` only decides whether the row is not created yet, or over and idle. */
 static inline struct doing activities_current(const struct activities *activities, uint32_t row, int64_t time)
 {
     if (UNLIKELY(time < activities->rows->items[row].begin))

@@ -26,22 +26,6 @@ int container_compare(const struct container *a, const struct container *b)
     return a < b ? -1 : 1;
 }
 
-static void inherit(const struct tree *tree, uint32_t id, const struct container_use *use)
-{
-    const struct container *container = &tree->containers[id];
-    const struct lineage *parent = &tree->lineages[container->parent];
-    enum role role = container->role;
-    tree->lineages[id] = (struct lineage){
-        .application = role == ROLE_APPLICATION ? id : parent->application,
-        .process = role == ROLE_PROCESS ? id : parent->process,
-        .node = role == ROLE_NODE ? id : parent->node,
-        .end = use->destroyed < parent->end ? use->destroyed : parent->end,
-        .uses = use->flags,
-        .first = use->first,
-        .is_resource = role == ROLE_RESOURCE || (role == ROLE_NONE && parent->is_resource),
-    };
-}
-
 static void adopt(const struct tree *tree, uint32_t id)
 {
     const struct container *container = &tree->containers[id];
@@ -143,18 +127,6 @@ static void assign_task(const struct tree *tree, uint32_t id)
     }
 }
 
-/* If nothing has data, the leaves get the rows. */
-static void claim_rows(const struct tree *tree)
-{
-    bool has_row = false;
-    for (uint32_t id = 1; id <= tree->count; id++) {
-        claim_row(tree, id);
-        has_row |= tree->lineages[id].has_row;
-    }
-    for (uint32_t id = 1; id <= tree->count && !has_row; id++)
-        tree->lineages[id].has_row = !tree->lineages[id].first_child;
-}
-
 struct lineage *lineages_create(const struct definitions *definitions, const struct survey *survey)
 {
     uint32_t count = definitions->container_count;
@@ -163,12 +135,31 @@ struct lineage *lineages_create(const struct definitions *definitions, const str
         return NULL;
     tree.lineages[0] = (struct lineage){.end = INT64_MAX, .is_frame = true};
     for (uint32_t id = 1; id <= count; id++) {
-        inherit(&tree, id, &survey->containers[id]);
+        const struct container_use *use = &survey->containers[id];
+        const struct container *container = &tree.containers[id];
+        const struct lineage *parent = &tree.lineages[container->parent];
+        enum role role = container->role;
+        tree.lineages[id] = (struct lineage){
+            .application = role == ROLE_APPLICATION ? id : parent->application,
+            .process = role == ROLE_PROCESS ? id : parent->process,
+            .node = role == ROLE_NODE ? id : parent->node,
+            .end = use->destroyed < parent->end ? use->destroyed : parent->end,
+            .uses = use->flags,
+            .first = use->first,
+            .is_resource = role == ROLE_RESOURCE || (role == ROLE_NONE && parent->is_resource),
+        };
         adopt(&tree, id);
     }
     for (uint32_t id = 1; id <= count; id++)
         locate(&tree, id);
-    claim_rows(&tree);
+    /* If nothing has data, the leaves get the rows. */
+    bool has_row = false;
+    for (uint32_t id = 1; id <= count; id++) {
+        claim_row(&tree, id);
+        has_row |= tree.lineages[id].has_row;
+    }
+    for (uint32_t id = 1; id <= count && !has_row; id++)
+        tree.lineages[id].has_row = !tree.lineages[id].first_child;
     for (uint32_t id = count; id > 0; id--)
         gather(&tree, id);
     for (uint32_t id = 1; id <= count; id++)

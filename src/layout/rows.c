@@ -160,23 +160,17 @@ static int name_rows(struct rows *rows, const struct container *containers)
     return failed ? -1 : 0;
 }
 
-static void span_of(const struct survey *survey, const struct trace_facts *facts, int64_t *start,
-                    int64_t *end)
-{
-    *start = survey->first;
-    *end = survey->last;
-    facts_widen_span(facts, start, end);
-    if (survey->first > survey->last && !(facts->flags & TRACE_HAS_START))
-        *start = *end < 0 && facts->flags & TRACE_HAS_END ? *end : 0;
-    *end = *end > *start ? *end : *start;
-}
-
 static int set_clock(struct rows *rows, const struct definitions *definitions, const struct lineage *lineages,
                      struct error *error)
 {
-    int64_t start = 0;
-    int64_t end = 0;
-    span_of(rows->survey, &definitions->facts, &start, &end);
+    const struct survey *survey = rows->survey;
+    const struct trace_facts *facts = &definitions->facts;
+    int64_t start = survey->first;
+    int64_t end = survey->last;
+    facts_widen_span(facts, &start, &end);
+    if (survey->first > survey->last && !(facts->flags & TRACE_HAS_START))
+        start = end < 0 && facts->flags & TRACE_HAS_END ? end : 0;
+    end = end > start ? end : start;
     if (start == INT64_MIN || end == INT64_MAX || (uint64_t)end - (uint64_t)start >= INT64_MAX - 1)
         return fail(error, "the trace spans more than 292 years; is its time unit right?");
     end += end == start;
@@ -204,24 +198,6 @@ static int lay_out(struct rows *rows, const struct definitions *definitions, str
     return status;
 }
 
-/* Owns `survey`, even if it fails. */
-static struct rows *rows_create(struct survey *survey, const struct definitions *definitions,
-                                struct error *error)
-{
-    struct rows *rows = calloc(1, sizeof *rows);
-    if (!rows) {
-        survey_destroy(survey);
-        fail_memory(error);
-        return NULL;
-    }
-    rows->survey = survey;
-    if (lay_out(rows, definitions, error)) {
-        rows_destroy(rows);
-        return NULL;
-    }
-    return rows;
-}
-
 void rows_destroy(struct rows *rows)
 {
     if (!rows)
@@ -234,18 +210,21 @@ void rows_destroy(struct rows *rows)
 struct source *lay_out_surveyed(struct source *input, struct survey *survey, struct rows **rows,
                                 struct error *error)
 {
-    *rows = NULL;
     struct source *source = order_events_now(input, error);
-    if (!source) {
+    *rows = source ? calloc(1, sizeof **rows) : NULL;
+    if (*rows) {
+        (*rows)->survey = survey;
+        if (lay_out(*rows, source->definitions, error) == 0)
+            return source;
+        rows_destroy(*rows);
+        *rows = NULL;
+    } else {
         survey_destroy(survey);
-        return NULL;
+        if (source)
+            fail_memory(error);
     }
-    *rows = rows_create(survey, source->definitions, error);
-    if (!*rows) {
-        source_destroy(source);
-        return NULL;
-    }
-    return source;
+    source_destroy(source);
+    return NULL;
 }
 
 struct source *lay_out_events(struct source *input, struct rows **rows, struct error *error)

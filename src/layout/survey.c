@@ -33,21 +33,9 @@ void survey_destroy(struct survey *survey)
     free(survey->values_used);
     free(survey->openings);
     tracks_release(&survey->stacks);
-    free(survey->drifts);
+    free(survey->gauge_sums);
     tracks_release(&survey->changed_gauges);
     free(survey);
-}
-
-static int make_room(struct survey *survey, const struct definitions *definitions)
-{
-    size_t known = survey->container_capacity;
-    if (ARRAY_RESERVE(survey->containers, survey->container_capacity, definitions->container_count + 1) ||
-        ARRAY_RESERVE(survey->channels, survey->channel_capacity, definitions->channel_count + 1) ||
-        ARRAY_RESERVE(survey->values_used, survey->value_capacity, definitions->value_count + 1))
-        return -1;
-    for (size_t i = known; i < survey->container_capacity; i++)
-        survey->containers[i].first = survey->containers[i].destroyed = INT64_MAX;
-    return 0;
 }
 
 static void note_decimal(struct channel_use *use, const struct field *field)
@@ -64,35 +52,35 @@ static void note_decimal(struct channel_use *use, const struct field *field)
         use->digits++;
 }
 
-static struct drift *find_drift(struct survey *survey, const struct event *event, uint32_t channel)
+static struct gauge_sum *find_gauge_sum(struct survey *survey, const struct event *event, uint32_t channel)
 {
     struct tracks *tracks = &survey->changed_gauges;
     uint32_t track = tracks_find(tracks, event->container, channel);
     if (track)
-        return &survey->drifts[track];
-    if (ARRAY_RESERVE(survey->drifts, survey->drift_capacity, tracks->count + 2) ||
+        return &survey->gauge_sums[track];
+    if (ARRAY_RESERVE(survey->gauge_sums, survey->gauge_sum_capacity, tracks->count + 2) ||
         !tracks_add(tracks, event->container, channel))
         return NULL;
-    survey->drifts[tracks->count].time = event->time;
-    return &survey->drifts[tracks->count];
+    survey->gauge_sums[tracks->count].time = event->time;
+    return &survey->gauge_sums[tracks->count];
 }
 
 /* Changes that come out of order might all add up before any is taken back. */
 static int note_change(struct survey *survey, const struct event *event, const struct field *field)
 {
-    struct drift *drift = find_drift(survey, event, field->channel);
-    if (!drift)
+    struct gauge_sum *gauge = find_gauge_sum(survey, event, field->channel);
+    if (!gauge)
         return -1;
     double change = decimal_to_double((struct decimal){field->number, field->exponent});
-    drift->is_shuffled |= event->time < drift->time;
-    drift->time = event->time;
-    drift->travel += change < 0 ? -change : change;
-    drift->sum += change;
-    drift->lowest = drift->sum < drift->lowest ? drift->sum : drift->lowest;
-    drift->highest = drift->sum > drift->highest ? drift->sum : drift->highest;
+    gauge->is_shuffled |= event->time < gauge->time;
+    gauge->time = event->time;
+    gauge->travel += change < 0 ? -change : change;
+    gauge->sum += change;
+    gauge->lowest = gauge->sum < gauge->lowest ? gauge->sum : gauge->lowest;
+    gauge->highest = gauge->sum > gauge->highest ? gauge->sum : gauge->highest;
 
     struct channel_use *use = &survey->channels[field->channel];
-    double swing = drift->is_shuffled ? drift->travel : drift->highest - drift->lowest;
+    double swing = gauge->is_shuffled ? gauge->travel : gauge->highest - gauge->lowest;
     use->swing = swing > use->swing ? swing : use->swing;
     return 0;
 }
@@ -199,9 +187,11 @@ static void note_other(struct survey *survey, const struct definitions *definiti
         survey->channels[event->channel].integer_bits |= magnitude_of(*point_number(event));
     } else if (event->kind == EVENT_CREATE) {
         use->flags |= USE_CREATED;
-    } else {
+    } else if (event->kind == EVENT_DESTROY) {
         use->flags |= USE_DESTROYED;
         use->destroyed = event->time < use->destroyed ? event->time : use->destroyed;
+    } else {
+        use->flags |= USE_OTHER_DATA;
     }
 }
 
@@ -227,21 +217,27 @@ static int note_batch(struct survey *survey, const struct definitions *definitio
     return 0;
 }
 
-static int next(struct source *source, struct batch *batch, struct error *error)
+static int surveyor_next(struct source *source, struct batch *batch, struct error *error)
 {
     struct surveyor *surveyor = (struct surveyor *)source;
     int status = source_next(surveyor->stage.input, batch, error);
     if (status < 0)
         return -1;
-    if (make_room(surveyor->survey, source->definitions) ||
-        (status && note_batch(surveyor->survey, source->definitions, *batch)))
+    struct survey *survey = surveyor->survey;
+    const struct definitions *definitions = source->definitions;
+    size_t known = survey->container_capacity;
+    if (ARRAY_RESERVE(survey->containers, survey->container_capacity, definitions->container_count + 1) ||
+        ARRAY_RESERVE(survey->channels, survey->channel_capacity, definitions->channel_count + 1) ||
+        ARRAY_RESERVE(survey->values_used, survey->value_capacity, definitions->value_count + 1))
         return fail_memory(error);
-    return status;
+    for (size_t i = known; i < survey->container_capacity; i++)
+        survey->containers[i].first = survey->containers[i].destroyed = INT64_MAX;
+    return status && note_batch(survey, definitions, *batch) ? fail_memory(error) : status;
 }
 
 struct source *survey_events(struct source *input, struct survey *survey, struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct surveyor), next, NULL, 0};
+    static const struct stage_class class = {sizeof(struct surveyor), surveyor_next, NULL, 0};
     struct surveyor *surveyor = stage_create(&class, input, error);
     if (!surveyor)
         return NULL;

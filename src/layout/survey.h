@@ -39,7 +39,7 @@ struct opening {
 };
 
 /* The running sum of one gauge's changes in one container. */
-struct drift {
+struct gauge_sum {
     int64_t time;
     double sum, lowest, highest, travel;
     bool is_shuffled;
@@ -59,8 +59,8 @@ struct survey {
     size_t opening_capacity;
 
     struct tracks changed_gauges;
-    struct drift *drifts;
-    size_t drift_capacity;
+    struct gauge_sum *gauge_sums;
+    size_t gauge_sum_capacity;
 };
 
 struct survey *survey_create(struct error *error);

@@ -20,20 +20,7 @@ int batch_grow(struct batch *batch, size_t size)
     return 0;
 }
 
-static uint64_t total_text_length(const struct field *fields, size_t count, bool *has_text)
-{
-    uint64_t length = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (fields[i].type != FIELD_TEXT)
-            continue;
-        length += fields[i].text.length;
-        *has_text = true;
-    }
-    return length;
-}
-
-/* Only what the fields point to is kept, so equal events are equal bytes. */
-static void gather_texts(struct event *event, struct text texts)
+void event_gather_texts(struct event *event, struct text texts)
 {
     struct field *fields = event_fields(event);
     char *first = (char *)(fields + event->field_count);
@@ -57,7 +44,13 @@ struct event *batch_attach(struct batch *batch, struct event *event, const struc
     if (count > UINT16_MAX)
         return NULL;
     bool has_text = false;
-    uint64_t text_length = total_text_length(fields, count, &has_text);
+    uint64_t text_length = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (fields[i].type != FIELD_TEXT)
+            continue;
+        text_length += fields[i].text.length;
+        has_text = true;
+    }
     uint64_t added = count * sizeof *fields + text_length + (0 - text_length) % EVENT_ALIGNMENT;
     size_t offset = (size_t)((char *)event - batch->bytes);
     if (event->size + added > EVENT_SIZE_LIMIT || !batch_extend(batch, (size_t)added))
@@ -68,7 +61,7 @@ struct event *batch_attach(struct batch *batch, struct event *event, const struc
     event->field_count = (uint16_t)count;
     memcpy(event_fields(event), fields, count * sizeof *fields);
     if (has_text)
-        gather_texts(event, texts);
+        event_gather_texts(event, texts);
     return event;
 }
 

@@ -3,6 +3,7 @@
 #define MODEL_BATCH_H
 
 #include "base/compiler.h"
+#include "base/error.h"
 #include "model/event.h"
 
 struct batch {
@@ -66,6 +67,11 @@ static inline struct event *batch_copy(struct batch *batch, const struct event *
     return copy ? memcpy(copy, event, event->size) : NULL;
 }
 
+MUST_CHECK static inline int batch_put(struct batch *batch, const struct event *event, struct error *error)
+{
+    return batch_copy(batch, event) ? 0 : fail_memory(error);
+}
+
 /* Adds whole events, which lie outside `batch`. Fails when memory runs out. */
 MUST_CHECK static inline int batch_append(struct batch *batch, const void *events, size_t size)
 {
@@ -80,6 +86,10 @@ MUST_CHECK static inline int batch_append(struct batch *batch, const void *event
  * or have more than UINT16_MAX fields. Neither `fields` nor `texts` lies in `batch`. */
 struct event *batch_attach(struct batch *batch, struct event *event, const struct field *fields, size_t count,
                            struct text texts);
+
+/* Copies the text of the fields from `texts` into the room after them. Only what the fields point to
+ * is kept, so equal events are equal bytes. */
+void event_gather_texts(struct event *event, struct text texts);
 
 void batch_swap(struct batch *a, struct batch *b);
 void batch_release(struct batch *batch);

@@ -153,9 +153,9 @@ struct kind_array {
     size_t *capacity;
 };
 
-/* Logs a change to `id`, or to a new item if that is 0. Gives the id at which to store it, or 0. */
-static uint32_t make_place(struct definitions *definitions, struct kind_array kind_array, uint32_t id,
-                           struct error *error)
+/* Stores `item` at `id`, or at a new id if that is 0, and logs the change. Gives the id, or 0. */
+static uint32_t store_item(struct definitions *definitions, struct kind_array kind_array, uint32_t id,
+                           const void *item, struct error *error)
 {
     uint32_t place = id ? id : *kind_array.count + 1;
     if (place > kinds[kind_array.kind].limit) {
@@ -171,6 +171,9 @@ static uint32_t make_place(struct definitions *definitions, struct kind_array ki
         return 0;
     if (!id)
         *kind_array.count = place;
+    char *items;
+    memcpy((void *)&items, kind_array.items_address, sizeof items);
+    memcpy(items + place * kind_array.item_size, item, kind_array.item_size);
     return place;
 }
 
@@ -215,10 +218,7 @@ uint32_t define_container(struct definitions *definitions, uint32_t id, const st
         return id;
     struct kind_array kind_array = {DEFINITION_CONTAINER, (void *)&definitions->containers, sizeof kept,
                                     &definitions->container_count, &definitions->container_capacity};
-    id = make_place(definitions, kind_array, id, error);
-    if (id)
-        definitions->containers[id] = kept;
-    return id;
+    return store_item(definitions, kind_array, id, &kept, error);
 }
 
 static bool same_channel(const struct channel *a, const struct channel *b)
@@ -249,10 +249,7 @@ uint32_t define_channel(struct definitions *definitions, uint32_t id, const stru
         return id;
     struct kind_array kind_array = {DEFINITION_CHANNEL, (void *)&definitions->channels, sizeof kept,
                                     &definitions->channel_count, &definitions->channel_capacity};
-    id = make_place(definitions, kind_array, id, error);
-    if (id)
-        definitions->channels[id] = kept;
-    return id;
+    return store_item(definitions, kind_array, id, &kept, error);
 }
 
 enum construct value_construct(const struct value *value)
@@ -297,10 +294,7 @@ uint32_t define_value(struct definitions *definitions, uint32_t id, const struct
         return id;
     struct kind_array kind_array = {DEFINITION_VALUE, (void *)&definitions->values, sizeof kept,
                                     &definitions->value_count, &definitions->value_capacity};
-    id = make_place(definitions, kind_array, id, error);
-    if (id)
-        definitions->values[id] = kept;
-    return id;
+    return store_item(definitions, kind_array, id, &kept, error);
 }
 
 static int check_communicator(const struct definitions *definitions, uint32_t id,
@@ -361,10 +355,7 @@ uint32_t define_communicator(struct definitions *definitions, uint32_t id,
         return id;
     struct kind_array kind_array = {DEFINITION_COMMUNICATOR, (void *)&definitions->communicators, sizeof kept,
                                     &definitions->communicator_count, &definitions->communicator_capacity};
-    id = make_place(definitions, kind_array, id, error);
-    if (id)
-        definitions->communicators[id] = kept;
-    return id;
+    return store_item(definitions, kind_array, id, &kept, error);
 }
 
 int define_facts(struct definitions *definitions, const struct trace_facts *facts, struct error *error)

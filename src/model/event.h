@@ -113,7 +113,7 @@ enum field_type {
     FIELD_TEXT,
 };
 
-/* A reading or an attribute. Its channel gives its name and tells which. */
+/* A reading or an attribute. Its channel gives its name and its kind. */
 struct field {
     union {
         int64_t number;

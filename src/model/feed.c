@@ -11,7 +11,7 @@ uint32_t definitions_count(const struct definitions *definitions, unsigned kind)
     return kind < DEFINITION_KIND_COUNT ? counts[kind] : 0;
 }
 
-static void tell_next(struct feed *feed, enum definition_kind kind)
+static void emit_next(struct feed *feed, enum definition_kind kind)
 {
     feed->tell(feed, kind, feed->told[kind] + 1);
     feed->told[kind]++;
@@ -22,7 +22,7 @@ static void feed_containers(struct feed *feed, uint32_t last)
     const struct container *containers = feed->definitions->containers;
     uint32_t first = feed->told[DEFINITION_CONTAINER] + 1;
     for (uint32_t id = first; id <= last; id++) {
-        tell_next(feed, DEFINITION_CONTAINER);
+        emit_next(feed, DEFINITION_CONTAINER);
         if (containers[id].host > last)
             last = containers[id].host;
     }
@@ -39,7 +39,7 @@ static void feed_references(struct feed *feed, enum definition_kind kind, uint32
         feed_containers(feed, definitions->containers[id].host);
     } else if (kind == DEFINITION_VALUE) {
         while (feed->told[DEFINITION_CHANNEL] < definitions->values[id].channel)
-            tell_next(feed, DEFINITION_CHANNEL);
+            emit_next(feed, DEFINITION_CHANNEL);
     } else if (kind == DEFINITION_COMMUNICATOR) {
         const struct communicator *communicator = &definitions->communicators[id];
         feed_containers(feed, communicator->application);
@@ -54,13 +54,13 @@ void feed_more(struct feed *feed, enum definition_kind kind, uint32_t id)
         feed_containers(feed, id);
     while (feed->told[kind] < id) {
         feed_references(feed, kind, feed->told[kind] + 1);
-        tell_next(feed, kind);
+        emit_next(feed, kind);
     }
 }
 
 void feed_amendments(struct feed *feed)
 {
-    /* What an amendment refers to is told in its latest form, and needs no amendment itself. */
+    /* What an amendment refers to is emitted in its latest form, and needs no amendment itself. */
     struct feed before = *feed;
     struct definition_change latest = {0};
     for (; feed->changes_seen < feed->definitions->change_count; feed->changes_seen++) {

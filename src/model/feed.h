@@ -18,13 +18,13 @@ struct feed {
     size_t changes_seen;
 };
 
-/* Tells again what has changed since it was told. Call it first whenever definitions may have changed. */
+/* Emits again what has changed since it was emitted. Call it first whenever definitions may have changed. */
 void feed_amendments(struct feed *feed);
 void feed_more(struct feed *feed, enum definition_kind kind, uint32_t id);
-/* Amendments, and all that has not been told. */
+/* Amendments, and all that has not been emitted. */
 void feed_everything(struct feed *feed);
 
-/* Makes sure that `id`, which may be 0, has been told. */
+/* Makes sure that `id`, which may be 0, has been emitted. */
 static inline void feed_up_to(struct feed *feed, enum definition_kind kind, uint32_t id)
 {
     if (UNLIKELY(id > feed->told[kind]))

@@ -20,14 +20,6 @@ static struct latest_reading *find_latest_reading(struct latest_readings *readin
     return &readings->items[track - 1];
 }
 
-static void add_level(struct field *change, const struct field *level)
-{
-    struct decimal sum = decimal_add(field_decimal(level), field_decimal(change));
-    change->number = sum.mantissa;
-    change->exponent = (int16_t)sum.exponent;
-    change->type = FIELD_NUMBER;
-}
-
 int latest_readings_follow(struct latest_readings *readings, const struct definitions *definitions,
                            enum channel_kind kind, struct event *event, struct error *error)
 {
@@ -38,8 +30,12 @@ int latest_readings_follow(struct latest_readings *readings, const struct defini
         struct latest_reading *latest = find_latest_reading(readings, event->container, field->channel);
         if (!latest)
             return fail_memory(error);
-        if (field->type == FIELD_CHANGE)
-            add_level(field, &latest->reading);
+        if (field->type == FIELD_CHANGE) {
+            struct decimal sum = decimal_add(field_decimal(&latest->reading), field_decimal(field));
+            field->number = sum.mantissa;
+            field->exponent = (int16_t)sum.exponent;
+            field->type = FIELD_NUMBER;
+        }
         latest->time = event->time;
         latest->reading = *field;
     }

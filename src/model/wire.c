@@ -223,27 +223,6 @@ static struct event *lengthen(struct batch *batch, struct event *event, size_t s
     return event;
 }
 
-/* Text fields come to point into the encoded bytes, counting from `base`. */
-static struct event *copy_texts(struct batch *batch, struct event *event, const char *base, size_t length)
-{
-    size_t padded = (length + 7) & ~(size_t)7;
-    event = lengthen(batch, event, padded);
-    if (!event)
-        return NULL;
-    struct field *fields = event_fields(event);
-    char *texts = (char *)(fields + event->field_count);
-    uint32_t offset = 0;
-    for (size_t i = 0; i < event->field_count; i++) {
-        if (fields[i].type != FIELD_TEXT)
-            continue;
-        memcpy(texts + offset, base + fields[i].text.offset, fields[i].text.length);
-        fields[i].text.offset = offset;
-        offset += fields[i].text.length;
-    }
-    memset(texts + length, 0, padded - length);
-    return event;
-}
-
 /* Gives the length of the field's text. */
 static ALWAYS_INLINE size_t take_field(struct cursor *cursor, struct field *field, const char *base)
 {
@@ -277,7 +256,13 @@ static ALWAYS_INLINE bool take_fields(struct cursor *cursor, struct batch *batch
     for (size_t i = 0; i < count; i++)
         text_length += take_field(cursor, &fields[i], base);
     cursor->failed |= event->size + text_length > EVENT_SIZE_LIMIT;
-    return cursor->failed || !text_length || copy_texts(batch, event, base, text_length);
+    if (cursor->failed || !text_length)
+        return true;
+    /* Until now, text fields point into the encoded bytes. */
+    event = lengthen(batch, event, (text_length + 7) & ~(size_t)7);
+    if (event)
+        event_gather_texts(event, (struct text){base, (size_t)(cursor->at - base)});
+    return event != NULL;
 }
 
 static ALWAYS_INLINE void take_event(struct cursor *cursor, unsigned head, struct event *event, int64_t time)

@@ -54,14 +54,14 @@ struct coder {
     unsigned shift;
 };
 
-static ALWAYS_INLINE void put(struct coder *coder, char **out, uint64_t number)
+static ALWAYS_INLINE void coder_put(struct coder *coder, char **out, uint64_t number)
 {
     if (number)
         coder->codes |= (uint64_t)(LINK_MARK | pack_number(out, number)) << coder->shift;
     coder->shift += CODE_BITS + 1;
 }
 
-static ALWAYS_INLINE uint64_t take(struct coder *coder, const char **in)
+static ALWAYS_INLINE uint64_t coder_take(struct coder *coder, const char **in)
 {
     uint64_t code = coder->codes >> coder->shift;
     coder->shift += CODE_BITS + 1;
@@ -81,17 +81,17 @@ static char *pack_link(char *out, const struct event *event)
     struct coder coder = {0};
     char *codes = out;
     out += LINK_CODES_SIZE;
-    put(&coder, &out, fold((uint64_t)link->physical - (uint64_t)event->time));
-    put(&coder, &out, (uint64_t)link->size);
-    put(&coder, &out, (uint64_t)link->tag);
-    put(&coder, &out, link->peer | (uint64_t)link->peer_cpu << 32);
-    put(&coder, &out, link->communicator);
-    put(&coder, &out, link->owner);
-    put(&coder, &out, fold(link->key[0] - base));
-    put(&coder, &out, fold(link->key[1] - base));
-    put(&coder, &out, link->posting);
-    put(&coder, &out, link->request);
-    put(&coder, &out, link->peer_request);
+    coder_put(&coder, &out, fold((uint64_t)link->physical - (uint64_t)event->time));
+    coder_put(&coder, &out, (uint64_t)link->size);
+    coder_put(&coder, &out, (uint64_t)link->tag);
+    coder_put(&coder, &out, link->peer | (uint64_t)link->peer_cpu << 32);
+    coder_put(&coder, &out, link->communicator);
+    coder_put(&coder, &out, link->owner);
+    coder_put(&coder, &out, fold(link->key[0] - base));
+    coder_put(&coder, &out, fold(link->key[1] - base));
+    coder_put(&coder, &out, link->posting);
+    coder_put(&coder, &out, link->request);
+    coder_put(&coder, &out, link->peer_request);
     store_little(codes, coder.codes, LINK_CODES_SIZE);
     return out;
 }
@@ -102,19 +102,19 @@ static const char *unpack_link(const char *in, struct event *event)
     uint64_t base = key_base(event);
     struct coder coder = {.codes = load_little(in, 8)};
     in += LINK_CODES_SIZE;
-    link->physical = (int64_t)(unfold(take(&coder, &in)) + (uint64_t)event->time);
-    link->size = (int64_t)take(&coder, &in);
-    link->tag = (int64_t)take(&coder, &in);
-    uint64_t peer = take(&coder, &in);
+    link->physical = (int64_t)(unfold(coder_take(&coder, &in)) + (uint64_t)event->time);
+    link->size = (int64_t)coder_take(&coder, &in);
+    link->tag = (int64_t)coder_take(&coder, &in);
+    uint64_t peer = coder_take(&coder, &in);
     link->peer = (uint32_t)peer;
     link->peer_cpu = (uint32_t)(peer >> 32);
-    link->communicator = (uint32_t)take(&coder, &in);
-    link->owner = (uint32_t)take(&coder, &in);
-    link->key[0] = unfold(take(&coder, &in)) + base;
-    link->key[1] = unfold(take(&coder, &in)) + base;
-    link->posting = take(&coder, &in);
-    link->request = take(&coder, &in);
-    link->peer_request = take(&coder, &in);
+    link->communicator = (uint32_t)coder_take(&coder, &in);
+    link->owner = (uint32_t)coder_take(&coder, &in);
+    link->key[0] = unfold(coder_take(&coder, &in)) + base;
+    link->key[1] = unfold(coder_take(&coder, &in)) + base;
+    link->posting = coder_take(&coder, &in);
+    link->request = coder_take(&coder, &in);
+    link->peer_request = coder_take(&coder, &in);
     return in;
 }
 

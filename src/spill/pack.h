@@ -88,7 +88,7 @@ static ALWAYS_INLINE char *pack_event(char *out, const struct packing *packing, 
     return event->size == sizeof *event && !event->is_marked ? out : pack_details(out, event);
 }
 
-/* The part of a packed event that tells its place in the order. */
+/* The part of a packed event that gives its place in the order. */
 struct packed_start {
     int64_t time;
     uint32_t container, cpu;

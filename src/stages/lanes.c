@@ -87,22 +87,6 @@ static int try_nesting(struct pool *pool, struct span span)
     return 1;
 }
 
-static int choose_lane(struct lanes *lanes, const struct event *event, enum lane_use use, size_t *lane)
-{
-    uint32_t track = tracks_find(&lanes->tracks, event->container, event->channel);
-    if (!track)
-        track = tracks_add(&lanes->tracks, event->container, event->channel);
-    if (!track || ARRAY_RESERVE(lanes->pools, lanes->pool_capacity, track + 1))
-        return -1;
-    struct span span = {event->time, *interval_end(event)};
-    int nests = use == LANES_NESTED ? try_nesting(&lanes->pools[track], span) : 0;
-    *lane = 0;
-    if (nests < 0 || (!nests && take_first_free(&lanes->pools[track], span, lane)))
-        return -1;
-    *lane += use == LANES_NESTED && !nests;
-    return 0;
-}
-
 static uint32_t define_sibling(struct definitions *definitions, uint32_t first, size_t lane,
                                struct error *error)
 {
@@ -120,8 +104,16 @@ static uint32_t define_sibling(struct definitions *definitions, uint32_t first, 
 static int move_to_lane(struct lanes *lanes, struct event *event, enum lane_use use, struct error *error)
 {
     size_t lane = 0;
-    if (choose_lane(lanes, event, use, &lane))
+    uint32_t track = tracks_find(&lanes->tracks, event->container, event->channel);
+    if (!track)
+        track = tracks_add(&lanes->tracks, event->container, event->channel);
+    if (!track || ARRAY_RESERVE(lanes->pools, lanes->pool_capacity, track + 1))
         return fail_memory(error);
+    struct span span = {event->time, *interval_end(event)};
+    int nests = use == LANES_NESTED ? try_nesting(&lanes->pools[track], span) : 0;
+    if (nests < 0 || (!nests && take_first_free(&lanes->pools[track], span, &lane)))
+        return fail_memory(error);
+    lane += use == LANES_NESTED && !nests;
     if (lane == 0)
         return 0;
     uint64_t *sibling = map_insert(&lanes->siblings, event->container, lane);

@@ -60,7 +60,7 @@ static void make_message(struct link_event *send, struct link_event *receive)
     receive->link.departure.physical = link->physical;
 }
 
-static int join(struct backlog *backlog, struct pair pair, struct error *error)
+static int join_pair(struct backlog *backlog, struct pair pair, struct error *error)
 {
     struct link_event spares[2];
     struct link_event *send = backlog_reach(backlog, pair.send, &spares[0], sizeof *send, error);
@@ -99,7 +99,7 @@ static int offer_ties(struct match *match, struct error *error)
     for (size_t i = 0; i < match->tie_count; i++) {
         struct pair pair;
         int status = pending_messages_offer(match->pending, &match->ties[i].half, &pair, error);
-        if (status < 0 || (status > 0 && join(&match->backlog, pair, error)))
+        if (status < 0 || (status > 0 && join_pair(&match->backlog, pair, error)))
             return -1;
     }
     match->tie_count = 0;
@@ -139,8 +139,55 @@ static bool is_unpaired(const struct event *event)
     return (event->kind == EVENT_SEND || event->kind == EVENT_RECEIVE) && !(event->flags & EVENT_PAIRED);
 }
 
-static int scan_open_batch(struct match *match, struct error *error)
+static int pair_remaining(struct match *match, struct error *error)
 {
+    match->backlog.sealed = true;
+    if (offer_ties(match, error))
+        return -1;
+    for (;;) {
+        struct pair pair;
+        int status = pending_messages_next_late_pair(match->pending, &pair, error);
+        if (status <= 0)
+            return status;
+        if (join_pair(&match->backlog, pair, error))
+            return -1;
+    }
+}
+
+/* Drops the receives that carry no fields, and counts the halves that stay alone. */
+static void drop_bare_receives(const struct match *match, struct batch *batch)
+{
+    char *out = batch->bytes;
+    const char *kept = batch->bytes; /* the first event that is not moved yet */
+    const char *end = batch->bytes + batch->length;
+    for (const char *at = kept; at < end;) {
+        const struct event *event = (const struct event *)at;
+        at += event->size;
+        if (UNLIKELY(is_unpaired(event))) {
+            const char *what = event->kind == EVENT_SEND ? "sends have no receive" : "receives have no send";
+            if (event->flags & EVENT_EDGE)
+                report_count(match->stage.source.run->report, FINDING_LEFT_OUT,
+                             "messages cross the edge of a cut and are left out", 1, NULL);
+            else
+                stage_count_repair(&match->stage, what, event);
+        } else if (event->kind == EVENT_RECEIVE && event->field_count == 0 && !match->keeps_receives) {
+            size_t size = (size_t)((const char *)event - kept);
+            memmove(out, kept, size);
+            out += size;
+            kept = at;
+        }
+    }
+    memmove(out, kept, (size_t)(end - kept));
+    batch->length = (size_t)(out + (end - kept) - batch->bytes);
+}
+
+static int pull_halves(struct match *match, struct error *error)
+{
+    int status = source_next(match->stage.input, &match->backlog.open.batch, error);
+    if (status < 0)
+        return -1;
+    if (status == 0)
+        return pair_remaining(match, error);
     const struct batch batch = match->backlog.open.batch;
     const struct event *last = NULL;
     FOR_EACH_EVENT(event, &batch)
@@ -154,74 +201,19 @@ static int scan_open_batch(struct match *match, struct error *error)
     return backlog_push(&match->backlog, error);
 }
 
-static int finish(struct match *match, struct error *error)
-{
-    match->backlog.sealed = true;
-    if (offer_ties(match, error))
-        return -1;
-    for (;;) {
-        struct pair pair;
-        int status = pending_messages_next_late_pair(match->pending, &pair, error);
-        if (status <= 0)
-            return status;
-        if (join(&match->backlog, pair, error))
-            return -1;
-    }
-}
-
-static void count_unpaired(const struct match *match, const struct event *half)
-{
-    const char *what = half->kind == EVENT_SEND ? "sends have no receive" : "receives have no send";
-    if (half->flags & EVENT_EDGE)
-        report_count(match->stage.source.run->report, FINDING_LEFT_OUT,
-                     "messages cross the edge of a cut and are left out", 1, NULL);
-    else
-        stage_count_repair(&match->stage, what, half);
-}
-
-/* Drops the receives that have nothing more to tell, and counts the halves that stay alone. */
-static void tidy(const struct match *match, struct batch *batch)
-{
-    char *out = batch->bytes;
-    const char *kept = batch->bytes; /* the first event that is not moved yet */
-    const char *end = batch->bytes + batch->length;
-    for (const char *at = kept; at < end;) {
-        const struct event *event = (const struct event *)at;
-        at += event->size;
-        if (UNLIKELY(is_unpaired(event))) {
-            count_unpaired(match, event);
-        } else if (event->kind == EVENT_RECEIVE && event->field_count == 0 && !match->keeps_receives) {
-            size_t size = (size_t)((const char *)event - kept);
-            memmove(out, kept, size);
-            out += size;
-            kept = at;
-        }
-    }
-    memmove(out, kept, (size_t)(end - kept));
-    batch->length = (size_t)(out + (end - kept) - batch->bytes);
-}
-
-static int pull(struct match *match, struct error *error)
-{
-    int status = source_next(match->stage.input, &match->backlog.open.batch, error);
-    if (status < 0)
-        return -1;
-    return status ? scan_open_batch(match, error) : finish(match, error);
-}
-
-static int next(struct source *source, struct batch *batch, struct error *error)
+static int match_next(struct source *source, struct batch *batch, struct error *error)
 {
     struct match *match = (struct match *)source;
     int status = backlog_take(&match->backlog, batch, error);
     if (status == 0 && !match->backlog.sealed)
-        status = pull(match, error) ? -1 : backlog_take(&match->backlog, batch, error);
+        status = pull_halves(match, error) ? -1 : backlog_take(&match->backlog, batch, error);
     /* Halves that stay alone cannot leave before the end. */
     if (status > 0 && match->has_halves && (match->backlog.sealed || !match->keeps_receives))
-        tidy(match, batch);
+        drop_bare_receives(match, batch);
     return status ? status : !match->backlog.sealed;
 }
 
-static void release(struct stage *stage)
+static void match_release(struct stage *stage)
 {
     struct match *match = (struct match *)stage;
     backlog_release(&match->backlog);
@@ -229,9 +221,9 @@ static void release(struct stage *stage)
     free(match->ties);
 }
 
-static struct source *create(struct source *input, bool keeps_receives, struct error *error)
+static struct source *match_create(struct source *input, bool keeps_receives, struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct match), next, release, SOURCE_MATCHED};
+    static const struct stage_class class = {sizeof(struct match), match_next, match_release, SOURCE_MATCHED};
     if (input && input->traits & SOURCE_MATCHED)
         return order_events(input, error);
     struct match *match = stage_create(&class, order_events(input, error), error);
@@ -251,10 +243,10 @@ static struct source *create(struct source *input, bool keeps_receives, struct e
 
 struct source *match_events(struct source *input, struct error *error)
 {
-    return create(input, false, error);
+    return match_create(input, false, error);
 }
 
 struct source *match_events_keeping_receives(struct source *input, struct error *error)
 {
-    return create(input, true, error);
+    return match_create(input, true, error);
 }

@@ -185,7 +185,7 @@ static int match_batch(struct matcher *matcher)
     return 0;
 }
 
-static int match_next(struct source *source, struct batch *batch, struct error *error)
+static int matcher_next(struct source *source, struct batch *batch, struct error *error)
 {
     struct matcher *matcher = (struct matcher *)source;
     struct backlog *backlog = &matcher->backlog;
@@ -201,7 +201,7 @@ static int match_next(struct source *source, struct batch *batch, struct error *
     return 1;
 }
 
-static void match_release(struct stage *stage)
+static void matcher_release(struct stage *stage)
 {
     struct matcher *matcher = (struct matcher *)stage;
     batch_release(&matcher->in);
@@ -216,7 +216,7 @@ static void match_release(struct stage *stage)
 
 struct source *match_collectives(struct source *input, struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct matcher), match_next, match_release, 0};
+    static const struct stage_class class = {sizeof(struct matcher), matcher_next, matcher_release, 0};
     struct matcher *matcher = stage_create(&class, input, error);
     if (!matcher)
         return NULL;

@@ -8,18 +8,6 @@ struct namer {
     struct open_states open_states;
 };
 
-static int name_and_follow(struct open_states *open_states, struct event *event, struct error *error)
-{
-    struct state_stack *stack = open_states_find(open_states, event, error);
-    if (!stack)
-        return -1;
-    if (event->kind == EVENT_POP && !event->value && stack->depth > 0) {
-        event->value = stack->states[stack->depth - 1].value;
-        event->flags |= EVENT_ENDS_TOP;
-    }
-    return state_stack_follow(stack, event, error);
-}
-
 static int namer_next(struct source *source, struct batch *batch, struct error *error)
 {
     struct namer *namer = (struct namer *)source;
@@ -28,7 +16,16 @@ static int namer_next(struct source *source, struct batch *batch, struct error *
         return status;
     FOR_EACH_EVENT(event, batch)
     {
-        if (event_changes_stack(event) && name_and_follow(&namer->open_states, event, error))
+        if (!event_changes_stack(event))
+            continue;
+        struct state_stack *stack = open_states_find(&namer->open_states, event, error);
+        if (!stack)
+            return -1;
+        if (event->kind == EVENT_POP && !event->value && stack->depth > 0) {
+            event->value = stack->states[stack->depth - 1].value;
+            event->flags |= EVENT_ENDS_TOP;
+        }
+        if (state_stack_follow(stack, event, error))
             return -1;
     }
     return 1;

@@ -7,46 +7,10 @@
 #include "stages/nest/nester.h"
 #include "stages/order.h"
 
-static int learn_containers(struct nester *nester, const struct definitions *definitions)
-{
-    if (ARRAY_RESERVE(nester->lives, nester->life_capacity, definitions->container_count + 1))
-        return -1;
-    while (nester->life_count < definitions->container_count) {
-        uint32_t id = ++nester->life_count;
-        struct life *parent = &nester->lives[definitions->containers[id].parent];
-        nester->lives[id].next_sibling = parent->first_child;
-        nester->lives[id].is_doomed = nester->lives[id].is_over = parent->is_doomed;
-        parent->first_child = id;
-    }
-    return 0;
-}
-
-static int learn_channels(struct nester *nester, const struct definitions *definitions)
-{
-    if (ARRAY_RESERVE(nester->exempt_kinds, nester->channel_capacity, definitions->channel_count + 1))
-        return -1;
-    for (; nester->known_changes < definitions->change_count; nester->known_changes++) {
-        const struct definition_change *change = &definitions->changes[nester->known_changes];
-        if (change->kind != DEFINITION_CHANNEL)
-            continue;
-        const struct channel *channel = &definitions->channels[change->id];
-        unsigned kinds = nester->exempt ? nester->exempt(channel, nester->context) : 0;
-        nester->exempt_kinds[change->id] = (uint16_t)kinds;
-        nester->has_gauges |= channel->kind == CHANNEL_GAUGE && !(kinds >> EVENT_SAMPLE & 1);
-    }
-    return 0;
-}
-
 static inline bool is_exempt(const struct nester *nester, const struct event *event)
 {
     unsigned kinds = nester->exempt_kinds[event->channel];
     return kinds >> event->kind & 1 && (!event->field_count || kinds >> EVENT_SAMPLE & 1);
-}
-
-static void note_reading(struct life *life, const struct event *sample)
-{
-    life->has_reading = true;
-    life->last_reading = sample->time;
 }
 
 /* The common cases, which leave the event where it is. False means that nothing was done. */
@@ -76,37 +40,14 @@ static inline bool passes(struct nester *nester, struct event *event)
     return true;
 }
 
-static int keep(struct nester *nester, const struct event *event)
-{
-    return batch_copy(nester->out, event) ? 0 : fail_memory(nester->error);
-}
-
 /* A child's id is higher, so its own turn in this instant is still to come. */
-static int doom(struct nester *nester, uint32_t container, int64_t time)
+static int schedule_end(struct nester *nester, uint32_t container, int64_t time)
 {
-    if (nester->lives[container].is_doomed)
+    if (nester->lives[container].is_ending)
         return 0;
-    nester->lives[container].is_doomed = true;
+    nester->lives[container].is_ending = true;
     struct deadline end = {.key = key_of(time, container, STEP_END_CONTAINER)};
     return schedule_add(&nester->schedule, end) ? fail_memory(nester->error) : 0;
-}
-
-static int destroy_container(struct nester *nester, const struct event *event)
-{
-    struct life *life = &nester->lives[event->container];
-    if (life->is_over || life->has_destroy)
-        return 0;
-    life->has_destroy = true;
-    return doom(nester, event->container, event->time) ? -1 : keep(nester, event);
-}
-
-static int create_container(struct nester *nester, const struct event *event, bool is_first)
-{
-    if (is_first)
-        return keep(nester, event);
-    if (nester->lives[event->container].first_time < event->time)
-        stage_count_repair(&nester->stage, "containers have records before they are created", event);
-    return 0;
 }
 
 static int rewrite_data(struct nester *nester, struct event *event)
@@ -119,7 +60,7 @@ static int rewrite_data(struct nester *nester, struct event *event)
     if (event->kind == EVENT_SAMPLE)
         note_reading(&nester->lives[event->container], event);
     if (event->kind >= EVENT_POINT || is_exempt(nester, event))
-        return keep(nester, event);
+        return batch_put(nester->out, event, nester->error);
     return event->kind == EVENT_INTERVAL ? intervals_gather(nester, event) : stacks_apply(nester, event);
 }
 
@@ -131,15 +72,26 @@ static int rewrite(struct nester *nester, struct event *event)
         life->has_events = true;
         life->first_time = event->time;
     }
-    if (event->kind == EVENT_DESTROY)
-        return destroy_container(nester, event);
+    if (event->kind == EVENT_DESTROY) {
+        if (life->is_over || life->has_destroy)
+            return 0;
+        life->has_destroy = true;
+        return schedule_end(nester, event->container, event->time)
+                   ? -1
+                   : batch_put(nester->out, event, nester->error);
+    }
     if (life->is_over && !event_is_link(event) && !is_exempt(nester, event)) {
         stage_count_repair(&nester->stage, "records come after their container's end and are left out",
                            event);
         return 0;
     }
-    return event->kind == EVENT_CREATE ? create_container(nester, event, is_first)
-                                       : rewrite_data(nester, event);
+    if (event->kind != EVENT_CREATE)
+        return rewrite_data(nester, event);
+    if (is_first)
+        return batch_put(nester->out, event, nester->error);
+    if (life->first_time < event->time)
+        stage_count_repair(&nester->stage, "containers have records before they are created", event);
+    return 0;
 }
 
 static int close_stacks(struct nester *nester, const struct event *place)
@@ -152,25 +104,21 @@ static int close_stacks(struct nester *nester, const struct event *place)
     return 0;
 }
 
-static int end_container(struct nester *nester, const struct event *place)
-{
-    struct life *life = &nester->lives[place->container];
-    life->is_over = true;
-    for (uint32_t child = life->first_child; child; child = nester->lives[child].next_sibling) {
-        if (doom(nester, child, place->time))
-            return -1;
-    }
-    return close_stacks(nester, place);
-}
-
-static int keep_deadline(struct nester *nester)
+static int run_deadline(struct nester *nester)
 {
     struct deadline deadline = schedule_take(&nester->schedule);
     struct event place = {.time = deadline.key.time, .container = key_container(deadline.key)};
     if (key_position(deadline.key) == STEP_END_INTERVAL)
         return intervals_close(nester, &deadline);
-    if (key_position(deadline.key) == STEP_END_CONTAINER)
-        return end_container(nester, &place);
+    if (key_position(deadline.key) == STEP_END_CONTAINER) {
+        struct life *life = &nester->lives[place.container];
+        life->is_over = true;
+        for (uint32_t child = life->first_child; child; child = nester->lives[child].next_sibling) {
+            if (schedule_end(nester, child, place.time))
+                return -1;
+        }
+        return close_stacks(nester, &place);
+    }
     nester->instant_is_open = false;
     place.cpu = nester->gauge_cpu;
     return intervals_open(nester) ? -1 : gauges_emit(nester, &place);
@@ -215,21 +163,11 @@ static int work_through_input(struct nester *nester)
 
         struct event *event = (struct event *)stop;
         bool waits = is_due(nester, event);
-        if (waits ? keep_deadline(nester) : rewrite(nester, event))
+        if (waits ? run_deadline(nester) : rewrite(nester, event))
             return -1;
         nester->offset += waits ? 0 : event->size;
     }
     return 0;
-}
-
-static void count_left_open(struct nester *nester, uint32_t container)
-{
-    for (uint32_t track = nester->lives[container].first_track; track;
-         track = nester->track_states[track].next) {
-        const struct state_stack *stack = &nester->track_states[track].open;
-        for (size_t i = 0; i < stack->depth; i++)
-            nester->left_open += !(stack->states[i].mark & MARK_WAS_SET);
-    }
 }
 
 static int close_trace(struct nester *nester)
@@ -240,12 +178,17 @@ static int close_trace(struct nester *nester)
     struct event place = {.time = lasts_longer ? facts->end : nester->last_time};
 
     while (nester->schedule.count && !batch_is_full(nester->out)) {
-        if (keep_deadline(nester))
+        if (run_deadline(nester))
             return -1;
     }
     while (nester->closed_count < nester->life_count && !batch_is_full(nester->out)) {
         place.container = ++nester->closed_count;
-        count_left_open(nester, place.container);
+        for (uint32_t track = nester->lives[place.container].first_track; track;
+             track = nester->track_states[track].next) {
+            const struct state_stack *stack = &nester->track_states[track].open;
+            for (size_t i = 0; i < stack->depth; i++)
+                nester->left_open += !(stack->states[i].mark & MARK_WAS_SET);
+        }
         if (close_stacks(nester, &place))
             return -1;
     }
@@ -256,7 +199,7 @@ static int close_trace(struct nester *nester)
     return nester->out->length > 0;
 }
 
-static int pull(struct nester *nester)
+static int pull_input(struct nester *nester)
 {
     const struct definitions *definitions = nester->stage.source.definitions;
     int status = source_next(nester->stage.input, &nester->input, nester->error);
@@ -265,25 +208,43 @@ static int pull(struct nester *nester)
     nester->offset = 0;
     nester->input_ended = status == 0;
     /* Track 0 is the stack that nothing passes on. */
-    if (learn_containers(nester, definitions) || learn_channels(nester, definitions) ||
-        ARRAY_RESERVE(nester->track_states, nester->track_state_capacity, 1))
+    if (ARRAY_RESERVE(nester->track_states, nester->track_state_capacity, 1) ||
+        ARRAY_RESERVE(nester->lives, nester->life_capacity, definitions->container_count + 1) ||
+        ARRAY_RESERVE(nester->exempt_kinds, nester->channel_capacity, definitions->channel_count + 1))
         return fail_memory(nester->error);
+
+    while (nester->life_count < definitions->container_count) {
+        uint32_t id = ++nester->life_count;
+        struct life *parent = &nester->lives[definitions->containers[id].parent];
+        nester->lives[id].next_sibling = parent->first_child;
+        nester->lives[id].is_ending = nester->lives[id].is_over = parent->is_ending;
+        parent->first_child = id;
+    }
+    for (; nester->known_changes < definitions->change_count; nester->known_changes++) {
+        const struct definition_change *change = &definitions->changes[nester->known_changes];
+        if (change->kind != DEFINITION_CHANNEL)
+            continue;
+        const struct channel *channel = &definitions->channels[change->id];
+        unsigned kinds = nester->exempt ? nester->exempt(channel, nester->context) : 0;
+        nester->exempt_kinds[change->id] = (uint16_t)kinds;
+        nester->has_gauges |= channel->kind == CHANNEL_GAUGE && !(kinds >> EVENT_SAMPLE & 1);
+    }
     return 0;
 }
 
-static int next(struct source *source, struct batch *batch, struct error *error)
+static int nester_next(struct source *source, struct batch *batch, struct error *error)
 {
     struct nester *nester = (struct nester *)source;
     nester->out = batch;
     nester->error = error;
-    if (!nester->input_ended && nester->offset == nester->input.length && pull(nester))
+    if (!nester->input_ended && nester->offset == nester->input.length && pull_input(nester))
         return -1;
     if (nester->input_ended)
         return close_trace(nester);
     return work_through_input(nester) ? -1 : 1;
 }
 
-static void release(struct stage *stage)
+static void nester_release(struct stage *stage)
 {
     struct nester *nester = (struct nester *)stage;
     for (uint32_t track = 1; track <= nester->tracks.count; track++) {
@@ -305,7 +266,7 @@ static void release(struct stage *stage)
 struct source *nest_events_except(struct source *input, exempt_kinds *exempt, const void *context,
                                   struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct nester), next, release, 0};
+    static const struct stage_class class = {sizeof(struct nester), nester_next, nester_release, 0};
     if (input && input->traits & SOURCE_NESTED)
         return order_events(input, error);
     struct nester *nester = stage_create(&class, order_events(input, error), error);

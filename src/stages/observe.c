@@ -8,7 +8,7 @@ struct observation {
     void *context;
 };
 
-static int next(struct source *source, struct batch *batch, struct error *error)
+static int observation_next(struct source *source, struct batch *batch, struct error *error)
 {
     struct observation *observation = (struct observation *)source;
     int status = source_next(observation->stage.input, batch, error);
@@ -17,7 +17,7 @@ static int next(struct source *source, struct batch *batch, struct error *error)
 
 struct source *observe_events(struct source *input, observer *observe, void *context, struct error *error)
 {
-    static const struct stage_class class = {.size = sizeof(struct observation), .next = next};
+    static const struct stage_class class = {.size = sizeof(struct observation), .next = observation_next};
     struct observation *observation = stage_create(&class, input, error);
     if (!observation)
         return NULL;

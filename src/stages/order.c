@@ -29,7 +29,7 @@ static int read_input(struct order *order, struct error *error)
     return 0;
 }
 
-static int next(struct source *source, struct batch *batch, struct error *error)
+static int order_next(struct source *source, struct batch *batch, struct error *error)
 {
     struct order *order = (struct order *)source;
     if (!order->sorter && read_input(order, error))
@@ -39,12 +39,13 @@ static int next(struct source *source, struct batch *batch, struct error *error)
     return status;
 }
 
-static void release(struct stage *stage)
+static void order_release(struct stage *stage)
 {
     sorter_destroy(((struct order *)stage)->sorter);
 }
 
-static const struct stage_class order_class = {sizeof(struct order), next, release, SOURCE_ORDERED};
+static const struct stage_class order_class = {sizeof(struct order), order_next, order_release,
+                                               SOURCE_ORDERED};
 
 struct source *order_events(struct source *input, struct error *error)
 {

@@ -19,7 +19,7 @@ static void make_half(struct event *half, enum event_kind kind, uint64_t serial,
     link->key[1] = (uint64_t)peer_time;
 }
 
-static int split(struct splitter *splitter, const struct event *message, struct batch *out)
+static int split_message(struct splitter *splitter, const struct event *message, struct batch *out)
 {
     const struct link *link = event_link(message);
     uint64_t serial = ++splitter->messages;
@@ -44,56 +44,46 @@ static int split(struct splitter *splitter, const struct event *message, struct 
     return 0;
 }
 
-static int keep_fields(const struct event *event, struct batch *out)
-{
-    const struct field *fields = event_fields(event);
-    const char *texts = (const char *)(fields + event->field_count);
-    struct event *point = batch_add(out, EVENT_POINT, event->time, event->container);
-    if (!point)
-        return -1;
-    point->cpu = event->cpu;
-    struct text all_texts = {texts, (size_t)((const char *)event + event->size - texts)};
-    return batch_attach(out, point, fields, event->field_count, all_texts) ? 0 : -1;
-}
-
-static int pass(struct splitter *splitter, const struct event *event, struct batch *out)
+static int split_event(struct splitter *splitter, const struct event *event, struct batch *out)
 {
     if (!event_is_link(event))
         return batch_copy(out, event) ? 0 : -1;
     if (event->kind == EVENT_MESSAGE && event_link(event)->peer)
-        return split(splitter, event, out);
+        return split_message(splitter, event, out);
     splitter->lone_halves += !(event->flags & EVENT_PAIRED);
-    return event->field_count ? keep_fields(event, out) : 0;
+    if (!event->field_count)
+        return 0;
+    struct event *point = batch_add(out, EVENT_POINT, event->time, event->container);
+    if (!point)
+        return -1;
+    point->cpu = event->cpu;
+    return batch_attach(out, point, event_fields(event), event->field_count, event_texts(event)) ? 0 : -1;
 }
 
-static void report_losses(struct splitter *splitter)
-{
-    struct report *report = splitter->stage.source.run->report;
-    report_count(report, FINDING_LEFT_OUT, "sends or receives with no partner are left out",
-                 splitter->lone_halves, NULL);
-    report_count(report, FINDING_LEFT_OUT,
-                 "messages keep their physical times, and their logical ones are left out",
-                 splitter->logical_times, NULL);
-    splitter->lone_halves = splitter->logical_times = 0;
-}
-
-static int next(struct source *source, struct batch *batch, struct error *error)
+static int splitter_next(struct source *source, struct batch *batch, struct error *error)
 {
     struct splitter *splitter = (struct splitter *)source;
     int status = source_next(splitter->stage.input, &splitter->input, error);
-    if (status == 0)
-        report_losses(splitter);
+    if (status == 0) {
+        struct report *report = splitter->stage.source.run->report;
+        report_count(report, FINDING_LEFT_OUT, "sends or receives with no partner are left out",
+                     splitter->lone_halves, NULL);
+        report_count(report, FINDING_LEFT_OUT,
+                     "messages keep their physical times, and their logical ones are left out",
+                     splitter->logical_times, NULL);
+        splitter->lone_halves = splitter->logical_times = 0;
+    }
     if (status <= 0)
         return status;
     FOR_EACH_EVENT(event, &splitter->input)
     {
-        if (pass(splitter, event, batch))
+        if (split_event(splitter, event, batch))
             return fail_memory(error);
     }
     return 1;
 }
 
-static void release(struct stage *stage)
+static void splitter_release(struct stage *stage)
 {
     batch_release(&((struct splitter *)stage)->input);
 }
@@ -101,7 +91,7 @@ static void release(struct stage *stage)
 struct source *split_messages(struct source *input, struct error *error)
 {
     static const struct stage_class class = {
-        .size = sizeof(struct splitter), .next = next, .release = release};
+        .size = sizeof(struct splitter), .next = splitter_next, .release = splitter_release};
     struct splitter *splitter = stage_create(&class, input, error);
     if (!splitter)
         return NULL;

@@ -42,7 +42,7 @@ static int add_arguments(struct splitter *splitter, const struct event *event, s
     return batch_attach(out, point, splitter->fields, count, event_texts(event)) ? 0 : -1;
 }
 
-static int split_next(struct source *source, struct batch *batch, struct error *error)
+static int split_collectives_next(struct source *source, struct batch *batch, struct error *error)
 {
     struct splitter *splitter = (struct splitter *)source;
     const struct definitions *definitions = source->definitions;
@@ -91,7 +91,7 @@ static int split_next(struct source *source, struct batch *batch, struct error *
     return 1;
 }
 
-static void split_release(struct stage *stage)
+static void split_collectives_release(struct stage *stage)
 {
     batch_release(&((struct splitter *)stage)->in);
     free(((struct splitter *)stage)->fields);
@@ -99,7 +99,8 @@ static void split_release(struct stage *stage)
 
 struct source *split_collectives(struct source *input, bool counts_requests, struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct splitter), split_next, split_release, 0};
+    static const struct stage_class class = {sizeof(struct splitter), split_collectives_next,
+                                             split_collectives_release, 0};
     struct splitter *splitter = stage_create(&class, input, error);
     if (!splitter)
         return NULL;

@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 
-static void destroy(struct source *source)
+static void stage_destroy(struct source *source)
 {
     struct stage *stage = (struct stage *)source;
     if (stage->release)
@@ -24,7 +24,7 @@ void *stage_create(const struct stage_class *class, struct source *input, struct
         return NULL;
     }
     stage->source = (struct source){.next = class->next,
-                                    .destroy = destroy,
+                                    .destroy = stage_destroy,
                                     .definitions = input->definitions,
                                     .run = input->run,
                                     .traits = input->traits | class->traits};

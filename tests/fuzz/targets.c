@@ -201,7 +201,7 @@ static int fuzz_filter(struct text data)
     struct criterion *criterion = where_compile("--where", buffer_string(&expression), &error);
     int status =
         criterion
-            ? write_somehow(filter_events(read_small_trace(), criterion, FILTER_PATIENT, &error), data.length)
+            ? write_somehow(filter_events(read_small_trace(), criterion, FILTER_ORDERED, &error), data.length)
             : -1;
     criterion_destroy(criterion);
     buffer_release(&expression);

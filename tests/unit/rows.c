@@ -72,6 +72,20 @@ static void orders_tasks_by_rank_and_threads_by_name(void)
     end();
 }
 
+static void a_collective_or_a_request_does_not_end_its_row(void)
+{
+    begin();
+    uint32_t thread = busy("main", 0, ROLE_THREAD);
+    struct event *collective = batch_add(&sketch.events, EVENT_COLLECTIVE, 12, thread);
+    REQUIRE(collective);
+    struct event *request = batch_add(&sketch.events, EVENT_REQUEST, 14, thread);
+    REQUIRE(request);
+    event_request(request)->id = 1;
+    source_destroy(lay_out());
+    CU_ASSERT_EQUAL(rows->items[0].end, 20);
+    end();
+}
+
 static void the_level_below_a_lone_top_gives_the_tasks(void)
 {
     begin();
@@ -209,6 +223,7 @@ static void the_highest_channel_with_something_to_say_decides(void)
 
 static const struct test tests[] = {
     TEST(orders_tasks_by_rank_and_threads_by_name),
+    TEST(a_collective_or_a_request_does_not_end_its_row),
     TEST(the_level_below_a_lone_top_gives_the_tasks),
     TEST(what_is_no_thread_goes_to_a_second_application),
     TEST(a_container_may_join_its_child),

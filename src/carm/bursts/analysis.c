@@ -13,8 +13,46 @@
 #include "stages/nest.h"
 #include "stages/prefetch.h"
 
-static int copy_rows(struct analysis *analysis, const struct rows *rows, struct error *error)
+/* The index of the greatest, or `count` if all are 0. */
+static int find_greatest(const double *values, int count)
 {
+    int greatest = count;
+    for (int i = 0; i < count; i++) {
+        if (values[i] > (greatest < count ? values[greatest] : 0))
+            greatest = i;
+    }
+    return greatest;
+}
+
+static int describe_workload(struct analysis *analysis, const struct rows *rows, struct error *error)
+{
+    const struct work *total = &analysis->total;
+    double accesses = total->loads + total->stores;
+    analysis->workload = (struct workload){
+        .isa = (enum isa)find_greatest(total->isa_flops, ISA_COUNT),
+        .precision = (enum precision)find_greatest(total->precision_flops, PRECISION_COUNT),
+        .load_share = accesses > 0 ? total->loads / accesses : -1,
+    };
+    /* Threads that count nothing, such as a GPU's streams, do not share the node's caches. */
+    unsigned *most = &analysis->workload.threads;
+    unsigned *threads = calloc((size_t)rows->node_count + 1, sizeof *threads);
+    if (!threads)
+        return fail_memory(error);
+    for (uint32_t i = 0; i < rows->count; i++) {
+        const struct row *row = &rows->items[i];
+        bool on_cpu = row->is_thread && analysis->store->rows[i].counts;
+        if (on_cpu && ++threads[row->node] > *most)
+            *most = threads[row->node];
+    }
+    free(threads);
+    return 0;
+}
+
+static int analyse_rows(struct analysis *analysis, struct source *source, const struct rows *rows,
+                        const struct analysis_options *options, struct error *error)
+{
+    analysis->is_moved = rows->survey->first == rows->origin + 1 &&
+                         survey_nests_at(rows->survey, source->definitions, rows->survey->first);
     analysis->end = rows->duration;
     analysis->origin = rows->origin;
     analysis->row_count = rows->count;
@@ -30,56 +68,6 @@ static int copy_rows(struct analysis *analysis, const struct rows *rows, struct 
         analysis->rows[i] =
             (struct analysis_row){row->application, row->task, row->thread, row->container, name};
     }
-    return 0;
-}
-
-/* The index of the greatest, or `count` if all are 0. */
-static int find_greatest(const double *values, int count)
-{
-    int greatest = count;
-    for (int i = 0; i < count; i++) {
-        if (values[i] > (greatest < count ? values[greatest] : 0))
-            greatest = i;
-    }
-    return greatest;
-}
-
-/* Threads that count nothing, such as a GPU's streams, do not share the node's caches. */
-static int count_threads_per_node(const struct analysis *analysis, const struct rows *rows, unsigned *most,
-                                  struct error *error)
-{
-    unsigned *threads = calloc((size_t)rows->node_count + 1, sizeof *threads);
-    if (!threads)
-        return fail_memory(error);
-    for (uint32_t i = 0; i < rows->count; i++) {
-        const struct row *row = &rows->items[i];
-        bool on_cpu = row->is_thread && analysis->store->rows[i].counts;
-        if (on_cpu && ++threads[row->node] > *most)
-            *most = threads[row->node];
-    }
-    free(threads);
-    return 0;
-}
-
-static int describe_workload(struct analysis *analysis, const struct rows *rows, struct error *error)
-{
-    const struct work *total = &analysis->total;
-    double accesses = total->loads + total->stores;
-    analysis->workload = (struct workload){
-        .isa = (enum isa)find_greatest(total->isa_flops, ISA_COUNT),
-        .precision = (enum precision)find_greatest(total->precision_flops, PRECISION_COUNT),
-        .load_share = accesses > 0 ? total->loads / accesses : -1,
-    };
-    return count_threads_per_node(analysis, rows, &analysis->workload.threads, error);
-}
-
-static int analyse_rows(struct analysis *analysis, struct source *source, const struct rows *rows,
-                        const struct analysis_options *options, struct error *error)
-{
-    analysis->is_moved = rows->survey->first == rows->origin + 1 &&
-                         survey_nests_at(rows->survey, source->definitions, rows->survey->first);
-    if (copy_rows(analysis, rows, error))
-        return -1;
     analysis->store =
         store_create(rows->count, analysis->families, options->counters.access_bytes, analysis->run, error);
     if (!analysis->store || find_bursts(analysis, source, rows, options, error))

@@ -10,24 +10,6 @@ static bool activity_works(enum activity activity)
     return activity == ACTIVITY_RUNNING || activity == ACTIVITY_UNKNOWN || activity == ACTIVITY_INHERITED;
 }
 
-static int init_states(struct contexts *contexts, struct error *error)
-{
-    const struct definitions *definitions = contexts->definitions;
-    size_t size = (size_t)definitions->value_count + 1;
-    contexts->meanings = calloc(size, sizeof *contexts->meanings);
-    contexts->state_of_value = calloc(size, sizeof *contexts->state_of_value);
-    contexts->flat_states = calloc(contexts->analysis->row_count + (size_t)1, sizeof *contexts->flat_states);
-    if (!contexts->meanings || !contexts->state_of_value || !contexts->flat_states)
-        return fail_memory(error);
-
-    for (uint32_t id = 1; id <= definitions->value_count; id++) {
-        const struct value *value = &definitions->values[id];
-        if (definitions->channels[value->channel].priority > 0)
-            contexts->meanings[id] = (uint8_t)value->activity;
-    }
-    return 0;
-}
-
 static int init_window(struct contexts *contexts, const char *window, struct error *error)
 {
     struct analysis *analysis = contexts->analysis;
@@ -76,8 +58,20 @@ int contexts_init(struct contexts *contexts, struct analysis *analysis, const st
 {
     *contexts = (struct contexts){.analysis = analysis, .definitions = definitions};
     contexts->activities = activities_create(rows, definitions, error);
-    if (!contexts->activities || init_states(contexts, error))
+    if (!contexts->activities)
         return -1;
+    size_t size = (size_t)definitions->value_count + 1;
+    contexts->meanings = calloc(size, sizeof *contexts->meanings);
+    contexts->state_of_value = calloc(size, sizeof *contexts->state_of_value);
+    contexts->flat_states = calloc(contexts->analysis->row_count + (size_t)1, sizeof *contexts->flat_states);
+    if (!contexts->meanings || !contexts->state_of_value || !contexts->flat_states)
+        return fail_memory(error);
+
+    for (uint32_t id = 1; id <= definitions->value_count; id++) {
+        const struct value *value = &definitions->values[id];
+        if (definitions->channels[value->channel].priority > 0)
+            contexts->meanings[id] = (uint8_t)value->activity;
+    }
     if (options->window && init_window(contexts, options->window, error))
         return -1;
 

@@ -30,12 +30,12 @@ struct contexts {
     bool window_gives_regions;
 
     struct flat_state *flat_states; /* by row */
-    uint8_t *meanings;              /* by value: its activity, if its channel ever speaks */
+    uint8_t *meanings;              /* by value: its activity, if its channel has a priority */
     uint32_t *state_of_value;       /* by value: its label among the states, once it has one */
     uint32_t state_of_activity[ACTIVITY_COUNT];
 };
 
-/* Also loads the window, and tells the analysis of it and of the regions. */
+/* Also loads the window, and records it and the regions in the analysis. */
 MUST_CHECK int contexts_init(struct contexts *contexts, struct analysis *analysis, const struct rows *rows,
                              const struct definitions *definitions, const struct analysis_options *options,
                              struct error *error);

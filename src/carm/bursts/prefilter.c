@@ -21,7 +21,7 @@ static bool may_be_followed(const struct channel *channel, const char *name)
     return name && ((channel->flags & CHANNEL_UNNAMED) || channel_answers_to(channel, name));
 }
 
-/* Of states and events, only a coded channel is settled enough to be judged before the end. */
+/* Of states and events, only a coded channel is settled enough to be classified before the end. */
 static enum fate fate_of(const struct channel *channel, const struct analysis_options *options)
 {
     if (channel->kind == CHANNEL_LINK)
@@ -40,26 +40,26 @@ unsigned kinds_left_flat(const struct channel *channel, const void *options)
     return fate_of(channel, options) == FATE_FLAT ? 1U << EVENT_INTERVAL : 0;
 }
 
-static int learn_channels(struct prefilter *prefilter, const struct definitions *definitions)
+static inline bool is_needed(const struct prefilter *prefilter, const struct event *event)
 {
+    return event->field_count || prefilter->fates[event->channel] != FATE_DROPPED;
+}
+
+static int prefilter_next(struct source *source, struct batch *batch, struct error *error)
+{
+    struct prefilter *prefilter = (struct prefilter *)source;
+    int status = source_next(prefilter->stage.input, batch, error);
+    if (status <= 0 || batch->length == 0)
+        return status;
+    const struct definitions *definitions = source->definitions;
     if (ARRAY_RESERVE(prefilter->fates, prefilter->capacity, definitions->channel_count + (size_t)1))
-        return -1;
+        return fail_memory(error);
     for (; prefilter->known_changes < definitions->change_count; prefilter->known_changes++) {
         const struct definition_change *change = &definitions->changes[prefilter->known_changes];
         if (change->kind == DEFINITION_CHANNEL)
             prefilter->fates[change->id] =
                 (uint8_t)fate_of(&definitions->channels[change->id], prefilter->options);
     }
-    return 0;
-}
-
-static inline bool is_needed(const struct prefilter *prefilter, const struct event *event)
-{
-    return event->field_count || prefilter->fates[event->channel] != FATE_DROPPED;
-}
-
-static void drop_events(const struct prefilter *prefilter, struct batch *batch)
-{
     char *kept = batch->bytes;
     const char *end = kept + batch->length;
     for (char *at = kept; at < end;) {
@@ -73,17 +73,6 @@ static void drop_events(const struct prefilter *prefilter, struct batch *batch)
             at += ((struct event *)at)->size;
     }
     batch->length = (size_t)(kept - batch->bytes);
-}
-
-static int prefilter_next(struct source *source, struct batch *batch, struct error *error)
-{
-    struct prefilter *prefilter = (struct prefilter *)source;
-    int status = source_next(prefilter->stage.input, batch, error);
-    if (status <= 0 || batch->length == 0)
-        return status;
-    if (learn_channels(prefilter, source->definitions))
-        return fail_memory(error);
-    drop_events(prefilter, batch);
     return 1;
 }
 

@@ -7,7 +7,7 @@
 enum { COUNTER_SET_TYPE = 41999999 };
 
 /* A 48-bit counter that wraps gives at least this count, and no thread reaches this rate. */
-#define SUSPECT_COUNT (INT64_C(1) << 47)
+#define WRAPPED_COUNT (INT64_C(1) << 47)
 #define IMPOSSIBLE_PER_NANOSECOND 1000000
 
 bool channel_names_counter_set(const struct channel *channel)
@@ -18,16 +18,6 @@ bool channel_names_counter_set(const struct channel *channel)
 static bool is_counter(const struct channel *channel)
 {
     return channel->kind == CHANNEL_COUNTER && !channel_names_counter_set(channel);
-}
-
-static void give_spare_bits(struct counter_bits *bits, const struct definitions *definitions)
-{
-    unsigned spare = SLOT_LIMIT - bits->slot_count;
-    unsigned given = 0;
-    for (uint32_t id = 1; spare > 0 && id <= definitions->channel_count; id++) {
-        if (is_counter(&definitions->channels[id]) && bits->of_channel[id] == NO_BIT)
-            bits->of_channel[id] = (uint8_t)(bits->slot_count + given++ % spare);
-    }
 }
 
 int counter_bits_init(struct counter_bits *bits, const struct definitions *definitions,
@@ -49,7 +39,12 @@ int counter_bits_init(struct counter_bits *bits, const struct definitions *defin
         bits->slots |= UINT64_C(1) << slot;
     }
     bits->slot_count = families_slot_count(families);
-    give_spare_bits(bits, definitions);
+    unsigned spare = SLOT_LIMIT - bits->slot_count;
+    unsigned given = 0;
+    for (uint32_t id = 1; spare > 0 && id <= definitions->channel_count; id++) {
+        if (is_counter(&definitions->channels[id]) && bits->of_channel[id] == NO_BIT)
+            bits->of_channel[id] = (uint8_t)(bits->slot_count + given++ % spare);
+    }
     return 0;
 }
 
@@ -67,14 +62,6 @@ static int64_t count_of(const struct field *field)
         return field->number;
     int64_t count;
     return decimal_to_integer((struct decimal){field->number, field->exponent}, 0, &count) ? count : -1;
-}
-
-static void add_again(struct reading *reading, unsigned slot, const struct field *field)
-{
-    int64_t sum = reading->counts[slot];
-    int64_t count = count_of(field);
-    if (reading->channels[slot] == field->channel)
-        reading->counts[slot] = sum < 0 || count < 0 || count > INT64_MAX - sum ? -1 : sum + count;
 }
 
 void reading_add(struct reading *reading, const struct counter_bits *bits, const struct event *event)
@@ -95,7 +82,10 @@ void reading_add(struct reading *reading, const struct counter_bits *bits, const
         if (slot >= own.slot_count)
             continue;
         if (UNLIKELY(is_repeated)) {
-            add_again(reading, slot, field);
+            int64_t sum = reading->counts[slot];
+            int64_t count = count_of(field);
+            if (reading->channels[slot] == field->channel)
+                reading->counts[slot] = sum < 0 || count < 0 || count > INT64_MAX - sum ? -1 : sum + count;
         } else {
             reading->counts[slot] = count_of(field);
             reading->channels[slot] = field->channel;
@@ -131,7 +121,7 @@ static uint64_t find_garbage(const struct reading *reading, uint64_t slots, int6
     for (; slots; slots &= slots - 1) {
         unsigned slot = trailing_zeros(slots);
         int64_t count = reading->counts[slot];
-        if (LIKELY(count >= 0 && count < SUSPECT_COUNT))
+        if (LIKELY(count >= 0 && count < WRAPPED_COUNT))
             continue;
         if (count < 0 || count / IMPOSSIBLE_PER_NANOSECOND > duration)
             garbage |= UINT64_C(1) << slot;

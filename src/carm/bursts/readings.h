@@ -1,4 +1,4 @@
-/* Gathers the counters that a row reads at one instant, and tells measurements from what only
+/* Gathers the counters that a row reads at one instant, and separates measurements from what only
  * looks like them: the zeros that start a counter set, and garbage. */
 #ifndef CARM_BURSTS_READINGS_H
 #define CARM_BURSTS_READINGS_H
@@ -8,7 +8,7 @@
 #include "model/event.h"
 
 /* Each counter is a bit of a mask. Those that the roofline uses have their slot's, and the others
- * share the rest, since all of them tell when the set changes. */
+ * share the rest, since all of them show when the set changes. */
 struct counter_bits {
     uint8_t *of_channel; /* NO_BIT for a channel that is no counter */
     unsigned slot_count;
@@ -56,7 +56,7 @@ struct verdict {
     bool is_blank;              /* every counter reads 0 */
 };
 
-/* Judges the reading, which ends a burst of `duration`, and empties it but for its counts. */
+/* Classifies the reading, which ends a burst of `duration`, and empties it but for its counts. */
 struct verdict reading_close(struct reading *reading, struct counter_bits *bits, int64_t duration);
 
 #endif

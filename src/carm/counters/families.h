@@ -1,4 +1,4 @@
-/* Which hardware counters tell of FLOPs and memory accesses, and how their counts add up.
+/* Which hardware counters count FLOPs and memory accesses, and how their counts add up.
  *
  *     slot = families_slot(families, channel->name);          once for a channel
  *     plan_make(&plan, families, slots_read, access_bytes);   once for a set of counters
@@ -37,8 +37,8 @@ const char *families_slot_name(const struct families *families, int slot);
 /* What a burst did. Every member adds up over bursts, and scales with the counts. */
 struct work {
     double flops, bytes, accesses;
-    double loads, stores;                    /* both 0 unless they are counted apart */
-    double isa_flops[ISA_COUNT];             /* sums to less than `flops` where counters do not tell */
+    double loads, stores;        /* both 0 unless they are counted apart */
+    double isa_flops[ISA_COUNT]; /* sums to less than `flops` where counters do not give the ISA */
     double precision_flops[PRECISION_COUNT]; /* likewise */
 };
 
@@ -47,7 +47,7 @@ enum plan_flag {
     PLAN_ACCESSES = 2,       /* it counts loads, stores or both */
     PLAN_ALL_ACCESSES = 4,   /* both */
     PLAN_LOAD_SHARE = 8,     /* both, and apart */
-    PLAN_ISA = 16,           /* it tells the ISA of the FLOPs */
+    PLAN_ISA = 16,           /* it gives the ISA of the FLOPs */
     PLAN_ASSUMED_WIDTH = 32, /* bytes per access are an assumption */
 };
 
@@ -67,7 +67,7 @@ struct plan {
     unsigned flags;
     uint64_t slots;                    /* all that were offered */
     uint64_t flop_slots, access_slots; /* those that are added up; never a total with its parts */
-    uint64_t used_slots;               /* with those that only tell widths or precisions */
+    uint64_t used_slots;               /* with those that only give widths or precisions */
     double access_bytes;
     struct plan_terms flops, accesses, widths, precisions;
 };
@@ -77,7 +77,7 @@ void plan_make(struct plan *plan, const struct families *families, uint64_t slot
  * Without FLOPs there is no width to infer, and `bytes` is 0 unless access_bytes is given. */
 void plan_apply(const struct plan *plan, const double *counts, struct work *work);
 
-/* Notes what is assumed, what is passed over and what is only partly counted. Meant for the plan
+/* Notes what is assumed, what is skipped and what is only partly counted. Meant for the plan
  * of all the counters that a trace holds. */
 void plan_report(const struct plan *plan, const struct families *families, struct report *report);
 /* Unless the plan has PLAN_FLOPS and PLAN_ALL_ACCESSES, appends what is missing and, on further

@@ -51,8 +51,12 @@ static int add_burst(const struct annotator *annotator, const struct burst *burs
     return event && batch_attach(batch, event, fields, count, text_of("")) ? 0 : fail_memory(error);
 }
 
-static int add_chunk(struct annotator *annotator, struct batch *batch, struct error *error)
+static int annotator_next(struct source *source, struct batch *batch, struct error *error)
 {
+    struct annotator *annotator = (struct annotator *)source;
+    int status = recording_read(annotator->analysis->recording, &annotator->offset, batch, error);
+    if (status)
+        return status;
     const struct burst_store *store = annotator->analysis->store;
     struct chunk_place place = annotator->place;
     if (place.row == store->buckets.count)
@@ -71,13 +75,6 @@ static int add_chunk(struct annotator *annotator, struct batch *batch, struct er
             return -1;
     }
     return 1;
-}
-
-static int annotator_next(struct source *source, struct batch *batch, struct error *error)
-{
-    struct annotator *annotator = (struct annotator *)source;
-    int status = recording_read(annotator->analysis->recording, &annotator->offset, batch, error);
-    return status == 0 ? add_chunk(annotator, batch, error) : status;
 }
 
 static void annotator_destroy(struct source *source)

@@ -71,20 +71,6 @@ static int add_sample(struct cutter *cutter, struct edge *edge, const struct eve
                : fail_memory(cutter->error);
 }
 
-static int close_reading(struct cutter *cutter, const struct event *event, struct span span)
-{
-    if (ARRAY_RESERVE(cutter->fields, cutter->field_capacity, event->field_count))
-        return fail_memory(cutter->error);
-    size_t count = 0;
-    for (size_t i = 0; i < event->field_count; i++) {
-        cutter->fields[count] = event_fields(event)[i];
-        if (field_is(cutter_definitions(cutter), &cutter->fields[count], CHANNEL_COUNTER))
-            take_share(cutter, &cutter->fields[count++], span);
-    }
-    struct event like = {.time = cutter->end, .container = event->container, .cpu = event->cpu};
-    return add_sample(cutter, &cutter->closing, &like, count);
-}
-
 int counts_follow(struct cutter *cutter, struct event *event)
 {
     struct cut_container *container = &cutter->containers[event->container];
@@ -100,8 +86,18 @@ int counts_follow(struct cutter *cutter, struct event *event)
     struct span span = {container->reading_before, event->time};
     if (span.from == INT64_MIN || span.from >= cutter->end)
         return 0;
-    if (event->time >= cutter->end)
-        return close_reading(cutter, event, span);
+    if (event->time >= cutter->end) {
+        if (ARRAY_RESERVE(cutter->fields, cutter->field_capacity, event->field_count))
+            return fail_memory(cutter->error);
+        size_t count = 0;
+        for (size_t i = 0; i < event->field_count; i++) {
+            cutter->fields[count] = event_fields(event)[i];
+            if (field_is(cutter_definitions(cutter), &cutter->fields[count], CHANNEL_COUNTER))
+                take_share(cutter, &cutter->fields[count++], span);
+        }
+        struct event like = {.time = cutter->end, .container = event->container, .cpu = event->cpu};
+        return add_sample(cutter, &cutter->closing, &like, count);
+    }
     if (span.from < cutter->begin)
         take_shares(cutter, event, span);
     return 0;

@@ -83,8 +83,8 @@ int edge_give(struct edge *edge, const struct event *limit, struct batch *out, s
         if (limit &&
             (entry->time == limit->time ? entry->container > limit->container : entry->time > limit->time))
             return 0;
-        if (!batch_copy(out, event_of(edge, entry)))
-            return fail_memory(error);
+        if (batch_put(out, event_of(edge, entry), error))
+            return -1;
     }
     edge->count = edge->given = edge->events.length = 0;
     return 0;

@@ -2,27 +2,20 @@
  * gets a reset, since a thread that is outside all its regions still has a row and an activity. */
 #include "edit/cut/cutter.h"
 
-static int add_state(struct cutter *cutter, const struct state_stack *stack, size_t level, bool opens)
-{
-    const struct open_state *state = &stack->states[level];
-    struct edge_place place = {EDGE_STATE, opens ? state->since : -(int64_t)level, INT64_MAX};
-    struct event *event =
-        edge_make(opens ? &cutter->opening : &cutter->closing, opens ? EVENT_PUSH : EVENT_POP,
-                  opens ? cutter->begin : cutter->end, stack->container, place, cutter->error);
-    if (!event)
-        return -1;
-    event->flags |= EVENT_CONTINUES;
-    event->channel = stack->channel;
-    event->value = state->value;
-    event->cpu = state->cpu;
-    return 0;
-}
-
 static int add_states(struct cutter *cutter, const struct state_stack *stack, bool opens)
 {
     for (size_t level = 0; level < stack->depth; level++) {
-        if (add_state(cutter, stack, level, opens))
+        const struct open_state *state = &stack->states[level];
+        struct edge_place place = {EDGE_STATE, opens ? state->since : -(int64_t)level, INT64_MAX};
+        struct event *event =
+            edge_make(opens ? &cutter->opening : &cutter->closing, opens ? EVENT_PUSH : EVENT_POP,
+                      opens ? cutter->begin : cutter->end, stack->container, place, cutter->error);
+        if (!event)
             return -1;
+        event->flags |= EVENT_CONTINUES;
+        event->channel = stack->channel;
+        event->value = state->value;
+        event->cpu = state->cpu;
     }
     return 0;
 }

@@ -8,7 +8,7 @@ static int end_state(struct filter *filter, const struct open_state *state, int6
     if (!entry)
         return -1;
     int64_t container_end = lifetimes_end(&filter->lifetimes, filter_definitions(filter), entry->container);
-    int verdict = judge_state(filter, entry, time < container_end ? time : container_end);
+    int verdict = evaluate_state(filter, entry, time < container_end ? time : container_end);
     if (verdict < 0)
         return -1;
     entry->is_marked = verdict;
@@ -24,7 +24,7 @@ static int end_states(struct filter *filter, struct state_stack *stack, int64_t 
     return 0;
 }
 
-static int follow(struct filter *filter, struct event *event)
+static int time_state(struct filter *filter, struct event *event)
 {
     struct state_stack *stack = open_states_find(&filter->timed_states, event, filter->error);
     if (!stack)
@@ -50,7 +50,7 @@ int timing_add(struct filter *filter, struct batch *batch)
     batch_swap(batch, open);
     FOR_EACH_EVENT(event, open)
     {
-        if (event_changes_stack(event) && follow(filter, event))
+        if (event_changes_stack(event) && time_state(filter, event))
             return -1;
         if (event->kind == EVENT_DESTROY && lifetimes_follow(&filter->lifetimes, event, filter->error))
             return -1;

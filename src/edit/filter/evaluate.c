@@ -23,35 +23,30 @@ static struct subject subject_of(const struct filter *filter, const struct event
     };
 }
 
-static int judge(struct filter *filter, const struct subject *subject)
+static int evaluate_subject(struct filter *filter, const struct subject *subject)
 {
     return filter->criterion->holds(filter->criterion, subject, filter->error);
 }
 
-/* A receive is judged as the message that it belongs to, as far as it knows. */
-static void describe_link(const struct filter *filter, struct subject *subject, const struct event *event)
-{
-    const struct link *link = event_link(event);
-    subject->link = link;
-    subject->peer = link->peer;
-    subject->has_duration = event->kind == EVENT_MESSAGE || event->flags & EVENT_PAIRED;
-    if (event->kind == EVENT_MESSAGE)
-        subject->duration = difference(link->arrival.physical, link->physical);
-    if (event->kind == EVENT_RECEIVE && link->peer) {
-        subject->container = link->peer;
-        subject->peer = event->container;
-    }
-    if (event->kind == EVENT_RECEIVE && event->flags & EVENT_PAIRED) {
-        subject->time = difference(link->departure.logical, filter->whole->origin);
-        subject->duration = difference(link->physical, link->departure.physical);
-    }
-}
-
-int judge_event(struct filter *filter, const struct event *event)
+int evaluate_event(struct filter *filter, const struct event *event)
 {
     struct subject subject = subject_of(filter, event, event->channel, event->value);
     if (event_is_link(event)) {
-        describe_link(filter, &subject, event);
+        /* A receive is evaluated as the message that it belongs to, as far as it knows. */
+        const struct link *link = event_link(event);
+        subject.link = link;
+        subject.peer = link->peer;
+        subject.has_duration = event->kind == EVENT_MESSAGE || event->flags & EVENT_PAIRED;
+        if (event->kind == EVENT_MESSAGE)
+            subject.duration = difference(link->arrival.physical, link->physical);
+        if (event->kind == EVENT_RECEIVE && link->peer) {
+            subject.container = link->peer;
+            subject.peer = event->container;
+        }
+        if (event->kind == EVENT_RECEIVE && event->flags & EVENT_PAIRED) {
+            subject.time = difference(link->departure.logical, filter->whole->origin);
+            subject.duration = difference(link->physical, link->departure.physical);
+        }
     } else if (event->kind == EVENT_REQUEST) {
         subject.kind = CHANNEL_LINK;
     } else if (event->kind == EVENT_INTERVAL) {
@@ -61,18 +56,18 @@ int judge_event(struct filter *filter, const struct event *event)
         subject.has_number = !(event->flags & EVENT_UNSIGNED);
         subject.number = *point_number(event);
     }
-    return judge(filter, &subject);
+    return evaluate_subject(filter, &subject);
 }
 
-int judge_state(struct filter *filter, const struct event *entry, int64_t end)
+int evaluate_state(struct filter *filter, const struct event *entry, int64_t end)
 {
     struct subject subject = subject_of(filter, entry, entry->channel, entry->value);
     subject.has_duration = true;
     subject.duration = end > entry->time ? difference(end, entry->time) : 0;
-    return judge(filter, &subject);
+    return evaluate_subject(filter, &subject);
 }
 
-int judge_field(struct filter *filter, const struct event *event, const struct field *field)
+int evaluate_field(struct filter *filter, const struct event *event, const struct field *field)
 {
     uint32_t value = field->type == FIELD_VALUE ? (uint32_t)field->number : 0;
     struct subject subject = subject_of(filter, event, field->channel, value);
@@ -81,5 +76,5 @@ int judge_field(struct filter *filter, const struct event *event, const struct f
     else if (field->type == FIELD_NUMBER)
         subject.has_number =
             decimal_to_integer((struct decimal){field->number, field->exponent}, 0, &subject.number);
-    return judge(filter, &subject);
+    return evaluate_subject(filter, &subject);
 }

@@ -21,7 +21,7 @@ struct filter {
     struct whole_trace *whole;
     struct criterion *criterion;
     struct error *error;
-    enum filter_haste haste;
+    enum filter_mode mode;
     bool has_begun;
 
     struct open_states open_states; /* a state's mark is whether it is kept */
@@ -43,12 +43,12 @@ static inline const struct definitions *filter_definitions(const struct filter *
     return filter->partial_order.stage.source.definitions;
 }
 
-/* judge.c. These give 1 to keep, 0 or -1. */
-MUST_CHECK int judge_event(struct filter *filter, const struct event *event);
-MUST_CHECK int judge_state(struct filter *filter, const struct event *entry, int64_t end);
-MUST_CHECK int judge_field(struct filter *filter, const struct event *event, const struct field *field);
+/* evaluate.c. These give 1 to keep, 0 or -1. */
+MUST_CHECK int evaluate_event(struct filter *filter, const struct event *event);
+MUST_CHECK int evaluate_state(struct filter *filter, const struct event *entry, int64_t end);
+MUST_CHECK int evaluate_field(struct filter *filter, const struct event *event, const struct field *field);
 
-/* timing.c */
+/* durations.c */
 /* Takes the batch's events over into the backlog. */
 MUST_CHECK int timing_add(struct filter *filter, struct batch *batch);
 MUST_CHECK int timing_finish(struct filter *filter);

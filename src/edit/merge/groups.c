@@ -1,5 +1,5 @@
-/* Names alone cannot tell the parts of one run from two runs of one program. An input shares the
- * containers of earlier ones unless both have something to say on the same channel at the same time. */
+/* Names alone cannot distinguish the parts of one run from two runs of one program. An input shares the
+ * containers of earlier ones unless both have events on the same channel at the same time. */
 #include "base/array.h"
 #include "edit/merge/merger.h"
 
@@ -58,17 +58,17 @@ static bool is_destroyed(const struct placing *placing, uint32_t container)
 }
 
 /* A create rules out all earlier use, and a destroy or a state that stays open all later use.
- * A cut may have parted a container's create from records that come before it. */
+ * A cut may have separated a container's create from records that come before it. */
 static struct claim claim_of(const struct placing *placing, const struct usage *usage)
 {
     bool is_stack = !(usage->kinds & (1U << EVENT_SET | 1U << EVENT_RESET));
     bool stays_open = usage->ends_inside || (is_stack && usage->depth > 0);
-    bool tells_lifetimes = !placing->part->is_cut;
+    bool has_lifetimes = !placing->part->is_cut;
     int64_t shift = placing->part->shift;
     return (struct claim){
-        .first = tells_lifetimes && has_event(placing, usage->container, EVENT_CREATE) ? INT64_MIN
-                                                                                       : usage->first + shift,
-        .last = stays_open || (tells_lifetimes && is_destroyed(placing, usage->container))
+        .first = has_lifetimes && has_event(placing, usage->container, EVENT_CREATE) ? INT64_MIN
+                                                                                     : usage->first + shift,
+        .last = stays_open || (has_lifetimes && is_destroyed(placing, usage->container))
                     ? INT64_MAX
                     : usage->last + shift,
         .part = placing->merge->part_count,
@@ -160,22 +160,6 @@ static int add_container(const struct placing *placing, uint32_t id)
     return 0;
 }
 
-static int add_containers(const struct placing *placing)
-{
-    uint32_t count = placing->input->container_count;
-    for (uint32_t id = 1; id <= count; id++) {
-        if (!placing->ids[id] && add_container(placing, id))
-            return -1;
-    }
-    /* A host may come later than its guest. Nobody follows the changes of the draft. */
-    for (uint32_t id = 1; id <= count; id++) {
-        struct container *container = &placing->merge->draft->containers[placing->ids[id]];
-        if (!container->host)
-            container->host = placing->ids[placing->input->containers[id].host];
-    }
-    return placing->merge->indexes[DEFINITION_CONTAINER].key.failed ? fail_memory(placing->error) : 0;
-}
-
 static int add_claim(const struct placing *placing, const struct usage *usage)
 {
     struct merge *merge = placing->merge;
@@ -199,8 +183,21 @@ int groups_place(struct merge *merge, const struct definitions *input, struct pa
 {
     struct placing placing = {merge, input, part, usages, NULL, error};
     placing.ids = ids;
-    if (choose_group(&placing) || add_containers(&placing))
+    if (choose_group(&placing))
         return -1;
+    uint32_t count = input->container_count;
+    for (uint32_t id = 1; id <= count; id++) {
+        if (!ids[id] && add_container(&placing, id))
+            return -1;
+    }
+    /* A host may come later than its guest. Nobody follows the changes of the draft. */
+    for (uint32_t id = 1; id <= count; id++) {
+        struct container *container = &merge->draft->containers[ids[id]];
+        if (!container->host)
+            container->host = ids[input->containers[id].host];
+    }
+    if (merge->indexes[DEFINITION_CONTAINER].key.failed)
+        return fail_memory(error);
     for (size_t i = 0; i < usages->tracks.count; i++) {
         if (add_claim(&placing, &usages->items[i]))
             return -1;

@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "base/bits.h"
 #include "edit/merge/merger.h"
-#include "edit/whole_trace.h"
 #include "model/wire.h"
 
 const struct usage *usages_find(const struct usages *usages, uint32_t container, uint32_t channel)
@@ -81,25 +80,19 @@ static int spool_batch(struct merge *merge, const struct batch *batch, struct er
     return 0;
 }
 
-static int gather_batch(struct merge *merge, struct part *part, struct usages *usages, struct error *error)
-{
-    FOR_EACH_EVENT(event, &merge->decoded)
-    {
-        merge->has_gaps |= (event->flags & EVENT_GAP) != 0;
-        if (!note_event(part, usages, event))
-            return fail_memory(error);
-    }
-    return spool_batch(merge, &merge->decoded, error);
-}
-
 int gather_part(struct merge *merge, struct whole_trace *input, struct part *part, struct usages *usages,
                 struct error *error)
 {
     part->spool_begin = spool_size(merge->spool);
-    int status = 1;
-    while (status > 0) {
-        status = source_next(&input->stage.source, &merge->decoded, error);
-        if (status > 0 && gather_batch(merge, part, usages, error))
+    int status;
+    while ((status = source_next(&input->stage.source, &merge->decoded, error)) > 0) {
+        FOR_EACH_EVENT(event, &merge->decoded)
+        {
+            merge->has_gaps |= (event->flags & EVENT_GAP) != 0;
+            if (!note_event(part, usages, event))
+                return fail_memory(error);
+        }
+        if (spool_batch(merge, &merge->decoded, error))
             return -1;
     }
     part->spool_end = spool_size(merge->spool);

@@ -27,7 +27,7 @@ struct part {
     uint64_t opened, closed; /* digests of the states that a cut reopened and closed */
 };
 
-/* When an input uses one channel in one container. Channel 0 tells of the container's life. */
+/* When an input uses one channel in one container. Channel 0 stands for the container's life. */
 struct usage {
     uint32_t container, channel;
     int64_t first, last;
@@ -42,7 +42,7 @@ struct usages {
     struct tracks tracks;
 };
 
-/* Inputs that tell of the same containers: the parts of one run. */
+/* Inputs that describe the same containers: the parts of one run. */
 struct group {
     const char *name;
     int64_t start, end;
@@ -81,7 +81,7 @@ struct merge {
     size_t claim_count, claim_capacity;
     struct map latest_claims; /* by container and channel */
 
-    bool has_gaps; /* a filter has parted the events of some instant */
+    bool has_gaps; /* a filter has separated the events of some instant */
 
     /* While events are given out. */
     bool has_bounds;
@@ -92,34 +92,39 @@ struct merge {
     struct batch decoded;
 };
 
+/* Of a container of the draft, once the roots come before it. */
+static inline uint32_t final_id(const struct merge *merge, uint32_t draft_id)
+{
+    return draft_id ? draft_id + merge->root_count : 0;
+}
+
 /* Whether any inputs share containers. */
-static inline bool merge_has_kin(const struct merge *merge)
+static inline bool merge_shares_containers(const struct merge *merge)
 {
     return merge->group_count < merge->part_count;
 }
 
-/* gather.c: spools an input, and notes its span, its facts and what it uses. */
+/* inputs.c: spools an input, and notes its span, its facts and what it uses. */
 MUST_CHECK int gather_part(struct merge *merge, struct whole_trace *input, struct part *part,
                            struct usages *usages, struct error *error);
 const struct usage *usages_find(const struct usages *usages, uint32_t container, uint32_t channel);
 void usages_release(struct usages *usages);
 
-/* unify.c. These fill `ids`, which comes zeroed, and need the part's ids of the kinds that they refer to. */
-MUST_CHECK int unify_channels(struct merge *merge, const struct definitions *input, const struct part *part,
-                              uint32_t *ids, struct error *error);
-MUST_CHECK int unify_values(struct merge *merge, const struct definitions *input, const struct part *part,
-                            uint32_t *ids, struct error *error);
+/* unify.c. These fill `ids`, which comes zeroed, and need the part's ids of the kinds that they refer to.
+ * Items are channels or values. */
+MUST_CHECK int unify_items(struct merge *merge, const struct definitions *input, const struct part *part,
+                           enum definition_kind kind, uint32_t *ids, struct error *error);
 MUST_CHECK int unify_communicators(struct merge *merge, const struct definitions *input,
                                    const struct part *part, uint32_t *ids, struct error *error);
 
 /* groups.c */
-/* Finds the part's group, or founds one. */
+/* Finds the part's group, or creates one. */
 MUST_CHECK int groups_place(struct merge *merge, const struct definitions *input, struct part *part,
                             const struct usages *usages, uint32_t *ids, struct error *error);
 
 /* roots.c */
 /* Moves the draft to the merge's definitions. Several groups each get an application as their root. */
-MUST_CHECK int roots_plant(struct merge *merge, struct error *error);
+MUST_CHECK int roots_define(struct merge *merge, struct error *error);
 /* Adds the events that begin and end the groups which are shorter than the whole. */
 MUST_CHECK int roots_bound(const struct merge *merge, struct batch *batch, struct error *error);
 

@@ -1,10 +1,9 @@
-/* Gives the spooled events out again, with the merge's ids and times. */
+/* Replays the spooled events, with the merge's ids and times. */
 #include <stdlib.h>
 
 #include "base/bits.h"
 #include "edit/cut.h"
 #include "edit/merge/merger.h"
-#include "edit/merge/undo_filter.h"
 #include "model/wire.h"
 
 /* The part and the instant of a container's latest event. */
@@ -15,7 +14,7 @@ struct run_start {
 
 static uint32_t container_id(const struct merge *merge, const struct part *part, uint32_t id)
 {
-    return id ? part->ids[DEFINITION_CONTAINER][id] + merge->root_count : 0;
+    return final_id(merge, part->ids[DEFINITION_CONTAINER][id]);
 }
 
 static void shift_time(const struct part *part, int64_t *time)
@@ -104,22 +103,7 @@ static void translate(const struct merge *merge, const struct part *part, struct
     }
 }
 
-/* A filter counts its gaps anew when an input comes back to an instant. Without gaps, the late events
- * just follow those that came before. */
-static void mark_first_events(struct merge *merge, const struct part *part, const struct batch *batch)
-{
-    FOR_EACH_EVENT(event, batch)
-    {
-        struct run_start *start = &merge->run_starts[event->container];
-        if (start->part == part &&
-            (merge->has_gaps ? event->time == start->time : event->time <= start->time))
-            continue;
-        event->is_marked = true;
-        *start = (struct run_start){part, event->time};
-    }
-}
-
-static int read_piece(struct merge *merge, struct error *error)
+static int replay_piece(struct merge *merge, const struct part *part, struct batch *out, struct error *error)
 {
     uint32_t length;
     if (spool_read(merge->spool, merge->offset, &length, sizeof length, error))
@@ -133,22 +117,14 @@ static int read_piece(struct merge *merge, struct error *error)
     merge->offset += sizeof length + length;
     atomic_fetch_add_explicit(&merge->source.run->done, sizeof length + length, memory_order_relaxed);
     merge->decoded.length = 0;
-    return wire_decode((struct text){bytes, length}, &merge->decoded, error);
-}
-
-static int replay_piece(struct merge *merge, const struct part *part, struct batch *out, struct error *error)
-{
-    if (read_piece(merge, error))
+    if (wire_decode((struct text){bytes, length}, &merge->decoded, error))
         return -1;
     FOR_EACH_EVENT(event, &merge->decoded)
     {
         translate(merge, part, event);
-        if (UNLIKELY(event->flags & EVENT_EDGE)) {
-            if (undo_cut_mend(&merge->undo_cut, event, out, error))
-                return -1;
-        } else if (!batch_copy(out, event)) {
-            return fail_memory(error);
-        }
+        if (UNLIKELY(event->flags & EVENT_EDGE) ? undo_cut_mend(&merge->undo_cut, event, out, error)
+                                                : batch_put(out, event, error))
+            return -1;
     }
     return 0;
 }
@@ -159,7 +135,7 @@ static bool are_adjacent(const struct part *a, const struct part *b)
            a->closed == b->opened && a->facts.whole == b->facts.whole;
 }
 
-/* Parts that a filter has parted as well may not have the same edge twice. */
+/* Parts that a filter has split as well may not have the same edge twice. */
 static bool joins_next(const struct merge *merge, size_t index)
 {
     const struct part *part = &merge->parts[index];
@@ -196,7 +172,7 @@ int replay_begin(struct merge *merge, struct error *error)
     merge->undo_cut.definitions = merge->source.definitions;
     begin_part(merge);
     run_begin_phase(merge->source.run, "merging", spool_size(merge->spool));
-    if (!merge_has_kin(merge))
+    if (!merge_shares_containers(merge))
         return 0;
     merge->run_starts =
         calloc((size_t)merge->source.definitions->container_count + 1, sizeof *merge->run_starts);
@@ -216,8 +192,19 @@ int replay_next(struct source *source, struct batch *batch, struct error *error)
     bool is_over = merge->offset == part->spool_end;
     if (is_over ? undo_cut_end_part(&merge->undo_cut, batch, error) : replay_piece(merge, part, batch, error))
         return -1;
-    if (merge->run_starts)
-        mark_first_events(merge, part, batch);
+    if (merge->run_starts) {
+        /* A filter counts its gaps anew when an input comes back to an instant. Without gaps, the late events
+         * just follow those that came before. */
+        FOR_EACH_EVENT(event, batch)
+        {
+            struct run_start *start = &merge->run_starts[event->container];
+            if (start->part == part &&
+                (merge->has_gaps ? event->time == start->time : event->time <= start->time))
+                continue;
+            event->is_marked = true;
+            *start = (struct run_start){part, event->time};
+        }
+    }
     if (is_over && ++merge->current < merge->part_count)
         begin_part(merge);
     return 1;

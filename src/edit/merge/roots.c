@@ -4,30 +4,10 @@
 /* Applications and nodes are ordered by number, so each group's come after those of the one before. */
 enum { GROUP_NUMBER_SHIFT = 32 };
 
-static uint32_t final_id(const struct merge *merge, uint32_t draft_id)
-{
-    return draft_id ? draft_id + merge->root_count : 0;
-}
-
 static int64_t number_in_group(uint32_t group, int64_t number)
 {
     bool fits = number >= 0 && number <= UINT32_MAX;
     return fits ? (int64_t)group << GROUP_NUMBER_SHIFT | number : number;
-}
-
-static int add_roots(struct merge *merge, struct error *error)
-{
-    merge->root_count = merge->group_count > 1 ? (uint32_t)merge->group_count : 0;
-    for (uint32_t group = 0; group < merge->root_count; group++) {
-        struct container root = blank_container;
-        root.name = merge->groups[group].name;
-        root.type = "trace";
-        root.role = ROLE_APPLICATION;
-        root.number = number_in_group(group, 0);
-        if (!define_container(merge->source.definitions, 0, &root, error))
-            return -1;
-    }
-    return 0;
 }
 
 static int add_container(struct merge *merge, uint32_t id, bool with_host, struct error *error)
@@ -42,27 +22,19 @@ static int add_container(struct merge *merge, uint32_t id, bool with_host, struc
     return define_container(merge->source.definitions, target, &container, error) ? 0 : -1;
 }
 
-static int add_communicator(struct merge *merge, uint32_t id, struct error *error)
-{
-    struct communicator communicator = merge->draft->communicators[id];
-    if (ARRAY_RESERVE(merge->ranks, merge->rank_capacity, communicator.member_count))
-        return fail_memory(error);
-    communicator.application = final_id(merge, communicator.application);
-    for (uint32_t rank = 0; rank < communicator.member_count; rank++) {
-        uint32_t member = communicator.members[rank];
-        merge->ranks[rank] = final_id(merge, member);
-        if (member && !communicator.application && merge->root_count)
-            communicator.application = merge->members[member].group + 1;
-    }
-    communicator.members = merge->ranks;
-    return define_communicator(merge->source.definitions, 0, &communicator, error) ? 0 : -1;
-}
-
-int roots_plant(struct merge *merge, struct error *error)
+int roots_define(struct merge *merge, struct error *error)
 {
     const struct definitions *draft = merge->draft;
-    if (add_roots(merge, error))
-        return -1;
+    merge->root_count = merge->group_count > 1 ? (uint32_t)merge->group_count : 0;
+    for (uint32_t group = 0; group < merge->root_count; group++) {
+        struct container root = blank_container;
+        root.name = merge->groups[group].name;
+        root.type = "trace";
+        root.role = ROLE_APPLICATION;
+        root.number = number_in_group(group, 0);
+        if (!define_container(merge->source.definitions, 0, &root, error))
+            return -1;
+    }
     for (uint32_t id = 1; id <= draft->container_count; id++) {
         if (add_container(merge, id, false, error))
             return -1;
@@ -72,7 +44,18 @@ int roots_plant(struct merge *merge, struct error *error)
             return -1;
     }
     for (uint32_t id = 1; id <= draft->communicator_count; id++) {
-        if (add_communicator(merge, id, error))
+        struct communicator communicator = merge->draft->communicators[id];
+        if (ARRAY_RESERVE(merge->ranks, merge->rank_capacity, communicator.member_count))
+            return fail_memory(error);
+        communicator.application = final_id(merge, communicator.application);
+        for (uint32_t rank = 0; rank < communicator.member_count; rank++) {
+            uint32_t member = communicator.members[rank];
+            merge->ranks[rank] = final_id(merge, member);
+            if (member && !communicator.application && merge->root_count)
+                communicator.application = merge->members[member].group + 1;
+        }
+        communicator.members = merge->ranks;
+        if (!define_communicator(merge->source.definitions, 0, &communicator, error))
             return -1;
     }
     return 0;

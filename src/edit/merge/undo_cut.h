@@ -6,7 +6,7 @@
 #include "model/latest_readings.h"
 
 /* Intervals that wait for their next piece. */
-struct loose_ends {
+struct open_pieces {
     struct batch intervals;
     struct map queues;  /* by container, channel and value: those added, above those taken */
     struct map offsets; /* by queue and position */
@@ -18,7 +18,7 @@ struct undo_cut {
     int64_t start, end; /* of the current part */
     bool joins_start, joins_end;
     struct latest_readings shares; /* of counts, which wait for the reading that they were taken from */
-    struct loose_ends earlier, later;
+    struct open_pieces earlier, later;
 };
 
 /* Whether a cut made the event, as against changing it. */

@@ -31,18 +31,6 @@ static unsigned gap_of(const struct event *event)
     return event->flags >> EVENT_GAP_SHIFT;
 }
 
-static void find_shares(struct joiner *joiner)
-{
-    joiner->share_count = 0;
-    FOR_EACH_EVENT(event, &joiner->instant)
-    {
-        if (joiner->share_count == 0 || (event->is_marked && joiner->share_count < SHARE_LIMIT))
-            joiner->shares[joiner->share_count++] = (struct share){event, NULL, gap_of(event)};
-        joiner->shares[joiner->share_count - 1].end = (struct event *)((char *)event + event->size);
-        event->is_marked = false;
-    }
-}
-
 /* The lower goes first. What closes a cut comes before all that opens the next. */
 static unsigned rank_of(const struct share *share)
 {
@@ -51,7 +39,7 @@ static unsigned rank_of(const struct share *share)
     return (closes ? 0 : 2 * (EVENT_GAP_LIMIT + 1)) + 2 * share->wait + event_takes_turn(event);
 }
 
-/* A gap may be longer than its bits can tell, so in a tie the share goes on that was going. */
+/* A gap may be longer than its bits can count, so a tie goes to the share that was chosen last. */
 static struct share *choose(struct joiner *joiner, struct share *latest)
 {
     struct share *best = latest && latest->next < latest->end ? latest : NULL;
@@ -98,7 +86,14 @@ static bool repeats(struct joiner *joiner, const struct event *event)
 
 static int undo_filter_instant(struct joiner *joiner, struct batch *out, struct error *error)
 {
-    find_shares(joiner);
+    joiner->share_count = 0;
+    FOR_EACH_EVENT(event, &joiner->instant)
+    {
+        if (joiner->share_count == 0 || (event->is_marked && joiner->share_count < SHARE_LIMIT))
+            joiner->shares[joiner->share_count++] = (struct share){event, NULL, gap_of(event)};
+        joiner->shares[joiner->share_count - 1].end = (struct event *)((char *)event + event->size);
+        event->is_marked = false;
+    }
     for (struct share *share = choose(joiner, NULL); share; share = choose(joiner, share)) {
         const struct event *event = advance(joiner, share);
         if (!repeats(joiner, event) && !batch_copy(out, event))
@@ -108,7 +103,7 @@ static int undo_filter_instant(struct joiner *joiner, struct batch *out, struct 
     return 0;
 }
 
-static int next(struct source *source, struct batch *batch, struct error *error)
+static int joiner_next(struct source *source, struct batch *batch, struct error *error)
 {
     struct joiner *joiner = (struct joiner *)source;
     if (joiner->ended)
@@ -133,7 +128,7 @@ static int next(struct source *source, struct batch *batch, struct error *error)
     return joiner->ended && undo_filter_instant(joiner, batch, error) ? -1 : 1;
 }
 
-static void release(struct stage *stage)
+static void joiner_release(struct stage *stage)
 {
     struct joiner *joiner = (struct joiner *)stage;
     batch_release(&joiner->in);
@@ -143,6 +138,6 @@ static void release(struct stage *stage)
 
 struct source *undo_filter(struct source *input, struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct joiner), next, release, 0};
+    static const struct stage_class class = {sizeof(struct joiner), joiner_next, joiner_release, 0};
     return stage_create(&class, input, error);
 }

@@ -1,5 +1,5 @@
 /* Within one container and instant, sorted events stand input after input. This puts those that a
- * filter parted back in their first order, and drops what every part had to repeat. */
+ * filter separated back in their first order, and drops what every part had to repeat. */
 #ifndef EDIT_MERGE_UNDO_FILTER_H
 #define EDIT_MERGE_UNDO_FILTER_H
 

@@ -44,9 +44,10 @@ static struct item item_of_channel(const struct channel *channel)
         return item;
     item.name = text_of(channel->flags & CHANNEL_ACTIVITIES ? "" : channel->name);
     item.unit = channel->unit;
-    unsigned telling = CHANNEL_ACTIVITIES | CHANNEL_ONE_SIDED | CHANNEL_COMMUNICATORS | CHANNEL_DERIVED |
-                       CHANNEL_LAUNCHES | (channel->kind == CHANNEL_COUNTER ? 0 : CHANNEL_CODED);
-    item.class[0] = (int64_t)(channel->flags & telling) * CHANNEL_KIND_COUNT + channel->kind;
+    unsigned distinguishing = CHANNEL_ACTIVITIES | CHANNEL_ONE_SIDED | CHANNEL_COMMUNICATORS |
+                              CHANNEL_DERIVED | CHANNEL_LAUNCHES |
+                              (channel->kind == CHANNEL_COUNTER ? 0 : CHANNEL_CODED);
+    item.class[0] = (int64_t)(channel->flags & distinguishing) * CHANNEL_KIND_COUNT + channel->kind;
     item.class[1] = channel->precision;
     return item;
 }
@@ -90,7 +91,7 @@ static bool may_be_found(const struct item *item, enum likeness likeness)
 }
 
 /* Adds the input's definition, or with `target` gives its name to one that had none. */
-static uint32_t define(const struct unifier *unifier, uint32_t id, uint32_t target, int64_t number)
+static uint32_t define_item(const struct unifier *unifier, uint32_t id, uint32_t target, int64_t number)
 {
     struct definitions *merged = unifier->merge->source.definitions;
     if (unifier->kind == DEFINITION_CHANNEL) {
@@ -122,7 +123,7 @@ static int seek_all(struct unifier *unifier, enum likeness likeness)
         uint32_t target = definition_index_take(index);
         if (target && likeness == BY_NUMBER_OF_UNNAMED) {
             target = is_unnamed(unifier, target) ? target : 0;
-            if (target && !define(unifier, id, target, item.number))
+            if (target && !define_item(unifier, id, target, item.number))
                 return -1;
         }
         unifier->ids[id] = target;
@@ -137,10 +138,10 @@ static uint64_t owner_of(const struct unifier *unifier, int64_t scope, int64_t n
     return owner ? *owner : 0;
 }
 
-static int add(struct unifier *unifier, uint32_t id, const struct item *item, int64_t number)
+static int add_item(struct unifier *unifier, uint32_t id, const struct item *item, int64_t number)
 {
     struct merge *merge = unifier->merge;
-    unifier->ids[id] = define(unifier, id, 0, number);
+    unifier->ids[id] = define_item(unifier, id, 0, number);
     if (!unifier->ids[id])
         return -1;
     /* The number of a channel that is not coded is only a wish. */
@@ -158,20 +159,6 @@ static int add(struct unifier *unifier, uint32_t id, const struct item *item, in
     return 0;
 }
 
-static int add_those_with_free_numbers(struct unifier *unifier)
-{
-    for (uint32_t id = 1; id <= unifier->count; id++) {
-        struct item item = item_of(unifier, id);
-        uint64_t owner = owner_of(unifier, item.scope, item.number);
-        bool clashes = owner && owner <= unifier->merge->part_count;
-        if (unifier->ids[id] || (clashes && item.is_coded))
-            continue;
-        if (add(unifier, id, &item, clashes && unifier->kind == DEFINITION_VALUE ? NO_NUMBER : item.number))
-            return -1;
-    }
-    return 0;
-}
-
 static int add_the_rest(struct unifier *unifier)
 {
     struct item latest = {.scope = -1};
@@ -184,7 +171,7 @@ static int add_the_rest(struct unifier *unifier)
         number = item.scope == latest.scope && latest.number > number ? latest.number : number;
         while (owner_of(unifier, item.scope, number))
             number++;
-        if (add(unifier, id, &item, number))
+        if (add_item(unifier, id, &item, number))
             return -1;
         latest = (struct item){.scope = item.scope, .number = number};
         unifier->renumbered++;
@@ -192,39 +179,35 @@ static int add_the_rest(struct unifier *unifier)
     return 0;
 }
 
-static int unify(struct unifier *unifier, const struct part *part, const char *what)
+int unify_items(struct merge *merge, const struct definitions *input, const struct part *part,
+                enum definition_kind kind, uint32_t *ids, struct error *error)
 {
-    struct definition_index *index = &unifier->merge->indexes[unifier->kind];
+    struct unifier unifier = {merge, input, kind, part->ids[DEFINITION_CHANNEL], part->counts[kind],
+                              NULL,  0,     error};
+    unifier.ids = ids;
+    struct definition_index *index = &merge->indexes[kind];
     definition_index_begin_round(index);
     for (enum likeness likeness = 0; likeness < LIKENESS_COUNT; likeness++) {
-        if (seek_all(unifier, likeness))
+        if (seek_all(&unifier, likeness))
             return -1;
     }
-    if (add_those_with_free_numbers(unifier) || add_the_rest(unifier))
+    for (uint32_t id = 1; id <= unifier.count; id++) {
+        struct item item = item_of(&unifier, id);
+        uint64_t owner = owner_of(&unifier, item.scope, item.number);
+        bool clashes = owner && owner <= merge->part_count;
+        if (ids[id] || (clashes && item.is_coded))
+            continue;
+        if (add_item(&unifier, id, &item, clashes && kind == DEFINITION_VALUE ? NO_NUMBER : item.number))
+            return -1;
+    }
+    if (add_the_rest(&unifier))
         return -1;
-    if (unifier->renumbered)
+    if (unifier.renumbered)
         report_note(
-            unifier->merge->source.run->report,
+            merge->source.run->report,
             "%s: %s whose numbers mean something else in an earlier input, and were renumbered: %" PRIu64,
-            part->name, what, unifier->renumbered);
-    return index->key.failed ? fail_memory(unifier->error) : 0;
-}
-
-int unify_channels(struct merge *merge, const struct definitions *input, const struct part *part,
-                   uint32_t *ids, struct error *error)
-{
-    struct unifier unifier = {merge, input, DEFINITION_CHANNEL, NULL, input->channel_count, NULL, 0, error};
-    unifier.ids = ids;
-    return unify(&unifier, part, "event types");
-}
-
-int unify_values(struct merge *merge, const struct definitions *input, const struct part *part, uint32_t *ids,
-                 struct error *error)
-{
-    struct unifier unifier = {
-        merge, input, DEFINITION_VALUE, part->ids[DEFINITION_CHANNEL], input->value_count, NULL, 0, error};
-    unifier.ids = ids;
-    return unify(&unifier, part, "values");
+            part->name, kind == DEFINITION_CHANNEL ? "event types" : "values", unifier.renumbered);
+    return index->key.failed ? fail_memory(error) : 0;
 }
 
 /* Gives the id of the draft's communicator, or 0. `members` has room for the input's. */

@@ -18,17 +18,6 @@ bool gauges_are_in(const struct nester *nester, const struct event *event)
     return false;
 }
 
-static void apply_change(struct nester *nester, const struct event *event, const struct field *level,
-                         struct field *change)
-{
-    if (!level->channel)
-        stage_count_repair(&nester->stage, "variables change before they are set, and start from 0", event);
-    struct decimal sum = decimal_add(field_decimal(level), field_decimal(change));
-    change->type = FIELD_NUMBER;
-    change->number = sum.mantissa;
-    change->exponent = (int16_t)(sum.exponent < INT16_MAX ? sum.exponent : INT16_MAX);
-}
-
 int gauges_read(struct nester *nester, struct event *event)
 {
     struct field *fields = event_fields(event);
@@ -38,8 +27,16 @@ int gauges_read(struct nester *nester, struct event *event)
         uint32_t track = nester_track(nester, event->container, field->channel);
         if (!track)
             return -1;
-        if (field->type == FIELD_CHANGE)
-            apply_change(nester, event, &nester->track_states[track].level, field);
+        if (field->type == FIELD_CHANGE) {
+            const struct field *level = &nester->track_states[track].level;
+            if (!level->channel)
+                stage_count_repair(&nester->stage, "variables change before they are set, and start from 0",
+                                   event);
+            struct decimal sum = decimal_add(field_decimal(level), field_decimal(field));
+            field->type = FIELD_NUMBER;
+            field->number = sum.mantissa;
+            field->exponent = (int16_t)(sum.exponent < INT16_MAX ? sum.exponent : INT16_MAX);
+        }
         nester->track_states[track].level = *field;
     }
     return 0;

@@ -24,8 +24,7 @@ static int emit_zeros(struct nester *nester, const struct event *interval, struc
     struct life *life = &nester->lives[interval->container];
     if (life->has_reading && life->last_reading == interval->time)
         return 0;
-    life->has_reading = true;
-    life->last_reading = interval->time;
+    note_reading(life, interval);
     for (size_t i = 0; i < count; i++)
         counts[i] = (struct field){.channel = counts[i].channel};
     struct event *sample = nester_emit(nester, interval, EVENT_SAMPLE);

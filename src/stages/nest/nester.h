@@ -27,7 +27,7 @@ struct track_state {
 
 struct life {
     bool has_events, has_reading, has_destroy;
-    bool is_doomed, is_over; /* it ends at this instant; it has ended */
+    bool is_ending, is_over; /* it ends at this instant; it has ended */
     int64_t first_time;
     int64_t last_reading; /* of counters */
     uint32_t first_track;
@@ -74,6 +74,12 @@ struct nester {
     uint32_t closed_count; /* of the containers, at the end */
     uint64_t left_open;
 };
+
+static inline void note_reading(struct life *life, const struct event *place)
+{
+    life->has_reading = true;
+    life->last_reading = place->time;
+}
 
 static inline bool field_is_exempt(const struct nester *nester, const struct field *field)
 {

@@ -1,5 +1,4 @@
 /* The stacks of nest_events, and their repairs. */
-#include "stages/nest.h"
 #include "stages/nest/nester.h"
 
 static struct event *emit_step(struct nester *nester, uint32_t track, const struct event *place,
@@ -31,7 +30,7 @@ struct event *stacks_enter(struct nester *nester, uint32_t track, const struct e
     return NULL;
 }
 
-/* A reading tells what was counted before it, so an interval's counts stand at its end. */
+/* A reading gives what was counted before it, so an interval's counts stand at its end. */
 static int emit_counts(struct nester *nester, struct track_state *stack, size_t index,
                        const struct event *place)
 {
@@ -44,8 +43,7 @@ static int emit_counts(struct nester *nester, struct track_state *stack, size_t 
         return -1;
     memmove(counts, counts + count, above * sizeof *counts);
     stack->count_total -= count;
-    nester->lives[place->container].has_reading = true;
-    nester->lives[place->container].last_reading = place->time;
+    note_reading(&nester->lives[place->container], place);
     return 0;
 }
 
@@ -82,25 +80,10 @@ int stacks_leave_all(struct nester *nester, uint32_t track, const struct event *
     return 0;
 }
 
-/* For an event that leaves nothing but may have something to tell. */
+/* For an event that leaves nothing but may carry fields. */
 static int keep_fields(struct nester *nester, const struct event *event)
 {
     return event->field_count ? attach_own_fields(nester, nester_emit(nester, event, EVENT_POINT), event) : 0;
-}
-
-static int pop(struct nester *nester, uint32_t track, const struct event *event)
-{
-    const struct track_state *stack = &nester->track_states[track];
-    if (stack->open.depth == 0) {
-        stage_count_repair(&nester->stage, "exits have no entry and are ignored", event);
-        return keep_fields(nester, event);
-    }
-    const struct open_state *ended = state_stack_ended_by(&stack->open, event);
-    if (ended != state_stack_top(&stack->open))
-        stage_count_repair(&nester->stage, "regions end before others that began inside them", event);
-    else if (event->value && event->value != ended->value && !(event->flags & EVENT_ENDS_TOP))
-        stage_count_repair(&nester->stage, "exits name no open region and end the innermost one", event);
-    return stacks_leave(nester, track, (size_t)(ended - stack->open.states), event);
 }
 
 int stacks_apply(struct nester *nester, const struct event *event)
@@ -108,8 +91,19 @@ int stacks_apply(struct nester *nester, const struct event *event)
     uint32_t track = nester_track(nester, event->container, event->channel);
     if (!track)
         return -1;
-    if (event->kind == EVENT_POP)
-        return pop(nester, track, event);
+    if (event->kind == EVENT_POP) {
+        const struct track_state *stack = &nester->track_states[track];
+        if (stack->open.depth == 0) {
+            stage_count_repair(&nester->stage, "exits have no entry and are ignored", event);
+            return keep_fields(nester, event);
+        }
+        const struct open_state *ended = state_stack_ended_by(&stack->open, event);
+        if (ended != state_stack_top(&stack->open))
+            stage_count_repair(&nester->stage, "regions end before others that began inside them", event);
+        else if (event->value && event->value != ended->value && !(event->flags & EVENT_ENDS_TOP))
+            stage_count_repair(&nester->stage, "exits name no open region and end the innermost one", event);
+        return stacks_leave(nester, track, (size_t)(ended - stack->open.states), event);
+    }
     if (event->kind != EVENT_PUSH && stacks_leave_all(nester, track, event))
         return -1;
     if (event->kind == EVENT_RESET)
