@@ -218,7 +218,7 @@ static void add_random_event(struct sketch *sketch, uint64_t *state)
     enum channel_kind about = kind >= EVENT_SEND    ? CHANNEL_LINK
                               : kind == EVENT_POINT ? CHANNEL_EVENT
                                                     : CHANNEL_STATE;
-    bool has_channel = kind > EVENT_DESTROY && kind != EVENT_SAMPLE;
+    bool has_channel = kind_has_channel(kind);
     struct event *event = sketch_event(sketch, kind, random_number(state) / 4, 1 + test_random(state) % 2,
                                        has_channel ? 1 + about : 0, has_channel ? "label" : NULL);
     event->flags = (uint8_t)random_number(state);
@@ -227,8 +227,14 @@ static void add_random_event(struct sketch *sketch, uint64_t *state)
         *interval_end(event) = event->time + (int64_t)(test_random(state) % 1000);
     else if (kind == EVENT_POINT)
         *point_number(event) = random_number(state);
-    else if (kind >= EVENT_SEND)
+    else if (kind_is_link(kind))
         fill_random_link(event, state);
+    else if (kind == EVENT_COLLECTIVE)
+        *event_collective(event) = (struct collective){
+            .sent = random_number(state), .duration = NO_DURATION, .root = 2, .operation = COLLECTIVE_BCAST};
+    else if (kind == EVENT_REQUEST)
+        *event_request(event) =
+            (struct request){.id = 1 + test_random(state) % 1000, .tag = event->time, .peer = 1};
     REQUIRE(attach_random_fields(sketch, event, state));
 }
 
