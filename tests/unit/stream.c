@@ -353,7 +353,8 @@ static void any_damage_is_noticed_and_costs_one_frame(void)
         CU_ASSERT((ptrdiff_t)at < first_events || saved >= EVENTS - PER_FRAME);
         ((char *)bytes.bytes)[at] ^= 0x10;
     }
-    CHECK_INTEGER(count_events(&sketch, (struct text){bytes.bytes, bytes.length - 21}), EVENTS - PER_FRAME);
+    /* The end frame has 28 bytes, so this cuts into the last frame of events. */
+    CHECK_INTEGER(count_events(&sketch, (struct text){bytes.bytes, bytes.length - 29}), EVENTS - PER_FRAME);
     free((void *)bytes.bytes);
     sketch_release(&sketch);
 }
