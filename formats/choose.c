@@ -50,14 +50,6 @@ static void candidates_release(struct candidates *candidates, const struct descr
     free((void *)candidates->items);
 }
 
-static int choose_named_dialect(const char *name, struct choice *choice, struct error *error)
-{
-    choice->dialect = description_dialect(choice->description, name);
-    if (choice->dialect || strcmp(name, "default") == 0)
-        return 0;
-    return fail_usage(error, "the description has no dialect '%s'; see `travert tdl list`", name);
-}
-
 /* By the name inside a file, or by that of a dialect. */
 static int search_candidates(const char *name, struct choice *choice, struct error *error)
 {
@@ -99,7 +91,12 @@ int choose_by_name(const char *name, struct choice *choice, bool *names_dialect,
     int status = format ? find_named(format, &arena, choice, error) : fail_memory(error);
     arena_release(&arena);
     *names_dialect = colon || choice->dialect;
-    return status == 0 && colon ? choose_named_dialect(colon + 1, choice, error) : status;
+    if (status || !colon)
+        return status;
+    choice->dialect = description_dialect(choice->description, colon + 1);
+    if (choice->dialect || strcmp(colon + 1, "default") == 0)
+        return 0;
+    return fail_usage(error, "the description has no dialect '%s'; see `travert tdl list`", colon + 1);
 }
 
 /* Gives 1 if there is more to see than before. A pipe is shown as it arrives. */
@@ -205,19 +202,9 @@ static bool has_dialects(const struct description *description)
     return false;
 }
 
-static int choose_dialect(struct input *input, struct evidence *evidence, struct choice *choice,
-                          struct error *error)
-{
-    int more = has_dialects(choice->description);
-    while (more > 0) {
-        choice->dialect = detect_dialect(choice->description, evidence);
-        more = choice->dialect ? 0 : see_more(input, evidence, error);
-    }
-    return more;
-}
-
-static int choose(struct input *input, struct evidence *evidence, const struct read_options *options,
-                  struct report *report, struct choice *choice, struct error *error)
+static int choose_from_evidence(struct input *input, struct evidence *evidence,
+                                const struct read_options *options, struct report *report,
+                                struct choice *choice, struct error *error)
 {
     bool names_dialect = false;
     if (options->description) {
@@ -233,7 +220,13 @@ static int choose(struct input *input, struct evidence *evidence, const struct r
         return -1;
     if (!options->description && !options->format && choose_unnamed(input, evidence, report, choice, error))
         return -1;
-    return choice->is_stream || names_dialect ? 0 : choose_dialect(input, evidence, choice, error);
+
+    int more = !choice->is_stream && !names_dialect && has_dialects(choice->description);
+    while (more > 0) {
+        choice->dialect = detect_dialect(choice->description, evidence);
+        more = choice->dialect ? 0 : see_more(input, evidence, error);
+    }
+    return more;
 }
 
 int choose_description(const char *path, struct input *input, const struct read_options *options,
@@ -245,7 +238,7 @@ int choose_description(const char *path, struct input *input, const struct read_
                                 .settings = {options->settings, options->setting_count},
                                 .libraries = record_libraries};
     *choice = (struct choice){0};
-    int status = choose(input, &evidence, options, report, choice, error);
+    int status = choose_from_evidence(input, &evidence, options, report, choice, error);
     evidence_release(&evidence);
     return status;
 }

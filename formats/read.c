@@ -7,18 +7,6 @@
 #include "tdl/reader.h"
 #include "tdl/syntax/description.h"
 
-static void note_unit(const struct program *program, const struct choice *choice,
-                      const struct read_options *options, struct report *report)
-{
-    const char *format = choice->dialect ? choice->dialect->name : choice->description->name;
-    if (options->time_unit && !program->clock_assumed)
-        report_note(report, "--time-unit does not apply to %s, whose unit is known",
-                    format ? format : "this format");
-    if (!options->time_unit && program->clock_assumed)
-        report_note(report, "times are taken as %s%s%s; --time-unit sets another unit", program->clock.unit,
-                    choice->dialect ? ", as usual in " : "", choice->dialect ? format : "");
-}
-
 static struct program *compile_choice(const struct choice *choice, const struct read_options *options,
                                       struct error *error)
 {
@@ -38,7 +26,7 @@ static struct program *compile_choice(const struct choice *choice, const struct 
     return program;
 }
 
-/* Shards may all tell of one container, such as a node, and must not be taken for different runs. */
+/* Shards may all describe one container, such as a node, and must not be taken for different runs. */
 static struct source *mark_shard(struct source *source, const struct read_options *options,
                                  struct error *error)
 {
@@ -61,7 +49,15 @@ static struct source *read_described(const char *path, struct input *input, cons
         input_close(input);
         return NULL;
     }
-    note_unit(program, choice, options, run->report);
+    const char *format = choice->dialect ? choice->dialect->name : choice->description->name;
+    if (options->time_unit && !program->clock_assumed)
+        report_note(run->report, "--time-unit does not apply to %s, whose unit is known",
+                    format ? format : "this format");
+    if (!options->time_unit && program->clock_assumed)
+        report_note(run->report, "times are taken as %s%s%s; --time-unit sets another unit",
+                    program->clock.unit, choice->dialect ? ", as usual in " : "",
+                    choice->dialect ? format : "");
+
     struct reader_request request = {.path = path_is_standard(path) ? NULL : path,
                                      .input = input,
                                      .settings = {options->settings, options->setting_count},

@@ -26,39 +26,12 @@ struct writer {
 };
 
 static const struct writer writers[] = {
-    {
-        .name = "paraver",
-        .suffixes = {".prv"},
-        .flags = WRITER_COMPANIONS,
-        .write = write_paraver,
-    },
-    {
-        .name = "paje",
-        .suffixes = {".paje", ".trace"},
-        .write = write_paje,
-    },
-    {
-        .name = "otf2",
-        .suffixes = {".otf2"},
-        .flags = WRITER_BINARY | WRITER_ARCHIVE,
-        .write = write_otf2,
-    },
-    {
-        .name = "chrome",
-        .suffixes = {".json"},
-        .write = write_chrome,
-    },
-    {
-        .name = "stream",
-        .suffixes = {".tvs"},
-        .flags = WRITER_BINARY,
-        .write = write_stream,
-    },
-    {
-        .name = "text",
-        .suffixes = {".txt", ".tsv"},
-        .write = write_text,
-    },
+    {.name = "paraver", .suffixes = {".prv"}, .flags = WRITER_COMPANIONS, .write = write_paraver},
+    {.name = "paje", .suffixes = {".paje", ".trace"}, .write = write_paje},
+    {.name = "otf2", .suffixes = {".otf2"}, .flags = WRITER_BINARY | WRITER_ARCHIVE, .write = write_otf2},
+    {.name = "chrome", .suffixes = {".json"}, .write = write_chrome},
+    {.name = "stream", .suffixes = {".tvs"}, .flags = WRITER_BINARY, .write = write_stream},
+    {.name = "text", .suffixes = {".txt", ".tsv"}, .write = write_text},
 };
 
 static const struct writer *writer_named(const char *name)
@@ -78,7 +51,7 @@ static const struct writer *writer_of_suffix(struct text suffix)
     return NULL;
 }
 
-static void refuse_format(const struct write_options *options, struct error *error)
+static int refuse_format(const struct write_options *options, struct error *error)
 {
     struct buffer known = {0};
     for (size_t i = 0; i < COUNT_OF(writers); i++)
@@ -90,6 +63,7 @@ static void refuse_format(const struct write_options *options, struct error *err
         fail_usage(error, "%s: the suffix names no format; change it, or give --to with one of %s",
                    options->path, buffer_string(&known));
     buffer_release(&known);
+    return -1;
 }
 
 static bool goes_to_terminal(const char *path)
@@ -111,8 +85,11 @@ static const struct writer *find_writer(const struct write_options *options)
     return writer_named(goes_to_terminal(options->path) ? "text" : "stream");
 }
 
-static int check_fit(const struct writer *writer, const struct write_options *options, struct error *error)
+int write_check(const struct write_options *options, struct error *error)
 {
+    const struct writer *writer = find_writer(options);
+    if (!writer)
+        return refuse_format(options, error);
     bool compressed = options->path && path_compression(options->path) != COMPRESSION_NONE;
     if (writer->flags & WRITER_ARCHIVE && (compressed || output_is_direct(options->path)))
         return fail_usage(error,
@@ -126,19 +103,6 @@ static int check_fit(const struct writer *writer, const struct write_options *op
     return output_check_path(options->path, error);
 }
 
-static const struct writer *choose_writer(const struct write_options *options, struct error *error)
-{
-    const struct writer *writer = find_writer(options);
-    if (!writer)
-        refuse_format(options, error);
-    return writer && check_fit(writer, options, error) == 0 ? writer : NULL;
-}
-
-int write_check(const struct write_options *options, struct error *error)
-{
-    return choose_writer(options, error) ? 0 : -1;
-}
-
 bool write_passes_events_on(const struct write_options *options)
 {
     const struct writer *writer = find_writer(options);
@@ -147,9 +111,8 @@ bool write_passes_events_on(const struct write_options *options)
 
 int write_trace(struct source *source, const struct write_options *options, struct error *error)
 {
-    const struct writer *writer = source ? choose_writer(options, error) : NULL;
-    if (writer)
-        return writer->write(source, options, error);
+    if (source && write_check(options, error) == 0)
+        return find_writer(options)->write(source, options, error);
     source_destroy(source);
     return -1;
 }

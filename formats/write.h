@@ -4,7 +4,6 @@
 
 #include "model/source.h"
 
-/* Zeroed options write the stream to standard output, or the text form if that is a terminal. */
 enum view_reading {
     VIEW_STATE,
     VIEW_STACKED, /* a value enters and 0 leaves */
@@ -22,6 +21,7 @@ struct timeline_view {
     double minimum, maximum;   /* if they are equal, Paraver finds the range */
 };
 
+/* Zeroed options write the stream to standard output, or the text form if that is a terminal. */
 struct write_options {
     const char *path;      /* NULL or "-" is standard output */
     const char *format;    /* a writer's name; NULL goes by the suffix of `path` */

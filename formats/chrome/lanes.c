@@ -6,11 +6,6 @@
 #include "base/names.h"
 #include "layout/survey.h"
 
-static bool starts_task(const struct rows *rows, uint32_t row)
-{
-    return rows->items[row].thread == 1;
-}
-
 static int name_counters(struct chrome_lanes *lanes, const struct rows *rows)
 {
     struct names taken = {0};
@@ -46,9 +41,21 @@ static bool comes_before(const struct track_key *a, const struct track_key *b,
     return a->container != b->container ? a->container > b->container : a->channel < b->channel;
 }
 
-static void place_stacks(struct chrome_lanes *lanes, const struct rows *rows,
+int chrome_lanes_lay_out(struct chrome_lanes *lanes, const struct rows *rows,
                          const struct definitions *definitions)
 {
+    size_t track_count = (size_t)rows->survey->stacks.count + 1;
+    *lanes = (struct chrome_lanes){.count = rows->count};
+    lanes->items = arena_allocate(&lanes->arena, (rows->count + track_count) * sizeof *lanes->items);
+    lanes->of_track = arena_allocate(&lanes->arena, track_count * sizeof *lanes->of_track);
+    if (!lanes->items || !lanes->of_track)
+        return -1;
+    uint32_t pid = 0;
+    for (uint32_t row = 0; row < rows->count; row++) {
+        pid += rows->items[row].thread == 1;
+        lanes->items[row] = (struct chrome_lane){.pid = pid, .row = row};
+    }
+
     const struct tracks *stacks = &rows->survey->stacks;
     for (uint32_t track = 1; track <= stacks->count; track++) {
         uint32_t *first = &lanes->items[rows->row_of[stacks->items[track].container]].track;
@@ -62,23 +69,6 @@ static void place_stacks(struct chrome_lanes *lanes, const struct rows *rows,
             lanes->items[lanes->count++] =
                 (struct chrome_lane){.pid = lanes->items[row].pid, .row = row, .track = track};
     }
-}
-
-int chrome_lanes_lay_out(struct chrome_lanes *lanes, const struct rows *rows,
-                         const struct definitions *definitions)
-{
-    size_t track_count = (size_t)rows->survey->stacks.count + 1;
-    *lanes = (struct chrome_lanes){.count = rows->count};
-    lanes->items = arena_allocate(&lanes->arena, (rows->count + track_count) * sizeof *lanes->items);
-    lanes->of_track = arena_allocate(&lanes->arena, track_count * sizeof *lanes->of_track);
-    if (!lanes->items || !lanes->of_track)
-        return -1;
-    uint32_t pid = 0;
-    for (uint32_t row = 0; row < rows->count; row++) {
-        pid += starts_task(rows, row);
-        lanes->items[row] = (struct chrome_lane){.pid = pid, .row = row};
-    }
-    place_stacks(lanes, rows, definitions);
     return name_counters(lanes, rows);
 }
 
@@ -105,36 +95,31 @@ static const char *process_name(const struct rows *rows, const struct row *row,
     return row->is_thread ? "threads" : "resources";
 }
 
-static void describe_lane(const struct chrome_lanes *lanes, uint32_t index, const struct rows *rows,
-                          const struct definitions *definitions, struct buffer *out)
-{
-    const struct chrome_lane *lane = &lanes->items[index];
-    struct buffer name = {0};
-    buffer_append_string(&name, rows->items[lane->row].name);
-    if (index != lane->row)
-        buffer_printf(&name, " (%s)",
-                      definitions->channels[rows->survey->stacks.items[lane->track].channel].name);
-    buffer_append_string(out, ",\n");
-    describe(out, "thread", lane->pid, index + 1, buffer_text(&name),
-             2 * (uint64_t)lane->row + (index != lane->row));
-    out->failed |= name.failed;
-    buffer_release(&name);
-}
-
 void chrome_lanes_describe(const struct chrome_lanes *lanes, const struct rows *rows,
                            const struct definitions *definitions, struct buffer *out)
 {
     if (rows->count == 0)
         describe(out, "process", 1, 0, text_of("empty trace"), 0);
     for (uint32_t row = 0; row < rows->count; row++) {
-        if (!starts_task(rows, row))
+        if (rows->items[row].thread != 1)
             continue;
         buffer_append_string(out, row ? ",\n" : "");
         describe(out, "process", lanes->items[row].pid, 0,
                  text_of(process_name(rows, &rows->items[row], definitions)), row);
     }
-    for (uint32_t index = 0; index < lanes->count; index++)
-        describe_lane(lanes, index, rows, definitions, out);
+    for (uint32_t index = 0; index < lanes->count; index++) {
+        const struct chrome_lane *lane = &lanes->items[index];
+        struct buffer name = {0};
+        buffer_append_string(&name, rows->items[lane->row].name);
+        if (index != lane->row)
+            buffer_printf(&name, " (%s)",
+                          definitions->channels[rows->survey->stacks.items[lane->track].channel].name);
+        buffer_append_string(out, ",\n");
+        describe(out, "thread", lane->pid, index + 1, buffer_text(&name),
+                 2 * (uint64_t)lane->row + (index != lane->row));
+        out->failed |= name.failed;
+        buffer_release(&name);
+    }
 }
 
 void chrome_lanes_release(struct chrome_lanes *lanes)

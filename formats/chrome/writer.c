@@ -27,8 +27,8 @@ struct writer {
     const struct rows *rows;
     struct output *output;
     struct buffer text;
-    struct losses losses;
-    uint64_t wiring, homeless;
+    uint64_t events_with_cpu;
+    uint64_t wiring, rowless_fields;
 
     struct chrome_lanes lanes;
 
@@ -78,7 +78,7 @@ static void put_channel(struct writer *writer, uint32_t channel)
     put_cached(writer, &writer->channel_names[channel], writer->definitions->channels[channel].name);
 }
 
-static char *copy(char *out, const char *string)
+static char *copy_string(char *out, const char *string)
 {
     size_t length = strlen(string);
     return (char *)memcpy(out, string, length + 1) + length;
@@ -90,11 +90,11 @@ static void begin_event(struct writer *writer, char phase, uint32_t lane, int64_
     char *start = buffer_room(&writer->text, HEAD_ROOM);
     if (!start)
         return;
-    char *out = copy(start, ",\n{\"ph\":\"");
+    char *out = copy_string(start, ",\n{\"ph\":\"");
     *out++ = phase;
-    out = print_unsigned(copy(out, "\",\"pid\":"), writer->lanes.items[lane].pid);
-    out = print_unsigned(copy(out, ",\"tid\":"), (uint64_t)lane + 1);
-    out = print_fixed(copy(out, ",\"ts\":"), time - writer->rows->origin, 3);
+    out = print_unsigned(copy_string(out, "\",\"pid\":"), writer->lanes.items[lane].pid);
+    out = print_unsigned(copy_string(out, ",\"tid\":"), (uint64_t)lane + 1);
+    out = print_fixed(copy_string(out, ",\"ts\":"), time - writer->rows->origin, 3);
     writer->text.length += (size_t)(out - start);
 }
 
@@ -162,12 +162,6 @@ static bool begin_instant(struct writer *writer, uint32_t row, const struct even
     return !has_label;
 }
 
-static void write_point(struct writer *writer, uint32_t row, const struct event *event)
-{
-    struct field what = point_as_field(event);
-    end_event(writer, event, begin_instant(writer, row, event, &what));
-}
-
 /* A flow joins two slices. Where none is open, one of no length stands in. */
 static void write_half(struct writer *writer, uint32_t row, const struct event *half)
 {
@@ -216,20 +210,6 @@ static void write_reading(struct writer *writer, uint32_t row, const struct even
     put(writer, "}}");
 }
 
-/* Gives whether the event's attributes went with it. */
-static bool write_own_event(struct writer *writer, uint32_t row, const struct event *event)
-{
-    if (event->kind == EVENT_PUSH || event->kind == EVENT_POP)
-        write_slice(writer, event);
-    else if (event_is_link(event))
-        write_half(writer, row, event);
-    else if (event->kind == EVENT_POINT && event->channel)
-        write_point(writer, row, event);
-    else
-        return false;
-    return true;
-}
-
 static void write_event(struct writer *writer, const struct event *event)
 {
     uint32_t row = writer->rows->row_of[event->container];
@@ -238,11 +218,21 @@ static void write_event(struct writer *writer, const struct event *event)
         return;
     }
     if (row == NO_ROW) {
-        writer->homeless += event->field_count;
+        writer->rowless_fields += event->field_count;
         return;
     }
-    losses_observe(&writer->losses, event);
-    bool has_attributes = write_own_event(writer, row, event);
+    writer->events_with_cpu += event->cpu != 0;
+    bool has_attributes = true; /* as arguments; otherwise each becomes an instant event */
+    if (event->kind == EVENT_PUSH || event->kind == EVENT_POP) {
+        write_slice(writer, event);
+    } else if (event_is_link(event)) {
+        write_half(writer, row, event);
+    } else if (event->kind == EVENT_POINT && event->channel) {
+        struct field what = point_as_field(event);
+        end_event(writer, event, begin_instant(writer, row, event, &what));
+    } else {
+        has_attributes = false;
+    }
     for (size_t i = 0; i < event->field_count; i++) {
         const struct field *field = &event_fields(event)[i];
         if (field_is_reading(writer->definitions, field))
@@ -260,7 +250,7 @@ static int write_batch(void *context, const struct batch *batch, struct error *e
     return output_take_buffer(writer->output, &writer->text, error);
 }
 
-static int allocate(struct writer *writer, struct error *error)
+static int write_all(struct writer *writer, struct source *source, struct error *error)
 {
     const struct definitions *definitions = writer->definitions;
     writer->labels = calloc((size_t)definitions->value_count + 1, sizeof *writer->labels);
@@ -268,47 +258,27 @@ static int allocate(struct writer *writer, struct error *error)
     if (!writer->labels || !writer->channel_names ||
         chrome_lanes_lay_out(&writer->lanes, writer->rows, definitions))
         return fail_memory(error);
-    return 0;
-}
 
-static void report_losses(const struct writer *writer, struct report *report)
-{
-    uint64_t colours = 0;
-    for (uint32_t id = 1; id <= writer->definitions->value_count; id++)
-        colours += writer->labels[id].bytes && writer->definitions->values[id].colour != NO_COLOUR;
-    losses_report(&writer->losses, writer->definitions, report);
-    report_count(report, FINDING_LEFT_OUT, "colours are left out", colours, NULL);
-    report_count(report, FINDING_LEFT_OUT, "links only describe the network, and are left out",
-                 writer->wiring, NULL);
-    report_count(report, FINDING_LEFT_OUT, "fields of containers that have no row are left out",
-                 writer->homeless, NULL);
-}
-
-static int write_all(struct writer *writer, struct source *source, struct error *error)
-{
-    if (allocate(writer, error))
-        return -1;
     buffer_printf(&writer->text,
                   "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"origin_ns\":\"%" PRId64
                   "\"},\"traceEvents\":[\n",
                   writer->rows->origin);
-    chrome_lanes_describe(&writer->lanes, writer->rows, writer->definitions, &writer->text);
+    chrome_lanes_describe(&writer->lanes, writer->rows, definitions, &writer->text);
     if (consume_events(source, write_batch, writer, error))
         return -1;
     put(writer, "\n]}\n");
-    report_losses(writer, source->run->report);
-    return output_take_buffer(writer->output, &writer->text, error);
-}
 
-static void release(struct writer *writer)
-{
-    buffer_release(&writer->text);
-    chrome_lanes_release(&writer->lanes);
-    free(writer->labels);
-    free(writer->channel_names);
-    arena_release(&writer->arena);
-    map_release(&writer->total_indexes);
-    free(writer->totals);
+    struct report *report = source->run->report;
+    uint64_t colours = 0;
+    for (uint32_t id = 1; id <= definitions->value_count; id++)
+        colours += writer->labels[id].bytes && definitions->values[id].colour != NO_COLOUR;
+    losses_report(writer->events_with_cpu, writer->definitions, report);
+    report_count(report, FINDING_LEFT_OUT, "colours are left out", colours, NULL);
+    report_count(report, FINDING_LEFT_OUT, "links only describe the network, and are left out",
+                 writer->wiring, NULL);
+    report_count(report, FINDING_LEFT_OUT, "fields of containers that have no row are left out",
+                 writer->rowless_fields, NULL);
+    return output_take_buffer(writer->output, &writer->text, error);
 }
 
 int write_chrome(struct source *source, const struct write_options *options, struct error *error)
@@ -330,6 +300,12 @@ int write_chrome(struct source *source, const struct write_options *options, str
     source_destroy(source);
     outputs_destroy(outputs);
     rows_destroy(rows);
-    release(&writer);
+    buffer_release(&writer.text);
+    chrome_lanes_release(&writer.lanes);
+    free(writer.labels);
+    free(writer.channel_names);
+    arena_release(&writer.arena);
+    map_release(&writer.total_indexes);
+    free(writer.totals);
     return failed ? -1 : 0;
 }

@@ -1,6 +1,6 @@
 #include "formats/common/losses.h"
 
-void losses_report(const struct losses *losses, const struct definitions *definitions, struct report *report)
+void losses_report(uint64_t cpus, const struct definitions *definitions, struct report *report)
 {
     uint64_t hosts = 0;
     uint64_t numbers = 0;
@@ -9,7 +9,7 @@ void losses_report(const struct losses *losses, const struct definitions *defini
     for (uint32_t id = 1; id <= definitions->channel_count; id++)
         numbers += (definitions->channels[id].flags & CHANNEL_CODED) != 0;
 
-    report_count(report, FINDING_LEFT_OUT, "events name a cpu, which is left out", losses->cpus, NULL);
+    report_count(report, FINDING_LEFT_OUT, "events name a cpu, which is left out", cpus, NULL);
     report_count(report, FINDING_LEFT_OUT, "containers name their host, which is left out", hosts, NULL);
     report_count(report, FINDING_LEFT_OUT,
                  "event types keep their labels, and their Paraver numbers are left out", numbers, NULL);

@@ -1,20 +1,11 @@
-/* Counts what neither Pajé nor Chrome's format has a place for. A zeroed count is empty. */
+/* Counts what neither Pajé nor Chrome's format has a place for. */
 #ifndef FORMATS_COMMON_LOSSES_H
 #define FORMATS_COMMON_LOSSES_H
 
 #include "base/report.h"
 #include "model/definitions.h"
-#include "model/event.h"
 
-struct losses {
-    uint64_t cpus;
-};
-
-static inline void losses_observe(struct losses *losses, const struct event *event)
-{
-    losses->cpus += event->cpu != 0;
-}
-
-void losses_report(const struct losses *losses, const struct definitions *definitions, struct report *report);
+/* `cpus` is the number of events that name a cpu. */
+void losses_report(uint64_t cpus, const struct definitions *definitions, struct report *report);
 
 #endif

@@ -16,7 +16,7 @@
 
 /* Forgets what libotf2 has said on this thread. Call it before the first use of libotf2. */
 void libotf2_listen(void);
-/* Whether libotf2 has told of an error on this thread since. It returns success after some. */
+/* Whether libotf2 has reported an error on this thread since. It returns success after some. */
 bool libotf2_complained(void);
 /* Appends ": " and the first complaint, which is the root cause, and forgets it. Returns -1. */
 int fail_libotf2(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);

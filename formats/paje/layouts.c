@@ -168,8 +168,8 @@ static void declare_user_field(const char *name, bool is_number, enum paje_recor
     buffer_append_string(out, is_number ? " double\n" : " string\n");
 }
 
-static void declare(const struct definitions *definitions, uint32_t id, const struct shape *shape,
-                    size_t count, struct buffer *out)
+static void declare_layout(const struct definitions *definitions, uint32_t id, const struct shape *shape,
+                           size_t count, struct buffer *out)
 {
     enum paje_record record = shape->record;
     struct names taken = {0};
@@ -186,13 +186,13 @@ static void declare(const struct definitions *definitions, uint32_t id, const st
 void paje_layouts_declare(const struct paje_layouts *layouts, struct buffer *out)
 {
     for (uint32_t record = 0; record < PAJE_RECORD_COUNT; record++)
-        declare(layouts->definitions, record, &(struct shape){.record = record}, 0, out);
+        declare_layout(layouts->definitions, record, &(struct shape){.record = record}, 0, out);
     for (uint32_t number = 1; number <= layouts->shapes.count; number++) {
         struct text key = names_text(&layouts->shapes, number);
         struct shape shape = {0};
         memcpy(&shape, key.bytes, key.length);
-        declare(layouts->definitions, PAJE_RECORD_COUNT + number - 1, &shape,
-                key.length / sizeof(uint32_t) - 1, out);
+        declare_layout(layouts->definitions, PAJE_RECORD_COUNT + number - 1, &shape,
+                       key.length / sizeof(uint32_t) - 1, out);
     }
 }
 

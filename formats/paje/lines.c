@@ -17,14 +17,6 @@ void paje_decimal(struct paje_lines *lines, struct decimal number)
     paje_word(lines, (struct text){digits, (size_t)(print_decimal(digits, number) - digits)});
 }
 
-/* pj_dump misreads an empty string, and refuses a name that is also an alias. */
-static bool needs_blank(struct text text)
-{
-    uint64_t number;
-    return text.length == 0 ||
-           (text.bytes[0] == '_' && parse_unsigned((struct text){text.bytes + 1, text.length - 1}, &number));
-}
-
 void paje_text(struct paje_lines *lines, struct text text)
 {
     struct buffer *out = &lines->text;
@@ -38,7 +30,12 @@ void paje_text(struct paje_lines *lines, struct text text)
             out->bytes[i] = '\'';
     }
     lines->altered_names += !text_equals(text, (struct text){out->bytes + start, out->length - start});
-    buffer_append_string(out, needs_blank(text) ? " \"" : "\"");
+    /* pj_dump misreads an empty string, and refuses a name that is also an alias. */
+    uint64_t number;
+    bool needs_blank =
+        text.length == 0 ||
+        (text.bytes[0] == '_' && parse_unsigned((struct text){text.bytes + 1, text.length - 1}, &number));
+    buffer_append_string(out, needs_blank ? " \"" : "\"");
 }
 
 void paje_name(struct paje_lines *lines, const char *name)

@@ -58,25 +58,6 @@ void paje_types_release(struct paje_types *types)
     map_release(&types->values);
 }
 
-static void define_type(struct paje_types *types, uint32_t type, const struct paje_use *use)
-{
-    struct paje_lines *lines = types->lines;
-    const struct channel *channel = &types->definitions->channels[use->channel];
-    begin_definition(lines, use->definition, type, types->of_container[use->owner], channel->name);
-    if (use->definition == PAJE_STATE_TYPE) {
-        paje_unsigned(lines, channel->priority);
-        paje_word(lines, text_of(activity_names[channel->outside]));
-    } else if (use->definition == PAJE_VARIABLE_TYPE) {
-        paje_colour(lines, channel->colour, use->channel);
-        paje_word(lines, text_of(channel_kind_names[channel->kind]));
-        paje_name(lines, channel->unit);
-    } else if (use->definition == PAJE_LINK_TYPE) {
-        paje_alias(lines, types->of_container[use->start]);
-        paje_alias(lines, types->of_container[use->end]);
-        paje_unsigned(lines, (channel->flags & CHANNEL_ONE_SIDED) != 0);
-    }
-}
-
 uint32_t paje_type_of(struct paje_types *types, struct paje_use use)
 {
     const uint32_t *of = types->of_container;
@@ -91,7 +72,22 @@ uint32_t paje_type_of(struct paje_types *types, struct paje_use use)
         return 0;
     }
     *type = ++types->count;
-    define_type(types, types->count, &use);
+
+    struct paje_lines *lines = types->lines;
+    const struct channel *channel = &types->definitions->channels[use.channel];
+    begin_definition(lines, use.definition, types->count, of[use.owner], channel->name);
+    if (use.definition == PAJE_STATE_TYPE) {
+        paje_unsigned(lines, channel->priority);
+        paje_word(lines, text_of(activity_names[channel->outside]));
+    } else if (use.definition == PAJE_VARIABLE_TYPE) {
+        paje_colour(lines, channel->colour, use.channel);
+        paje_word(lines, text_of(channel_kind_names[channel->kind]));
+        paje_name(lines, channel->unit);
+    } else if (use.definition == PAJE_LINK_TYPE) {
+        paje_alias(lines, of[use.start]);
+        paje_alias(lines, of[use.end]);
+        paje_unsigned(lines, (channel->flags & CHANNEL_ONE_SIDED) != 0);
+    }
     return types->count;
 }
 

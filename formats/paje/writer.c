@@ -34,13 +34,13 @@ struct writer {
     struct paje_layouts layouts;
     struct paje_types types;
     struct map set_variables;
-    struct losses losses;
+    uint64_t events_with_cpu;
     uint64_t derived_states;
 
     struct life *lives; /* by container */
     /* A destroy hides all later records of the descendants, so it waits for its instant's end. */
-    uint32_t *doomed;
-    size_t doomed_count, doomed_capacity;
+    uint32_t *ending;
+    size_t ending_count, ending_capacity;
 
     int64_t origin, time;
     char time_text[NUMBER_ROOM];
@@ -99,8 +99,8 @@ static void write_destruction(struct writer *writer, uint32_t container)
 
 static void end_instant(struct writer *writer)
 {
-    while (writer->doomed_count)
-        write_destruction(writer, writer->doomed[--writer->doomed_count]);
+    while (writer->ending_count)
+        write_destruction(writer, writer->ending[--writer->ending_count]);
 }
 
 static void write_spelling(struct writer *writer, const struct event *event, const struct field *field)
@@ -175,14 +175,6 @@ static struct paje_layout write_create(struct writer *writer, const struct event
     return layout;
 }
 
-static void doom(struct writer *writer, uint32_t container)
-{
-    if (ARRAY_RESERVE(writer->doomed, writer->doomed_capacity, writer->doomed_count + 1))
-        writer->lines.text.failed = true;
-    else
-        writer->doomed[writer->doomed_count++] = container;
-}
-
 static struct paje_layout write_state(struct writer *writer, const struct event *event)
 {
     bool is_push = event->kind == EVENT_PUSH;
@@ -201,28 +193,15 @@ static struct paje_layout write_state(struct writer *writer, const struct event 
     return layout;
 }
 
-static struct paje_layout write_point(struct writer *writer, const struct event *event)
-{
-    struct paje_layout layout = paje_layout_of(&writer->layouts, PAJE_EVENT, event);
-    struct field what = point_as_field(event);
-    write_new_event(writer, layout.id, event, &what);
-    return layout;
-}
-
-/* Readers ignore a link that outlives its owner, so the root takes those. */
-static uint32_t owner_of(const struct writer *writer, const struct event *half)
-{
-    uint32_t owner = event_link(half)->owner;
-    int64_t end = writer->lives[owner].end;
-    return half->time <= end && half_peer_time(half) <= end ? owner : 0;
-}
-
 static struct paje_layout write_half(struct writer *writer, const struct event *half)
 {
     const struct link *link = event_link(half);
     bool is_send = half->kind == EVENT_SEND;
-    struct paje_use use = {PAJE_LINK_TYPE, half->channel, owner_of(writer, half),
-                           is_send ? half->container : link->peer, is_send ? link->peer : half->container};
+    /* Readers ignore a link that outlives its owner, so the root takes those. */
+    int64_t end = writer->lives[link->owner].end;
+    uint32_t owner = half->time <= end && half_peer_time(half) <= end ? link->owner : 0;
+    struct paje_use use = {PAJE_LINK_TYPE, half->channel, owner, is_send ? half->container : link->peer,
+                           is_send ? link->peer : half->container};
     struct paje_layout layout =
         paje_layout_of(&writer->layouts, is_send ? PAJE_START_LINK : PAJE_END_LINK, half);
     ensure_created(writer, use.owner);
@@ -249,10 +228,18 @@ static struct paje_layout write_record(struct writer *writer, const struct event
         return write_state(writer, event);
     if (event_is_link(event))
         return write_half(writer, event);
-    if (event->kind == EVENT_POINT && event->channel)
-        return write_point(writer, event);
-    if (event->kind == EVENT_DESTROY)
-        doom(writer, event->container);
+    if (event->kind == EVENT_POINT && event->channel) {
+        struct paje_layout layout = paje_layout_of(&writer->layouts, PAJE_EVENT, event);
+        struct field what = point_as_field(event);
+        write_new_event(writer, layout.id, event, &what);
+        return layout;
+    }
+    if (event->kind == EVENT_DESTROY) {
+        if (ARRAY_RESERVE(writer->ending, writer->ending_capacity, writer->ending_count + 1))
+            writer->lines.text.failed = true;
+        else
+            writer->ending[writer->ending_count++] = event->container;
+    }
     return no_user_fields;
 }
 
@@ -265,35 +252,12 @@ static int write_batch(void *context, const struct batch *batch, struct error *e
             end_instant(writer);
             set_time(writer, event->time);
         }
-        losses_observe(&writer->losses, event);
+        writer->events_with_cpu += event->cpu != 0;
         struct paje_layout layout = write_record(writer, event);
         if (event->field_count)
             write_fields(writer, event, layout);
     }
     return output_take_buffer(writer->output, &writer->lines.text, error);
-}
-
-/* Gives the trace's end. */
-static int64_t start_clock(struct writer *writer)
-{
-    int64_t start = writer->rows->survey->first;
-    int64_t end = writer->rows->survey->last;
-    facts_widen_span(&writer->definitions->facts, &start, &end);
-    if (start > end)
-        start = end = 0;
-    writer->origin = magnitude_of(start) < EXACT_TIME_LIMIT ? 0 : start;
-    set_time(writer, start);
-    return end;
-}
-
-static int write_header(struct writer *writer, struct error *error)
-{
-    struct buffer *text = &writer->lines.text;
-    buffer_append_string(text, "# travert paje 1\n# Times are in seconds");
-    if (writer->origin)
-        buffer_printf(text, ", from %" PRId64 " ns on the source's clock", writer->origin);
-    paje_layouts_declare(&writer->layouts, text);
-    return paje_types_init(&writer->types, writer->definitions, &writer->lines, error);
 }
 
 static int begin_lives(struct writer *writer, struct error *error)
@@ -316,54 +280,40 @@ static int begin_lives(struct writer *writer, struct error *error)
     return 0;
 }
 
-static void end_lives(struct writer *writer, int64_t end)
+static int write_all(struct writer *writer, struct source *source, struct error *error)
 {
+    int64_t start = writer->rows->survey->first;
+    int64_t end = writer->rows->survey->last;
+    facts_widen_span(&writer->definitions->facts, &start, &end);
+    if (start > end)
+        start = end = 0;
+    writer->origin = magnitude_of(start) < EXACT_TIME_LIMIT ? 0 : start;
+    set_time(writer, start);
+
+    struct buffer *text = &writer->lines.text;
+    buffer_append_string(text, "# travert paje 1\n# Times are in seconds");
+    if (writer->origin)
+        buffer_printf(text, ", from %" PRId64 " ns on the source's clock", writer->origin);
+    paje_layouts_declare(&writer->layouts, text);
+    if (paje_types_init(&writer->types, writer->definitions, &writer->lines, error) ||
+        begin_lives(writer, error) || consume_events(source, write_batch, writer, error))
+        return -1;
+
     end_instant(writer);
     set_time(writer, end);
     for (uint32_t id = writer->definitions->container_count; id > 0; id--) {
         if (writer->lives[id].end == INT64_MAX)
             write_destruction(writer, id);
     }
-    buffer_append_string(&writer->lines.text, "\n");
-}
+    buffer_append_string(text, "\n");
 
-static void report_losses(const struct writer *writer, struct report *report)
-{
-    losses_report(&writer->losses, writer->definitions, report);
+    struct report *report = source->run->report;
+    losses_report(writer->events_with_cpu, writer->definitions, report);
     report_count(report, FINDING_LEFT_OUT, "states only repeat those of another type, and are left out",
                  writer->derived_states, NULL);
     report_count(report, FINDING_LEFT_OUT, "names have quotes or control characters, which are replaced",
                  writer->lines.altered_names, NULL);
-}
-
-static int write_all(struct writer *writer, struct source *source, struct error *error)
-{
-    int64_t end = start_clock(writer);
-    if (write_header(writer, error) || begin_lives(writer, error) ||
-        consume_events(source, write_batch, writer, error))
-        return -1;
-    end_lives(writer, end);
-    report_losses(writer, source->run->report);
-    return output_take_buffer(writer->output, &writer->lines.text, error);
-}
-
-/* The header depends on all events. Laying them out reads them first, and tells of their lives. */
-static struct source *prepare(struct writer *writer, struct source *source, struct error *error)
-{
-    source = split_messages(settle_events(split_collectives(source, true, error), error), error);
-    source = observe_events(source, paje_layouts_observe, &writer->layouts, error);
-    return prefetch_events(lay_out_events(source, &writer->rows, error), error);
-}
-
-static void release(struct writer *writer)
-{
-    rows_destroy(writer->rows);
-    buffer_release(&writer->lines.text);
-    paje_layouts_release(&writer->layouts);
-    paje_types_release(&writer->types);
-    map_release(&writer->set_variables);
-    free(writer->lives);
-    free(writer->doomed);
+    return output_take_buffer(writer->output, text, error);
 }
 
 int write_paje(struct source *source, const struct write_options *options, struct error *error)
@@ -373,12 +323,23 @@ int write_paje(struct source *source, const struct write_options *options, struc
     struct writer writer = {.definitions = source->definitions, .layouts.definitions = source->definitions};
     struct outputs *outputs = outputs_create(source->run, error);
     writer.output = outputs ? outputs_add(outputs, options->path, error) : NULL;
-    if (writer.output)
-        source = prepare(&writer, source, error);
+    if (writer.output) {
+        /* The header depends on all events. Laying them out reads them first, and finds the containers'
+         * lifetimes. */
+        source = split_messages(settle_events(split_collectives(source, true, error), error), error);
+        source = observe_events(source, paje_layouts_observe, &writer.layouts, error);
+        source = prefetch_events(lay_out_events(source, &writer.rows, error), error);
+    }
     bool failed =
         !writer.output || !source || write_all(&writer, source, error) || outputs_commit(outputs, error);
     source_destroy(source);
     outputs_destroy(outputs);
-    release(&writer);
+    rows_destroy(writer.rows);
+    buffer_release(&writer.lines.text);
+    paje_layouts_release(&writer.layouts);
+    paje_types_release(&writer.types);
+    map_release(&writer.set_variables);
+    free(writer.lives);
+    free(writer.ending);
     return failed ? -1 : 0;
 }

@@ -61,7 +61,7 @@ extern const char *const extrae_argument_labels[ARGUMENT_COUNT];
 /* For the MPI and OpenMP types that the writer derives; NULL for any other. */
 const char *extrae_type_label(uint32_t type);
 
-/* How an OpenMP construct is told. Each type is 0 if there is none. */
+/* How an OpenMP construct is encoded. Each type is 0 if there is none. */
 struct extrae_construct {
     uint32_t type, value;
     const char *label;

@@ -29,13 +29,6 @@ static bool lasts(const struct subject *subject, int64_t least)
     return !subject->has_duration || subject->duration >= least;
 }
 
-static bool selects_state(const struct selection *selection, const struct subject *subject)
-{
-    const char *label = subject->definitions->values[subject->value].label;
-    return !selection->discards_states && lasts(subject, selection->least_state_duration) &&
-           (selection->states.count == 0 || names_find(&selection->states, 0, text_of(label)));
-}
-
 static bool selects_event(const struct selection *selection, const struct subject *subject)
 {
     if (selection->discards_events || selection->rule_count == 0)
@@ -67,7 +60,7 @@ static bool is_state(const struct selection *selection, const struct subject *su
     return subject->kind == CHANNEL_STATE && (selection->rule_count == 0 || selection->discards_events);
 }
 
-static int holds(struct criterion *criterion, const struct subject *subject, struct error *error)
+static int selection_holds(struct criterion *criterion, const struct subject *subject, struct error *error)
 {
     (void)error;
     const struct selection *selection = (const struct selection *)criterion;
@@ -77,11 +70,14 @@ static int holds(struct criterion *criterion, const struct subject *subject, str
     if (subject->link)
         return !selection->discards_messages &&
                (selection->least_size <= 0 || subject->link->size >= selection->least_size);
-    return is_state(selection, subject) ? selects_state(selection, subject)
-                                        : selects_event(selection, subject);
+    if (!is_state(selection, subject))
+        return selects_event(selection, subject);
+    const char *label = subject->definitions->values[subject->value].label;
+    return !selection->discards_states && lasts(subject, selection->least_state_duration) &&
+           (selection->states.count == 0 || names_find(&selection->states, 0, text_of(label)));
 }
 
-static void destroy(struct criterion *criterion)
+static void selection_destroy(struct criterion *criterion)
 {
     struct selection *selection = (struct selection *)criterion;
     names_release(&selection->states);
@@ -94,7 +90,7 @@ struct selection *selection_create(struct error *error)
 {
     struct selection *selection = calloc(1, sizeof *selection);
     if (selection)
-        selection->criterion = (struct criterion){.holds = holds, .destroy = destroy};
+        selection->criterion = (struct criterion){.holds = selection_holds, .destroy = selection_destroy};
     else
         fail_memory(error);
     return selection;

@@ -118,7 +118,7 @@ void entry_encode(struct buffer *out, struct buffer *scratch, const struct feed 
     out->failed |= scratch->failed;
 }
 
-struct entry entry_take(struct cursor *cursor)
+struct entry entry_decode(struct cursor *cursor)
 {
     struct entry entry;
     entry.kind = cursor_up_to(cursor, UINT32_MAX);
@@ -134,7 +134,7 @@ struct body {
     bool lacks_memory;
 };
 
-static const char *take_string(struct body *body)
+static const char *decode_string(struct body *body)
 {
     struct text text = cursor_text(&body->cursor);
     body->cursor.failed |= memchr(text.bytes, 0, text.length) != NULL;
@@ -143,12 +143,12 @@ static const char *take_string(struct body *body)
     return string;
 }
 
-static uint32_t take_small(struct body *body)
+static uint32_t decode_uint32(struct body *body)
 {
     return cursor_up_to(&body->cursor, UINT32_MAX);
 }
 
-static int64_t take_number(struct body *body)
+static int64_t decode_number(struct body *body)
 {
     return cursor_up_to(&body->cursor, 1) ? cursor_signed(&body->cursor) : NO_NUMBER;
 }
@@ -160,49 +160,50 @@ static int check_body(const struct body *body, struct error *error)
     return body->cursor.failed ? fail(error, "a definition is malformed") : 0;
 }
 
-static int take_facts(struct definitions *definitions, struct body *body, struct error *error)
+static int decode_facts(struct definitions *definitions, struct body *body, struct error *error)
 {
     struct trace_facts facts;
-    facts.flags = take_small(body);
+    facts.flags = decode_uint32(body);
     facts.start = cursor_signed(&body->cursor);
     facts.end = cursor_signed(&body->cursor);
     facts.epoch = cursor_signed(&body->cursor);
     facts.whole = cursor_unsigned(&body->cursor);
-    facts.format = take_string(body);
+    facts.format = decode_string(body);
     body->cursor.failed |= magnitude_of(facts.start) > TIME_LIMIT || magnitude_of(facts.end) > TIME_LIMIT;
     return check_body(body, error) ? -1 : define_facts(definitions, &facts, error);
 }
 
-static int take_container(struct definitions *definitions, uint32_t id, struct body *body,
-                          struct error *error)
+static int decode_container(struct definitions *definitions, uint32_t id, struct body *body,
+                            struct error *error)
 {
     struct container container;
-    container.name = take_string(body);
-    container.type = take_string(body);
-    container.parent = take_small(body);
-    container.host = take_small(body);
-    container.role = take_small(body);
-    container.flags = take_small(body);
-    container.number = take_number(body);
+    container.name = decode_string(body);
+    container.type = decode_string(body);
+    container.parent = decode_uint32(body);
+    container.host = decode_uint32(body);
+    container.role = decode_uint32(body);
+    container.flags = decode_uint32(body);
+    container.number = decode_number(body);
     return check_body(body, error) || !define_container(definitions, id, &container, error) ? -1 : 0;
 }
 
-static int take_channel(struct definitions *definitions, uint32_t id, struct body *body, struct error *error)
+static int decode_channel(struct definitions *definitions, uint32_t id, struct body *body,
+                          struct error *error)
 {
     struct channel channel = blank_channel;
-    channel.name = take_string(body);
-    channel.unit = take_string(body);
-    channel.description = take_string(body);
-    channel.kind = take_small(body);
-    channel.flags = take_small(body);
-    channel.number = take_number(body);
+    channel.name = decode_string(body);
+    channel.unit = decode_string(body);
+    channel.description = decode_string(body);
+    channel.kind = decode_uint32(body);
+    channel.flags = decode_uint32(body);
+    channel.number = decode_number(body);
     channel.precision = cursor_between(&body->cursor, -1, INT32_MAX);
     channel.colour = cursor_between(&body->cursor, NO_COLOUR, INT32_MAX);
-    channel.priority = take_small(body);
-    channel.outside = take_small(body);
+    channel.priority = decode_uint32(body);
+    channel.outside = decode_uint32(body);
     if (body->reader->version > 1) {
-        channel.identity = take_string(body);
-        channel.argument = take_small(body);
+        channel.identity = decode_string(body);
+        channel.argument = decode_uint32(body);
     }
     if (check_body(body, error))
         return -1;
@@ -236,50 +237,45 @@ static int upgrade_value(const struct definitions *definitions, struct body *bod
     return 0;
 }
 
-static int take_value(struct definitions *definitions, uint32_t id, struct body *body, struct error *error)
+static int decode_value(struct definitions *definitions, uint32_t id, struct body *body, struct error *error)
 {
     struct value value;
-    value.label = take_string(body);
-    value.channel = take_small(body);
-    value.flags = take_small(body);
-    value.number = take_number(body);
+    value.label = decode_string(body);
+    value.channel = decode_uint32(body);
+    value.flags = decode_uint32(body);
+    value.number = decode_number(body);
     value.colour = cursor_between(&body->cursor, NO_COLOUR, INT32_MAX);
-    value.activity = take_small(body);
+    value.activity = decode_uint32(body);
     if (body->reader->version == 1) {
         if (upgrade_value(definitions, body, &value, error))
             return -1;
     } else {
-        value.paradigm = take_small(body);
-        value.operation = take_string(body);
+        value.paradigm = decode_uint32(body);
+        value.operation = decode_string(body);
     }
     return check_body(body, error) || !define_value(definitions, id, &value, error) ? -1 : 0;
 }
 
-static void take_members(struct body *body, struct communicator *communicator)
-{
-    /* A member takes a byte at least, which bounds the memory that a count can ask for. */
-    uint32_t count = cursor_up_to(&body->cursor, (uint32_t)(body->cursor.end - body->cursor.at));
-    uint32_t *members = arena_allocate(&body->reader->scratch, ((size_t)count + 1) * sizeof *members);
-    body->lacks_memory |= !members;
-    for (uint32_t rank = 0; members && rank < count; rank++)
-        members[rank] = take_small(body);
-    communicator->members = members;
-    communicator->member_count = count;
-}
-
-static int take_communicator(struct definitions *definitions, uint32_t id, struct body *body,
-                             struct error *error)
+static int decode_communicator(struct definitions *definitions, uint32_t id, struct body *body,
+                               struct error *error)
 {
     struct communicator communicator;
-    communicator.name = take_string(body);
-    communicator.application = take_small(body);
-    communicator.number = take_number(body);
+    communicator.name = decode_string(body);
+    communicator.application = decode_uint32(body);
+    communicator.number = decode_number(body);
     communicator.joins = cursor_up_to(&body->cursor, 1);
     for (size_t side = 0; side < 2; side++) {
         communicator.sides[side] = cursor_signed(&body->cursor);
         communicator.leaders[side] = cursor_signed(&body->cursor);
     }
-    take_members(body, &communicator);
+    /* A member takes a byte at least, which bounds the memory that a count can ask for. */
+    uint32_t count = cursor_up_to(&body->cursor, (uint32_t)(body->cursor.end - body->cursor.at));
+    uint32_t *members = arena_allocate(&body->reader->scratch, ((size_t)count + 1) * sizeof *members);
+    body->lacks_memory |= !members;
+    for (uint32_t rank = 0; members && rank < count; rank++)
+        members[rank] = decode_uint32(body);
+    communicator.members = members;
+    communicator.member_count = count;
     return check_body(body, error) || !define_communicator(definitions, id, &communicator, error) ? -1 : 0;
 }
 
@@ -296,19 +292,19 @@ int entry_apply(struct definitions *definitions, const struct entry *entry, stru
     struct body body = {.cursor = cursor_over(entry->body), .reader = reader};
     switch (entry->kind) {
     case DEFINITION_FACTS:
-        return take_facts(definitions, &body, error);
+        return decode_facts(definitions, &body, error);
     case DEFINITION_CONTAINER:
-        return take_container(definitions, id, &body, error);
+        return decode_container(definitions, id, &body, error);
     case DEFINITION_CHANNEL:
-        return take_channel(definitions, id, &body, error);
+        return decode_channel(definitions, id, &body, error);
     case DEFINITION_VALUE:
-        return take_value(definitions, id, &body, error);
+        return decode_value(definitions, id, &body, error);
     default:
-        return take_communicator(definitions, id, &body, error);
+        return decode_communicator(definitions, id, &body, error);
     }
 }
 
-static uint32_t make_up(struct definitions *definitions, uint32_t kind, struct error *error)
+static uint32_t define_placeholder(struct definitions *definitions, uint32_t kind, struct error *error)
 {
     struct container container = blank_container;
     struct channel channel = blank_channel;
@@ -332,7 +328,7 @@ int entry_fill_gap(struct definitions *definitions, const struct entry *entry, u
     if (entry->kind == DEFINITION_FACTS || entry->kind >= DEFINITION_KIND_COUNT)
         return 0;
     for (; *allowance > 0 && definitions_count(definitions, entry->kind) + 1 < entry->id; --*allowance) {
-        if (!make_up(definitions, entry->kind, error))
+        if (!define_placeholder(definitions, entry->kind, error))
             return -1;
     }
     return 0;

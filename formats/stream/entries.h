@@ -22,7 +22,7 @@ struct entry {
 void entry_encode(struct buffer *out, struct buffer *scratch, const struct feed *feed,
                   enum definition_kind kind, uint32_t id);
 
-struct entry entry_take(struct cursor *cursor);
+struct entry entry_decode(struct cursor *cursor);
 /* Adds or amends a definition. `scratch` is reset. */
 MUST_CHECK int entry_apply(struct definitions *definitions, const struct entry *entry,
                            struct entry_reader *reader, struct error *error);

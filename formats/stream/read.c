@@ -91,7 +91,7 @@ static int read_definitions(struct stream_reader *reader, struct text payload, s
     struct definitions *definitions = reader->source.definitions;
     struct cursor cursor = cursor_over(payload);
     while (cursor.at < cursor.end && !cursor.failed) {
-        struct entry entry = entry_take(&cursor);
+        struct entry entry = entry_decode(&cursor);
         int status = cursor.failed ? fail(error, "a definition is malformed") : 0;
         if ((status || entry_fill_gap(definitions, &entry, &reader->bytes_lost, error) ||
              entry_apply(definitions, &entry, &reader->entries, error)) &&
@@ -101,10 +101,18 @@ static int read_definitions(struct stream_reader *reader, struct text payload, s
     return 0;
 }
 
-/* Takes `wrong` and any later wrong events out of the batch. */
-static int skip_wrong_events(struct stream_reader *reader, struct batch *batch, struct event *wrong,
-                             struct error *error)
+static int read_events(struct stream_reader *reader, struct text payload, struct batch *batch,
+                       struct error *error)
 {
+    if (wire_decode(payload, batch, error)) {
+        batch->length = 0;
+        return tolerate(reader, "frames of the stream are malformed, and were skipped", 1, error);
+    }
+    struct event *wrong = verify_events(&reader->verifier, batch, batch_first(batch), error);
+    if (!wrong)
+        return 0;
+
+    /* Takes `wrong` and any later wrong events out of the batch. */
     char *kept_end = (char *)wrong;
     while (wrong) {
         if (tolerate(reader, "events of the stream are wrong, and were skipped", 1, error))
@@ -117,17 +125,6 @@ static int skip_wrong_events(struct stream_reader *reader, struct batch *batch, 
     }
     batch->length = (size_t)(kept_end - batch->bytes);
     return 0;
-}
-
-static int read_events(struct stream_reader *reader, struct text payload, struct batch *batch,
-                       struct error *error)
-{
-    if (wire_decode(payload, batch, error)) {
-        batch->length = 0;
-        return tolerate(reader, "frames of the stream are malformed, and were skipped", 1, error);
-    }
-    struct event *wrong = verify_events(&reader->verifier, batch, batch_first(batch), error);
-    return wrong ? skip_wrong_events(reader, batch, wrong, error) : 0;
 }
 
 static int read_payload(struct stream_reader *reader, unsigned type, struct text payload, struct batch *batch,
@@ -152,18 +149,6 @@ static int read_payload(struct stream_reader *reader, unsigned type, struct text
     return tolerate(reader, "frames of the stream are of no known type, and were skipped", 1, error);
 }
 
-static int check_nothing_follows(struct stream_reader *reader, struct error *error)
-{
-    struct text view;
-    reader->offset = input_offset(reader->input);
-    if (input_peek(reader->input, 1, &view, error))
-        return -1;
-    if (view.length == 0)
-        return 0;
-    fail(error, "data follows the stream's end mark; join streams with travert merge");
-    return tolerate(reader, "streams go on after their end mark; the rest was not read", 1, error);
-}
-
 static int read_sound_frame(struct stream_reader *reader, const struct frame *frame, struct text payload,
                             struct batch *batch, struct error *error)
 {
@@ -183,7 +168,17 @@ static int read_sound_frame(struct stream_reader *reader, const struct frame *fr
             return -1;
     }
     input_skip(reader->input, FRAME_HEADER_SIZE + payload.length);
-    return reader->ended ? check_nothing_follows(reader, error) : 0;
+    if (!reader->ended)
+        return 0;
+
+    struct text view;
+    reader->offset = input_offset(reader->input);
+    if (input_peek(reader->input, 1, &view, error))
+        return -1;
+    if (view.length == 0)
+        return 0;
+    fail(error, "data follows the stream's end mark; join streams with travert merge");
+    return tolerate(reader, "streams go on after their end mark; the rest was not read", 1, error);
 }
 
 static int read_frame(struct stream_reader *reader, struct batch *batch, struct error *error)
@@ -228,22 +223,18 @@ static void stream_destroy(struct source *source)
     free(reader);
 }
 
-static int read_magic(struct stream_reader *reader, struct error *error)
+/* Without a sound opening frame the stream promises nothing, and read_frame reports what is wrong. */
+static int read_opening(struct stream_reader *reader, struct error *error)
 {
+    struct frame frame;
+    struct text payload;
     struct text head;
     if (input_peek(reader->input, STREAM_MAGIC_SIZE, &head, error))
         return -1;
     if (!stream_recognises(head))
         return fail(error, "%s: this is no travert stream", input_name(reader->input));
     input_skip(reader->input, head.length < STREAM_MAGIC_SIZE ? head.length : STREAM_MAGIC_SIZE);
-    return 0;
-}
 
-/* Without a sound opening frame the stream promises nothing, and read_frame tells what is wrong. */
-static int read_opening(struct stream_reader *reader, struct error *error)
-{
-    struct frame frame;
-    struct text payload;
     reader->entries.version = STREAM_VERSION;
     enum outcome outcome = peek_frame(reader, &frame, &payload, error);
     if (outcome != FRAME_SOUND)
@@ -279,7 +270,7 @@ struct source *read_stream(struct input *input, struct run *run, struct error *e
     reader->source = (struct source){
         .next = stream_next, .destroy = stream_destroy, .definitions = definitions_create(error), .run = run};
     reader->verifier = (struct verifier){.definitions = reader->source.definitions, .latest = INT64_MIN};
-    if (!reader->source.definitions || read_magic(reader, error) || read_opening(reader, error)) {
+    if (!reader->source.definitions || read_opening(reader, error)) {
         stream_destroy(&reader->source);
         return NULL;
     }

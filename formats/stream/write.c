@@ -24,7 +24,7 @@ static void write_frame(struct stream_writer *writer, enum frame_type type)
     writer->payload.length = 0;
 }
 
-static void tell_definition(struct feed *feed, enum definition_kind kind, uint32_t id)
+static void write_definition(struct feed *feed, enum definition_kind kind, uint32_t id)
 {
     struct stream_writer *writer = (struct stream_writer *)feed;
     entry_encode(&writer->payload, &writer->scratch, feed, kind, id);
@@ -32,20 +32,10 @@ static void tell_definition(struct feed *feed, enum definition_kind kind, uint32
         write_frame(writer, FRAME_DEFINITIONS);
 }
 
-static int hand_on(struct stream_writer *writer, struct error *error)
+static int flush_frames(struct stream_writer *writer, struct error *error)
 {
     output_flush(writer->output);
     return writer->payload.failed ? fail_memory(error) : output_check(writer->output, error);
-}
-
-static int write_opening(struct stream_writer *writer, unsigned traits, struct error *error)
-{
-    char payload[2 * VARINT_ROOM];
-    const char *end = varint_put(varint_put(payload, STREAM_VERSION), traits);
-    buffer_append(&writer->payload, payload, (size_t)(end - payload));
-    output_write(writer->output, STREAM_MAGIC, STREAM_MAGIC_SIZE);
-    write_frame(writer, FRAME_OPENING);
-    return hand_on(writer, error);
 }
 
 static int write_batch(struct stream_writer *writer, const struct batch *batch, struct error *error)
@@ -57,13 +47,19 @@ static int write_batch(struct stream_writer *writer, const struct batch *batch, 
         event = wire_encode(&writer->payload, batch, event, FRAME_TARGET_SIZE);
         write_frame(writer, FRAME_EVENTS);
     }
-    return hand_on(writer, error);
+    return flush_frames(writer, error);
 }
 
 static int write_frames(struct stream_writer *writer, struct source *source, struct error *error)
 {
+    char payload[2 * VARINT_ROOM];
+    const char *end = varint_put(varint_put(payload, STREAM_VERSION), source->traits);
+    buffer_append(&writer->payload, payload, (size_t)(end - payload));
+    output_write(writer->output, STREAM_MAGIC, STREAM_MAGIC_SIZE);
+    write_frame(writer, FRAME_OPENING);
+
     struct batch batch = {0};
-    int status = write_opening(writer, source->traits, error) ? -1 : 1;
+    int status = flush_frames(writer, error) ? -1 : 1;
     while (status > 0) {
         status = source_next(source, &batch, error);
         if (status >= 0 && write_batch(writer, &batch, error))
@@ -83,7 +79,7 @@ int write_stream(struct source *source, const struct write_options *options, str
 {
     if (!source)
         return -1;
-    struct stream_writer writer = {.feed = {.definitions = source->definitions, .tell = tell_definition}};
+    struct stream_writer writer = {.feed = {.definitions = source->definitions, .tell = write_definition}};
     struct outputs *outputs = outputs_create(source->run, error);
     writer.output = outputs ? outputs_add(outputs, options->path, error) : NULL;
     int status = !writer.output || write_frames(&writer, source, error) ? -1 : outputs_commit(outputs, error);

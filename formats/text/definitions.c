@@ -13,7 +13,7 @@ static const char *const channel_flags[] = {"verbatim",      "state_records", "o
                                             "launches",      "requests",      NULL};
 static const char *const value_flags[] = {"wiring", "unnamed", NULL};
 
-static void spell_out(struct buffer *out, unsigned char byte)
+static void escape_byte(struct buffer *out, unsigned char byte)
 {
     static const char plain[] = "\\\t\n\r", letters[] = "\\tnr";
     const char *found = byte ? strchr(plain, byte) : NULL;
@@ -34,7 +34,7 @@ static void escape(struct buffer *out, struct text text, const char *ends, const
         if (character_is_invisible(character) || character == '\\' || (!is_ascii && at - start == 1) ||
             (is_ascii && (strchr(reserved, (int)character) || (is_outer && strchr(ends, (int)character))))) {
             while (start < at)
-                spell_out(out, (unsigned char)text.bytes[start++]);
+                escape_byte(out, (unsigned char)text.bytes[start++]);
         } else {
             buffer_append(out, text.bytes + start, at - start);
         }
@@ -46,34 +46,35 @@ void text_definitions_escape(struct buffer *out, struct text text)
     escape(out, text, " ", "");
 }
 
-/* A channel's term also stands before the = of a field. */
+/* A channel's symbol also stands before the = of a field. */
 static void append_name(struct buffer *out, enum definition_kind kind, const char *name)
 {
     if (strcmp(name, "-") == 0)
-        spell_out(out, '-');
+        escape_byte(out, '-');
     else if (kind == DEFINITION_CHANNEL)
         escape(out, text_of(name), " @+", "=");
     else
         text_definitions_escape(out, text_of(name));
 }
 
-/* Takes the term in `scratch`, with a number after it if it is taken. Gives its number, or 0. */
-static uint32_t take_term(struct text_definitions *defined, uint64_t scope)
+/* Reserves the symbol in `scratch`, with a number after it if it is taken. Gives its number, or 0. */
+static uint32_t reserve_symbol(struct text_definitions *defined, uint64_t scope)
 {
-    struct buffer *term = &defined->scratch;
-    size_t length = term->length;
-    uint32_t first = names_find(&defined->taken, scope, buffer_text(term));
-    while (!term->failed && (term->length == 0 || names_find(&defined->taken, scope, buffer_text(term)))) {
+    struct buffer *symbol = &defined->scratch;
+    size_t length = symbol->length;
+    uint32_t first = names_find(&defined->taken, scope, buffer_text(symbol));
+    while (!symbol->failed &&
+           (symbol->length == 0 || names_find(&defined->taken, scope, buffer_text(symbol)))) {
         uint64_t *repeats = map_insert(&defined->repeats, scope, first);
         if (!repeats)
             return 0;
-        term->length = length;
-        buffer_printf(term, "#%" PRIu64, ++*repeats + (length > 0));
+        symbol->length = length;
+        buffer_printf(symbol, "#%" PRIu64, ++*repeats + (length > 0));
     }
-    return term->failed ? 0 : names_add(&defined->taken, scope, buffer_text(term));
+    return symbol->failed ? 0 : names_add(&defined->taken, scope, buffer_text(symbol));
 }
 
-/* A thread's name often tells nothing without that of its process. */
+/* A thread's name often means nothing without that of its process. */
 static bool needs_parent(const struct definitions *definitions, const struct container *container)
 {
     const struct container *parent = &definitions->containers[container->parent];
@@ -82,23 +83,23 @@ static bool needs_parent(const struct definitions *definitions, const struct con
            !strstr(container->name, parent->name);
 }
 
-static void coin_term(struct text_definitions *defined, enum definition_kind kind, uint32_t id,
-                      const char *name)
+static void assign_symbol(struct text_definitions *defined, enum definition_kind kind, uint32_t id,
+                          const char *name)
 {
     const struct definitions *definitions = defined->feed.definitions;
     defined->scratch.length = 0;
     if (kind == DEFINITION_CONTAINER && needs_parent(definitions, &definitions->containers[id])) {
-        struct text parent = text_definitions_term(defined, kind, definitions->containers[id].parent);
+        struct text parent = text_definitions_symbol(defined, kind, definitions->containers[id].parent);
         buffer_printf(&defined->scratch, "%.*s/", TEXT_ARGUMENTS(parent));
     }
     append_name(&defined->scratch, kind, name);
     uint64_t channel = kind == DEFINITION_VALUE ? definitions->values[id].channel : 0;
-    uint32_t number = take_term(defined, channel * DEFINITION_KIND_COUNT + kind);
-    struct terms *terms = &defined->terms[kind];
-    if (!number || ARRAY_RESERVE(terms->items, terms->capacity, (size_t)id + 1))
+    uint32_t number = reserve_symbol(defined, channel * DEFINITION_KIND_COUNT + kind);
+    struct symbols *symbols = &defined->symbols[kind];
+    if (!number || ARRAY_RESERVE(symbols->items, symbols->capacity, (size_t)id + 1))
         defined->out->failed = true;
     else
-        terms->items[id] = names_text(&defined->taken, number);
+        symbols->items[id] = names_text(&defined->taken, number);
 }
 
 /* Lines are numbered so that sorting keeps their order. */
@@ -117,13 +118,13 @@ static void begin_definition(struct text_definitions *defined, const char *what,
                              uint32_t id, const char *name)
 {
     if (id > defined->feed.told[kind])
-        coin_term(defined, kind, id, name);
-    struct text term = text_definitions_term(defined, kind, id);
+        assign_symbol(defined, kind, id, name);
+    struct text symbol = text_definitions_symbol(defined, kind, id);
     begin_line(defined, what);
-    buffer_printf(defined->out, "\t%.*s", TEXT_ARGUMENTS(term));
+    buffer_printf(defined->out, "\t%.*s", TEXT_ARGUMENTS(symbol));
     defined->scratch.length = 0;
     append_name(&defined->scratch, kind, name);
-    if (!text_equals(term, buffer_text(&defined->scratch)))
+    if (!text_equals(symbol, buffer_text(&defined->scratch)))
         add_string(defined, "name", name);
 }
 
@@ -154,12 +155,12 @@ static void add_colour(struct text_definitions *defined, int32_t colour)
         buffer_printf(defined->out, "\tcolour=%06" PRIx32, (uint32_t)colour);
 }
 
-static void add_term(struct text_definitions *defined, const char *key, enum definition_kind kind,
-                     uint32_t id)
+static void add_symbol(struct text_definitions *defined, const char *key, enum definition_kind kind,
+                       uint32_t id)
 {
     if (id)
         buffer_printf(defined->out, "\t%s=%.*s", key,
-                      TEXT_ARGUMENTS(text_definitions_term(defined, kind, id)));
+                      TEXT_ARGUMENTS(text_definitions_symbol(defined, kind, id)));
 }
 
 static void add_flags(struct text_definitions *defined, const char *const *words, unsigned flags)
@@ -170,7 +171,7 @@ static void add_flags(struct text_definitions *defined, const char *const *words
     }
 }
 
-static void tell_facts(struct text_definitions *defined, const struct trace_facts *facts)
+static void write_facts(struct text_definitions *defined, const struct trace_facts *facts)
 {
     begin_line(defined, "trace");
     add_text(defined, "format", facts->format);
@@ -186,18 +187,18 @@ static void tell_facts(struct text_definitions *defined, const struct trace_fact
         buffer_append_string(defined->out, "\tscattered");
 }
 
-static void tell_container(struct text_definitions *defined, uint32_t id, const struct container *container)
+static void write_container(struct text_definitions *defined, uint32_t id, const struct container *container)
 {
     begin_definition(defined, "container", DEFINITION_CONTAINER, id, container->name);
     add_choice(defined, "role", role_names, container->role);
     add_text(defined, "type", container->type);
-    add_term(defined, "parent", DEFINITION_CONTAINER, container->parent);
-    add_term(defined, "host", DEFINITION_CONTAINER, feed_host(&defined->feed, id));
+    add_symbol(defined, "parent", DEFINITION_CONTAINER, container->parent);
+    add_symbol(defined, "host", DEFINITION_CONTAINER, feed_host(&defined->feed, id));
     add_number(defined, "number", container->number, NO_NUMBER);
     add_flags(defined, container_flags, container->flags);
 }
 
-static void tell_channel(struct text_definitions *defined, uint32_t id, const struct channel *channel)
+static void write_channel(struct text_definitions *defined, uint32_t id, const struct channel *channel)
 {
     begin_definition(defined, channel_kind_names[channel->kind], DEFINITION_CHANNEL, id, channel->name);
     add_text(defined, "unit", channel->unit);
@@ -212,11 +213,11 @@ static void tell_channel(struct text_definitions *defined, uint32_t id, const st
     add_flags(defined, channel_flags, channel->flags);
 }
 
-static void tell_value(struct text_definitions *defined, uint32_t id, const struct value *value)
+static void write_value(struct text_definitions *defined, uint32_t id, const struct value *value)
 {
     const struct channel *channel = &defined->feed.definitions->channels[value->channel];
     begin_definition(defined, "value", DEFINITION_VALUE, id, value->label);
-    add_term(defined, channel_kind_names[channel->kind], DEFINITION_CHANNEL, value->channel);
+    add_symbol(defined, channel_kind_names[channel->kind], DEFINITION_CHANNEL, value->channel);
     add_number(defined, "number", value->number, NO_NUMBER);
     add_colour(defined, value->colour);
     add_choice(defined, "activity", activity_names, value->activity);
@@ -225,11 +226,11 @@ static void tell_value(struct text_definitions *defined, uint32_t id, const stru
     add_flags(defined, value_flags, value->flags);
 }
 
-static void tell_communicator(struct text_definitions *defined, uint32_t id,
-                              const struct communicator *communicator)
+static void write_communicator(struct text_definitions *defined, uint32_t id,
+                               const struct communicator *communicator)
 {
     begin_definition(defined, "communicator", DEFINITION_COMMUNICATOR, id, communicator->name);
-    add_term(defined, "application", DEFINITION_CONTAINER, communicator->application);
+    add_symbol(defined, "application", DEFINITION_CONTAINER, communicator->application);
     add_number(defined, "number", communicator->number, NO_NUMBER);
     if (communicator->joins)
         buffer_append_string(defined->out, "\tjoins");
@@ -241,38 +242,39 @@ static void tell_communicator(struct text_definitions *defined, uint32_t id,
         buffer_append_string(defined->out, "\tmembers:");
     for (uint32_t rank = 0; rank < communicator->member_count; rank++) {
         struct text member =
-            text_definitions_term(defined, DEFINITION_CONTAINER, communicator->members[rank]);
+            text_definitions_symbol(defined, DEFINITION_CONTAINER, communicator->members[rank]);
         buffer_printf(defined->out, "\t%.*s", TEXT_ARGUMENTS(member));
     }
 }
 
-static void tell(struct feed *feed, enum definition_kind kind, uint32_t id)
+static void write_definition(struct feed *feed, enum definition_kind kind, uint32_t id)
 {
     struct text_definitions *defined = (struct text_definitions *)feed;
     const struct definitions *definitions = feed->definitions;
     if (kind == DEFINITION_FACTS)
-        tell_facts(defined, &definitions->facts);
+        write_facts(defined, &definitions->facts);
     else if (kind == DEFINITION_CONTAINER)
-        tell_container(defined, id, &definitions->containers[id]);
+        write_container(defined, id, &definitions->containers[id]);
     else if (kind == DEFINITION_CHANNEL)
-        tell_channel(defined, id, &definitions->channels[id]);
+        write_channel(defined, id, &definitions->channels[id]);
     else if (kind == DEFINITION_VALUE)
-        tell_value(defined, id, &definitions->values[id]);
+        write_value(defined, id, &definitions->values[id]);
     else
-        tell_communicator(defined, id, &definitions->communicators[id]);
+        write_communicator(defined, id, &definitions->communicators[id]);
     buffer_append_string(defined->out, "\n");
 }
 
 void text_definitions_init(struct text_definitions *defined, const struct definitions *definitions,
                            struct buffer *out)
 {
-    *defined = (struct text_definitions){.feed = {.definitions = definitions, .tell = tell}, .out = out};
+    *defined =
+        (struct text_definitions){.feed = {.definitions = definitions, .tell = write_definition}, .out = out};
 }
 
 void text_definitions_release(struct text_definitions *defined)
 {
     for (size_t kind = 0; kind < DEFINITION_KIND_COUNT; kind++)
-        free(defined->terms[kind].items);
+        free(defined->symbols[kind].items);
     names_release(&defined->taken);
     map_release(&defined->repeats);
     buffer_release(&defined->scratch);

@@ -6,6 +6,7 @@
 #include "formats/text/text.h"
 #include "io/output.h"
 #include "stages/name_pops.h"
+#include "stages/observe.h"
 
 enum { WRITE_SIZE = 64 << 10, MOST_DECIMALS = 18 };
 
@@ -51,11 +52,11 @@ static ALWAYS_INLINE void put_unsigned(struct buffer *out, const char *before, u
         out->length += (size_t)(print_unsigned(room, number) - room);
 }
 
-static ALWAYS_INLINE void put_term(struct text_writer *writer, const char *before, enum definition_kind kind,
-                                   uint32_t id)
+static ALWAYS_INLINE void put_symbol(struct text_writer *writer, const char *before,
+                                     enum definition_kind kind, uint32_t id)
 {
     put_text(&writer->lines, text_of(before));
-    put_text(&writer->lines, text_definitions_term(&writer->defined, kind, id));
+    put_text(&writer->lines, text_definitions_symbol(&writer->defined, kind, id));
 }
 
 static bool is_communicator(const struct text_writer *writer, uint32_t channel, int64_t number)
@@ -67,7 +68,7 @@ static bool is_communicator(const struct text_writer *writer, uint32_t channel, 
 
 static void put_communicator(struct text_writer *writer, int64_t id)
 {
-    put_term(writer, "<", DEFINITION_COMMUNICATOR, (uint32_t)id);
+    put_symbol(writer, "<", DEFINITION_COMMUNICATOR, (uint32_t)id);
     put_text(&writer->lines, text_of(">"));
 }
 
@@ -91,14 +92,14 @@ static void put_number(struct buffer *out, const struct field *field)
 static void put_field(struct text_writer *writer, const struct event *event, const struct field *field)
 {
     struct buffer *out = &writer->lines;
-    put_term(writer, "\t", DEFINITION_CHANNEL, field->channel);
+    put_symbol(writer, "\t", DEFINITION_CHANNEL, field->channel);
     put_text(out, field->type == FIELD_CHANGE ? text_of("+=") : text_of("="));
     if (field->type == FIELD_TEXT) {
         put_text(out, text_of("\""));
         text_definitions_escape(out, field_text(event, field));
         put_text(out, text_of("\""));
     } else if (field->type == FIELD_VALUE) {
-        put_term(writer, "[", DEFINITION_VALUE, (uint32_t)field->number);
+        put_symbol(writer, "[", DEFINITION_VALUE, (uint32_t)field->number);
         put_text(out, text_of("]"));
     } else if (is_communicator(writer, field->channel, field->number)) {
         put_communicator(writer, field->number);
@@ -125,7 +126,7 @@ static void put_link(struct text_writer *writer, const struct event *event)
 {
     struct buffer *out = &writer->lines;
     const struct link *link = event_link(event);
-    put_term(writer, "\t", DEFINITION_CONTAINER, link->peer);
+    put_symbol(writer, "\t", DEFINITION_CONTAINER, link->peer);
     put_integer(out, "\t", link->size);
     put_integer(out, "\t", link->tag);
     if (event->kind == EVENT_MESSAGE) {
@@ -141,11 +142,11 @@ static void put_link(struct text_writer *writer, const struct event *event)
     if (link->physical != event->time)
         put_integer(out, "\t@physical=", link->physical);
     if (link->peer_cpu)
-        put_term(writer, "\t@peer_cpu=", DEFINITION_CONTAINER, link->peer_cpu);
+        put_symbol(writer, "\t@peer_cpu=", DEFINITION_CONTAINER, link->peer_cpu);
     if (link->communicator)
-        put_term(writer, "\t@communicator=", DEFINITION_COMMUNICATOR, link->communicator);
+        put_symbol(writer, "\t@communicator=", DEFINITION_COMMUNICATOR, link->communicator);
     if (link->owner)
-        put_term(writer, "\t@owner=", DEFINITION_CONTAINER, link->owner);
+        put_symbol(writer, "\t@owner=", DEFINITION_CONTAINER, link->owner);
     if (link->request)
         put_unsigned(out, "\t@request=", link->request);
     if (link->peer_request)
@@ -157,8 +158,8 @@ static void put_collective(struct text_writer *writer, const struct event *event
     struct buffer *out = &writer->lines;
     const struct collective *collective = event_collective(event);
     buffer_printf(out, "\t%s", collective_operation_names[collective->operation]);
-    put_term(writer, "\t", DEFINITION_COMMUNICATOR, collective->communicator);
-    put_term(writer, "\t", DEFINITION_CONTAINER, collective->root);
+    put_symbol(writer, "\t", DEFINITION_COMMUNICATOR, collective->communicator);
+    put_symbol(writer, "\t", DEFINITION_CONTAINER, collective->root);
     put_integer(out, "\t", collective->sent);
     put_integer(out, "\t", collective->received);
     if (collective->delay)
@@ -170,7 +171,7 @@ static void put_collective(struct text_writer *writer, const struct event *event
     if (collective->request)
         put_unsigned(out, "\t@request=", collective->request);
     if (collective->completer)
-        put_term(writer, "\t@completer=", DEFINITION_CONTAINER, collective->completer);
+        put_symbol(writer, "\t@completer=", DEFINITION_CONTAINER, collective->completer);
 }
 
 static void put_request(struct text_writer *writer, const struct request *request)
@@ -180,33 +181,29 @@ static void put_request(struct text_writer *writer, const struct request *reques
     buffer_printf(out, "\t%s", request_step_names[request->step]);
     if (request->step != REQUEST_SEND_POSTED)
         return;
-    put_term(writer, "\t", DEFINITION_CONTAINER, request->peer);
+    put_symbol(writer, "\t", DEFINITION_CONTAINER, request->peer);
     put_integer(out, "\t", request->size);
     put_integer(out, "\t", request->tag);
     if (request->communicator)
-        put_term(writer, "\t@communicator=", DEFINITION_COMMUNICATOR, request->communicator);
-}
-
-/* Two digits at least, so that the lines of an instant keep their order when they are sorted as text. */
-static void put_turn(struct text_writer *writer, const struct event *event)
-{
-    struct instant *instant = &writer->instants[event->container];
-    uint64_t turn = (instant->time == event->time ? instant->turns : 0) + (event->flags >> EVENT_GAP_SHIFT);
-    *instant = (struct instant){event->time, turn + 1};
-    put_unsigned(&writer->lines, turn < 10 ? "\t0" : "\t", turn);
+        put_symbol(writer, "\t@communicator=", DEFINITION_COMMUNICATOR, request->communicator);
 }
 
 static void put_event(struct text_writer *writer, const struct event *event)
 {
     struct buffer *out = &writer->lines;
     put_integer(out, "", event->time);
-    put_term(writer, "\t", DEFINITION_CONTAINER, event->container);
-    put_turn(writer, event);
+    put_symbol(writer, "\t", DEFINITION_CONTAINER, event->container);
+    /* The turn has two digits at least, so that the lines of an instant keep their order when they are sorted
+     * as text. */
+    struct instant *instant = &writer->instants[event->container];
+    uint64_t turn = (instant->time == event->time ? instant->turns : 0) + (event->flags >> EVENT_GAP_SHIFT);
+    *instant = (struct instant){event->time, turn + 1};
+    put_unsigned(out, turn < 10 ? "\t0" : "\t", turn);
     put_text(out, text_of("\t"));
     put_text(out, text_of(event_kind_names[event->kind]));
     if (kind_has_channel(event->kind)) {
-        put_term(writer, "\t", DEFINITION_CHANNEL, event->channel);
-        put_term(writer, "\t", DEFINITION_VALUE, event->value);
+        put_symbol(writer, "\t", DEFINITION_CHANNEL, event->channel);
+        put_symbol(writer, "\t", DEFINITION_VALUE, event->value);
     }
     if (event->kind == EVENT_INTERVAL)
         put_integer(out, "\t", *interval_end(event));
@@ -221,25 +218,12 @@ static void put_event(struct text_writer *writer, const struct event *event)
     for (size_t i = 0; i < event->field_count; i++)
         put_field(writer, event, &event_fields(event)[i]);
     if (event->cpu)
-        put_term(writer, "\t@cpu=", DEFINITION_CONTAINER, event->cpu);
+        put_symbol(writer, "\t@cpu=", DEFINITION_CONTAINER, event->cpu);
     for (size_t bit = 0; event->flags >> bit && bit < COUNT_OF(flag_words); bit++) {
         if (event->flags >> bit & 1)
             put_text(out, text_of(flag_words[bit]));
     }
     put_text(out, text_of("\n"));
-}
-
-static void define_fields(struct text_writer *writer, const struct event *event)
-{
-    struct feed *feed = &writer->defined.feed;
-    for (size_t i = 0; i < event->field_count; i++) {
-        const struct field *field = &event_fields(event)[i];
-        feed_up_to(feed, DEFINITION_CHANNEL, field->channel);
-        if (field->type == FIELD_VALUE)
-            feed_up_to(feed, DEFINITION_VALUE, (uint32_t)field->number);
-        else if (field->type != FIELD_TEXT && is_communicator(writer, field->channel, field->number))
-            feed_up_to(feed, DEFINITION_COMMUNICATOR, (uint32_t)field->number);
-    }
 }
 
 /* Definitions come just before their first use, so that the text does not depend on how far the
@@ -268,7 +252,14 @@ static void define_references(struct text_writer *writer, const struct event *ev
     } else if (event->kind == EVENT_POINT && is_communicator(writer, event->channel, *point_number(event))) {
         feed_up_to(feed, DEFINITION_COMMUNICATOR, (uint32_t)*point_number(event));
     }
-    define_fields(writer, event);
+    for (size_t i = 0; i < event->field_count; i++) {
+        const struct field *field = &event_fields(event)[i];
+        feed_up_to(feed, DEFINITION_CHANNEL, field->channel);
+        if (field->type == FIELD_VALUE)
+            feed_up_to(feed, DEFINITION_VALUE, (uint32_t)field->number);
+        else if (field->type != FIELD_TEXT && is_communicator(writer, field->channel, field->number))
+            feed_up_to(feed, DEFINITION_COMMUNICATOR, (uint32_t)field->number);
+    }
 }
 
 static void write_lines(struct text_writer *writer)
@@ -278,15 +269,16 @@ static void write_lines(struct text_writer *writer)
     writer->lines.length = 0;
 }
 
-static int hand_on(struct text_writer *writer, struct error *error)
+static int flush_lines(struct text_writer *writer, struct error *error)
 {
     write_lines(writer);
     output_flush(writer->output);
     return writer->lines.failed ? fail_memory(error) : output_check(writer->output, error);
 }
 
-static int write_batch(struct text_writer *writer, const struct batch *batch, struct error *error)
+static int write_batch(void *context, const struct batch *batch, struct error *error)
 {
+    struct text_writer *writer = context;
     size_t container_count = writer->defined.feed.definitions->container_count;
     if (ARRAY_RESERVE(writer->instants, writer->instant_capacity, container_count + 1))
         return fail_memory(error);
@@ -298,25 +290,17 @@ static int write_batch(struct text_writer *writer, const struct batch *batch, st
         if (writer->lines.length >= WRITE_SIZE)
             write_lines(writer);
     }
-    return hand_on(writer, error);
+    return flush_lines(writer, error);
 }
 
 static int write_all(struct text_writer *writer, struct source *source, struct error *error)
 {
     buffer_append_string(&writer->lines, "# travert text 2\n");
-    struct batch batch = {0};
-    int status = 1;
-    while (status > 0) {
-        status = source_next(source, &batch, error);
-        if (status > 0 && write_batch(writer, &batch, error))
-            status = -1;
-    }
-    batch_release(&batch);
-    if (status < 0 || run_check_strict(source->run, error))
+    if (consume_events(source, write_batch, writer, error) || run_check_strict(source->run, error))
         return -1;
     feed_everything(&writer->defined.feed);
     buffer_append_string(&writer->lines, "#end\n");
-    return hand_on(writer, error);
+    return flush_lines(writer, error);
 }
 
 int write_text(struct source *source, const struct write_options *options, struct error *error)

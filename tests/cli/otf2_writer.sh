@@ -98,6 +98,14 @@ test_only_a_receive_can_be_paired() {
     expect_equal "$(otf2-print out.otf2 | awk '/^(ENTER|LEAVE)/ { print $1, $5 }' | xargs)" "ENTER solve LEAVE solve"
 }
 
+test_a_posted_send_with_no_peer_is_left_out() {
+    need_otf2
+    printf '# travert text 2\n5\tp\t00\trequest\t1\tsend_posted\t-\t8\t0\n#end\n' >posted.txt
+    write_archive posted.txt
+    expect_contains stderr "no known peer"
+    expect_equal "$(otf2-print out.otf2 | awk '/^MPI_ISEND/')" ""
+}
+
 test_an_archive_is_repeatable_and_replaces_its_like() {
     need_otf2
     make_otf2 big 5 2 >/dev/null

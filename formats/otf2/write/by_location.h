@@ -15,27 +15,23 @@
 /* What the readings of a channel need. */
 enum range_flag { RANGE_NEGATIVE = 1, RANGE_HUGE = 2, RANGE_REAL = 4 };
 
-struct regrouping {
+struct sorted_steps {
     struct source *source;
     struct rows *rows;
     bool *row_acts;        /* it has states or messages */
     unsigned char *ranges; /* by channel */
     bool has_transfers;
+    struct sorter *by_row; /* the result, in which `container` is the index of a row */
 
     struct omissions *omissions;
     uint64_t message_count;
     struct map open_requests; /* by task and id */
-    struct sorter *by_row;
     struct batch input, output;
 };
 
-/* Reads all of `source`, which it owns from now on, into a zeroed regrouping. */
-MUST_CHECK int regroup(struct regrouping *regrouping, struct source *source, struct omissions *omissions,
-                       struct error *error);
-void regrouping_release(struct regrouping *regrouping);
-
-/* Gives 1, 0 at the end or -1. In these events, `container` is the index of a row. */
-MUST_CHECK int regrouping_next(struct regrouping *regrouping, const struct batch **batch,
-                               struct error *error);
+/* Reads all of `source`, which it owns from now on, into a zeroed struct. */
+MUST_CHECK int sorted_steps_read(struct sorted_steps *steps, struct source *source,
+                                 struct omissions *omissions, struct error *error);
+void sorted_steps_release(struct sorted_steps *steps);
 
 #endif

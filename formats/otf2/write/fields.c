@@ -5,15 +5,6 @@
 /* libotf2's own limit. */
 enum { ATTRIBUTE_LIMIT = 1024 };
 
-/* Modulo 2^64. */
-static uint64_t integer_of(const struct field *field)
-{
-    int64_t integer = field->number;
-    if (field->exponent != 0)
-        (void)decimal_to_integer(field_decimal(field), 0, &integer);
-    return (uint64_t)integer;
-}
-
 struct readings {
     uint32_t channels[UINT8_MAX];
     OTF2_Type types[UINT8_MAX];
@@ -51,17 +42,6 @@ static void flush_readings(struct location_writer *location, struct readings *re
     readings->count = 0;
 }
 
-static void take_reading(struct location_writer *location, struct total *total, const struct field *field,
-                         bool is_counter)
-{
-    if (!is_counter || total->row != location->row + 1)
-        *total = (struct total){.row = location->row + 1};
-    if (metric_type(location->global_defs, field->channel) == OTF2_TYPE_DOUBLE)
-        total->real = decimal_add(total->real, field_decimal(field));
-    else
-        total->integer += integer_of(field);
-}
-
 void write_readings(struct location_writer *location, struct total *totals, const struct event *event)
 {
     const struct field *fields = event_fields(event);
@@ -69,8 +49,10 @@ void write_readings(struct location_writer *location, struct total *totals, cons
     struct readings baselines;
     readings.count = baselines.count = 0;
     for (size_t i = 0; i < event->field_count; i++) {
-        uint32_t channel = fields[i].channel;
-        if (!is_reading(location, &fields[i]))
+        const struct field *field = &fields[i];
+        uint32_t channel = field->channel;
+        struct total *total = &totals[channel];
+        if (!is_reading(location, field))
             continue;
         if (!has_room(&readings, channel)) {
             flush_readings(location, &baselines);
@@ -78,10 +60,19 @@ void write_readings(struct location_writer *location, struct total *totals, cons
         }
         bool is_counter = location->global_defs->definitions->channels[channel].kind == CHANNEL_COUNTER;
         /* Readers take a counter's first reading for a baseline, so it must count nothing. */
-        if (is_counter && totals[channel].row != location->row + 1 && fields[i].number != 0)
+        if (is_counter && total->row != location->row + 1 && field->number != 0)
             add_reading(location, &baselines, channel, &(struct total){0});
-        take_reading(location, &totals[channel], &fields[i], is_counter);
-        add_reading(location, &readings, channel, &totals[channel]);
+        if (!is_counter || total->row != location->row + 1)
+            *total = (struct total){.row = location->row + 1};
+        if (metric_type(location->global_defs, channel) == OTF2_TYPE_DOUBLE) {
+            total->real = decimal_add(total->real, field_decimal(field));
+        } else {
+            int64_t integer = field->number;
+            if (field->exponent != 0)
+                (void)decimal_to_integer(field_decimal(field), 0, &integer);
+            total->integer += (uint64_t)integer; /* modulo 2^64 */
+        }
+        add_reading(location, &readings, channel, total);
     }
     flush_readings(location, &baselines);
     flush_readings(location, &readings);

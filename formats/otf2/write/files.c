@@ -32,24 +32,18 @@ static void free_chunk(void *data, OTF2_FileType type, OTF2_LocationRef location
     *chunk = NULL;
 }
 
-/* It must hold a group of all locations, at up to 5 bytes each. */
-static uint64_t definition_chunk_size(uint64_t location_count)
-{
-    uint64_t size = OTF2_CHUNK_SIZE_MIN;
-    while (size < OTF2_CHUNK_SIZE_MAX && size < 5 * location_count + 1024)
-        size *= 2;
-    return size;
-}
-
 OTF2_Archive *files_create(const char *folder, const char *name, uint64_t location_count)
 {
     /* With no callback after a flush, libotf2 adds no BufferFlush event. */
     static const OTF2_FlushCallbacks flush = {always_flush, NULL};
     static const OTF2_MemoryCallbacks memory = {allocate_chunk, free_chunk};
+    /* A chunk of definitions must hold a group of all locations, at up to 5 bytes each. */
+    uint64_t size = OTF2_CHUNK_SIZE_MIN;
+    while (size < OTF2_CHUNK_SIZE_MAX && size < 5 * location_count + 1024)
+        size *= 2;
     libotf2_listen();
-    OTF2_Archive *archive =
-        OTF2_Archive_Open(folder, name, OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
-                          definition_chunk_size(location_count), OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
+    OTF2_Archive *archive = OTF2_Archive_Open(folder, name, OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN, size,
+                                              OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
     if (!archive)
         return NULL;
     if (OTF2_Archive_SetFlushCallbacks(archive, &flush, NULL) ||
@@ -74,15 +68,6 @@ OTF2_ErrorCode files_end_events(OTF2_Archive *archive, uint64_t location_count)
     return code == OTF2_SUCCESS ? OTF2_Archive_CloseDefFiles(archive) : code;
 }
 
-static int read_id(const char *anchor, uint64_t *id, struct error *error)
-{
-    OTF2_Reader *reader = OTF2_Reader_Open(anchor);
-    OTF2_ErrorCode code = reader ? OTF2_Reader_GetTraceId(reader, id) : OTF2_ERROR_INVALID;
-    if (reader)
-        (void)OTF2_Reader_Close(reader);
-    return code == OTF2_SUCCESS ? 0 : fail_libotf2(error, "cannot read the anchor back");
-}
-
 /* The anchor holds the id in this machine's byte order. */
 static bool replace_id(int descriptor, uint64_t old, uint64_t id)
 {
@@ -98,8 +83,13 @@ static bool replace_id(int descriptor, uint64_t old, uint64_t id)
 int files_set_id(const char *anchor, uint64_t id, struct error *error)
 {
     uint64_t old = 0;
-    if (read_id(anchor, &old, error))
-        return -1;
+    OTF2_Reader *reader = OTF2_Reader_Open(anchor);
+    OTF2_ErrorCode code = reader ? OTF2_Reader_GetTraceId(reader, &old) : OTF2_ERROR_INVALID;
+    if (reader)
+        (void)OTF2_Reader_Close(reader);
+    if (code != OTF2_SUCCESS)
+        return fail_libotf2(error, "cannot read the anchor back");
+
     int descriptor = open(anchor, O_RDWR | O_CLOEXEC);
     bool done = descriptor >= 0 && replace_id(descriptor, old, id);
     if (descriptor >= 0 && close(descriptor) != 0)

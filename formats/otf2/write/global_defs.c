@@ -22,38 +22,28 @@ static bool number_text(struct global_defs *global_defs, struct names *names, st
 }
 
 /* Gives whether the key is new. */
-static bool number_term(struct global_defs *global_defs, enum term term, uint32_t key, unsigned type,
-                        uint32_t *id)
+static bool number_definition(struct global_defs *global_defs, enum global_kind kind, uint32_t key,
+                              unsigned type, uint32_t *id)
 {
-    uint64_t *number = map_insert(&global_defs->ids, key, (uint64_t)type * TERM_COUNT + term);
+    uint64_t *number = map_insert(&global_defs->ids, key, (uint64_t)type * GLOBAL_KIND_COUNT + kind);
     bool is_new = number && *number == 0;
     if (!number)
         note_no_memory(global_defs);
     if (is_new)
-        *number = ++global_defs->counts[term];
+        *number = ++global_defs->counts[kind];
     *id = number ? (uint32_t)*number - 1 : 0;
     return is_new;
 }
 
-static struct text shorten(struct text text)
-{
-    const char *terminator = text.length > 0 ? memchr(text.bytes, 0, text.length) : NULL;
-    if (terminator)
-        text.length = (size_t)(terminator - text.bytes);
-    if (text.length > STRING_LIMIT)
-        text.length = STRING_LIMIT;
-    return text;
-}
-
 OTF2_StringRef string_of_text(struct global_defs *global_defs, struct text text)
 {
-    struct text kept = shorten(text);
+    const char *terminator = text.length > 0 ? memchr(text.bytes, 0, text.length) : NULL;
+    size_t length = terminator ? (size_t)(terminator - text.bytes) : text.length;
+    struct text kept = {text.bytes, length < STRING_LIMIT ? length : STRING_LIMIT};
     global_defs->omissions->counts[OMITTED_TEXT] += kept.length < text.length;
     uint32_t id = 0;
     if (number_text(global_defs, &global_defs->strings, kept, &id))
-        check_call(global_defs,
-                   OTF2_GlobalDefWriter_WriteString(global_defs->writer, id,
-                                                    names_text(&global_defs->strings, id + 1).bytes));
+        DEFINE(global_defs, String, id, names_text(&global_defs->strings, id + 1).bytes);
     return id;
 }
 
@@ -111,7 +101,7 @@ static OTF2_RegionRole role_of_value(const struct value *value)
     return role == OTF2_REGION_ROLE_UNKNOWN ? OTF2_REGION_ROLE_FUNCTION : role;
 }
 
-/* Roles cannot tell every activity. otf2-regions.tdl reads it back from here. */
+/* Roles cannot express every activity. otf2-regions.tdl reads it back from here. */
 static OTF2_StringRef describe_value(struct global_defs *global_defs, const struct value *value)
 {
     const struct channel *channel = &global_defs->definitions->channels[value->channel];
@@ -130,7 +120,7 @@ static OTF2_StringRef describe_value(struct global_defs *global_defs, const stru
 OTF2_RegionRef region_of(struct global_defs *global_defs, uint32_t value_id)
 {
     uint32_t id = 0;
-    if (!number_term(global_defs, TERM_REGION, value_id, 0, &id))
+    if (!number_definition(global_defs, GLOBAL_REGION, value_id, 0, &id))
         return id;
     const struct value *value = &global_defs->definitions->values[value_id];
     global_defs->omissions->counts[OMITTED_COLOURS] += value->colour != NO_COLOUR;
@@ -147,32 +137,30 @@ OTF2_RegionRef region_of(struct global_defs *global_defs, uint32_t value_id)
     OTF2_RegionRole role = value->paradigm == PARADIGM_MPI ? role_of_call(value) : role_of_value(value);
     OTF2_StringRef name = string_of(global_defs, value->label);
     OTF2_StringRef description = describe_value(global_defs, value);
-    check_call(global_defs, OTF2_GlobalDefWriter_WriteRegion(global_defs->writer, id, name, name, description,
-                                                             role, paradigm, OTF2_REGION_FLAG_NONE,
-                                                             OTF2_UNDEFINED_STRING, 0, 0));
+    DEFINE(global_defs, Region, id, name, name, description, role, paradigm, OTF2_REGION_FLAG_NONE,
+           OTF2_UNDEFINED_STRING, 0, 0);
     return id;
 }
 
 OTF2_AttributeRef attribute_of(struct global_defs *global_defs, uint32_t channel_id, OTF2_Type type)
 {
     uint32_t id = 0;
-    if (!number_term(global_defs, TERM_ATTRIBUTE, channel_id, type, &id))
+    if (!number_definition(global_defs, GLOBAL_ATTRIBUTE, channel_id, type, &id))
         return id;
     const struct channel *channel = &global_defs->definitions->channels[channel_id];
     OTF2_StringRef name = string_of(global_defs, channel->name);
     OTF2_StringRef description = string_of(global_defs, channel->description);
-    check_call(global_defs,
-               OTF2_GlobalDefWriter_WriteAttribute(global_defs->writer, id, name, description, type));
+    DEFINE(global_defs, Attribute, id, name, description, type);
     return id;
 }
 
 OTF2_ParameterRef parameter_of(struct global_defs *global_defs, uint32_t channel, OTF2_ParameterType type)
 {
     uint32_t id = 0;
-    if (!number_term(global_defs, TERM_PARAMETER, channel, type, &id))
+    if (!number_definition(global_defs, GLOBAL_PARAMETER, channel, type, &id))
         return id;
     OTF2_StringRef name = string_of(global_defs, global_defs->definitions->channels[channel].name);
-    check_call(global_defs, OTF2_GlobalDefWriter_WriteParameter(global_defs->writer, id, name, type));
+    DEFINE(global_defs, Parameter, id, name, type);
     return id;
 }
 
@@ -187,7 +175,7 @@ OTF2_Type metric_type(const struct global_defs *global_defs, uint32_t channel)
 static OTF2_MetricMemberRef member_of(struct global_defs *global_defs, uint32_t channel_id)
 {
     uint32_t id = 0;
-    if (!number_term(global_defs, TERM_MEMBER, channel_id, 0, &id))
+    if (!number_definition(global_defs, GLOBAL_MEMBER, channel_id, 0, &id))
         return id;
     const struct channel *channel = &global_defs->definitions->channels[channel_id];
     bool is_counter = channel->kind == CHANNEL_COUNTER;
@@ -195,12 +183,11 @@ static OTF2_MetricMemberRef member_of(struct global_defs *global_defs, uint32_t 
     OTF2_StringRef name = string_of(global_defs, channel->name);
     OTF2_StringRef description = string_of(global_defs, channel->description);
     OTF2_StringRef unit = string_of(global_defs, channel->unit[0] || !is_counter ? channel->unit : "#");
-    check_call(global_defs, OTF2_GlobalDefWriter_WriteMetricMember(
-                                global_defs->writer, id, name, description,
-                                is_papi ? OTF2_METRIC_TYPE_PAPI : OTF2_METRIC_TYPE_OTHER,
-                                is_counter ? OTF2_METRIC_ACCUMULATED_START : OTF2_METRIC_ABSOLUTE_NEXT,
-                                metric_type(global_defs, channel_id), OTF2_BASE_DECIMAL,
-                                channel->precision > 0 ? -channel->precision : 0, unit));
+    DEFINE(global_defs, MetricMember, id, name, description,
+           is_papi ? OTF2_METRIC_TYPE_PAPI : OTF2_METRIC_TYPE_OTHER,
+           is_counter ? OTF2_METRIC_ACCUMULATED_START : OTF2_METRIC_ABSOLUTE_NEXT,
+           metric_type(global_defs, channel_id), OTF2_BASE_DECIMAL,
+           channel->precision > 0 ? -channel->precision : 0, unit);
     return id;
 }
 
@@ -213,8 +200,7 @@ OTF2_MetricRef class_of(struct global_defs *global_defs, const uint32_t *channel
     OTF2_MetricMemberRef members[UINT8_MAX];
     for (size_t i = 0; i < count; i++)
         members[i] = member_of(global_defs, channels[i]);
-    check_call(global_defs,
-               OTF2_GlobalDefWriter_WriteMetricClass(global_defs->writer, id, count, members,
-                                                     OTF2_METRIC_ASYNCHRONOUS, OTF2_RECORDER_KIND_ABSTRACT));
+    DEFINE(global_defs, MetricClass, id, count, members, OTF2_METRIC_ASYNCHRONOUS,
+           OTF2_RECORDER_KIND_ABSTRACT);
     return id;
 }

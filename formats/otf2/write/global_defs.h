@@ -12,7 +12,7 @@
 /* A definition must fit one chunk. */
 enum { STRING_LIMIT = OTF2_CHUNK_SIZE_MIN - 1024 };
 
-enum term { TERM_REGION, TERM_ATTRIBUTE, TERM_PARAMETER, TERM_MEMBER, TERM_COUNT };
+enum global_kind { GLOBAL_REGION, GLOBAL_ATTRIBUTE, GLOBAL_PARAMETER, GLOBAL_MEMBER, GLOBAL_KIND_COUNT };
 
 /* Start it zeroed but for the first four members. */
 struct global_defs {
@@ -25,7 +25,7 @@ struct global_defs {
     bool failed, lacks_memory;
     struct names strings, classes;
     struct map ids;
-    uint32_t counts[TERM_COUNT];
+    uint32_t counts[GLOBAL_KIND_COUNT];
 };
 
 void global_defs_release(struct global_defs *global_defs);
@@ -34,6 +34,9 @@ static inline void check_call(struct global_defs *global_defs, OTF2_ErrorCode co
 {
     global_defs->failed |= code != OTF2_SUCCESS;
 }
+
+#define DEFINE(defs, kind, ...)                                                                              \
+    check_call(defs, OTF2_GlobalDefWriter_Write##kind((defs)->writer, __VA_ARGS__))
 
 static inline void note_no_memory(struct global_defs *global_defs)
 {

@@ -2,10 +2,6 @@
 
 #include <stdlib.h>
 
-#define DEFINE(layout, kind, ...)                                                                            \
-    check_call((layout)->global_defs,                                                                        \
-               OTF2_GlobalDefWriter_Write##kind((layout)->global_defs->writer, __VA_ARGS__))
-
 static const struct definitions *definitions_of(const struct layout *layout)
 {
     return layout->global_defs->definitions;
@@ -13,13 +9,13 @@ static const struct definitions *definitions_of(const struct layout *layout)
 
 static bool is_meter(const struct layout *layout, uint32_t row)
 {
-    return !layout->regrouping->rows->items[row].is_thread && !layout->regrouping->row_acts[row];
+    return !layout->steps->rows->items[row].is_thread && !layout->steps->row_acts[row];
 }
 
 /* Paraver lists a process's meters apart. Here they go back to it. */
 static uint32_t find_process(const struct layout *layout, uint32_t index)
 {
-    const struct row *row = &layout->regrouping->rows->items[index];
+    const struct row *row = &layout->steps->rows->items[index];
     const struct row *previous = index > 0 ? row - 1 : NULL;
     uint32_t owner = layout->process_of_container[definitions_of(layout)->containers[row->container].parent];
     if (!row->is_thread && owner)
@@ -31,7 +27,7 @@ static uint32_t find_process(const struct layout *layout, uint32_t index)
 
 static void plan_processes(struct layout *layout)
 {
-    const struct rows *rows = layout->regrouping->rows;
+    const struct rows *rows = layout->steps->rows;
     for (uint32_t i = 0; i < rows->count; i++) {
         uint32_t index = layout->process_of_row[i] = find_process(layout, i);
         struct process *process = &layout->processes[index];
@@ -50,7 +46,7 @@ static void plan_processes(struct layout *layout)
 static const struct process *process_of_member(const struct layout *layout, uint32_t container)
 {
     uint32_t number = layout->process_of_container[container];
-    uint32_t row = container ? layout->regrouping->rows->row_of[container] : NO_ROW;
+    uint32_t row = container ? layout->steps->rows->row_of[container] : NO_ROW;
     if (number == 0 && row != NO_ROW)
         number = layout->process_of_row[row] + 1;
     return number && layout->processes[number - 1].rank != NO_RANK ? &layout->processes[number - 1] : NULL;
@@ -92,25 +88,12 @@ static bool is_world(const struct layout *layout, uint32_t count)
     return count == layout->rank_count;
 }
 
-static int plan_communicator(struct layout *layout, uint32_t id)
-{
-    const struct communicator *communicator = &definitions_of(layout)->communicators[id];
-    int64_t count = list_members(layout, id);
-    if (count < 0)
-        return -1;
-    layout->global_defs->omissions->counts[OMITTED_INTERCOMMUNICATORS] += communicator->joins;
-    layout->communicators[id] = count > 0 ? layout->communicator_count++ : OTF2_UNDEFINED_COMM;
-    if (layout->world == OTF2_UNDEFINED_COMM && is_world(layout, (uint32_t)count))
-        layout->world = layout->communicators[id];
-    return 0;
-}
-
-int layout_plan(struct layout *layout, const struct regrouping *regrouping, struct global_defs *global_defs)
+int layout_plan(struct layout *layout, const struct sorted_steps *steps, struct global_defs *global_defs)
 {
     const struct definitions *definitions = global_defs->definitions;
-    size_t rows = regrouping->rows->count + 1U;
+    size_t rows = steps->rows->count + 1U;
     *layout = (struct layout){
-        .regrouping = regrouping,
+        .steps = steps,
         .global_defs = global_defs,
         .process_of_row = calloc(rows, sizeof(uint32_t)),
         .process_of_container = calloc(definitions->container_count + 1U, sizeof(uint32_t)),
@@ -125,8 +108,13 @@ int layout_plan(struct layout *layout, const struct regrouping *regrouping, stru
         return -1;
     plan_processes(layout);
     for (uint32_t id = 1; id <= definitions->communicator_count; id++) {
-        if (plan_communicator(layout, id))
+        int64_t count = list_members(layout, id);
+        if (count < 0)
             return -1;
+        global_defs->omissions->counts[OMITTED_INTERCOMMUNICATORS] += definitions->communicators[id].joins;
+        layout->communicators[id] = count > 0 ? layout->communicator_count++ : OTF2_UNDEFINED_COMM;
+        if (layout->world == OTF2_UNDEFINED_COMM && is_world(layout, (uint32_t)count))
+            layout->world = layout->communicators[id];
     }
     /* A world of our own comes after the source's communicators. */
     if (layout->world == OTF2_UNDEFINED_COMM)
@@ -153,59 +141,20 @@ struct address layout_address(const struct layout *layout, uint32_t communicator
     return (struct address){layout->world, layout->processes[layout->process_of_row[peer]].rank};
 }
 
-/* Node 0 is the machine. */
-static void define_nodes(struct layout *layout)
-{
-    const struct rows *rows = layout->regrouping->rows;
-    OTF2_StringRef machine = string_of(layout->global_defs, "machine");
-    OTF2_StringRef class = string_of(layout->global_defs, "node");
-    DEFINE(layout, SystemTreeNode, 0, machine, machine, OTF2_UNDEFINED_SYSTEM_TREE_NODE);
-    DEFINE(layout, SystemTreeNodeDomain, 0, OTF2_SYSTEM_TREE_DOMAIN_MACHINE);
-    for (uint32_t node = 1; node <= rows->node_count; node++) {
-        OTF2_StringRef name = string_of(layout->global_defs, rows->nodes[node].name);
-        DEFINE(layout, SystemTreeNode, node, name, class, 0);
-        DEFINE(layout, SystemTreeNodeDomain, node, OTF2_SYSTEM_TREE_DOMAIN_SHARED_MEMORY);
-    }
-}
-
-static void define_processes(struct layout *layout)
-{
-    for (uint32_t i = 0; i < layout->process_count; i++) {
-        const struct row *row = &layout->regrouping->rows->items[layout->processes[i].first_row];
-        const char *name =
-            row->task_container ? definitions_of(layout)->containers[row->task_container].name : row->name;
-        OTF2_StringRef string = string_of(layout->global_defs, name);
-        DEFINE(layout, LocationGroup, i, string, OTF2_LOCATION_GROUP_TYPE_PROCESS,
-               row->node SINCE_OTF2_3(, OTF2_UNDEFINED_LOCATION_GROUP));
-    }
-}
-
-static void define_locations(struct layout *layout)
-{
-    /* OTF2 3.0 renamed it from GPU. */
-    const OTF2_LocationType stream = 2;
-    const struct rows *rows = layout->regrouping->rows;
-    for (uint32_t i = 0; i < rows->count; i++) {
-        const struct container *container = &definitions_of(layout)->containers[rows->items[i].container];
-        OTF2_LocationType type = container->role == ROLE_STREAM ? stream : OTF2_LOCATION_TYPE_CPU_THREAD;
-        OTF2_StringRef name = string_of(layout->global_defs, container->name);
-        DEFINE(layout, Location, i, name, is_meter(layout, i) ? OTF2_LOCATION_TYPE_METRIC : type,
-               layout->event_counts[i], layout->process_of_row[i]);
-    }
-}
-
 /* Its members are in `members`. */
 static void define_group(struct layout *layout, OTF2_GroupRef id, OTF2_GroupType type, OTF2_Paradigm paradigm,
                          uint32_t count)
 {
     OTF2_StringRef name = string_of(layout->global_defs, "");
-    DEFINE(layout, Group, id, name, type, paradigm, OTF2_GROUP_FLAG_NONE, count, layout->members);
+    DEFINE(layout->global_defs, Group, id, name, type, paradigm, OTF2_GROUP_FLAG_NONE, count,
+           layout->members);
 }
 
 static void define_comm(struct layout *layout, OTF2_CommRef id, const char *name, OTF2_GroupRef group)
 {
     OTF2_StringRef string = string_of(layout->global_defs, name);
-    DEFINE(layout, Comm, id, string, group, OTF2_UNDEFINED_COMM SINCE_OTF2_3(, OTF2_COMM_FLAG_NONE));
+    DEFINE(layout->global_defs, Comm, id, string, group,
+           OTF2_UNDEFINED_COMM SINCE_OTF2_3(, OTF2_COMM_FLAG_NONE));
 }
 
 static void count_up(uint64_t *members, uint32_t count)
@@ -244,22 +193,50 @@ static void define_communicators(struct layout *layout)
 static void define_window(struct layout *layout)
 {
     OTF2_CommRef comm = layout->communicator_count;
-    uint32_t count = layout->regrouping->rows->count;
+    uint32_t count = layout->steps->rows->count;
     count_up(layout->members, count);
     define_group(layout, 1 + comm, OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_USER, count);
     define_group(layout, 2 + comm, OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_USER, count);
     define_comm(layout, comm, "All locations", 2 + comm);
     OTF2_StringRef name = string_of(layout->global_defs, "Transfers");
-    DEFINE(layout, RmaWin, TRANSFER_WINDOW, name, comm SINCE_OTF2_3(, OTF2_RMA_WIN_FLAG_NONE));
+    DEFINE(layout->global_defs, RmaWin, TRANSFER_WINDOW, name, comm SINCE_OTF2_3(, OTF2_RMA_WIN_FLAG_NONE));
 }
 
 void layout_define(struct layout *layout)
 {
-    define_nodes(layout);
-    define_processes(layout);
-    define_locations(layout);
+    const struct rows *rows = layout->steps->rows;
+    /* Node 0 is the machine. */
+    OTF2_StringRef machine = string_of(layout->global_defs, "machine");
+    OTF2_StringRef class = string_of(layout->global_defs, "node");
+    DEFINE(layout->global_defs, SystemTreeNode, 0, machine, machine, OTF2_UNDEFINED_SYSTEM_TREE_NODE);
+    DEFINE(layout->global_defs, SystemTreeNodeDomain, 0, OTF2_SYSTEM_TREE_DOMAIN_MACHINE);
+    for (uint32_t node = 1; node <= rows->node_count; node++) {
+        OTF2_StringRef name = string_of(layout->global_defs, rows->nodes[node].name);
+        DEFINE(layout->global_defs, SystemTreeNode, node, name, class, 0);
+        DEFINE(layout->global_defs, SystemTreeNodeDomain, node, OTF2_SYSTEM_TREE_DOMAIN_SHARED_MEMORY);
+    }
+
+    for (uint32_t i = 0; i < layout->process_count; i++) {
+        const struct row *row = &rows->items[layout->processes[i].first_row];
+        const char *name =
+            row->task_container ? definitions_of(layout)->containers[row->task_container].name : row->name;
+        OTF2_StringRef string = string_of(layout->global_defs, name);
+        DEFINE(layout->global_defs, LocationGroup, i, string, OTF2_LOCATION_GROUP_TYPE_PROCESS,
+               row->node SINCE_OTF2_3(, OTF2_UNDEFINED_LOCATION_GROUP));
+    }
+
+    /* OTF2 3.0 renamed it from GPU. */
+    const OTF2_LocationType stream = 2;
+    for (uint32_t i = 0; i < rows->count; i++) {
+        const struct container *container = &definitions_of(layout)->containers[rows->items[i].container];
+        OTF2_LocationType type = container->role == ROLE_STREAM ? stream : OTF2_LOCATION_TYPE_CPU_THREAD;
+        OTF2_StringRef name = string_of(layout->global_defs, container->name);
+        DEFINE(layout->global_defs, Location, i, name, is_meter(layout, i) ? OTF2_LOCATION_TYPE_METRIC : type,
+               layout->event_counts[i], layout->process_of_row[i]);
+    }
+
     if (layout->rank_count > 0)
         define_communicators(layout);
-    if (layout->regrouping->has_transfers)
+    if (layout->steps->has_transfers)
         define_window(layout);
 }

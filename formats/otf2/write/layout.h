@@ -16,7 +16,7 @@ struct process {
 };
 
 struct layout {
-    const struct regrouping *regrouping;
+    const struct sorted_steps *steps;
     struct global_defs *global_defs;
     uint32_t *process_of_row;
     uint32_t *process_of_container; /* plus 1 */
@@ -31,7 +31,7 @@ struct layout {
 };
 
 /* Fills a zeroed layout. Gives 0, or -1 when memory runs out. */
-MUST_CHECK int layout_plan(struct layout *layout, const struct regrouping *regrouping,
+MUST_CHECK int layout_plan(struct layout *layout, const struct sorted_steps *steps,
                            struct global_defs *global_defs);
 void layout_release(struct layout *layout);
 

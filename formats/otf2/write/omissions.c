@@ -20,8 +20,6 @@ static const char *const phrases[OMISSION_COUNT] = {
 
 void omissions_report(const struct omissions *omissions, struct report *report)
 {
-    for (size_t i = 0; i < OMISSION_COUNT; i++) {
-        if (omissions->counts[i] > 0)
-            report_count(report, FINDING_LEFT_OUT, phrases[i], omissions->counts[i], NULL);
-    }
+    for (size_t i = 0; i < OMISSION_COUNT; i++)
+        report_count(report, FINDING_LEFT_OUT, phrases[i], omissions->counts[i], NULL);
 }

@@ -66,7 +66,7 @@ static void end_instant(struct timeline *timeline)
         calls_end_instant(&timeline->calls, &timeline->location, innermost_call(timeline));
 }
 
-/* Those that are no readings. */
+/* Those that are not readings. */
 static void write_fields(struct timeline *timeline, const struct event *event,
                          void (*write)(struct location_writer *, const struct event *, const struct field *))
 {
@@ -83,7 +83,7 @@ static bool is_state_record(const struct timeline *timeline, uint32_t value)
     return definitions->channels[definitions->values[value].channel].flags & CHANNEL_ACTIVITIES;
 }
 
-/* States that only tell an activity ignore the regions. They stay innermost, so that they are split and
+/* States that only give an activity ignore the regions. They stay innermost, so that they are split and
  * the regions are not. */
 static void write_push(struct timeline *timeline, const struct event *event)
 {
@@ -156,7 +156,7 @@ void timeline_begin(struct timeline *timeline, OTF2_EvtWriter *events, uint32_t 
 void timeline_write(struct timeline *timeline, const struct event *event)
 {
     struct location_writer *location = &timeline->location;
-    OTF2_TimeStamp now = (OTF2_TimeStamp)(event->time - location->layout->regrouping->rows->origin);
+    OTF2_TimeStamp now = (OTF2_TimeStamp)(event->time - location->layout->steps->rows->origin);
     if (now != location->now)
         end_instant(timeline);
     location->now = now;

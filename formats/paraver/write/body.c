@@ -2,6 +2,7 @@
 
 #include "formats/paraver/write/fields.h"
 #include "formats/paraver/write/states.h"
+#include "stages/observe.h"
 
 enum omission {
     OMITTED_WIRING,
@@ -23,10 +24,10 @@ struct body {
     const struct mapping *mapping;
     bool one_sided;
 
-    struct page page;
+    struct line_builder builder;
     struct state_writer states;
     struct field_writer fields;
-    bool state_may_change; /* at this moment */
+    bool state_may_change; /* at this instant */
     bool line_has_mpi;
     uint64_t omitted[OMISSION_COUNT];
 };
@@ -41,7 +42,7 @@ static inline uint32_t cpu_of(const struct rows *rows, uint32_t row, uint32_t co
     return item->is_placed || rows->cpus[cpu].node == item->node ? cpu : item->cpu;
 }
 
-static inline int end_moment(struct body *body)
+static inline int end_instant(struct body *body)
 {
     if (!body->state_may_change)
         return 0;
@@ -51,37 +52,37 @@ static inline int end_moment(struct body *body)
 
 static inline int move_to(struct body *body, uint32_t row, const struct event *event)
 {
-    struct page *page = &body->page;
+    struct line_builder *builder = &body->builder;
     int64_t time = event->time - body->rows->origin;
     uint32_t cpu = cpu_of(body->rows, row, event->cpu);
-    if (time == page->time && row == page->row && !page_is_overfull(page)) {
-        page_set_cpu(page, cpu);
+    if (time == builder->time && row == builder->row && !builder_is_overfull(builder)) {
+        builder_set_cpu(builder, cpu);
         return 0;
     }
     body->line_has_mpi = false;
-    if (end_moment(body))
+    if (end_instant(body))
         return -1;
     if (UNLIKELY(body->states.next_milestone->time < event->time) &&
         states_advance(&body->states, event->time))
         return -1;
-    return page_begin_moment(page, row, cpu, time);
+    return builder_begin_instant(builder, row, cpu, time);
 }
 
 static int write_construct(struct body *body, const struct mapped_value *value, bool enters)
 {
     if (value->construct_type &&
-        page_add_pair(&body->page, value->construct_type, enters ? value->construct_value : 0))
+        builder_add_pair(&body->builder, value->construct_type, enters ? value->construct_value : 0))
         return -1;
     if (!value->function_type)
         return 0;
-    return page_add_pair(&body->page, value->function_type, enters ? value->function_value : 0);
+    return builder_add_pair(&body->builder, value->function_type, enters ? value->function_value : 0);
 }
 
 /* A collective's arguments are found on its line, so no other call may share that. */
 static inline void separate_collective(struct body *body, enum call_class call)
 {
     if (UNLIKELY(call == CALL_COLLECTIVE && body->line_has_mpi))
-        page_break_line(&body->page);
+        builder_break_line(&body->builder);
     body->line_has_mpi |= call != CALL_NONE;
 }
 
@@ -91,11 +92,11 @@ static inline int write_step(struct body *body, const struct event *event)
     bool enters = event->kind == EVENT_PUSH;
     body->state_may_change = true;
     separate_collective(body, value->call);
-    if (activities_apply(body->states.activities, event, body->page.error))
+    if (activities_apply(body->states.activities, event, body->builder.error))
         return -1;
     if (UNLIKELY(!value->type))
         return 0;
-    if (page_add_pair(&body->page, value->type, value->number & -(int64_t)enters))
+    if (builder_add_pair(&body->builder, value->type, value->number & -(int64_t)enters))
         return -1;
     return UNLIKELY(value->construct_type | value->function_type) ? write_construct(body, value, enters) : 0;
 }
@@ -110,8 +111,8 @@ static int write_state_record(struct body *body, const struct event *event)
         body->omitted[OMITTED_EMPTY_STATE]++;
         return 0;
     }
-    return page_add_state(&body->page, body->mapping->values[event->value].state,
-                          *interval_end(event) - body->rows->origin);
+    return builder_add_state(&body->builder, body->mapping->values[event->value].state,
+                             *interval_end(event) - body->rows->origin);
 }
 
 static int write_verbatim_step(struct body *body, const struct event *event)
@@ -125,11 +126,19 @@ static int write_verbatim_step(struct body *body, const struct event *event)
         return 0;
     bool enters = event->kind == EVENT_PUSH || event->kind == EVENT_SET;
     separate_collective(body, channel->call);
-    return page_add_pair(&body->page, channel->type, enters ? value->number : 0);
+    return builder_add_pair(&body->builder, channel->type, enters ? value->number : 0);
 }
 
-static int write_communication(struct body *body, const struct event *event)
+static int write_message(struct body *body, const struct event *event)
 {
+    if (body->mapping->channels[event->channel].flags & CHANNEL_ONE_SIDED && !body->one_sided) {
+        body->omitted[OMITTED_ONE_SIDED]++;
+        return 0;
+    }
+    const struct mapped_value *value = &body->mapping->values[event->value];
+    if (value->type && builder_add_pair(&body->builder, value->type, value->number))
+        return -1;
+
     const struct rows *rows = body->rows;
     const struct link *link = event_link(event);
     uint32_t peer = rows->row_of[link->peer];
@@ -137,7 +146,7 @@ static int write_communication(struct body *body, const struct event *event)
         body->omitted[OMITTED_ROWLESS]++;
         return 0;
     }
-    struct line_message *message = page_add_message(&body->page);
+    struct line_message *message = builder_add_message(&body->builder);
     if (!message)
         return -1;
     *message = (struct line_message){
@@ -152,18 +161,6 @@ static int write_communication(struct body *body, const struct event *event)
     return 0;
 }
 
-static int write_message(struct body *body, const struct event *event)
-{
-    if (body->mapping->channels[event->channel].flags & CHANNEL_ONE_SIDED && !body->one_sided) {
-        body->omitted[OMITTED_ONE_SIDED]++;
-        return 0;
-    }
-    const struct mapped_value *value = &body->mapping->values[event->value];
-    if (value->type && page_add_pair(&body->page, value->type, value->number))
-        return -1;
-    return write_communication(body, event);
-}
-
 /* Halves without a partner have been counted by the stage that pairs them. */
 static inline int write_kind(struct body *body, const struct event *event)
 {
@@ -176,16 +173,11 @@ static inline int write_kind(struct body *body, const struct event *event)
     return event->kind == EVENT_POINT && event->channel ? fields_write_point(&body->fields, event) : 0;
 }
 
-static void omit(struct body *body, const struct event *event)
+static int write_batch(void *context, const struct batch *events, struct error *error)
 {
-    if (body->mapping->values[event->value].is_wiring)
-        body->omitted[OMITTED_WIRING] += event->kind == EVENT_MESSAGE;
-    else
-        body->omitted[OMITTED_ROWLESS] += event->kind > EVENT_DESTROY || event->field_count;
-}
-
-static int write_batch(struct body *body, const struct batch batch)
-{
+    (void)error; /* the line builder fills the same one */
+    struct body *body = context;
+    const struct batch batch = *events;
     const uint32_t *row_of = body->rows->row_of;
     const struct mapped_value *values = body->mapping->values;
     FOR_EACH_EVENT(event, &batch)
@@ -194,7 +186,10 @@ static int write_batch(struct body *body, const struct batch batch)
             continue;
         uint32_t row = row_of[event->container];
         if (UNLIKELY(row == NO_ROW || values[event->value].is_wiring)) {
-            omit(body, event);
+            if (values[event->value].is_wiring)
+                body->omitted[OMITTED_WIRING] += event->kind == EVENT_MESSAGE;
+            else
+                body->omitted[OMITTED_ROWLESS] += event->kind > EVENT_DESTROY || event->field_count;
             continue;
         }
         if (move_to(body, row, event) || write_kind(body, event))
@@ -207,19 +202,12 @@ static int write_batch(struct body *body, const struct batch batch)
 
 static int write_events(struct body *body, struct source *source, struct error *error)
 {
-    struct batch batch = {0};
-    int status = 1;
-    while (status > 0) {
-        status = source_next(source, &batch, error);
-        if (status > 0 && write_batch(body, batch))
-            status = -1;
-    }
-    batch_release(&batch);
-    if (status || end_moment(body) || states_advance(&body->states, INT64_MAX))
+    if (consume_events(source, write_batch, body, error) || end_instant(body) ||
+        states_advance(&body->states, INT64_MAX))
         return -1;
-    if (page_is_blank(&body->page) && states_show_lives(&body->states))
+    if (builder_is_blank(&body->builder) && states_show_lives(&body->states))
         return -1;
-    return page_finish(&body->page);
+    return builder_finish(&body->builder);
 }
 
 int body_write(struct output *output, struct source *source, const struct rows *rows, struct mapping *mapping,
@@ -230,9 +218,9 @@ int body_write(struct output *output, struct source *source, const struct rows *
     if (!printer)
         return -1;
     struct body body = {.rows = rows, .mapping = mapping, .one_sided = one_sided};
-    page_init(&body.page, printer, run, error);
-    body.states = (struct state_writer){.rows = rows, .mapping = mapping, .page = &body.page};
-    body.fields = (struct field_writer){.mapping = mapping, .page = &body.page};
+    builder_init(&body.builder, printer, run, error);
+    body.states = (struct state_writer){.rows = rows, .mapping = mapping, .builder = &body.builder};
+    body.fields = (struct field_writer){.mapping = mapping, .builder = &body.builder};
 
     int status = states_init(&body.states) ? -1 : write_events(&body, source, error);
     for (size_t i = 0; i < OMISSION_COUNT; i++)
@@ -240,7 +228,7 @@ int body_write(struct output *output, struct source *source, const struct rows *
     fields_report(&body.fields, run->report);
 
     states_release(&body.states);
-    page_release(&body.page);
+    builder_release(&body.builder);
     printer_destroy(printer);
     return status;
 }

@@ -22,16 +22,7 @@ static int number_text(struct field_writer *writer, uint32_t type, struct text t
         writer->unlabelled++;
         text = text_of("(other text)");
     }
-    return legend_number_text(legend, type, text, value) ? fail_memory(writer->page->error) : 0;
-}
-
-static int64_t scale_number(struct field_writer *writer, struct decimal number, int32_t scale)
-{
-    int64_t scaled = number.mantissa < 0 ? INT64_MIN : INT64_MAX;
-    bool fits = decimal_to_integer(number, scale, &scaled);
-    bool may_round = number.exponent + scale < 0;
-    writer->rounded += !fits || (may_round && decimal_compare((struct decimal){scaled, -scale}, number) != 0);
-    return scaled;
+    return legend_number_text(legend, type, text, value) ? fail_memory(writer->builder->error) : 0;
 }
 
 static int64_t convert_number(struct field_writer *writer, const struct field *field)
@@ -46,11 +37,16 @@ static int64_t convert_number(struct field_writer *writer, const struct field *f
     /* Where the channel states a precision, an integer has its decimals in it already, but a fraction does
      * not. */
     int32_t precision = mapping->definitions->channels[field->channel].precision;
-    return scale_number(writer, number, number.exponent < 0 && precision > 0 ? precision : channel->scale);
+    int32_t scale = number.exponent < 0 && precision > 0 ? precision : channel->scale;
+    int64_t scaled = number.mantissa < 0 ? INT64_MIN : INT64_MAX;
+    bool fits = decimal_to_integer(number, scale, &scaled);
+    bool may_round = number.exponent + scale < 0;
+    writer->rounded += !fits || (may_round && decimal_compare((struct decimal){scaled, -scale}, number) != 0);
+    return scaled;
 }
 
-static int convert(struct field_writer *writer, const struct event *event, const struct field *field,
-                   struct line_pair *pair)
+static int convert_field(struct field_writer *writer, const struct event *event, const struct field *field,
+                         struct line_pair *pair)
 {
     const struct mapping *mapping = writer->mapping;
     if (field->type == FIELD_TEXT)
@@ -64,11 +60,11 @@ static int convert(struct field_writer *writer, const struct event *event, const
     return 0;
 }
 
-static int write_some(struct field_writer *writer, const struct event *event, const struct field *fields,
-                      uint32_t count)
+static int write_pairs(struct field_writer *writer, const struct event *event, const struct field *fields,
+                       uint32_t count)
 {
     const struct mapped_channel *channels = writer->mapping->channels;
-    struct line_pair *pairs = page_add_pairs(writer->page, count);
+    struct line_pair *pairs = builder_add_pairs(writer->builder, count);
     if (!pairs)
         return -1;
     for (uint32_t i = 0; i < count; i++) {
@@ -76,7 +72,7 @@ static int write_some(struct field_writer *writer, const struct event *event, co
         const struct mapped_channel *channel = &channels[field->channel];
         bool is_plain = channel->is_plain && field->type == FIELD_NUMBER && field->exponent == 0;
         pairs[i] = (struct line_pair){.value = field->number, .type = channel->type};
-        if (UNLIKELY(!is_plain) && convert(writer, event, field, &pairs[i]))
+        if (UNLIKELY(!is_plain) && convert_field(writer, event, field, &pairs[i]))
             return -1;
     }
     return 0;
@@ -86,8 +82,8 @@ int fields_write(struct field_writer *writer, const struct event *event)
 {
     for (uint32_t done = 0; done < event->field_count; done += LINE_PAIR_LIMIT) {
         uint32_t left = event->field_count - done;
-        if (write_some(writer, event, event_fields(event) + done,
-                       left < LINE_PAIR_LIMIT ? left : LINE_PAIR_LIMIT))
+        if (write_pairs(writer, event, event_fields(event) + done,
+                        left < LINE_PAIR_LIMIT ? left : LINE_PAIR_LIMIT))
             return -1;
     }
     return 0;
@@ -96,7 +92,7 @@ int fields_write(struct field_writer *writer, const struct event *event)
 int fields_write_point(struct field_writer *writer, const struct event *point)
 {
     struct field field = point_as_field(point);
-    return write_some(writer, point, &field, 1);
+    return write_pairs(writer, point, &field, 1);
 }
 
 void fields_report(const struct field_writer *writer, struct report *report)

@@ -2,16 +2,16 @@
 #ifndef FORMATS_PARAVER_WRITE_FIELDS_H
 #define FORMATS_PARAVER_WRITE_FIELDS_H
 
+#include "formats/paraver/write/builder.h"
 #include "formats/paraver/write/mapping.h"
-#include "formats/paraver/write/page.h"
 
 /* The value tables of text fields. Later texts all share one value. */
 enum { TEXTS_OF_A_TYPE_LIMIT = 100000, TEXTS_MEMORY_LIMIT = 16 << 20 };
 
-/* A zeroed one, given `mapping` and `page`, is ready. */
+/* A zeroed one, given `mapping` and `builder`, is ready. */
 struct field_writer {
     struct mapping *mapping;
-    struct page *page;
+    struct line_builder *builder;
     size_t text_memory;
     uint64_t rounded, unlabelled;
 };

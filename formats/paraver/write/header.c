@@ -15,14 +15,6 @@ struct header {
     struct map by_number;          /* the communicators' ids, by their application and their own number */
 };
 
-static void write_resources(struct output *output, const struct rows *rows)
-{
-    output_printf(output, ":%" PRIu32, rows->node_count);
-    for (uint32_t node = 1; node <= rows->node_count; node++)
-        output_printf(output, "%c%" PRIu32, node == 1 ? '(' : ',', rows->nodes[node].cpu_count);
-    output_string(output, rows->node_count ? ")" : "");
-}
-
 /* Gives the first row of the next application. */
 static const struct row *write_application(struct output *output, const struct row *first,
                                            const struct row *end)
@@ -49,7 +41,10 @@ static int write_first_line(const struct header *header, struct error *error)
         return -1;
     output_printf(output, "#Paraver (%02d/%02d/%04d at %02d:%02d):%" PRId64 "_ns", date.tm_mday,
                   date.tm_mon + 1, date.tm_year + 1900, date.tm_hour, date.tm_min, rows->duration);
-    write_resources(output, rows);
+    output_printf(output, ":%" PRIu32, rows->node_count);
+    for (uint32_t node = 1; node <= rows->node_count; node++)
+        output_printf(output, "%c%" PRIu32, node == 1 ? '(' : ',', rows->nodes[node].cpu_count);
+    output_string(output, rows->node_count ? ")" : "");
 
     const struct row *end = rows->items + rows->count;
     output_printf(output, ":%" PRIu32, end[-1].application);
@@ -69,13 +64,6 @@ static uint32_t application_of(const struct header *header, const struct communi
     return row ? row->application : 1;
 }
 
-static int64_t side_of(const struct header *header, const struct communicator *communicator, size_t side)
-{
-    int64_t number = communicator->sides[side];
-    const uint64_t *id = map_find(&header->by_number, communicator->application, (uint64_t)number);
-    return id ? header->mapping->communicators[*id] : number;
-}
-
 /* A Paraver trace may list tasks that its application does not have. */
 static int64_t task_of(const struct header *header, uint32_t member)
 {
@@ -93,15 +81,18 @@ static void write_communicator(const struct header *header, uint32_t id)
     output_printf(output, "%c:%" PRIu32 ":%" PRId64, communicator->joins ? 'i' : 'c',
                   application_of(header, communicator), header->mapping->communicators[id]);
     if (communicator->joins) {
-        for (size_t side = 0; side < COUNT_OF(communicator->sides); side++)
-            output_printf(output, ":%" PRId64 ":%" PRId64, side_of(header, communicator, side),
+        for (size_t side = 0; side < COUNT_OF(communicator->sides); side++) {
+            int64_t number = communicator->sides[side];
+            const uint64_t *other = map_find(&header->by_number, communicator->application, (uint64_t)number);
+            output_printf(output, ":%" PRId64 ":%" PRId64,
+                          other ? header->mapping->communicators[*other] : number,
                           communicator->leaders[side]);
+        }
     } else {
         output_printf(output, ":%" PRIu32, communicator->member_count);
     }
-    for (uint32_t i = 0; i < communicator->member_count; i++) {
+    for (uint32_t i = 0; i < communicator->member_count; i++)
         output_printf(output, ":%" PRId64, task_of(header, communicator->members[i]));
-    }
     output_string(output, "\n");
 }
 
@@ -132,18 +123,6 @@ static int index_header(struct header *header)
     return 0;
 }
 
-/* Where Paraver's time 0 lies on the source's clock, and if that is known, since 1970. */
-static void write_origin(const struct header *header)
-{
-    const struct trace_facts *facts = &header->mapping->definitions->facts;
-    int64_t origin = header->rows->origin;
-    output_printf(header->output, "#travert:origin:%" PRId64, origin);
-    if (facts->flags & TRACE_HAS_EPOCH)
-        output_printf(header->output, ":epoch:%" PRId64,
-                      (int64_t)((uint64_t)facts->epoch + (uint64_t)origin));
-    output_string(header->output, "\n");
-}
-
 int header_write(struct output *output, const struct rows *rows, const struct mapping *mapping,
                  struct error *error)
 {
@@ -152,7 +131,14 @@ int header_write(struct output *output, const struct rows *rows, const struct ma
     if (status == 0) {
         for (uint32_t id = 1; id <= mapping->definitions->communicator_count; id++)
             write_communicator(&header, id);
-        write_origin(&header);
+
+        /* Where Paraver's time 0 lies on the source's clock, and if that is known, since 1970. */
+        const struct trace_facts *facts = &mapping->definitions->facts;
+        output_printf(output, "#travert:origin:%" PRId64, rows->origin);
+        if (facts->flags & TRACE_HAS_EPOCH)
+            output_printf(output, ":epoch:%" PRId64,
+                          (int64_t)((uint64_t)facts->epoch + (uint64_t)rows->origin));
+        output_string(output, "\n");
     }
     free((void *)header.first_rows);
     map_release(&header.by_number);

@@ -1,4 +1,4 @@
-/* The numbers of a Paraver trace and what they stand for: all that its .pcf tells. */
+/* The numbers of a Paraver trace and what they stand for: the content of its .pcf. */
 #ifndef FORMATS_PARAVER_WRITE_LEGEND_H
 #define FORMATS_PARAVER_WRITE_LEGEND_H
 
@@ -11,7 +11,7 @@ enum shape {
     SHAPE_POINTS,
     SHAPE_STACK,   /* a value enters and 0 leaves */
     SHAPE_FLAT,    /* a value holds until the next */
-    SHAPE_COUNTER, /* a value tells of the time since the previous one */
+    SHAPE_COUNTER, /* a value describes the time since the previous one */
     SHAPE_LEVEL,
 };
 

@@ -81,12 +81,6 @@ static bool keeps_number(const struct channel *channel)
     return channel->flags & CHANNEL_VERBATIM && channel->number >= 0 && channel->number <= UINT32_MAX;
 }
 
-/* Labels that are handed out must not fall on the plain numbers of the same type. */
-static int64_t first_free_value(const struct channel_use *use, int32_t scale)
-{
-    return scale == 0 && use->integer_bits < INT32_MAX / 2 ? (int64_t)use->integer_bits + 1 : 1;
-}
-
 enum call_class mapping_call_class(const struct mapping *mapping, uint32_t type)
 {
     uint32_t number = mapping->legend.types[type].number;
@@ -114,7 +108,9 @@ int mapping_add_type(struct mapping *mapping, uint32_t id)
     struct event_type *type = &mapping->legend.types[mapped->type];
     mapped->call = mapping_call_class(mapping, mapped->type);
     type->is_used |= use->used;
-    type->next_value = first_free_value(use, mapped->scale);
+    /* Values given to labels must not collide with the plain numbers of the same type. */
+    bool has_small_integers = mapped->scale == 0 && use->integer_bits < INT32_MAX / 2;
+    type->next_value = has_small_integers ? (int64_t)use->integer_bits + 1 : 1;
     if (channel->precision > 0 || (is_verbatim && channel->precision == 0))
         type->precision = channel->precision;
     else if (mapped->scale > 0)
@@ -126,7 +122,7 @@ static int compare_channels(const void *left, const void *right)
 {
     const struct channel *a = *(const struct channel *const *)left;
     const struct channel *b = *(const struct channel *const *)right;
-    /* Those that must keep their number go first, and then those that wish to. */
+    /* Those that must keep their number go first, and then those that prefer one. */
     int order = (keeps_number(b) + (extrae_type_wanted(b) != NO_NUMBER)) -
                 (keeps_number(a) + (extrae_type_wanted(a) != NO_NUMBER));
     order = order ? order : text_compare_naturally(text_of(a->name), text_of(b->name));
@@ -147,7 +143,7 @@ static int compare_values(const void *left, const void *right)
     return a < b ? -1 : 1;
 }
 
-/* The definitions that count, sorted. */
+/* The definitions to write, sorted. */
 struct listing {
     const struct channel **channels;
     const struct value **values;
@@ -155,35 +151,8 @@ struct listing {
     size_t *first_values; /* by channel id, and one more */
 };
 
-static void list_channels(const struct mapping *mapping, struct listing *listing)
-{
-    const struct definitions *definitions = mapping->definitions;
-    for (uint32_t id = 1; id <= definitions->channel_count; id++) {
-        if (mapping->survey->channels[id].used || definitions->channels[id].flags & CHANNEL_VERBATIM)
-            listing->channels[listing->channel_count++] = &definitions->channels[id];
-    }
-    qsort((void *)listing->channels, listing->channel_count, sizeof *listing->channels, compare_channels);
-}
-
-static void list_values(const struct mapping *mapping, struct listing *listing)
-{
-    const struct definitions *definitions = mapping->definitions;
-    for (uint32_t id = 1; id <= definitions->value_count; id++) {
-        const struct value *value = &definitions->values[id];
-        mapping->values[id].is_wiring = value->flags & VALUE_WIRING;
-        bool is_written = mapping->survey->values_used[id] && !mapping->values[id].is_wiring;
-        if (is_written || definitions->channels[value->channel].flags & CHANNEL_VERBATIM) {
-            listing->values[listing->value_count++] = value;
-            listing->first_values[value->channel + 1]++;
-        }
-    }
-    qsort((void *)listing->values, listing->value_count, sizeof *listing->values, compare_values);
-    for (uint32_t id = 1; id <= definitions->channel_count; id++)
-        listing->first_values[id + 1] += listing->first_values[id];
-}
-
 /* A state channel gets its type with its first value that is no MPI call. A link's value is only
- * worth an event where it tells messages apart. */
+ * worth an event where it distinguishes messages. */
 static bool needs_type(const struct channel *channel, size_t value_count)
 {
     if (channel->kind == CHANNEL_LINK)
@@ -237,8 +206,24 @@ static int map_channels(struct mapping *mapping)
     };
     int status = -1;
     if (listing.channels && listing.values && listing.first_values) {
-        list_channels(mapping, &listing);
-        list_values(mapping, &listing);
+        for (uint32_t id = 1; id <= definitions->channel_count; id++) {
+            if (mapping->survey->channels[id].used || definitions->channels[id].flags & CHANNEL_VERBATIM)
+                listing.channels[listing.channel_count++] = &definitions->channels[id];
+        }
+        qsort((void *)listing.channels, listing.channel_count, sizeof *listing.channels, compare_channels);
+
+        for (uint32_t id = 1; id <= definitions->value_count; id++) {
+            const struct value *value = &definitions->values[id];
+            mapping->values[id].is_wiring = value->flags & VALUE_WIRING;
+            bool is_written = mapping->survey->values_used[id] && !mapping->values[id].is_wiring;
+            if (is_written || definitions->channels[value->channel].flags & CHANNEL_VERBATIM) {
+                listing.values[listing.value_count++] = value;
+                listing.first_values[value->channel + 1]++;
+            }
+        }
+        qsort((void *)listing.values, listing.value_count, sizeof *listing.values, compare_values);
+        for (uint32_t id = 1; id <= definitions->channel_count; id++)
+            listing.first_values[id + 1] += listing.first_values[id];
         status = map_listed(mapping, &listing);
     }
     free((void *)listing.channels);

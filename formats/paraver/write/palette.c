@@ -64,14 +64,6 @@ static bool stands_out(const struct palette *palette, uint32_t channel, int32_t 
            !map_find(&palette->shades, channel, (uint64_t)colour & SHADE_MASK);
 }
 
-static int32_t choose_colour(const struct palette *palette, const struct value *value, int64_t number)
-{
-    int32_t colour = value->colour;
-    for (uint64_t i = 0; i < COLOUR_ATTEMPTS && !stands_out(palette, value->channel, colour); i++)
-        colour = invent_colour((uint64_t)number + 100 * i);
-    return colour;
-}
-
 int palette_number(struct palette *palette, const struct value *value, int64_t *number)
 {
     struct legend *legend = palette->legend;
@@ -83,8 +75,12 @@ int palette_number(struct palette *palette, const struct value *value, int64_t *
     size_t known = legend->label_count;
     if (legend_number_text(legend, PALETTE, text_of(value->label), number))
         return -1;
-    if (legend->label_count > known)
-        legend->labels[known].colour = choose_colour(palette, value, *number);
+    if (legend->label_count > known) {
+        int32_t colour = value->colour;
+        for (uint64_t i = 0; i < COLOUR_ATTEMPTS && !stands_out(palette, value->channel, colour); i++)
+            colour = invent_colour((uint64_t)*number + 100 * i);
+        legend->labels[known].colour = colour;
+    }
     uint64_t shade = (uint64_t)legend_find_label(legend, PALETTE, *number)->colour & SHADE_MASK;
     return map_insert(&palette->shades, value->channel, shade) ? 0 : -1;
 }

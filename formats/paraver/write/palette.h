@@ -14,7 +14,7 @@ struct palette {
 MUST_CHECK int palette_add_extrae_states(struct palette *palette);
 /* For a value of a channel of state records. */
 MUST_CHECK int palette_add_verbatim_state(struct palette *palette, const struct value *value);
-/* A number above Extrae's states, in the value's colour if that can be told from its channel's others. */
+/* A number above Extrae's states, in the value's colour if that differs enough from its channel's others. */
 MUST_CHECK int palette_number(struct palette *palette, const struct value *value, int64_t *number);
 /* The same, and the number is listed among the states. */
 MUST_CHECK int palette_add_state(struct palette *palette, const struct value *value, uint32_t *state);

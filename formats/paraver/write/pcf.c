@@ -45,17 +45,6 @@ static int compare_labels(const void *left, const void *right)
     return a->value < b->value ? -1 : 1;
 }
 
-static void sort_labels(const struct legend *legend, struct sorted_labels *labels)
-{
-    for (size_t i = 0; i < legend->label_count; i++) {
-        labels->items[i] = legend->labels[i];
-        labels->firsts[legend->labels[i].type + 1]++;
-    }
-    qsort(labels->items, legend->label_count, sizeof *labels->items, compare_labels);
-    for (uint32_t type = 0; type < legend->type_count; type++)
-        labels->firsts[type + 1] += labels->firsts[type];
-}
-
 static int write_labels(struct output *output, const struct sorted_labels *labels, uint32_t type,
                         const char *title, struct error *error)
 {
@@ -73,18 +62,6 @@ static int write_labels(struct output *output, const struct sorted_labels *label
     return 0;
 }
 
-/* Spaced as Extrae does, since scripts search for these lines. */
-static void start_type_line(struct output *output, const struct event_type *type)
-{
-    uint32_t number = type->number;
-    if (type->shape == SHAPE_COUNTER)
-        output_printf(output, "7  %" PRIu32 " ", number);
-    else if (extrae_type_is_mpi(number))
-        output_printf(output, "9   %" PRIu32 "    ", number);
-    else
-        output_printf(output, "%d    %" PRIu32 "    ", extrae_type_is_argument(number), number);
-}
-
 static int write_type(struct output *output, const struct legend *legend, const struct sorted_labels *labels,
                       uint32_t index, struct error *error)
 {
@@ -92,7 +69,14 @@ static int write_type(struct output *output, const struct legend *legend, const 
     if (!type->label && type->precision < 0 && labels->firsts[index] == labels->firsts[index + 1])
         return 0;
     output_string(output, "\n\nEVENT_TYPE\n");
-    start_type_line(output, type);
+    /* Spaced as Extrae does, since scripts search for these lines. */
+    uint32_t number = type->number;
+    if (type->shape == SHAPE_COUNTER)
+        output_printf(output, "7  %" PRIu32 " ", number);
+    else if (extrae_type_is_mpi(number))
+        output_printf(output, "9   %" PRIu32 "    ", number);
+    else
+        output_printf(output, "%d    %" PRIu32 "    ", extrae_type_is_argument(number), number);
     if (label_write(output, type->label ? type->label : "", "(unnamed)", error))
         return -1;
     if (type->precision >= 0)
@@ -125,12 +109,18 @@ int pcf_write(struct output *output, const struct legend *legend, struct error *
     struct sorted_labels labels = {calloc(legend->label_count + 1, sizeof *labels.items),
                                    calloc(legend->type_count + 1, sizeof *labels.firsts)};
     struct key *order = calloc(2 * (size_t)legend->type_count, sizeof *order);
-    int status = -1;
+    int status;
     if (labels.items && labels.firsts && order) {
-        sort_labels(legend, &labels);
+        for (size_t i = 0; i < legend->label_count; i++) {
+            labels.items[i] = legend->labels[i];
+            labels.firsts[legend->labels[i].type + 1]++;
+        }
+        qsort(labels.items, legend->label_count, sizeof *labels.items, compare_labels);
+        for (uint32_t type = 0; type < legend->type_count; type++)
+            labels.firsts[type + 1] += labels.firsts[type];
         status = write_sections(output, legend, &labels, order, error);
     } else {
-        fail_memory(error);
+        status = fail_memory(error);
     }
     free(labels.items);
     free(labels.firsts);

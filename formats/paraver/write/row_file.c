@@ -7,25 +7,6 @@ static void start_level(struct output *output, const char *level, uint32_t size)
     output_printf(output, "LEVEL %s SIZE %" PRIu32 "\n", level, size);
 }
 
-static int write_machine(struct output *output, const struct rows *rows, struct error *error)
-{
-    if (rows->node_count == 0)
-        return 0;
-    start_level(output, "CPU", rows->cpu_count);
-    for (uint32_t cpu = 1; cpu <= rows->cpu_count; cpu++) {
-        if (label_write(output, rows->cpus[cpu].name, "cpu", error))
-            return -1;
-    }
-    output_string(output, "\n");
-    start_level(output, "NODE", rows->node_count);
-    for (uint32_t node = 1; node <= rows->node_count; node++) {
-        if (label_write(output, rows->nodes[node].name, "node", error))
-            return -1;
-    }
-    output_string(output, "\n");
-    return 0;
-}
-
 enum upper_level { LEVEL_TASK, LEVEL_APPLICATION };
 
 /* NULL unless the row is the first of its task or application. */
@@ -37,11 +18,6 @@ static const struct container *begun_by(const struct row *row, enum upper_level 
     return &definitions->containers[level == LEVEL_TASK ? row->task_container : row->application_container];
 }
 
-static bool has_paraver_name(const struct container *container)
-{
-    return (container->flags & (CONTAINER_PLACED | CONTAINER_UNNAMED)) == CONTAINER_PLACED;
-}
-
 /* Extrae writes neither level, so they only appear if a Paraver trace brought them. */
 static int write_upper_level(struct output *output, const struct rows *rows, enum upper_level level,
                              const struct definitions *definitions, struct error *error)
@@ -51,7 +27,8 @@ static int write_upper_level(struct output *output, const struct rows *rows, enu
     for (uint32_t i = 0; i < rows->count; i++) {
         const struct container *container = begun_by(&rows->items[i], level, definitions);
         size += container != NULL;
-        has_names |= container && has_paraver_name(container);
+        has_names |=
+            container && (container->flags & (CONTAINER_PLACED | CONTAINER_UNNAMED)) == CONTAINER_PLACED;
     }
     if (!has_names)
         return 0;
@@ -68,8 +45,20 @@ static int write_upper_level(struct output *output, const struct rows *rows, enu
 int row_file_write(struct output *output, const struct rows *rows, const struct definitions *definitions,
                    struct error *error)
 {
-    if (write_machine(output, rows, error))
-        return -1;
+    if (rows->node_count > 0) {
+        start_level(output, "CPU", rows->cpu_count);
+        for (uint32_t cpu = 1; cpu <= rows->cpu_count; cpu++) {
+            if (label_write(output, rows->cpus[cpu].name, "cpu", error))
+                return -1;
+        }
+        output_string(output, "\n");
+        start_level(output, "NODE", rows->node_count);
+        for (uint32_t node = 1; node <= rows->node_count; node++) {
+            if (label_write(output, rows->nodes[node].name, "node", error))
+                return -1;
+        }
+        output_string(output, "\n");
+    }
     start_level(output, "THREAD", rows->count);
     for (uint32_t i = 0; i < rows->count; i++) {
         if (label_write(output, rows->items[i].name, "thread", error))

@@ -3,8 +3,8 @@
 #define FORMATS_PARAVER_WRITE_STATES_H
 
 #include "formats/paraver/extrae.h"
+#include "formats/paraver/write/builder.h"
 #include "formats/paraver/write/mapping.h"
-#include "formats/paraver/write/page.h"
 #include "layout/activity.h"
 #include "spill/keys.h"
 
@@ -18,7 +18,7 @@ struct row_state {
 struct state_writer {
     const struct rows *rows;
     struct mapping *mapping;
-    struct page *page;
+    struct line_builder *builder;
     struct activities *activities;
     struct row_state *states; /* by row */
 
@@ -27,31 +27,31 @@ struct state_writer {
     const struct key *next_milestone;
 };
 
-/* `writer` is zeroed, but for its rows, mapping and page. Release it even after a failure. */
+/* `writer` is zeroed, but for its rows, mapping and builder. Release it even after a failure. */
 MUST_CHECK int states_init(struct state_writer *writer);
 void states_release(struct state_writer *writer);
 
 /* For a push, pop, set or reset on a channel of state records. */
 MUST_CHECK int states_follow_records(struct state_writer *writer, const struct event *event);
 
-/* Brings the state of the page's row up to date, at the end of a moment. */
+/* Brings the state of the builder's row up to date, at the end of an instant. */
 MUST_CHECK static inline int states_update(struct state_writer *writer)
 {
-    struct page *page = writer->page;
-    struct row_state *state = &writer->states[page->row];
-    int64_t time = page->time + writer->rows->origin;
+    struct line_builder *builder = writer->builder;
+    struct row_state *state = &writer->states[builder->row];
+    int64_t time = builder->time + writer->rows->origin;
     int64_t number = state->recorded;
     if (state->is_derived) {
-        struct doing doing = activities_current(writer->activities, page->row, time);
+        struct doing doing = activities_current(writer->activities, builder->row, time);
         number = doing.activity == ACTIVITY_UNKNOWN ? writer->mapping->values[doing.value].state
                                                     : extrae_state_of(doing.activity);
     }
-    if (UNLIKELY(time >= writer->rows->items[page->row].end))
+    if (UNLIKELY(time >= writer->rows->items[builder->row].end))
         number = NO_STATE;
-    return number == state->open.number ? 0 : page_change_state(page, &state->open, number);
+    return number == state->open.number ? 0 : builder_change_state(builder, &state->open, number);
 }
 
-/* Passes the milestones before `time`, on the events' clock. Each is a moment of its own. */
+/* Passes the milestones before `time`, on the events' clock. Each is an instant of its own. */
 MUST_CHECK int states_advance(struct state_writer *writer, int64_t time);
 
 /* Paraver refuses a trace without records, so each row gets one state over its life. */

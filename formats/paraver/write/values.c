@@ -9,7 +9,7 @@ enum numbering {
 };
 
 /* Gives -1 when memory runs out. 0 would leave a stack, and a .pcf has 32-bit numbers. */
-static int own_numbers_serve(const struct channel *channel, const struct value *const *values, size_t count)
+static int own_numbers_fit(const struct channel *channel, const struct value *const *values, size_t count)
 {
     int64_t lowest = channel->kind == CHANNEL_STATE ? 1 : -INT32_MAX;
     struct map seen = {0};
@@ -36,9 +36,9 @@ static int choose_numbering(const struct mapping *mapping, const struct value *c
         *numbering = NUMBERING_PALETTE;
         return 0;
     }
-    int serve = own_numbers_serve(&mapping->definitions->channels[id], values, count);
-    *numbering = serve ? NUMBERING_OWN : NUMBERING_FRESH;
-    return serve < 0 ? -1 : 0;
+    int fit = own_numbers_fit(&mapping->definitions->channels[id], values, count);
+    *numbering = fit ? NUMBERING_OWN : NUMBERING_FRESH;
+    return fit < 0 ? -1 : 0;
 }
 
 /* Only the label tells a reader that a type which is not Extrae's is a stack. */
@@ -99,27 +99,22 @@ static int map_construct(struct legend *legend, const struct value *value, struc
     return 0;
 }
 
-static int map_label(struct mapping *mapping, const struct value *value, enum numbering numbering,
-                     struct mapped_value *mapped)
-{
-    if (mapping_add_type(mapping, value->channel))
-        return -1;
-    mapped->type = mapping->channels[value->channel].type;
-    mapped->number = value->number;
-    if (numbering == NUMBERING_FRESH)
-        return legend_number_text(&mapping->legend, mapped->type, text_of(value->label), &mapped->number);
-    if (numbering == NUMBERING_PALETTE && palette_number(&mapping->palette, value, &mapped->number))
-        return -1;
-    return legend_bind_text(&mapping->legend, mapped->type, text_of(value->label), mapped->number);
-}
-
 static int map_value(struct mapping *mapping, const struct value *value, enum numbering numbering,
                      struct mapped_value *mapped)
 {
     const struct channel *channel = &mapping->definitions->channels[value->channel];
     if (channel->kind == CHANNEL_STATE && value->paradigm == PARADIGM_MPI)
         return map_mpi_call(&mapping->legend, value, mapped);
-    if (map_label(mapping, value, numbering, mapped))
+    if (mapping_add_type(mapping, value->channel))
+        return -1;
+    mapped->type = mapping->channels[value->channel].type;
+    mapped->number = value->number;
+    if (numbering == NUMBERING_PALETTE && palette_number(&mapping->palette, value, &mapped->number))
+        return -1;
+    struct text label = text_of(value->label);
+    if (numbering == NUMBERING_FRESH
+            ? legend_number_text(&mapping->legend, mapped->type, label, &mapped->number)
+            : legend_bind_text(&mapping->legend, mapped->type, label, mapped->number))
         return -1;
     if (channel->kind != CHANNEL_STATE)
         return 0;
@@ -129,7 +124,7 @@ static int map_value(struct mapping *mapping, const struct value *value, enum nu
     return is_own_state ? palette_add_state(&mapping->palette, value, &mapped->state) : 0;
 }
 
-static int keep_value(struct mapping *mapping, const struct value *value, struct mapped_value *mapped)
+static int map_verbatim_value(struct mapping *mapping, const struct value *value, struct mapped_value *mapped)
 {
     const struct mapped_channel *channel = &mapping->channels[value->channel];
     mapped->type = channel->type;
@@ -156,7 +151,7 @@ int mapping_add_values(struct mapping *mapping, const struct value *const *value
         return -1;
     for (size_t i = 0; i < count; i++) {
         struct mapped_value *mapped = &mapping->values[values[i] - mapping->definitions->values];
-        if (is_verbatim ? keep_value(mapping, values[i], mapped)
+        if (is_verbatim ? map_verbatim_value(mapping, values[i], mapped)
                         : map_value(mapping, values[i], numbering, mapped))
             return -1;
         mapped->call = mapping_call_class(mapping, mapped->type);

@@ -12,9 +12,9 @@
 
 enum { SLUG_LIMIT = 48, SUFFIX_SIZE = SLUG_LIMIT + 32 };
 
-struct gallery {
+struct view_writer {
     struct outputs *outputs;
-    const struct view_request *request;
+    const struct write_options *options;
     struct names names; /* of the files so far */
     struct error *error;
 };
@@ -44,18 +44,6 @@ static void write_bound(struct output *output, const char *key, double bound)
     char text[NUMBER_ROOM];
     decimal_from_double(bound, &number);
     output_printf(output, "%s %.*s\n", key, (int)(print_decimal(text, number) - text), text);
-}
-
-static void write_colouring(struct output *output, const struct timeline_view *view)
-{
-    output_printf(output, "window_color_mode %s\n",
-                  view->is_gradient ? "window_in_null_gradient_mode" : "window_in_code_mode");
-    if (view->minimum < view->maximum) {
-        write_bound(output, "window_maximum_y", view->maximum);
-        write_bound(output, "window_minimum_y", view->minimum);
-    } else {
-        output_string(output, "window_compute_y_max true\n");
-    }
 }
 
 static void write_semantics(struct output *output, const struct timeline_view *view)
@@ -90,80 +78,82 @@ static void make_slug(char slug[SLUG_LIMIT + 1], const char *name)
     slug[length - (length && slug[length - 1] == '_')] = '\0';
 }
 
-static struct output *add_file(struct gallery *gallery, const struct timeline_view *view)
+static struct output *add_file(struct view_writer *writer, const struct timeline_view *view)
 {
     char slug[SLUG_LIMIT + 1];
     char suffix[SUFFIX_SIZE];
     make_slug(slug, view->name);
-    if (*slug && !names_find(&gallery->names, 0, text_of(slug)))
+    if (*slug && !names_find(&writer->names, 0, text_of(slug)))
         (void)snprintf(suffix, sizeof suffix, ".%s.cfg", slug);
     else
         (void)snprintf(suffix, sizeof suffix, ".%s%s%" PRIu32 ".cfg", slug, *slug ? "." : "type.",
                        view->type);
 
-    char *path = path_with_suffix(gallery->request->trace_path, suffix);
+    char *path = path_with_suffix(writer->options->path, suffix);
     struct output *output = NULL;
-    if (path && names_add(&gallery->names, 0, text_of(slug)))
-        output = outputs_add(gallery->outputs, path, gallery->error);
+    if (path && names_add(&writer->names, 0, text_of(slug)))
+        output = outputs_add(writer->outputs, path, writer->error);
     else
-        fail_memory(gallery->error);
+        fail_memory(writer->error);
     free(path);
     return output;
 }
 
-static int write_view(struct gallery *gallery, const struct timeline_view *view)
+static int write_view(struct view_writer *writer, const struct timeline_view *view)
 {
-    struct output *output = add_file(gallery, view);
+    struct output *output = add_file(writer, view);
     if (!output)
         return -1;
     output_string(output, preamble);
-    if (label_write(output, view->title, "Events", gallery->error))
+    if (label_write(output, view->title, "Events", writer->error))
         return -1;
     output_string(output, frame);
-    write_colouring(output, view);
+    output_printf(output, "window_color_mode %s\n",
+                  view->is_gradient ? "window_in_null_gradient_mode" : "window_in_code_mode");
+    if (view->minimum < view->maximum) {
+        write_bound(output, "window_maximum_y", view->maximum);
+        write_bound(output, "window_minimum_y", view->minimum);
+    } else {
+        output_string(output, "window_compute_y_max true\n");
+    }
     write_semantics(output, view);
     output_close(output);
     return 0;
 }
 
-static bool has_extra_view(const struct view_request *request, uint32_t type)
+static bool has_extra_view(const struct write_options *options, uint32_t type)
 {
-    for (size_t i = 0; i < request->extra_count; i++) {
-        if (request->extra[i].type == type)
+    for (size_t i = 0; i < options->view_count; i++) {
+        if (options->views[i].type == type)
             return true;
     }
     return false;
 }
 
-static int write_type_view(struct gallery *gallery, const struct event_type *type)
-{
-    const char *label = type->label ? type->label : "";
-    struct timeline_view view = {.name = label, .title = label, .type = type->number};
-    view.is_gradient = type->shape == SHAPE_COUNTER || type->shape == SHAPE_LEVEL;
-    view.reading = type->shape == SHAPE_STACK ? VIEW_STACKED : VIEW_LAST;
-    view.reading = type->shape == SHAPE_COUNTER ? VIEW_NEXT : view.reading;
-    return write_view(gallery, &view);
-}
-
-static int write_type_views(struct gallery *gallery)
+static int write_type_views(struct view_writer *writer, const struct legend *legend, struct report *report)
 {
     static const enum shape shapes[] = {SHAPE_STACK, SHAPE_COUNTER, SHAPE_LEVEL};
-    const struct legend *legend = gallery->request->legend;
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         for (uint32_t index = FIRST_EVENT_TYPE; index < legend->type_count; index++) {
             const struct event_type *type = &legend->types[index];
             if (type->shape != shapes[i] || !type->is_used || extrae_type_is_mpi(type->number) ||
-                has_extra_view(gallery->request, type->number))
+                has_extra_view(writer->options, type->number))
                 continue;
-            if (count++ < TYPE_VIEW_LIMIT && write_type_view(gallery, type))
+            if (count++ >= TYPE_VIEW_LIMIT)
+                continue;
+            const char *label = type->label ? type->label : "";
+            struct timeline_view view = {.name = label, .title = label, .type = type->number};
+            view.is_gradient = type->shape == SHAPE_COUNTER || type->shape == SHAPE_LEVEL;
+            view.reading = type->shape == SHAPE_STACK ? VIEW_STACKED : VIEW_LAST;
+            view.reading = type->shape == SHAPE_COUNTER ? VIEW_NEXT : view.reading;
+            if (write_view(writer, &view))
                 return -1;
         }
     }
     if (count > TYPE_VIEW_LIMIT)
-        report_note(gallery->request->report,
-                    "only %d of the %zu stacks, counters and gauges get a ready view", TYPE_VIEW_LIMIT,
-                    count);
+        report_note(report, "only %d of the %zu stacks, counters and gauges get a ready view",
+                    TYPE_VIEW_LIMIT, count);
     return 0;
 }
 
@@ -176,7 +166,8 @@ static bool uses_mpi(const struct legend *legend)
     return false;
 }
 
-static int write_all(struct gallery *gallery)
+int views_write(struct outputs *outputs, const struct write_options *options, const struct legend *legend,
+                struct report *report, struct error *error)
 {
     static const struct timeline_view states = {.name = "states", .title = "States", .reading = VIEW_STATE};
     static const struct timeline_view mpi = {.name = "mpi",
@@ -184,20 +175,11 @@ static int write_all(struct gallery *gallery)
                                              .reading = VIEW_STACKED,
                                              .type = MPI_TYPE_POINT_TO_POINT,
                                              .type_count = MPI_TYPE_IO - MPI_TYPE_POINT_TO_POINT + 1};
-    const struct view_request *request = gallery->request;
-    if (write_view(gallery, &states) || (uses_mpi(request->legend) && write_view(gallery, &mpi)))
-        return -1;
-    for (size_t i = 0; i < request->extra_count; i++) {
-        if (write_view(gallery, &request->extra[i]))
-            return -1;
-    }
-    return write_type_views(gallery);
-}
-
-int views_write(struct outputs *outputs, const struct view_request *request, struct error *error)
-{
-    struct gallery gallery = {.outputs = outputs, .request = request, .error = error};
-    int status = write_all(&gallery);
-    names_release(&gallery.names);
-    return status;
+    struct view_writer writer = {.outputs = outputs, .options = options, .error = error};
+    bool failed = write_view(&writer, &states) || (uses_mpi(legend) && write_view(&writer, &mpi));
+    for (size_t i = 0; i < options->view_count && !failed; i++)
+        failed = write_view(&writer, &options->views[i]);
+    failed = failed || write_type_views(&writer, legend, report);
+    names_release(&writer.names);
+    return failed ? -1 : 0;
 }

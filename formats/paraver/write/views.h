@@ -9,14 +9,7 @@
 /* For stacks, counters and gauges together. */
 enum { TYPE_VIEW_LIMIT = 64 };
 
-struct view_request {
-    const char *trace_path;
-    const struct legend *legend;
-    const struct timeline_view *extra;
-    size_t extra_count;
-    struct report *report;
-};
-
-MUST_CHECK int views_write(struct outputs *outputs, const struct view_request *request, struct error *error);
+MUST_CHECK int views_write(struct outputs *outputs, const struct write_options *options,
+                           const struct legend *legend, struct report *report, struct error *error);
 
 #endif

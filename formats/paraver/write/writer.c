@@ -75,7 +75,7 @@ static int read_events(struct writer *writer, struct error *error)
     return writer->mapping ? 0 : -1;
 }
 
-static int write_files(struct writer *writer, struct view_request *views, struct error *error)
+static int write_files(struct writer *writer, struct error *error)
 {
     const struct write_options *options = writer->options;
     if (header_write(writer->prv, writer->rows, writer->mapping, error) ||
@@ -85,11 +85,8 @@ static int write_files(struct writer *writer, struct view_request *views, struct
         return -1;
     if (writer->row && row_file_write(writer->row, writer->rows, writer->source->definitions, error))
         return -1;
-
-    views->trace_path = options->path;
-    views->legend = &writer->mapping->legend;
-    views->report = writer->source->run->report;
-    if (!output_is_direct(options->path) && views_write(writer->outputs, views, error))
+    if (!output_is_direct(options->path) &&
+        views_write(writer->outputs, options, &writer->mapping->legend, writer->source->run->report, error))
         return -1;
     return outputs_commit(writer->outputs, error);
 }
@@ -99,9 +96,7 @@ int write_paraver(struct source *source, const struct write_options *options, st
     if (!source)
         return -1;
     struct writer writer = {.options = options, .source = source};
-    struct view_request request = {.extra = options->views, .extra_count = options->view_count};
-    bool failed =
-        open_files(&writer, error) || read_events(&writer, error) || write_files(&writer, &request, error);
+    bool failed = open_files(&writer, error) || read_events(&writer, error) || write_files(&writer, error);
     outputs_destroy(writer.outputs);
     mapping_destroy(writer.mapping);
     source_destroy(writer.source);
