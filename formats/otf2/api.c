@@ -7,8 +7,8 @@
 static _Thread_local char complaint[512];
 
 PRINTF_LIKE(6, 0)
-static OTF2_ErrorCode keep_complaint(void *data, const char *file, uint64_t line, const char *function,
-                                     OTF2_ErrorCode code, const char *format, va_list arguments)
+static OTF2_ErrorCode record_complaint(void *data, const char *file, uint64_t line, const char *function,
+                                       OTF2_ErrorCode code, const char *format, va_list arguments)
 {
     (void)data, (void)file, (void)line, (void)function;
     if (complaint[0] || code == OTF2_WARNING || code == OTF2_DEPRECATED)
@@ -22,7 +22,7 @@ static OTF2_ErrorCode keep_complaint(void *data, const char *file, uint64_t line
 
 static void register_callback(void)
 {
-    OTF2_Error_RegisterCallback(keep_complaint, NULL);
+    OTF2_Error_RegisterCallback(record_complaint, NULL);
 }
 
 void libotf2_listen(void)

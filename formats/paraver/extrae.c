@@ -87,21 +87,12 @@ static const struct {
     {"iTLB-load-misses", "TLB_IM"},
 };
 
-static struct text after(struct text name, const char *prefix)
+static struct text without_prefix(struct text name, const char *prefix)
 {
     size_t length = strlen(prefix);
     if (!text_starts_with(name, text_of(prefix)))
         return name;
     return (struct text){name.bytes + length, name.length - length};
-}
-
-static struct text preset_name(struct text name)
-{
-    for (size_t i = 0; i < COUNT_OF(aliases); i++) {
-        if (text_equals_any_case(after(name, "perf::"), text_of(aliases[i].name)))
-            return text_of(aliases[i].preset);
-    }
-    return text_starts_with(name, text_of("PAPI_")) ? after(name, "PAPI_") : text_of("");
 }
 
 /* Austin Appleby's MurmurHash2, with seed 0. */
@@ -123,7 +114,12 @@ static uint32_t murmur_hash(struct text text)
 uint32_t extrae_counter_type(const char *name)
 {
     struct text text = text_of(name);
-    struct text preset = preset_name(text);
+    struct text preset =
+        text_starts_with(text, text_of("PAPI_")) ? without_prefix(text, "PAPI_") : text_of("");
+    for (size_t i = 0; i < COUNT_OF(aliases); i++) {
+        if (text_equals_any_case(without_prefix(text, "perf::"), text_of(aliases[i].name)))
+            preset = text_of(aliases[i].preset);
+    }
     for (uint32_t code = 0; code < COUNT_OF(presets); code++) {
         if (text_is(preset, presets[code]))
             return TYPE_FIRST_COUNTER + code;

@@ -74,23 +74,20 @@ static uint32_t reserve_symbol(struct text_definitions *defined, uint64_t scope)
     return symbol->failed ? 0 : names_add(&defined->taken, scope, buffer_text(symbol));
 }
 
-/* A thread's name often means nothing without that of its process. */
-static bool needs_parent(const struct definitions *definitions, const struct container *container)
-{
-    const struct container *parent = &definitions->containers[container->parent];
-    return (container->role == ROLE_THREAD || container->role == ROLE_STREAM) &&
-           parent->role == ROLE_PROCESS && !(container->flags & CONTAINER_PLACED) &&
-           !strstr(container->name, parent->name);
-}
-
 static void assign_symbol(struct text_definitions *defined, enum definition_kind kind, uint32_t id,
                           const char *name)
 {
     const struct definitions *definitions = defined->feed.definitions;
     defined->scratch.length = 0;
-    if (kind == DEFINITION_CONTAINER && needs_parent(definitions, &definitions->containers[id])) {
-        struct text parent = text_definitions_symbol(defined, kind, definitions->containers[id].parent);
-        buffer_printf(&defined->scratch, "%.*s/", TEXT_ARGUMENTS(parent));
+    if (kind == DEFINITION_CONTAINER) {
+        /* A thread's name often means nothing without that of its process. */
+        const struct container *container = &definitions->containers[id];
+        const struct container *parent = &definitions->containers[container->parent];
+        if ((container->role == ROLE_THREAD || container->role == ROLE_STREAM) &&
+            parent->role == ROLE_PROCESS && !(container->flags & CONTAINER_PLACED) &&
+            !strstr(container->name, parent->name))
+            buffer_printf(&defined->scratch, "%.*s/",
+                          TEXT_ARGUMENTS(text_definitions_symbol(defined, kind, container->parent)));
     }
     append_name(&defined->scratch, kind, name);
     uint64_t channel = kind == DEFINITION_VALUE ? definitions->values[id].channel : 0;

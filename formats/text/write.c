@@ -262,20 +262,6 @@ static void define_references(struct text_writer *writer, const struct event *ev
     }
 }
 
-static void write_lines(struct text_writer *writer)
-{
-    if (!writer->lines.failed)
-        output_write(writer->output, writer->lines.bytes, writer->lines.length);
-    writer->lines.length = 0;
-}
-
-static int flush_lines(struct text_writer *writer, struct error *error)
-{
-    write_lines(writer);
-    output_flush(writer->output);
-    return writer->lines.failed ? fail_memory(error) : output_check(writer->output, error);
-}
-
 static int write_batch(void *context, const struct batch *batch, struct error *error)
 {
     struct text_writer *writer = context;
@@ -287,10 +273,10 @@ static int write_batch(void *context, const struct batch *batch, struct error *e
     {
         define_references(writer, event);
         put_event(writer, event);
-        if (writer->lines.length >= WRITE_SIZE)
-            write_lines(writer);
+        if (writer->lines.length >= WRITE_SIZE && output_take_buffer(writer->output, &writer->lines, error))
+            return -1;
     }
-    return flush_lines(writer, error);
+    return output_take_buffer(writer->output, &writer->lines, error);
 }
 
 static int write_all(struct text_writer *writer, struct source *source, struct error *error)
@@ -300,7 +286,7 @@ static int write_all(struct text_writer *writer, struct source *source, struct e
         return -1;
     feed_everything(&writer->defined.feed);
     buffer_append_string(&writer->lines, "#end\n");
-    return flush_lines(writer, error);
+    return output_take_buffer(writer->output, &writer->lines, error);
 }
 
 int write_text(struct source *source, const struct write_options *options, struct error *error)

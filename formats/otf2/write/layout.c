@@ -12,24 +12,21 @@ static bool is_meter(const struct layout *layout, uint32_t row)
     return !layout->steps->rows->items[row].is_thread && !layout->steps->row_acts[row];
 }
 
-/* Paraver lists a process's meters apart. Here they go back to it. */
-static uint32_t find_process(const struct layout *layout, uint32_t index)
-{
-    const struct row *row = &layout->steps->rows->items[index];
-    const struct row *previous = index > 0 ? row - 1 : NULL;
-    uint32_t owner = layout->process_of_container[definitions_of(layout)->containers[row->container].parent];
-    if (!row->is_thread && owner)
-        return owner - 1;
-    if (previous && previous->application == row->application && previous->task == row->task)
-        return layout->process_of_row[index - 1];
-    return layout->process_count;
-}
-
 static void plan_processes(struct layout *layout)
 {
     const struct rows *rows = layout->steps->rows;
     for (uint32_t i = 0; i < rows->count; i++) {
-        uint32_t index = layout->process_of_row[i] = find_process(layout, i);
+        const struct row *row = &rows->items[i];
+        uint32_t owner =
+            layout->process_of_container[definitions_of(layout)->containers[row->container].parent];
+        uint32_t index = layout->process_count;
+        /* Paraver lists a process's meters apart. Here they go back to it. */
+        if (!row->is_thread && owner)
+            index = owner - 1;
+        else if (i > 0 && row[-1].application == row->application && row[-1].task == row->task)
+            index = layout->process_of_row[i - 1];
+        layout->process_of_row[i] = index;
+
         struct process *process = &layout->processes[index];
         if (index == layout->process_count) {
             *process = (struct process){i, NO_RANK};
@@ -37,8 +34,8 @@ static void plan_processes(struct layout *layout)
         }
         if (process->rank == NO_RANK && !is_meter(layout, i))
             *process = (struct process){i, layout->rank_count++};
-        if (rows->items[i].task_container && rows->items[i].is_thread)
-            layout->process_of_container[rows->items[i].task_container] = index + 1;
+        if (row->task_container && row->is_thread)
+            layout->process_of_container[row->task_container] = index + 1;
     }
 }
 

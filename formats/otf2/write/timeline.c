@@ -123,28 +123,6 @@ static void write_pop(struct timeline *timeline, const struct event *event)
     memmove(frame, frame + 1, (timeline->depth-- - level) * sizeof *frame);
 }
 
-static void write_point(struct timeline *timeline, const struct event *event)
-{
-    struct field own = point_as_field(event);
-    if (event->channel == 0) {
-        write_fields(timeline, event, write_parameter);
-        return;
-    }
-    write_fields(timeline, event, add_attribute);
-    write_parameter(&timeline->location, event, &own);
-}
-
-static void write_step(struct timeline *timeline, const struct event *event)
-{
-    enter_up_to(timeline, timeline->depth);
-    write_fields(timeline, event, add_attribute);
-    if (event->value && event->kind == EVENT_SEND) {
-        struct field own = point_as_field(event);
-        add_attribute(&timeline->location, event, &own);
-    }
-    calls_write_step(&timeline->calls, &timeline->location, innermost_call(timeline), event);
-}
-
 void timeline_begin(struct timeline *timeline, OTF2_EvtWriter *events, uint32_t row)
 {
     timeline->location.events = events;
@@ -162,16 +140,25 @@ void timeline_write(struct timeline *timeline, const struct event *event)
     location->now = now;
     if (event->field_count > 0)
         write_readings(location, timeline->totals, event);
-    if (event->kind == EVENT_PUSH)
+    if (event->kind == EVENT_PUSH) {
         write_push(timeline, event);
-    else if (event->kind == EVENT_POP)
+    } else if (event->kind == EVENT_POP) {
         write_pop(timeline, event);
-    else if (event->kind == EVENT_POINT)
-        write_point(timeline, event);
-    else if (event->kind >= EVENT_SEND)
-        write_step(timeline, event);
-    else
+    } else if (event->kind == EVENT_POINT && event->channel) {
+        struct field own = point_as_field(event);
+        write_fields(timeline, event, add_attribute);
+        write_parameter(location, event, &own);
+    } else if (event->kind >= EVENT_SEND) {
+        enter_up_to(timeline, timeline->depth);
+        write_fields(timeline, event, add_attribute);
+        if (event->value && event->kind == EVENT_SEND) {
+            struct field own = point_as_field(event);
+            add_attribute(location, event, &own);
+        }
+        calls_write_step(&timeline->calls, location, innermost_call(timeline), event);
+    } else {
         write_fields(timeline, event, write_parameter);
+    }
 }
 
 uint64_t timeline_end(struct timeline *timeline)

@@ -68,16 +68,6 @@ static inline int move_to(struct body *body, uint32_t row, const struct event *e
     return builder_begin_instant(builder, row, cpu, time);
 }
 
-static int write_construct(struct body *body, const struct mapped_value *value, bool enters)
-{
-    if (value->construct_type &&
-        builder_add_pair(&body->builder, value->construct_type, enters ? value->construct_value : 0))
-        return -1;
-    if (!value->function_type)
-        return 0;
-    return builder_add_pair(&body->builder, value->function_type, enters ? value->function_value : 0);
-}
-
 /* A collective's arguments are found on its line, so no other call may share that. */
 static inline void separate_collective(struct body *body, enum call_class call)
 {
@@ -98,7 +88,14 @@ static inline int write_step(struct body *body, const struct event *event)
         return 0;
     if (builder_add_pair(&body->builder, value->type, value->number & -(int64_t)enters))
         return -1;
-    return UNLIKELY(value->construct_type | value->function_type) ? write_construct(body, value, enters) : 0;
+    if (LIKELY(!(value->construct_type | value->function_type)))
+        return 0;
+    if (value->construct_type &&
+        builder_add_pair(&body->builder, value->construct_type, enters ? value->construct_value : 0))
+        return -1;
+    if (!value->function_type)
+        return 0;
+    return builder_add_pair(&body->builder, value->function_type, enters ? value->function_value : 0);
 }
 
 static int write_state_record(struct body *body, const struct event *event)

@@ -56,14 +56,6 @@ static int write_first_line(const struct header *header, struct error *error)
     return 0;
 }
 
-static uint32_t application_of(const struct header *header, const struct communicator *communicator)
-{
-    const struct row *row = header->first_rows[communicator->application];
-    for (uint32_t i = 0; !row && i < communicator->member_count; i++)
-        row = header->first_rows[communicator->members[i]];
-    return row ? row->application : 1;
-}
-
 /* A Paraver trace may list tasks that its application does not have. */
 static int64_t task_of(const struct header *header, uint32_t member)
 {
@@ -78,8 +70,11 @@ static void write_communicator(const struct header *header, uint32_t id)
 {
     const struct communicator *communicator = &header->mapping->definitions->communicators[id];
     struct output *output = header->output;
+    const struct row *row = header->first_rows[communicator->application];
+    for (uint32_t i = 0; !row && i < communicator->member_count; i++)
+        row = header->first_rows[communicator->members[i]];
     output_printf(output, "%c:%" PRIu32 ":%" PRId64, communicator->joins ? 'i' : 'c',
-                  application_of(header, communicator), header->mapping->communicators[id]);
+                  row ? row->application : 1, header->mapping->communicators[id]);
     if (communicator->joins) {
         for (size_t side = 0; side < COUNT_OF(communicator->sides); side++) {
             int64_t number = communicator->sides[side];

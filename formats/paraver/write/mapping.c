@@ -13,15 +13,6 @@ enum { SCALE_LIMIT = 18 };
 static const uint32_t first_own_types[CHANNEL_KIND_COUNT] = {
     [CHANNEL_STATE] = 1001, [CHANNEL_EVENT] = 2001, [CHANNEL_GAUGE] = 3001, [CHANNEL_LINK] = 4001};
 
-static enum shape shape_of(const struct channel *channel, const struct channel_use *use)
-{
-    if (channel->kind == CHANNEL_STATE)
-        return channel->flags & CHANNEL_VERBATIM && use->is_flat ? SHAPE_FLAT : SHAPE_STACK;
-    if (channel->kind == CHANNEL_COUNTER)
-        return SHAPE_COUNTER;
-    return channel->kind == CHANNEL_GAUGE ? SHAPE_LEVEL : SHAPE_POINTS;
-}
-
 /* Every decimal that occurs, as far as the largest number then fits 64 bits. */
 static int32_t scale_of(const struct channel_use *use)
 {
@@ -100,8 +91,12 @@ int mapping_add_type(struct mapping *mapping, uint32_t id)
     const char *label = is_verbatim ? channel->name : label_of(&mapping->legend, channel, mapped->scale);
     uint32_t number = keeps_number(channel) ? (uint32_t)channel->number : choose_number(mapping, channel);
     bool is_unlabelled = is_verbatim && channel->flags & CHANNEL_UNNAMED;
-    mapped->type =
-        legend_add_type(&mapping->legend, number, is_unlabelled ? NULL : label, shape_of(channel, use));
+    enum shape shape = channel->kind == CHANNEL_GAUGE ? SHAPE_LEVEL : SHAPE_POINTS;
+    if (channel->kind == CHANNEL_STATE)
+        shape = is_verbatim && use->is_flat ? SHAPE_FLAT : SHAPE_STACK;
+    else if (channel->kind == CHANNEL_COUNTER)
+        shape = SHAPE_COUNTER;
+    mapped->type = legend_add_type(&mapping->legend, number, is_unlabelled ? NULL : label, shape);
     if (!label || !mapped->type)
         return -1;
 
@@ -151,17 +146,6 @@ struct listing {
     size_t *first_values; /* by channel id, and one more */
 };
 
-/* A state channel gets its type with its first value that is no MPI call. A link's value is only
- * worth an event where it distinguishes messages. */
-static bool needs_type(const struct channel *channel, size_t value_count)
-{
-    if (channel->kind == CHANNEL_LINK)
-        return value_count > 1;
-    if (channel->flags & CHANNEL_VERBATIM)
-        return !(channel->flags & CHANNEL_ACTIVITIES);
-    return channel->kind != CHANNEL_STATE;
-}
-
 static int map_channel(struct mapping *mapping, const struct listing *listing, const struct channel *channel)
 {
     uint32_t id = (uint32_t)(channel - mapping->definitions->channels);
@@ -173,7 +157,15 @@ static int map_channel(struct mapping *mapping, const struct listing *listing, c
                         ? 0
                         : scale_of(&mapping->survey->channels[id]);
     mapped->is_plain = mapped->scale == 0 && !(channel->flags & CHANNEL_COMMUNICATORS);
-    if (needs_type(channel, count) && mapping_add_type(mapping, id))
+
+    /* A state channel gets its type with its first value that is not an MPI call. A link's value is only
+     * worth an event where it distinguishes messages. */
+    bool needs_type = channel->kind != CHANNEL_STATE;
+    if (channel->kind == CHANNEL_LINK)
+        needs_type = count > 1;
+    else if (channel->flags & CHANNEL_VERBATIM)
+        needs_type = !(channel->flags & CHANNEL_ACTIVITIES);
+    if (needs_type && mapping_add_type(mapping, id))
         return -1;
     if (count == 0 || (channel->kind == CHANNEL_LINK && !mapped->type))
         return 0;

@@ -25,22 +25,6 @@ static int own_numbers_fit(const struct channel *channel, const struct value *co
     return status;
 }
 
-static int choose_numbering(const struct mapping *mapping, const struct value *const *values, size_t count,
-                            enum numbering *numbering)
-{
-    uint32_t id = values[0]->channel;
-    bool has_colours = false;
-    for (size_t i = 0; i < count; i++)
-        has_colours |= values[i]->colour != NO_COLOUR;
-    if (has_colours && !mapping->survey->channels[id].integer_bits) {
-        *numbering = NUMBERING_PALETTE;
-        return 0;
-    }
-    int fit = own_numbers_fit(&mapping->definitions->channels[id], values, count);
-    *numbering = fit ? NUMBERING_OWN : NUMBERING_FRESH;
-    return fit < 0 ? -1 : 0;
-}
-
 /* Only the label tells a reader that a type which is not Extrae's is a stack. */
 static int label_zero(struct legend *legend, uint32_t type)
 {
@@ -145,10 +129,18 @@ static int map_verbatim_value(struct mapping *mapping, const struct value *value
 
 int mapping_add_values(struct mapping *mapping, const struct value *const *values, size_t count)
 {
-    bool is_verbatim = mapping->channels[values[0]->channel].flags & CHANNEL_VERBATIM;
-    enum numbering numbering = NUMBERING_OWN;
-    if (!is_verbatim && choose_numbering(mapping, values, count, &numbering))
-        return -1;
+    uint32_t id = values[0]->channel;
+    bool is_verbatim = mapping->channels[id].flags & CHANNEL_VERBATIM;
+    bool has_colours = false;
+    for (size_t i = 0; i < count; i++)
+        has_colours |= values[i]->colour != NO_COLOUR;
+    enum numbering numbering = NUMBERING_PALETTE;
+    if (!is_verbatim && (!has_colours || mapping->survey->channels[id].integer_bits)) {
+        int fit = own_numbers_fit(&mapping->definitions->channels[id], values, count);
+        if (fit < 0)
+            return -1;
+        numbering = fit ? NUMBERING_OWN : NUMBERING_FRESH;
+    }
     for (size_t i = 0; i < count; i++) {
         struct mapped_value *mapped = &mapping->values[values[i] - mapping->definitions->values];
         if (is_verbatim ? map_verbatim_value(mapping, values[i], mapped)

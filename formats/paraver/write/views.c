@@ -157,15 +157,6 @@ static int write_type_views(struct view_writer *writer, const struct legend *leg
     return 0;
 }
 
-static bool uses_mpi(const struct legend *legend)
-{
-    for (uint32_t number = MPI_TYPE_POINT_TO_POINT; number <= MPI_TYPE_IO; number++) {
-        if (legend->types[legend_find_type(legend, number)].is_used)
-            return true;
-    }
-    return false;
-}
-
 int views_write(struct outputs *outputs, const struct write_options *options, const struct legend *legend,
                 struct report *report, struct error *error)
 {
@@ -175,8 +166,12 @@ int views_write(struct outputs *outputs, const struct write_options *options, co
                                              .reading = VIEW_STACKED,
                                              .type = MPI_TYPE_POINT_TO_POINT,
                                              .type_count = MPI_TYPE_IO - MPI_TYPE_POINT_TO_POINT + 1};
+    bool uses_mpi = false;
+    for (uint32_t number = MPI_TYPE_POINT_TO_POINT; number <= MPI_TYPE_IO; number++)
+        uses_mpi |= legend->types[legend_find_type(legend, number)].is_used;
+
     struct view_writer writer = {.outputs = outputs, .options = options, .error = error};
-    bool failed = write_view(&writer, &states) || (uses_mpi(legend) && write_view(&writer, &mpi));
+    bool failed = write_view(&writer, &states) || (uses_mpi && write_view(&writer, &mpi));
     for (size_t i = 0; i < options->view_count && !failed; i++)
         failed = write_view(&writer, &options->views[i]);
     failed = failed || write_type_views(&writer, legend, report);
