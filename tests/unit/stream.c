@@ -212,13 +212,39 @@ static void fill_random_link(struct event *event, uint64_t *state)
     };
 }
 
+static void fill_random_collective(struct collective *collective, uint64_t *state)
+{
+    collective->operation = test_random(state) % COLLECTIVE_OPERATION_COUNT;
+    collective->communicator = test_random(state) % 2;
+    collective->root = test_random(state) % 3;
+    collective->completer = test_random(state) % 3;
+    collective->instance = (uint64_t)random_number(state);
+    collective->request = (uint64_t)random_number(state);
+    collective->sent = (int64_t)(test_random(state) % 100000);
+    collective->received = (int64_t)(test_random(state) % 100000);
+    collective->delay = (int64_t)(test_random(state) % 1000);
+    collective->duration = test_random(state) % 2 ? NO_DURATION : (int64_t)(test_random(state) % 1000);
+}
+
+static void fill_random_request(struct request *request, uint64_t *state)
+{
+    request->id = 1 + test_random(state) % 100000;
+    request->step = test_random(state) % REQUEST_STEP_COUNT;
+    if (request->step != REQUEST_SEND_POSTED)
+        return;
+    request->peer = test_random(state) % 3;
+    request->communicator = test_random(state) % 2;
+    request->size = random_number(state);
+    request->tag = random_number(state);
+}
+
 static void add_random_event(struct sketch *sketch, uint64_t *state)
 {
     enum event_kind kind = test_random(state) % EVENT_KIND_COUNT;
     enum channel_kind about = kind >= EVENT_SEND    ? CHANNEL_LINK
                               : kind == EVENT_POINT ? CHANNEL_EVENT
                                                     : CHANNEL_STATE;
-    bool has_channel = kind > EVENT_DESTROY && kind != EVENT_SAMPLE;
+    bool has_channel = kind_has_channel(kind);
     struct event *event = sketch_event(sketch, kind, random_number(state) / 4, 1 + test_random(state) % 2,
                                        has_channel ? 1 + about : 0, has_channel ? "label" : NULL);
     event->flags = (uint8_t)random_number(state);
@@ -227,8 +253,16 @@ static void add_random_event(struct sketch *sketch, uint64_t *state)
         *interval_end(event) = event->time + (int64_t)(test_random(state) % 1000);
     else if (kind == EVENT_POINT)
         *point_number(event) = random_number(state);
-    else if (kind >= EVENT_SEND)
+    else if (kind == EVENT_COLLECTIVE)
+        fill_random_collective(event_collective(event), state);
+    else if (kind == EVENT_REQUEST)
+        fill_random_request(event_request(event), state);
+    else if (kind_is_link(kind))
         fill_random_link(event, state);
+    if (kind_is_link(kind)) {
+        event_link(event)->request = (uint64_t)random_number(state);
+        event_link(event)->peer_request = (uint64_t)random_number(state);
+    }
     REQUIRE(attach_random_fields(sketch, event, state));
 }
 
@@ -347,7 +381,8 @@ static void any_damage_is_noticed_and_costs_one_frame(void)
         CU_ASSERT((ptrdiff_t)at < first_events || saved >= EVENTS - PER_FRAME);
         ((char *)bytes.bytes)[at] ^= 0x10;
     }
-    CHECK_INTEGER(count_events(&sketch, (struct text){bytes.bytes, bytes.length - 21}), EVENTS - PER_FRAME);
+    /* The end frame has a header of 20 bytes and a payload of 8. One more cuts the last frame of events. */
+    CHECK_INTEGER(count_events(&sketch, (struct text){bytes.bytes, bytes.length - 29}), EVENTS - PER_FRAME);
     free((void *)bytes.bytes);
     sketch_release(&sketch);
 }
