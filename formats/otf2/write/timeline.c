@@ -66,7 +66,7 @@ static void end_instant(struct timeline *timeline)
         calls_end_instant(&timeline->calls, &timeline->location, innermost_call(timeline));
 }
 
-/* Those that are no readings. */
+/* Those that are not readings. */
 static void write_fields(struct timeline *timeline, const struct event *event,
                          void (*write)(struct location_writer *, const struct event *, const struct field *))
 {
@@ -83,7 +83,7 @@ static bool is_state_record(const struct timeline *timeline, uint32_t value)
     return definitions->channels[definitions->values[value].channel].flags & CHANNEL_ACTIVITIES;
 }
 
-/* States that only tell an activity ignore the regions. They stay innermost, so that they are split and
+/* States that only give an activity ignore the regions. They stay innermost, so that they are split and
  * the regions are not. */
 static void write_push(struct timeline *timeline, const struct event *event)
 {
@@ -123,28 +123,6 @@ static void write_pop(struct timeline *timeline, const struct event *event)
     memmove(frame, frame + 1, (timeline->depth-- - level) * sizeof *frame);
 }
 
-static void write_point(struct timeline *timeline, const struct event *event)
-{
-    struct field own = point_as_field(event);
-    if (event->channel == 0) {
-        write_fields(timeline, event, write_parameter);
-        return;
-    }
-    write_fields(timeline, event, add_attribute);
-    write_parameter(&timeline->location, event, &own);
-}
-
-static void write_step(struct timeline *timeline, const struct event *event)
-{
-    enter_up_to(timeline, timeline->depth);
-    write_fields(timeline, event, add_attribute);
-    if (event->value && event->kind == EVENT_SEND) {
-        struct field own = point_as_field(event);
-        add_attribute(&timeline->location, event, &own);
-    }
-    calls_write_step(&timeline->calls, &timeline->location, innermost_call(timeline), event);
-}
-
 void timeline_begin(struct timeline *timeline, OTF2_EvtWriter *events, uint32_t row)
 {
     timeline->location.events = events;
@@ -156,22 +134,31 @@ void timeline_begin(struct timeline *timeline, OTF2_EvtWriter *events, uint32_t 
 void timeline_write(struct timeline *timeline, const struct event *event)
 {
     struct location_writer *location = &timeline->location;
-    OTF2_TimeStamp now = (OTF2_TimeStamp)(event->time - location->layout->regrouping->rows->origin);
+    OTF2_TimeStamp now = (OTF2_TimeStamp)(event->time - location->layout->steps->rows->origin);
     if (now != location->now)
         end_instant(timeline);
     location->now = now;
     if (event->field_count > 0)
         write_readings(location, timeline->totals, event);
-    if (event->kind == EVENT_PUSH)
+    if (event->kind == EVENT_PUSH) {
         write_push(timeline, event);
-    else if (event->kind == EVENT_POP)
+    } else if (event->kind == EVENT_POP) {
         write_pop(timeline, event);
-    else if (event->kind == EVENT_POINT)
-        write_point(timeline, event);
-    else if (event->kind >= EVENT_SEND)
-        write_step(timeline, event);
-    else
+    } else if (event->kind == EVENT_POINT && event->channel) {
+        struct field own = point_as_field(event);
+        write_fields(timeline, event, add_attribute);
+        write_parameter(location, event, &own);
+    } else if (event->kind >= EVENT_SEND) {
+        enter_up_to(timeline, timeline->depth);
+        write_fields(timeline, event, add_attribute);
+        if (event->value && event->kind == EVENT_SEND) {
+            struct field own = point_as_field(event);
+            add_attribute(location, event, &own);
+        }
+        calls_write_step(&timeline->calls, location, innermost_call(timeline), event);
+    } else {
         write_fields(timeline, event, write_parameter);
+    }
 }
 
 uint64_t timeline_end(struct timeline *timeline)

@@ -13,15 +13,6 @@ enum { SCALE_LIMIT = 18 };
 static const uint32_t first_own_types[CHANNEL_KIND_COUNT] = {
     [CHANNEL_STATE] = 1001, [CHANNEL_EVENT] = 2001, [CHANNEL_GAUGE] = 3001, [CHANNEL_LINK] = 4001};
 
-static enum shape shape_of(const struct channel *channel, const struct channel_use *use)
-{
-    if (channel->kind == CHANNEL_STATE)
-        return channel->flags & CHANNEL_VERBATIM && use->is_flat ? SHAPE_FLAT : SHAPE_STACK;
-    if (channel->kind == CHANNEL_COUNTER)
-        return SHAPE_COUNTER;
-    return channel->kind == CHANNEL_GAUGE ? SHAPE_LEVEL : SHAPE_POINTS;
-}
-
 /* Every decimal that occurs, as far as the largest number then fits 64 bits. */
 static int32_t scale_of(const struct channel_use *use)
 {
@@ -81,12 +72,6 @@ static bool keeps_number(const struct channel *channel)
     return channel->flags & CHANNEL_VERBATIM && channel->number >= 0 && channel->number <= UINT32_MAX;
 }
 
-/* Labels that are handed out must not fall on the plain numbers of the same type. */
-static int64_t first_free_value(const struct channel_use *use, int32_t scale)
-{
-    return scale == 0 && use->integer_bits < INT32_MAX / 2 ? (int64_t)use->integer_bits + 1 : 1;
-}
-
 enum call_class mapping_call_class(const struct mapping *mapping, uint32_t type)
 {
     uint32_t number = mapping->legend.types[type].number;
@@ -106,15 +91,21 @@ int mapping_add_type(struct mapping *mapping, uint32_t id)
     const char *label = is_verbatim ? channel->name : label_of(&mapping->legend, channel, mapped->scale);
     uint32_t number = keeps_number(channel) ? (uint32_t)channel->number : choose_number(mapping, channel);
     bool is_unlabelled = is_verbatim && channel->flags & CHANNEL_UNNAMED;
-    mapped->type =
-        legend_add_type(&mapping->legend, number, is_unlabelled ? NULL : label, shape_of(channel, use));
+    enum shape shape = channel->kind == CHANNEL_GAUGE ? SHAPE_LEVEL : SHAPE_POINTS;
+    if (channel->kind == CHANNEL_STATE)
+        shape = is_verbatim && use->is_flat ? SHAPE_FLAT : SHAPE_STACK;
+    else if (channel->kind == CHANNEL_COUNTER)
+        shape = SHAPE_COUNTER;
+    mapped->type = legend_add_type(&mapping->legend, number, is_unlabelled ? NULL : label, shape);
     if (!label || !mapped->type)
         return -1;
 
     struct event_type *type = &mapping->legend.types[mapped->type];
     mapped->call = mapping_call_class(mapping, mapped->type);
     type->is_used |= use->used;
-    type->next_value = first_free_value(use, mapped->scale);
+    /* Values given to labels must not collide with the plain numbers of the same type. */
+    bool has_small_integers = mapped->scale == 0 && use->integer_bits < INT32_MAX / 2;
+    type->next_value = has_small_integers ? (int64_t)use->integer_bits + 1 : 1;
     if (channel->precision > 0 || (is_verbatim && channel->precision == 0))
         type->precision = channel->precision;
     else if (mapped->scale > 0)
@@ -126,7 +117,7 @@ static int compare_channels(const void *left, const void *right)
 {
     const struct channel *a = *(const struct channel *const *)left;
     const struct channel *b = *(const struct channel *const *)right;
-    /* Those that must keep their number go first, and then those that wish to. */
+    /* Those that must keep their number go first, and then those that prefer one. */
     int order = (keeps_number(b) + (extrae_type_wanted(b) != NO_NUMBER)) -
                 (keeps_number(a) + (extrae_type_wanted(a) != NO_NUMBER));
     order = order ? order : text_compare_naturally(text_of(a->name), text_of(b->name));
@@ -147,51 +138,13 @@ static int compare_values(const void *left, const void *right)
     return a < b ? -1 : 1;
 }
 
-/* The definitions that count, sorted. */
+/* The definitions to write, sorted. */
 struct listing {
     const struct channel **channels;
     const struct value **values;
     size_t channel_count, value_count;
     size_t *first_values; /* by channel id, and one more */
 };
-
-static void list_channels(const struct mapping *mapping, struct listing *listing)
-{
-    const struct definitions *definitions = mapping->definitions;
-    for (uint32_t id = 1; id <= definitions->channel_count; id++) {
-        if (mapping->survey->channels[id].used || definitions->channels[id].flags & CHANNEL_VERBATIM)
-            listing->channels[listing->channel_count++] = &definitions->channels[id];
-    }
-    qsort((void *)listing->channels, listing->channel_count, sizeof *listing->channels, compare_channels);
-}
-
-static void list_values(const struct mapping *mapping, struct listing *listing)
-{
-    const struct definitions *definitions = mapping->definitions;
-    for (uint32_t id = 1; id <= definitions->value_count; id++) {
-        const struct value *value = &definitions->values[id];
-        mapping->values[id].is_wiring = value->flags & VALUE_WIRING;
-        bool is_written = mapping->survey->values_used[id] && !mapping->values[id].is_wiring;
-        if (is_written || definitions->channels[value->channel].flags & CHANNEL_VERBATIM) {
-            listing->values[listing->value_count++] = value;
-            listing->first_values[value->channel + 1]++;
-        }
-    }
-    qsort((void *)listing->values, listing->value_count, sizeof *listing->values, compare_values);
-    for (uint32_t id = 1; id <= definitions->channel_count; id++)
-        listing->first_values[id + 1] += listing->first_values[id];
-}
-
-/* A state channel gets its type with its first value that is no MPI call. A link's value is only
- * worth an event where it tells messages apart. */
-static bool needs_type(const struct channel *channel, size_t value_count)
-{
-    if (channel->kind == CHANNEL_LINK)
-        return value_count > 1;
-    if (channel->flags & CHANNEL_VERBATIM)
-        return !(channel->flags & CHANNEL_ACTIVITIES);
-    return channel->kind != CHANNEL_STATE;
-}
 
 static int map_channel(struct mapping *mapping, const struct listing *listing, const struct channel *channel)
 {
@@ -204,7 +157,15 @@ static int map_channel(struct mapping *mapping, const struct listing *listing, c
                         ? 0
                         : scale_of(&mapping->survey->channels[id]);
     mapped->is_plain = mapped->scale == 0 && !(channel->flags & CHANNEL_COMMUNICATORS);
-    if (needs_type(channel, count) && mapping_add_type(mapping, id))
+
+    /* A state channel gets its type with its first value that is not an MPI call. A link's value is only
+     * worth an event where it distinguishes messages. */
+    bool needs_type = channel->kind != CHANNEL_STATE;
+    if (channel->kind == CHANNEL_LINK)
+        needs_type = count > 1;
+    else if (channel->flags & CHANNEL_VERBATIM)
+        needs_type = !(channel->flags & CHANNEL_ACTIVITIES);
+    if (needs_type && mapping_add_type(mapping, id))
         return -1;
     if (count == 0 || (channel->kind == CHANNEL_LINK && !mapped->type))
         return 0;
@@ -237,8 +198,24 @@ static int map_channels(struct mapping *mapping)
     };
     int status = -1;
     if (listing.channels && listing.values && listing.first_values) {
-        list_channels(mapping, &listing);
-        list_values(mapping, &listing);
+        for (uint32_t id = 1; id <= definitions->channel_count; id++) {
+            if (mapping->survey->channels[id].used || definitions->channels[id].flags & CHANNEL_VERBATIM)
+                listing.channels[listing.channel_count++] = &definitions->channels[id];
+        }
+        qsort((void *)listing.channels, listing.channel_count, sizeof *listing.channels, compare_channels);
+
+        for (uint32_t id = 1; id <= definitions->value_count; id++) {
+            const struct value *value = &definitions->values[id];
+            mapping->values[id].is_wiring = value->flags & VALUE_WIRING;
+            bool is_written = mapping->survey->values_used[id] && !mapping->values[id].is_wiring;
+            if (is_written || definitions->channels[value->channel].flags & CHANNEL_VERBATIM) {
+                listing.values[listing.value_count++] = value;
+                listing.first_values[value->channel + 1]++;
+            }
+        }
+        qsort((void *)listing.values, listing.value_count, sizeof *listing.values, compare_values);
+        for (uint32_t id = 1; id <= definitions->channel_count; id++)
+            listing.first_values[id + 1] += listing.first_values[id];
         status = map_listed(mapping, &listing);
     }
     free((void *)listing.channels);
