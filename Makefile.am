@@ -1,4 +1,4 @@
-# Each folder's local.mk adds to the lists below, one name a line.
+# Each folder's local.mk adds to the lists below, one module a line.
 ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir) -DPKGDATADIR='"$(pkgdatadir)"' \

@@ -1,11 +1,7 @@
-libcore_la_SOURCES += formats/common/losses.c
-libcore_la_SOURCES += formats/common/losses.h
-libcore_la_SOURCES += formats/choose.c
-libcore_la_SOURCES += formats/choose.h
-libcore_la_SOURCES += formats/read.c
-libcore_la_SOURCES += formats/read.h
-libcore_la_SOURCES += formats/write.c
-libcore_la_SOURCES += formats/write.h
+libcore_la_SOURCES += formats/common/losses.c formats/common/losses.h
+libcore_la_SOURCES += formats/choose.c formats/choose.h
+libcore_la_SOURCES += formats/read.c formats/read.h
+libcore_la_SOURCES += formats/write.c formats/write.h
 
 dist_descriptions_DATA += formats/alog/alog.tdl
 dist_descriptions_DATA += formats/common/gpu.tdl

@@ -14,10 +14,8 @@ EXTRA_DIST += $(command_tests) tests/cli/harness.sh tests/data
 if HAVE_CUNIT
 check_LTLIBRARIES = tests/unit/libharness.la
 tests_unit_libharness_la_SOURCES = tests/unit/harness.c tests/unit/harness.h
-tests_unit_libharness_la_SOURCES += tests/unit/sketch.c
-tests_unit_libharness_la_SOURCES += tests/unit/sketch.h
-tests_unit_libharness_la_SOURCES += tests/unit/described.c
-tests_unit_libharness_la_SOURCES += tests/unit/described.h
+tests_unit_libharness_la_SOURCES += tests/unit/sketch.c tests/unit/sketch.h
+tests_unit_libharness_la_SOURCES += tests/unit/described.c tests/unit/described.h
 tests_unit_libharness_la_CPPFLAGS = $(AM_CPPFLAGS) -DSOURCE_ROOT='"$(abs_srcdir)"'
 tests_unit_libharness_la_LIBADD = $(CUNIT_LIBS)
 check_PROGRAMS += $(unit_tests)

@@ -1,5 +1,3 @@
 # The writer of Chrome's JSON.
-libcore_la_SOURCES += formats/chrome/lanes.c
-libcore_la_SOURCES += formats/chrome/lanes.h
-libcore_la_SOURCES += formats/chrome/writer.c
-libcore_la_SOURCES += formats/chrome/writer.h
+libcore_la_SOURCES += formats/chrome/lanes.c formats/chrome/lanes.h
+libcore_la_SOURCES += formats/chrome/writer.c formats/chrome/writer.h

@@ -1,12 +1,8 @@
 # Pajé: its descriptions and its writer.
-libcore_la_SOURCES += formats/paje/layouts.c
-libcore_la_SOURCES += formats/paje/layouts.h
-libcore_la_SOURCES += formats/paje/lines.c
-libcore_la_SOURCES += formats/paje/lines.h
-libcore_la_SOURCES += formats/paje/types.c
-libcore_la_SOURCES += formats/paje/types.h
-libcore_la_SOURCES += formats/paje/writer.c
-libcore_la_SOURCES += formats/paje/writer.h
+libcore_la_SOURCES += formats/paje/layouts.c formats/paje/layouts.h
+libcore_la_SOURCES += formats/paje/lines.c formats/paje/lines.h
+libcore_la_SOURCES += formats/paje/types.c formats/paje/types.h
+libcore_la_SOURCES += formats/paje/writer.c formats/paje/writer.h
 dist_descriptions_DATA += formats/paje/paje-akypuera.tdl
 dist_descriptions_DATA += formats/paje/paje-eztrace.tdl
 dist_descriptions_DATA += formats/paje/paje-others.tdl

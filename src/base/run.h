@@ -11,8 +11,7 @@
 struct run {
     unsigned threads;
     struct workers *workers; /* may be NULL */
-    /* For the whole process. Ordering may hold 3/8 of it, any other stage, reader or writer 1/8. */
-    size_t memory;
+    size_t memory;           /* for the whole process; see run_share */
     const char *tmpdir;
     bool keep_going; /* skip and count malformed records */
     bool strict;     /* repairs are errors */
@@ -22,6 +21,26 @@ struct run {
     _Atomic(const char *) phase;
     atomic_uint_fast64_t done, total;
 };
+
+/* Who may hold what part of the memory, in sixteenths. A conversion has one sorter and two backlogs. What
+ * it decodes ahead is freed before it prints or compresses. */
+enum share {
+    SHARE_SORTER = 6,
+    SHARE_BACKLOG = 2,
+    SHARE_PENDING_MESSAGES = 1,
+    SHARE_DECODING = 2,
+    SHARE_DEFERRED_RECORDS = 2,
+    SHARE_PRINTING = 1,
+    SHARE_COMPRESSING = 2,
+    SHARE_WRITER_SORTER = 2, /* for a writer that sorts again */
+    SHARE_BURSTS = 2,
+    SHARE_WINDOW = 1,
+};
+
+static inline size_t run_share(const struct run *run, enum share share)
+{
+    return run->memory / 16 * share;
+}
 
 /* One thread, 256 MB, TMPDIR and no report. */
 void run_init(struct run *run);

@@ -304,7 +304,7 @@ struct source *filter_events(struct source *input, struct criterion *criterion, 
     filter->whole = whole;
     filter->criterion = criterion;
     filter->mode = mode;
-    filter->backlog = (struct backlog){.run = source->run, .memory = source->run->memory / 8};
+    filter->backlog = (struct backlog){.run = source->run, .memory = run_share(source->run, SHARE_BACKLOG)};
     filter->partial_order.take_unordered = filter_unordered;
     filter->partial_order.take_ordered = filter_ordered;
     source->traits = mode == FILTER_ORDERED ? SOURCE_ORDERED | SOURCE_MATCHED : 0;

@@ -48,7 +48,7 @@ int partial_order_start(struct partial_order *order, bool needs_all, struct erro
     if (order->stage.input->traits & SOURCE_ORDERED && !needs_all)
         return begin_order(order, error);
     struct run *run = order->stage.source.run;
-    order->sorter = sorter_create(run, run->memory / 8 * 3, error);
+    order->sorter = sorter_create(run, run_share(run, SHARE_SORTER), error);
     return order->sorter ? 0 : -1;
 }
 

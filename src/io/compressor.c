@@ -78,7 +78,7 @@ static void pack_zstd(struct job *job)
 struct compressor *compressor_create(enum compression compression, int descriptor, const struct run *run)
 {
     size_t count = run->workers ? (size_t)run->threads + 1 : 1;
-    size_t affordable = run->memory / 8 / PIECE_MEMORY;
+    size_t affordable = run_share(run, SHARE_COMPRESSING) / PIECE_MEMORY;
     if (count > affordable)
         count = affordable > 0 ? affordable : 1;
     struct compressor *compressor = calloc(1, sizeof *compressor);

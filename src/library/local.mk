@@ -4,8 +4,7 @@ lib_LTLIBRARIES = libtravert.la
 libtravert_la_SOURCES =
 libtravert_la_SOURCES += src/library/events.c
 libtravert_la_SOURCES += src/library/lookup.c
-libtravert_la_SOURCES += src/library/trace.c
-libtravert_la_SOURCES += src/library/trace.h
+libtravert_la_SOURCES += src/library/trace.c src/library/trace.h
 libtravert_la_LIBADD = libcore.la
 libtravert_la_LDFLAGS = -version-info $(LIBRARY_VERSION) -no-undefined
 

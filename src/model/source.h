@@ -30,7 +30,7 @@ struct source {
 };
 
 #ifdef CHECKED_BUILD
-/* Aborts unless the events are sound and keep what the source's traits promise. */
+/* Aborts unless the events keep what the source's traits promise. */
 void source_assert_traits(struct source *source, const struct batch *batch, int status);
 void source_end_assertions(struct source *source);
 #else

@@ -126,7 +126,7 @@ struct event *verify_events(struct verifier *verifier, const struct batch *batch
                             struct error *error)
 {
     for (; event; event = batch_after(batch, event)) {
-        const char *fault = fault_of_event(verifier->definitions, event);
+        const char *fault = verifier->definitions ? fault_of_event(verifier->definitions, event) : NULL;
         if (!fault && (verifier->traits & SOURCE_ORDERED) && event->time < verifier->latest)
             fault = "breaks the stream's promise of order";
         if (UNLIKELY(fault)) {
@@ -157,14 +157,14 @@ void verifier_release(struct verifier *verifier)
 #ifdef CHECKED_BUILD
 void source_assert_traits(struct source *source, const struct batch *batch, int status)
 {
-    if (!source->verifier)
-        source->verifier = calloc(1, sizeof *source->verifier);
+    if (!source->verifier) {
+        source->verifier = malloc(sizeof *source->verifier);
+        if (source->verifier)
+            *source->verifier = (struct verifier){.traits = source->traits, .latest = INT64_MIN};
+    }
     struct verifier *verifier = source->verifier;
     if (!verifier || status < 0)
         return;
-    if (!verifier->definitions)
-        *verifier = (struct verifier){.definitions = source->definitions, .latest = INT64_MIN};
-    verifier->traits = source->traits;
     struct error error;
     bool keeps_promises =
         status ? !verify_events(verifier, batch, batch_first(batch), &error) : !verify_end(verifier, &error);

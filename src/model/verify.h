@@ -6,9 +6,9 @@
 #include "model/source.h"
 
 struct verifier {
-    const struct definitions *definitions;
-    unsigned traits; /* that the stream claims */
-    int64_t latest;  /* starts at INT64_MIN */
+    const struct definitions *definitions; /* or NULL, to check the traits alone */
+    unsigned traits;                       /* that the stream claims */
+    int64_t latest;                        /* starts at INT64_MIN */
     struct open_states open_states;
 };
 

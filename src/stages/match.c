@@ -232,8 +232,8 @@ static struct source *match_create(struct source *input, bool keeps_receives, st
 
     struct run *run = match->stage.source.run;
     match->keeps_receives = keeps_receives;
-    match->backlog = (struct backlog){.run = run, .memory = run->memory / 8};
-    match->pending = pending_messages_create(run, run->memory / 16, error);
+    match->backlog = (struct backlog){.run = run, .memory = run_share(run, SHARE_BACKLOG)};
+    match->pending = pending_messages_create(run, run_share(run, SHARE_PENDING_MESSAGES), error);
     if (!match->pending) {
         source_destroy(&match->stage.source);
         return NULL;

@@ -222,7 +222,7 @@ struct source *match_collectives(struct source *input, struct error *error)
         return NULL;
     struct source *source = &matcher->stage.source;
     const struct definitions *definitions = source->definitions;
-    matcher->backlog = (struct backlog){.run = source->run, .memory = source->run->memory / 8};
+    matcher->backlog = (struct backlog){.run = source->run, .memory = run_share(source->run, SHARE_BACKLOG)};
     matcher->latest_calls = calloc(definitions->container_count + (size_t)1, sizeof *matcher->latest_calls);
     bool lacks_memory = !matcher->latest_calls;
     for (uint32_t id = 1; id <= definitions->communicator_count && !lacks_memory; id++) {

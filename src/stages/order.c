@@ -11,7 +11,7 @@ struct order {
 static int read_input(struct order *order, struct error *error)
 {
     struct run *run = order->stage.source.run;
-    order->sorter = sorter_create(run, run->memory / 8 * 3, error);
+    order->sorter = sorter_create(run, run_share(run, SHARE_SORTER), error);
     if (!order->sorter)
         return -1;
 

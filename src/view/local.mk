@@ -1,15 +1,10 @@
 # The interactive roofline.
-libanalysis_la_SOURCES += src/view/access.c
-libanalysis_la_SOURCES += src/view/access.h
-libanalysis_la_SOURCES += src/view/columns.c
-libanalysis_la_SOURCES += src/view/columns.h
-libanalysis_la_SOURCES += src/view/outline.c
-libanalysis_la_SOURCES += src/view/outline.h
-libanalysis_la_SOURCES += src/view/page.c
-libanalysis_la_SOURCES += src/view/page.h
+libanalysis_la_SOURCES += src/view/access.c src/view/access.h
+libanalysis_la_SOURCES += src/view/columns.c src/view/columns.h
+libanalysis_la_SOURCES += src/view/outline.c src/view/outline.h
+libanalysis_la_SOURCES += src/view/page.c src/view/page.h
 libanalysis_la_SOURCES += src/view/server.h
-libanalysis_la_SOURCES += src/view/sync.c
-libanalysis_la_SOURCES += src/view/sync.h
+libanalysis_la_SOURCES += src/view/sync.c src/view/sync.h
 libanalysis_la_SOURCES += src/view/view.h
 if HAVE_MICROHTTPD
 libanalysis_la_SOURCES += src/view/server.c

@@ -83,7 +83,7 @@ static int list_rows(struct machine *machine, const struct cell *arguments, stru
 /* Makes text, and lists of `width`, outlast their record. */
 static int preserve(struct machine *machine, struct cell *cell, size_t width)
 {
-    if (machine->arena.total > machine->run->memory / 8 + (32 << 20))
+    if (machine->arena.total > run_share(machine->run, SHARE_DEFERRED_RECORDS) + (32 << 20))
         return fail(machine->error, "too many records wait for the end of the input; raise --memory");
     if (cell->kind == CELL_TEXT)
         cell->bytes = arena_copy(&machine->arena, text_of_cell(cell));

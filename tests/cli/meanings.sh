@@ -47,7 +47,7 @@ test_a_described_collective_gets_extraes_types() {
     expect_equal "$(grep -o ':50100001:.*' t.prv | cut -d : -f 2-9 | sed 's/:50000002:7//' | xargs)" \
         "50100001:0:50100002:8:50100004:1 50100001:8:50100002:8:50100003:1:50100004:1"
     expect_contains t.pcf "Root in MPI Global OP"
-    expect_error 1 '`broadcast` is no collective operation' described 'collective "broadcast" in a at 5;'
+    expect_error 1 'is no collective operation' described 'collective "broadcast" in a at 5;'
     expect_error 1 "ends before it starts" described 'collective "bcast" in a at 5 to 4;'
     expect_error 1 "no step of a request" described 'request 1 step "done" in a at 5;'
 }

@@ -19,8 +19,8 @@ same_as_then() {
 
 test_streams_dumps_and_converted_traces() {
     for name in kernels eztrace ring; do
-        same_as_then $name saved/$name.tvs
-        same_as_then $name saved/$name.txt
+        same_as_then "$name" "saved/$name.tvs"
+        same_as_then "$name" "saved/$name.txt"
     done
     same_as_then eztrace-paje saved/eztrace.paje
 }

@@ -103,7 +103,7 @@ static size_t count_lanes(const struct archive *archive)
     const struct run *run = archive->run;
     uint64_t lane_size = CHUNKS_PER_LANE * archive->event_chunk_size +
                          sizeof(struct decoded_block) * BLOCKS_PER_JOB * JOBS_PER_LANE;
-    size_t count = (size_t)(run->memory / 8 / lane_size);
+    size_t count = (size_t)(run_share(run, SHARE_DECODING) / lane_size);
     if (count > run->threads)
         count = run->threads;
     if (count > LANE_LIMIT)

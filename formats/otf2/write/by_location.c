@@ -223,7 +223,7 @@ static struct sort_key row_of_step(const struct event *step)
 static struct sorter *sort_steps(struct sorted_steps *steps, struct sorter *from, struct error *error)
 {
     struct run *run = steps->source->run;
-    size_t memory = run->memory / 8;
+    size_t memory = run_share(run, SHARE_WRITER_SORTER);
     struct sorter *sorter =
         from ? sorter_create_keyed(run, memory, row_of_step, error) : sorter_create(run, memory, error);
     int status = sorter ? 1 : -1;

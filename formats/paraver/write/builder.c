@@ -4,7 +4,7 @@ void builder_init(struct line_builder *builder, struct printer *printer, const s
                   struct error *error)
 {
     *builder = (struct line_builder){
-        .backlog = {.run = run, .memory = run->memory / 8},
+        .backlog = {.run = run, .memory = run_share(run, SHARE_BACKLOG)},
         .printer = printer,
         .error = error,
         .row = NO_ROW,

@@ -171,7 +171,7 @@ struct printer *printer_create(const struct rows *rows, const struct legend *leg
                                struct run *run, struct error *error)
 {
     size_t wanted = run->threads > 1 ? 4 * (size_t)run->threads : 1;
-    size_t affordable = run->memory / 16 / JOB_MEMORY + 1;
+    size_t affordable = run_share(run, SHARE_PRINTING) / JOB_MEMORY + 1;
     struct printer *printer = calloc(1, sizeof *printer);
     if (printer) {
         printer->output = output;

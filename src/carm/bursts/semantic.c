@@ -25,7 +25,7 @@ bool window_is_file(const char *window)
 int semantic_load(struct semantic *semantic, const char *path, struct analysis *analysis, struct error *error)
 {
     /* Half is for the chunks that the cursors read back. */
-    size_t memory = analysis->run->memory / 16;
+    size_t memory = run_share(analysis->run, SHARE_WINDOW);
     if (buckets_init(&semantic->spans, analysis->row_count, memory, analysis->run, error))
         return -1;
     semantic->cursors = calloc((size_t)analysis->row_count + 1, sizeof *semantic->cursors);

@@ -70,7 +70,7 @@ struct burst_store *store_create(uint32_t row_count, struct families *families, 
     if (!store->rows)
         fail_memory(error);
     if (!store->rows || select_set(store, 0, error) ||
-        buckets_init(&store->buckets, row_count, run->memory / 8, run, error)) {
+        buckets_init(&store->buckets, row_count, run_share(run, SHARE_BURSTS), run, error)) {
         store_destroy(store);
         return NULL;
     }

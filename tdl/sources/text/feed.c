@@ -269,7 +269,7 @@ struct feed *text_feed_create(struct machine *machine, const struct source_plan 
     if (!text)
         return NULL;
     const struct run *run = machine->run;
-    size_t affordable = 1 + run->memory / 8 / CHUNK_MEMORY;
+    size_t affordable = 1 + run_share(run, SHARE_DECODING) / CHUNK_MEMORY;
     size_t useful = run->threads > 1 ? 2 * run->threads + 2 : 1;
     useful = useful < CHUNK_LIMIT ? useful : CHUNK_LIMIT;
     text->matcher = matcher_create();
