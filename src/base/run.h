@@ -24,7 +24,7 @@ struct run {
 
 /* Who may hold what part of the memory, in sixteenths. A conversion has one sorter and two backlogs. What
  * it decodes ahead is freed before it prints or compresses. */
-enum share {
+enum memory_share {
     SHARE_SORTER = 6,
     SHARE_BACKLOG = 2,
     SHARE_PENDING_MESSAGES = 1,
@@ -37,7 +37,7 @@ enum share {
     SHARE_WINDOW = 1,
 };
 
-static inline size_t run_share(const struct run *run, enum share share)
+static inline size_t run_share(const struct run *run, enum memory_share share)
 {
     return run->memory / 16 * share;
 }
