@@ -3,6 +3,7 @@ libcore_la_SOURCES += src/io/decompressor.c src/io/decompressor.h
 libcore_la_SOURCES += src/io/descriptor.c src/io/descriptor.h
 libcore_la_SOURCES += src/io/guard.c src/io/guard.h
 libcore_la_SOURCES += src/io/input.c src/io/input.h
+libcore_la_SOURCES += src/io/folder_lock.c src/io/folder_lock.h
 libcore_la_SOURCES += src/io/moves.c src/io/moves.h
 libcore_la_SOURCES += src/io/output.h
 libcore_la_SOURCES += src/io/output_file.c src/io/output_file.h

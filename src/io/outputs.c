@@ -2,8 +2,10 @@
 #include <sys/stat.h>
 
 #include "base/array.h"
+#include "io/folder_lock.h"
 #include "io/moves.h"
 #include "io/output_file.h"
+#include "io/path.h"
 
 /* A file, or else a folder. */
 struct member {
@@ -92,20 +94,33 @@ const char *outputs_add_folder(struct outputs *outputs, const char *folder, stru
     return result ? NULL : member->staged_folder->path;
 }
 
-static int finish_member(struct member *member, struct moves *moves, struct error *error)
+static int plan_moves(const struct member *member, struct moves *moves, struct error *error)
 {
-    struct output *file = member->file;
+    const struct output *file = member->file;
     if (!file)
         return moves_add_entries(moves, member->staged_folder->path, member->folder, error);
-    output_close(file);
-    if (output_check(file, error))
-        return -1;
     return file->target ? moves_add(moves, file->staged->path, file->target, error) : 0;
+}
+
+/* Another run may be putting its own set under the same names. One file needs no lock. */
+static int lock_main_folder(const struct outputs *outputs, struct folder_lock *lock, struct error *error)
+{
+    for (size_t i = 0; i < outputs->count; i++) {
+        const struct member *member = &outputs->members[i];
+        if (!member->file)
+            return folder_lock_take(lock, member->folder, error);
+        if (!member->file->target || outputs->count == 1)
+            continue;
+        char *folder = path_folder(member->file->target);
+        int status = folder ? folder_lock_take(lock, folder, error) : fail_memory(error);
+        free(folder);
+        return status;
+    }
+    return 0;
 }
 
 int outputs_commit(struct outputs *outputs, struct error *error)
 {
-
     /* All files are checked before any is closed, since closing gives it a name that a kill would leave
      * behind. */
     for (size_t i = 0; i < outputs->count; i++)
@@ -114,12 +129,22 @@ int outputs_commit(struct outputs *outputs, struct error *error)
     if (run_check_strict(outputs->run, error))
         return -1;
 
+    for (size_t i = 0; i < outputs->count; i++) {
+        struct output *file = outputs->members[i].file;
+        if (file)
+            output_close(file);
+        if (file && output_check(file, error))
+            return -1;
+    }
+
     struct moves moves = {0};
-    int result = 0;
+    struct folder_lock lock = {0};
+    int result = lock_main_folder(outputs, &lock, error);
     for (size_t i = 0; i < outputs->count && result == 0; i++)
-        result = finish_member(&outputs->members[i], &moves, error);
+        result = plan_moves(&outputs->members[i], &moves, error);
     if (result == 0)
         result = moves_apply(&moves, error);
+    folder_lock_release(&lock);
     moves_release(&moves);
     return result;
 }

@@ -38,19 +38,25 @@ static char *unused_path(const char *folder)
 
 struct temporary *temporary_create(const char *folder, struct error *error)
 {
-    struct temporary *temporary = malloc(sizeof *temporary);
     temporaries_lock();
-    char *path = temporary ? unused_path(folder) : NULL;
-    if (path) {
-        *temporary = (struct temporary){.next = temporaries, .path = path};
-        temporaries = temporary;
-    }
+    char *path = unused_path(folder);
     temporaries_unlock();
-    if (path)
-        return temporary;
-    free(temporary);
-    fail_memory(error);
-    return NULL;
+    return temporary_adopt(path, error);
+}
+
+struct temporary *temporary_adopt(char *path, struct error *error)
+{
+    struct temporary *temporary = path ? malloc(sizeof *temporary) : NULL;
+    if (!temporary) {
+        free(path);
+        fail_memory(error);
+        return NULL;
+    }
+    temporaries_lock();
+    *temporary = (struct temporary){.next = temporaries, .path = path};
+    temporaries = temporary;
+    temporaries_unlock();
+    return temporary;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)

@@ -11,6 +11,8 @@ struct temporary {
 
 /* An unused name in `folder`. Nothing is created. */
 struct temporary *temporary_create(const char *folder, struct error *error);
+/* Takes over a name from malloc, or NULL, even if it fails. */
+struct temporary *temporary_adopt(char *path, struct error *error);
 /* Removes whatever has the name, with its content. */
 void temporary_destroy(struct temporary *temporary);
 /* Forgets the name and leaves what has it. */
