@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 static _Thread_local char complaint[512];
+static _Thread_local jmp_buf *escape_point;
 
 PRINTF_LIKE(6, 0)
 static OTF2_ErrorCode record_complaint(void *data, const char *file, uint64_t line, const char *function,
@@ -17,6 +18,8 @@ static OTF2_ErrorCode record_complaint(void *data, const char *file, uint64_t li
     if (format)
         (void)vsnprintf(detail, sizeof detail, format, arguments);
     (void)snprintf(complaint, sizeof complaint, "%s (%s)", OTF2_Error_GetDescription(code), detail);
+    if (escape_point)
+        longjmp(*escape_point, 1);
     return code;
 }
 
@@ -30,6 +33,11 @@ void libotf2_listen(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     (void)pthread_once(&once, register_callback);
     complaint[0] = '\0';
+}
+
+void libotf2_escape_to(jmp_buf *escape)
+{
+    escape_point = escape;
 }
 
 bool libotf2_complained(void)

@@ -3,6 +3,7 @@
 #define FORMATS_OTF2_API_H
 
 #include <otf2/otf2.h>
+#include <setjmp.h>
 
 #include "base/error.h"
 
@@ -18,6 +19,9 @@
 void libotf2_listen(void);
 /* Whether libotf2 has reported an error on this thread since. It returns success after some. */
 bool libotf2_complained(void);
+/* Until the next call with NULL, an error on this thread jumps out of libotf2 to `escape`. Whatever libotf2
+ * was working on must not be used again, nor closed. */
+void libotf2_escape_to(jmp_buf *escape);
 /* Appends ": " and the first complaint, which is the root cause, and forgets it. Returns -1. */
 int fail_libotf2(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -8,6 +8,24 @@
 #include "stages/match.h"
 #include "stages/nest.h"
 
+enum { OPEN_REQUEST_LIMIT = 1 << 18 };
+
+/* The model's requests count from 1, and OTF2's from 0. */
+static void note_request(struct sorted_steps *steps, uint64_t id)
+{
+    if (id)
+        steps->stated_prefixes |= UINT64_C(1) << ((id - 1) >> REQUEST_PREFIX_SHIFT & REQUEST_PREFIX_MASK);
+}
+
+/* Only ids that are spread over all 64 bits take every prefix, and those hardly meet a given one. */
+uint64_t made_up_request(const struct sorted_steps *steps, uint64_t posting)
+{
+    uint64_t prefix = 0;
+    while (prefix < REQUEST_PREFIX_MASK && steps->stated_prefixes >> prefix & 1)
+        prefix++;
+    return prefix << REQUEST_PREFIX_SHIFT | posting;
+}
+
 static void note_ranges(struct sorted_steps *steps, const struct event *event)
 {
     const struct field *fields = event_fields(event);
@@ -64,6 +82,7 @@ static struct event *add_half(struct sorted_steps *steps, const struct event *ev
     link->peer = peer;
     link->posting = steps->message_count;
     link->request = end.request;
+    note_request(steps, end.request);
     steps->row_acts[peer] = true;
     return half;
 }
@@ -71,7 +90,8 @@ static struct event *add_half(struct sorted_steps *steps, const struct event *ev
 static int add_receive(struct sorted_steps *steps, const struct event *event, struct end end, uint32_t peer)
 {
     bool states_requests = steps->source->definitions->channels[event->channel].flags & CHANNEL_REQUESTS;
-    if (end.logical < end.physical && !end.request && !states_requests) {
+    bool implies_posting = end.logical < end.physical && !end.request && !states_requests;
+    if (implies_posting) {
         struct event *posting = batch_add(&steps->output, EVENT_REQUEST, end.logical, end.row);
         if (!posting)
             return -1;
@@ -79,7 +99,10 @@ static int add_receive(struct sorted_steps *steps, const struct event *event, st
         *event_request(posting) =
             (struct request){.id = steps->message_count, .step = REQUEST_RECEIVE_POSTED};
     }
-    return add_half(steps, event, EVENT_RECEIVE, end, peer) ? 0 : -1;
+    struct event *half = add_half(steps, event, EVENT_RECEIVE, end, peer);
+    if (half && !implies_posting)
+        event_link(half)->posting = 0;
+    return half ? 0 : -1;
 }
 
 /* A cut may have taken the end away. */
@@ -88,6 +111,7 @@ static int add_collective(struct sorted_steps *steps, const struct event *event,
     const struct rows *rows = steps->rows;
     const struct collective *collective = event_collective(event);
     int64_t last = rows->origin + rows->duration, start = event->time + collective->delay;
+    note_request(steps, collective->request);
     if (!add_step(steps, event, true, row, start < last ? start : last))
         return -1;
     if (collective->duration == NO_DURATION)
@@ -101,10 +125,22 @@ static int add_collective(struct sorted_steps *steps, const struct event *event,
     return step ? 0 : -1;
 }
 
-static int omit(struct sorted_steps *steps, enum omission omission)
+/* For an event that is itself left out. */
+static int add_fields(struct sorted_steps *steps, const struct event *event, int64_t time, uint32_t row)
+{
+    if (event->field_count == 0 || row == NO_ROW)
+        return 0;
+    struct event *point = batch_add(&steps->output, EVENT_POINT, time, row);
+    return point && batch_attach(&steps->output, point, event_fields(event), event->field_count,
+                                 event_texts(event))
+               ? 0
+               : -1;
+}
+
+static int omit(struct sorted_steps *steps, enum omission omission, const struct event *event, uint32_t row)
 {
     steps->omissions->counts[omission]++;
-    return 0;
+    return add_fields(steps, event, event->time, row);
 }
 
 static int add_link(struct sorted_steps *steps, const struct event *event, uint32_t row)
@@ -113,11 +149,11 @@ static int add_link(struct sorted_steps *steps, const struct event *event, uint3
     const struct link *link = event_link(event);
     uint32_t peer = link->peer ? steps->rows->row_of[link->peer] : NO_ROW;
     if (definitions->values[event->value].flags & VALUE_WIRING)
-        return omit(steps, OMITTED_WIRING);
+        return omit(steps, OMITTED_WIRING, event, row);
     if (definitions->channels[event->channel].flags & CHANNEL_LAUNCHES)
-        return omit(steps, OMITTED_LAUNCHES);
+        return omit(steps, OMITTED_LAUNCHES, event, row);
     if (row == NO_ROW || peer == NO_ROW)
-        return omit(steps, OMITTED_HALVES);
+        return omit(steps, OMITTED_HALVES, event, row);
 
     steps->message_count++;
     struct end near = {row, event->time, link->physical, link->request};
@@ -140,18 +176,6 @@ static int add_link(struct sorted_steps *steps, const struct event *event, uint3
     return 0;
 }
 
-/* For an event that is itself left out. */
-static int add_fields(struct sorted_steps *steps, const struct event *event, int64_t time, uint32_t row)
-{
-    if (event->field_count == 0 || row == NO_ROW)
-        return 0;
-    struct event *point = batch_add(&steps->output, EVENT_POINT, time, row);
-    return point && batch_attach(&steps->output, point, event_fields(event), event->field_count,
-                                 event_texts(event))
-               ? 0
-               : -1;
-}
-
 static int add_event(struct sorted_steps *steps, const struct event *event)
 {
     uint64_t *omitted = steps->omissions->counts;
@@ -163,10 +187,8 @@ static int add_event(struct sorted_steps *steps, const struct event *event)
         return add_fields(steps, event, event_link(event)->physical, row);
     if (event_is_link(event))
         return add_link(steps, event, row);
-    if (event->kind == EVENT_CREATE || event->kind == EVENT_DESTROY || row == NO_ROW) {
-        omitted[OMITTED_LIVES]++;
-        return add_fields(steps, event, event->time, row);
-    }
+    if (event->kind == EVENT_CREATE || event->kind == EVENT_DESTROY || row == NO_ROW)
+        return omit(steps, OMITTED_LIVES, event, row);
     if (is_state && steps->source->definitions->channels[event->channel].flags & CHANNEL_DERIVED) {
         omitted[OMITTED_DERIVED] += event->kind == EVENT_PUSH;
         return add_fields(steps, event, event->time, row);
@@ -181,31 +203,60 @@ static int add_event(struct sorted_steps *steps, const struct event *event)
     return 0;
 }
 
+/* Sees to it that the container's process has a rank, unless it has no location. */
+static bool give_rank(struct sorted_steps *steps, uint32_t container)
+{
+    const uint32_t candidates[] = {container, process_of(steps->source->definitions, container)};
+    for (size_t i = 0; container && i < COUNT_OF(candidates); i++) {
+        uint32_t row = steps->rows->row_of[candidates[i]];
+        if (row != NO_ROW)
+            steps->row_acts[row] = true;
+        if (row != NO_ROW || steps->is_task[candidates[i]])
+            return true;
+    }
+    return false;
+}
+
+/* Some tracers never complete their requests. Gives 1 or -1. */
+static int open_request(struct sorted_steps *steps, uint64_t task, uint64_t id)
+{
+    if (steps->open_requests.count < OPEN_REQUEST_LIMIT)
+        return map_insert(&steps->open_requests, task, id) ? 1 : -1;
+    steps->has_forgotten_requests = true;
+    return 1;
+}
+
+/* Gives whether it was open, or may have been. */
+static bool close_request(struct sorted_steps *steps, uint64_t task, uint64_t id)
+{
+    return map_remove(&steps->open_requests, task, id) || steps->has_forgotten_requests;
+}
+
 /* A cut or a filter may have taken a request's posting away, and readers of OTF2 count on finding it.
  * Gives 1 if the step stays, 0 or -1. Steps come in order of time. */
 static int follow_request(struct sorted_steps *steps, struct event *step)
 {
     const struct row *row = &steps->rows->items[step->container];
     uint64_t task = (uint64_t)row->application << 32 | row->task;
-    struct map *open = &steps->open_requests;
     struct link *link = event_link(step);
     const struct request *request = event_request(step);
     if (step->is_marked || (event_is_link(step) && !link->request))
         return 1;
     if (step->kind == EVENT_SEND)
-        return map_insert(open, task, link->request) ? 1 : -1;
+        return open_request(steps, task, link->request);
     if (step->kind == EVENT_RECEIVE) {
-        if (!map_remove(open, task, link->request) && link->departure.logical < step->time)
+        if (!close_request(steps, task, link->request) && link->departure.logical < step->time)
             link->request = 0;
         return 1;
     }
-    if (request->step == REQUEST_SEND_POSTED && !request->peer)
-        return omit(steps, OMITTED_HALVES);
+    note_request(steps, request->id);
+    if (request->step == REQUEST_SEND_POSTED && !give_rank(steps, request->peer))
+        return omit(steps, OMITTED_HALVES, step, step->container);
     if (request->step == REQUEST_SEND_POSTED || request->step == REQUEST_RECEIVE_POSTED)
-        return map_insert(open, task, request->id) ? 1 : -1;
-    if (request->step == REQUEST_TESTED || map_remove(open, task, request->id))
+        return open_request(steps, task, request->id);
+    if (request->step == REQUEST_TESTED || close_request(steps, task, request->id))
         return 1;
-    return omit(steps, OMITTED_COMPLETIONS);
+    return omit(steps, OMITTED_COMPLETIONS, step, step->container);
 }
 
 static int add_in_time(struct sorted_steps *steps, struct event *step)
@@ -255,8 +306,11 @@ int sorted_steps_read(struct sorted_steps *steps, struct source *source, struct 
         return -1;
     steps->row_acts = calloc(steps->rows->count + 1U, sizeof(bool));
     steps->ranges = calloc(steps->source->definitions->channel_count + 1U, 1);
-    if (!steps->row_acts || !steps->ranges)
+    steps->is_task = calloc(steps->source->definitions->container_count + 1U, sizeof(bool));
+    if (!steps->row_acts || !steps->ranges || !steps->is_task)
         return fail_memory(error);
+    for (uint32_t row = 0; row < steps->rows->count; row++)
+        steps->is_task[steps->rows->items[row].task_container] |= steps->rows->items[row].is_thread;
 
     struct sorter *by_time = sort_steps(steps, NULL, error);
     if (by_time)
@@ -273,6 +327,7 @@ void sorted_steps_release(struct sorted_steps *steps)
     map_release(&steps->open_requests);
     free(steps->row_acts);
     free(steps->ranges);
+    free(steps->is_task);
     batch_release(&steps->input);
     batch_release(&steps->output);
 }

@@ -9,7 +9,8 @@
 /* Each step stands at the time of its record:
  * - A send or a receive has its logical time in `departure`, and a row as its `peer`. Marked, they are the
  *   start and the completion of a one-sided transfer, which `posting` numbers.
- * - A marked request is a posting that the trace does not state, and that a logical time implies.
+ * - A marked request is a posting that the trace does not state, and that a logical time implies. The
+ *   `posting` of its receive is its id; that of any other receive is 0.
  * - A collective is its start, and a marked one its end. */
 
 /* What the readings of a channel need. */
@@ -23,11 +24,21 @@ struct sorted_steps {
     bool has_transfers;
     struct sorter *by_row; /* the result, in which `container` is the index of a row */
 
+    uint64_t stated_prefixes; /* a bit for each prefix of a request that the trace states */
+
     struct omissions *omissions;
+    bool *is_task; /* by container */
     uint64_t message_count;
     struct map open_requests; /* by task and id */
+    bool has_forgotten_requests;
     struct batch input, output;
 };
+
+/* A request's prefix is the six bits of its id from here on. */
+enum { REQUEST_PREFIX_SHIFT = 56, REQUEST_PREFIX_MASK = 63 };
+
+/* The id for a request that the trace does not state, with a prefix that no stated one has. */
+uint64_t made_up_request(const struct sorted_steps *steps, uint64_t posting);
 
 /* Reads all of `source`, which it owns from now on, into a zeroed struct. */
 MUST_CHECK int sorted_steps_read(struct sorted_steps *steps, struct source *source,

@@ -10,7 +10,7 @@
 void calls_release(struct calls *calls)
 {
     free(calls->postings);
-    map_release(&calls->requests);
+    map_release(&calls->blocking);
 }
 
 static enum activity activity_of(const struct location_writer *location, const struct frame *call)
@@ -24,11 +24,13 @@ void calls_end_instant(struct calls *calls, struct location_writer *location, co
     enum activity activity =
         call && call->entered == location->now ? activity_of(location, call) : ACTIVITY_UNKNOWN;
     bool blocks = activity == ACTIVITY_RECEIVING || activity == ACTIVITY_EXCHANGING;
-    for (size_t i = 0; i < calls->posting_count && !blocks; i++) {
-        if (!map_insert(&calls->requests, calls->postings[i], 0))
+    for (size_t i = 0; i < calls->posting_count; i++) {
+        uint64_t id = made_up_request(location->layout->steps, calls->postings[i]);
+        if (!blocks)
+            check_call(location->global_defs,
+                       OTF2_EvtWriter_MpiIrecvRequest(location->events, NULL, location->now, id));
+        else if (!map_insert(&calls->blocking, calls->postings[i], 0))
             note_no_memory(location->global_defs);
-        check_call(location->global_defs,
-                   OTF2_EvtWriter_MpiIrecvRequest(location->events, NULL, location->now, calls->postings[i]));
     }
     calls->posting_count = 0;
 }
@@ -64,18 +66,18 @@ static void write_send(struct location_writer *location, const struct frame *cal
     } else if (states_requests || activity_of(location, call) != ACTIVITY_POSTING_SEND) {
         RECORD(location, MpiSend, to.peer.rank, to.peer.communicator, to.tag, to.size);
     } else {
-        RECORD(location, MpiIsend, to.peer.rank, to.peer.communicator, to.tag, to.size,
-               link->posting | SEND_REQUEST_BIT);
-        RECORD(location, MpiIsendComplete, link->posting | SEND_REQUEST_BIT);
+        uint64_t id = made_up_request(location->layout->steps, link->posting) | SEND_REQUEST_BIT;
+        RECORD(location, MpiIsend, to.peer.rank, to.peer.communicator, to.tag, to.size, id);
+        RECORD(location, MpiIsendComplete, id);
     }
 }
 
 static void write_receive(struct calls *calls, struct location_writer *location, const struct link *link)
 {
     struct envelope from = envelope_of(location, link, false);
-    if (link->request || map_remove(&calls->requests, link->posting, 0))
+    if (link->request || (link->posting && !map_remove(&calls->blocking, link->posting, 0)))
         RECORD(location, MpiIrecv, from.peer.rank, from.peer.communicator, from.tag, from.size,
-               link->request ? link->request - 1 : link->posting);
+               link->request ? link->request - 1 : made_up_request(location->layout->steps, link->posting));
     else
         RECORD(location, MpiRecv, from.peer.rank, from.peer.communicator, from.tag, from.size);
 }
@@ -84,11 +86,10 @@ static void write_request(struct location_writer *location, const struct request
 {
     uint64_t id = request->id - 1;
     if (request->step == REQUEST_SEND_POSTED) {
-        uint32_t peer = layout_row_of_member(location->layout, request->peer);
         struct link link = {.size = request->size,
                             .tag = request->tag,
                             .communicator = request->communicator,
-                            .peer = peer == NO_ROW ? location->row : peer};
+                            .peer = layout_row_of_member(location->layout, request->peer)};
         struct envelope to = envelope_of(location, &link, true);
         RECORD(location, MpiIsend, to.peer.rank, to.peer.communicator, to.tag, to.size, id);
     } else if (request->step == REQUEST_SEND_COMPLETED) {

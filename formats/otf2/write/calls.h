@@ -17,7 +17,7 @@ struct calls {
     uint64_t *postings;
     size_t posting_count, posting_capacity;
 
-    struct map requests;    /* the implied postings that have been written */
+    struct map blocking;    /* the implied postings that needed no record, until their receive */
     struct collective open; /* one that ends with its call */
     uint32_t open_call;     /* the value of that call, or 0 */
 };

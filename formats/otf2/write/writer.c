@@ -136,13 +136,34 @@ static int write_events(struct writer *writer, struct error *error)
     return check_failures(writer, error);
 }
 
-static int close_archive(struct writer *writer, struct error *error)
+static int fill_and_close(struct writer *writer, struct error *error)
 {
-    layout_define(&writer->layout);
+    int status = write_events(writer, error);
+    if (status == 0)
+        layout_define(&writer->layout);
     check_call(&writer->global_defs, OTF2_Archive_Close(writer->archive));
+    return status ? -1 : check_failures(writer, error);
+}
+
+/* After a failed write libotf2 frees its file's buffer, and then writes and frees it again, even within
+ * the same call. So its first error ends all use of the archive, which is never freed. */
+static int write_archive(struct writer *writer, struct error *error)
+{
+    jmp_buf escape;
+    int status;
+    if (setjmp(escape) == 0) {
+        libotf2_escape_to(&escape);
+        status = fill_and_close(writer, error);
+    } else {
+        status = fail_libotf2(error, "%s: cannot write", writer->path);
+    }
+    libotf2_escape_to(NULL);
     writer->archive = NULL;
-    if (check_failures(writer, error))
-        return -1;
+    return status;
+}
+
+static int commit_archive(struct writer *writer, struct error *error)
+{
     const char *anchor = arena_printf(&writer->arena, "%s/%s" ANCHOR_SUFFIX, writer->staging, writer->name);
     if (!anchor)
         return fail_memory(error);
@@ -161,7 +182,7 @@ int write_otf2(struct source *source, const struct write_options *options, struc
     if (status)
         source_destroy(source);
     else if (sorted_steps_read(&writer.steps, source, &writer.omissions, error) ||
-             open_archive(&writer, error) || write_events(&writer, error) || close_archive(&writer, error))
+             open_archive(&writer, error) || write_archive(&writer, error) || commit_archive(&writer, error))
         status = -1;
     if (writer.archive)
         (void)OTF2_Archive_Close(writer.archive);
