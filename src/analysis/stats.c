@@ -79,6 +79,12 @@ static const struct section {
                         [COLUMN_CONTAINER] = "container",
                         [COLUMN_NUMBER] = "readings",
                         [COLUMN_SUM] = "sum"}},
+    [TALLY_GAUGE] = {"gauge",
+                     {[COLUMN_CHANNEL] = "gauge",
+                      [COLUMN_CONTAINER] = "container",
+                      [COLUMN_NUMBER] = "readings",
+                      [COLUMN_INCLUSIVE] = "time (s)",
+                      [COLUMN_SUM] = "mean"}},
 };
 
 struct sheet {
@@ -135,6 +141,21 @@ static const char *container_name(const struct sheet *sheet, uint32_t container)
     return sheet->definitions->containers[container].name;
 }
 
+/* Weighted by time, if the levels lasted any. */
+static struct decimal mean_of(const struct tally *gauge)
+{
+    enum { MANTISSA_LIMIT = 1000000000 };
+    struct decimal mean = gauge->inclusive.mantissa
+                              ? decimal_divide(gauge->integral, gauge->inclusive)
+                              : decimal_divide(gauge->amount, (struct decimal){(int64_t)gauge->count, 0});
+    int dropped = 0;
+    for (int64_t rest = mean.mantissa; rest / MANTISSA_LIMIT && mean.exponent + dropped < 0; rest /= 10)
+        dropped++;
+    if (dropped && decimal_to_integer((struct decimal){mean.mantissa, 0}, -dropped, &mean.mantissa))
+        mean.exponent += dropped;
+    return decimal_reduce(mean);
+}
+
 static void add_cell(struct sheet *sheet, const struct tally *tally, enum column column)
 {
     const struct tally_key *key = &tally->key;
@@ -166,7 +187,7 @@ static void add_cell(struct sheet *sheet, const struct tally *tally, enum column
             table_text(&sheet->table, "");
         break;
     default:
-        table_decimal(&sheet->table, tally->amount);
+        table_decimal(&sheet->table, key->kind == TALLY_GAUGE ? mean_of(tally) : tally->amount);
     }
 }
 

@@ -14,6 +14,11 @@ struct progress {
     enum activity last;
 };
 
+struct gauge_level {
+    struct decimal amount;
+    int64_t since;
+};
+
 struct tallier {
     const struct definitions *definitions;
     const struct rows *rows;
@@ -24,6 +29,10 @@ struct tallier {
     struct map indexes; /* from 1 */
 
     struct open_states open; /* a state's mark is the time spent in the levels above it */
+
+    struct tracks gauges;
+    struct gauge_level *levels; /* by gauge */
+    size_t level_capacity;
 
     struct activities *activities;
     struct progress *progress; /* by row */
@@ -119,14 +128,56 @@ static int tally_link(struct tallier *tallier, const struct event *event)
     return 0;
 }
 
-static int tally_field(struct tallier *tallier, uint32_t container, const struct field *field, bool is_point)
+/* Weighs a gauge's level by the time up to `time`, or up to its container's end. */
+static struct tally *advance_gauge(struct tallier *tallier, uint32_t gauge, int64_t time)
 {
+    const struct rows *rows = tallier->rows;
+    struct track_key track = tallier->gauges.items[gauge];
+    struct gauge_level *level = &tallier->levels[gauge];
+    uint32_t row = rows->row_of[track.container];
+    int64_t end = row == NO_ROW ? rows->origin + rows->duration : rows->items[row].end;
+    time = time < end ? time : end;
+    struct tally *tally =
+        find_tally(tallier, (struct tally_key){TALLY_GAUGE, track.channel, 0, track.container, 0});
+    if (tally && time > level->since) {
+        struct decimal span = {time - level->since, 0};
+        tally->inclusive = decimal_add(tally->inclusive, span);
+        tally->integral = decimal_add(tally->integral, decimal_multiply(level->amount, span));
+    }
+    return tally;
+}
+
+static int tally_gauge(struct tallier *tallier, const struct event *event, const struct field *field)
+{
+    uint32_t gauge = tracks_find(&tallier->gauges, event->container, field->channel);
+    if (!gauge) {
+        gauge = tracks_add(&tallier->gauges, event->container, field->channel);
+        if (!gauge || ARRAY_RESERVE(tallier->levels, tallier->level_capacity, gauge + 1))
+            return -1;
+        tallier->levels[gauge].since = event->time;
+    }
+    struct tally *tally = advance_gauge(tallier, gauge, event->time);
+    if (!tally)
+        return -1;
+    tallier->levels[gauge] = (struct gauge_level){field_amount(tallier->definitions, field), event->time};
+    tally->count++;
+    tally->amount = decimal_add(tally->amount, tallier->levels[gauge].amount);
+    return 0;
+}
+
+static int tally_field(struct tallier *tallier, const struct event *event, const struct field *field,
+                       bool is_point)
+{
+    if (tallier->definitions->channels[field->channel].kind == CHANNEL_GAUGE && field_is_number(field) &&
+        tally_gauge(tallier, event, field))
+        return -1;
     bool is_count =
         tallier->definitions->channels[field->channel].kind == CHANNEL_COUNTER && field_is_number(field);
     if (!is_count && !is_point)
         return 0;
     enum tally_kind kind = is_count ? TALLY_COUNTER : TALLY_EVENT;
-    struct tally *tally = find_tally(tallier, (struct tally_key){kind, field->channel, 0, container, 0});
+    struct tally *tally =
+        find_tally(tallier, (struct tally_key){kind, field->channel, 0, event->container, 0});
     if (!tally)
         return -1;
     tally->count++;
@@ -138,7 +189,7 @@ static int tally_field(struct tallier *tallier, uint32_t container, const struct
 static int tally_event(struct tallier *tallier, const struct event *event, struct error *error)
 {
     for (size_t i = 0; i < event->field_count; i++) {
-        if (tally_field(tallier, event->container, &event_fields(event)[i],
+        if (tally_field(tallier, event, &event_fields(event)[i],
                         event->kind == EVENT_POINT && !event->channel))
             return -1;
     }
@@ -149,7 +200,7 @@ static int tally_event(struct tallier *tallier, const struct event *event, struc
     if (event->kind != EVENT_POINT || !event->channel)
         return 0;
     struct field point = point_as_field(event);
-    return tally_field(tallier, event->container, &point, true);
+    return tally_field(tallier, event, &point, true);
 }
 
 static int tally_batch(void *context, const struct batch *batch, struct error *error)
@@ -177,6 +228,10 @@ static int tally_all(struct tallier *tallier, struct source *source, struct erro
         if (advance_row(tallier, row, rows->items[row].end))
             return fail_memory(error);
     }
+    for (uint32_t gauge = 1; gauge <= tallier->gauges.count; gauge++) {
+        if (!advance_gauge(tallier, gauge, INT64_MAX))
+            return fail_memory(error);
+    }
     return 0;
 }
 
@@ -190,6 +245,8 @@ int tally_events(struct source *source, const struct rows *rows, bool per_contai
     *count = tallier.count;
 
     open_states_release(&tallier.open);
+    tracks_release(&tallier.gauges);
+    free(tallier.levels);
     free(tallier.progress);
     activities_destroy(tallier.activities);
     map_release(&tallier.indexes);

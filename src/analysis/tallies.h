@@ -14,6 +14,7 @@ enum tally_kind {
     TALLY_LONE_RECEIVE,
     TALLY_EVENT,
     TALLY_COUNTER,
+    TALLY_GAUGE,
     TALLY_KIND_COUNT,
 };
 
@@ -29,7 +30,8 @@ struct tally {
     struct tally_key key;
     uint64_t count;
     struct decimal inclusive, exclusive; /* for messages, `inclusive` is their time in flight */
-    struct decimal amount;               /* bytes, or a counter's counts */
+    struct decimal amount;               /* bytes, a counter's counts, or the sum of a gauge's readings */
+    struct decimal integral;             /* of a gauge's level, over the time in `inclusive` */
 };
 
 /* Reads settled events, laid out in `rows`. Gives tallies for the caller to free, even on failure. */

@@ -64,6 +64,15 @@ test_stats_add_up_bytes_and_counts() {
         $1 == 2 { for (i = 7; i < NF; i += 2) if ($i == type) sum += $(i + 1) } END { printf "%.0f", sum }' small.prv)"
 }
 
+test_stats_weigh_a_gauge_by_time() {
+    printf 'time,watts\n0,100\n1,200\n' >power.csv
+    expect_status 0 travert stats power.csv
+    expect_line "watts 2 1.000000000 100"
+    printf '3,7\n' >>power.csv
+    expect_status 0 travert stats --csv power.csv
+    expect_line gauge,watts,,,,3,3000000000,,,166.666667
+}
+
 test_names_stay_text() {
     printf 'push 1 S a "=1+1,\033[2J"\n' | small_trace
     expect_status 0 travert stats --csv t.trace
