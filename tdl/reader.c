@@ -207,6 +207,7 @@ static enum feed_status give_work(struct reader *reader, bool may_wait, struct e
         return FEED_GAVE;
     default:
         reader->phase = PHASE_DONE;
+        machine_release_tables(reader->machine);
         return FEED_ENDED;
     }
 }

@@ -72,8 +72,8 @@ int chrome_lanes_lay_out(struct chrome_lanes *lanes, const struct rows *rows,
     return name_counters(lanes, rows);
 }
 
-static void describe(struct buffer *out, const char *what, uint32_t pid, uint32_t tid, struct text name,
-                     uint64_t place)
+static void describe(struct buffer *out, struct output *output, const char *what, uint32_t pid, uint32_t tid,
+                     struct text name, uint64_t place)
 {
     static const char head[] = "{\"ph\":\"M\",\"pid\":";
     buffer_printf(out, "%s%" PRIu32 ",\"tid\":%" PRIu32 ",\"name\":\"%s_name\",\"args\":{\"name\":", head,
@@ -83,6 +83,8 @@ static void describe(struct buffer *out, const char *what, uint32_t pid, uint32_
                   "}},\n%s%" PRIu32 ",\"tid\":%" PRIu32
                   ",\"name\":\"%s_sort_index\",\"args\":{\"sort_index\":%" PRIu64 "}}",
                   head, pid, tid, what, place);
+    output_write(output, out->bytes, out->length);
+    out->length = 0;
 }
 
 static const char *process_name(const struct rows *rows, const struct row *row,
@@ -96,15 +98,15 @@ static const char *process_name(const struct rows *rows, const struct row *row,
 }
 
 void chrome_lanes_describe(const struct chrome_lanes *lanes, const struct rows *rows,
-                           const struct definitions *definitions, struct buffer *out)
+                           const struct definitions *definitions, struct buffer *out, struct output *output)
 {
     if (rows->count == 0)
-        describe(out, "process", 1, 0, text_of("empty trace"), 0);
+        describe(out, output, "process", 1, 0, text_of("empty trace"), 0);
     for (uint32_t row = 0; row < rows->count; row++) {
         if (rows->items[row].thread != 1)
             continue;
         buffer_append_string(out, row ? ",\n" : "");
-        describe(out, "process", lanes->items[row].pid, 0,
+        describe(out, output, "process", lanes->items[row].pid, 0,
                  text_of(process_name(rows, &rows->items[row], definitions)), row);
     }
     for (uint32_t index = 0; index < lanes->count; index++) {
@@ -115,7 +117,7 @@ void chrome_lanes_describe(const struct chrome_lanes *lanes, const struct rows *
             buffer_printf(&name, " (%s)",
                           definitions->channels[rows->survey->stacks.items[lane->track].channel].name);
         buffer_append_string(out, ",\n");
-        describe(out, "thread", lane->pid, index + 1, buffer_text(&name),
+        describe(out, output, "thread", lane->pid, index + 1, buffer_text(&name),
                  2 * (uint64_t)lane->row + (index != lane->row));
         out->failed |= name.failed;
         buffer_release(&name);

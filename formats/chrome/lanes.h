@@ -4,6 +4,7 @@
 #define FORMATS_CHROME_LANES_H
 
 #include "base/buffer.h"
+#include "io/output.h"
 #include "layout/rows.h"
 
 struct chrome_lane {
@@ -24,9 +25,9 @@ struct chrome_lanes {
 /* Fails only when memory runs out. */
 MUST_CHECK int chrome_lanes_lay_out(struct chrome_lanes *lanes, const struct rows *rows,
                                     const struct definitions *definitions);
-/* Appends at least one event of metadata, and no comma after the last. */
+/* Writes what `out` holds and then at least one event of metadata, with no comma after the last. */
 void chrome_lanes_describe(const struct chrome_lanes *lanes, const struct rows *rows,
-                           const struct definitions *definitions, struct buffer *out);
+                           const struct definitions *definitions, struct buffer *out, struct output *output);
 void chrome_lanes_release(struct chrome_lanes *lanes);
 
 #endif

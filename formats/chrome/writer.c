@@ -263,7 +263,7 @@ static int write_all(struct writer *writer, struct source *source, struct error 
                   "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"origin_ns\":\"%" PRId64
                   "\"},\"traceEvents\":[\n",
                   writer->rows->origin);
-    chrome_lanes_describe(&writer->lanes, writer->rows, definitions, &writer->text);
+    chrome_lanes_describe(&writer->lanes, writer->rows, definitions, &writer->text, writer->output);
     if (consume_events(source, write_batch, writer, error))
         return -1;
     put(writer, "\n]}\n");

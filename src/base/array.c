@@ -4,7 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 4 };
+enum { FIRST_CAPACITY = 4, LARGE_SIZE = 1 << 20 };
+
+size_t array_next_capacity(size_t capacity, size_t item_size)
+{
+    if (capacity < FIRST_CAPACITY)
+        return capacity ? 2 * capacity : FIRST_CAPACITY;
+    return capacity + (capacity * item_size < LARGE_SIZE ? capacity : capacity / 4);
+}
 
 int array_grow(void *items_address, size_t *capacity, size_t needed, size_t item_size)
 {
@@ -12,7 +19,7 @@ int array_grow(void *items_address, size_t *capacity, size_t needed, size_t item
         return 0;
     if (needed > SIZE_MAX / 4 / item_size)
         return -1;
-    size_t count = *capacity ? 2 * *capacity : FIRST_CAPACITY;
+    size_t count = array_next_capacity(*capacity, item_size);
     if (count < needed)
         count = needed;
 

@@ -5,12 +5,13 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/hash_index.h"
 #include "base/map.h"
 
 struct names {
     struct name *items;
     size_t count, capacity;
-    struct map numbers;
+    struct hash_index numbers;
     struct arena arena;
 };
 

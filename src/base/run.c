@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { DEFAULT_MEMORY = 256 << 20 };
-
 void run_init(struct run *run)
 {
     const char *tmpdir = getenv("TMPDIR");

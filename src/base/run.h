@@ -22,6 +22,8 @@ struct run {
     atomic_uint_fast64_t done, total;
 };
 
+enum { DEFAULT_MEMORY = 256 << 20 };
+
 /* Who may hold what part of the memory, in sixteenths. A conversion has one sorter and two backlogs. What
  * it decodes ahead is freed before it prints or compresses. */
 enum memory_share {
@@ -29,6 +31,7 @@ enum memory_share {
     SHARE_BACKLOG = 2,
     SHARE_PENDING_MESSAGES = 1,
     SHARE_DECODING = 2,
+    SHARE_LATE_MESSAGES = 4, /* for sorting them, once nothing is decoded or deferred any more */
     SHARE_DEFERRED_RECORDS = 2,
     SHARE_PRINTING = 1,
     SHARE_COMPRESSING = 2,

@@ -99,12 +99,22 @@ static void spare_address_space(void)
 #endif
 }
 
+/* glibc would soon keep arrays of up to 32 MB in its heap, where each growth leaves a hole. */
+static void map_large_arrays(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+#endif
+}
+
 int main(int argc, char **argv)
 {
     /* Both become failed writes, which remove unfinished output. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     spare_address_space();
+    map_large_arrays();
 
     char full_name[NAME_ROOM] = "travert";
     struct error error = {0};

@@ -62,7 +62,7 @@ static int update_window(struct cutter *cutter, struct error *error)
         struct cut_container *container = &cutter->containers[i];
         container->reading = container->reading_before = container->created = container->held_until =
             INT64_MIN;
-        container->first_reading_inside = INT64_MAX;
+        container->first_reading_inside = container->first = INT64_MAX;
     }
     if (find_window(cutter))
         return -1;
@@ -102,12 +102,24 @@ static bool is_state(const struct event *event)
     return event->kind >= EVENT_PUSH && event->kind <= EVENT_INTERVAL;
 }
 
-static inline struct state_stack *use_stack(struct cutter *cutter, const struct event *event)
+static inline struct track_stack *use_stack(struct cutter *cutter, const struct event *event)
 {
-    struct state_stack *stack = open_states_find(&cutter->open_states, event, cutter->error);
+    struct track_stack *stack = open_states_track(&cutter->open_states, event, cutter->error);
     if (stack && event->time < stack->first_use)
         stack->first_use = event->time;
     return stack;
+}
+
+static inline void note_life(struct cutter *cutter, const struct event *event)
+{
+    int64_t *first = &cutter->containers[event->container].first;
+    *first = event->time < *first ? event->time : *first;
+}
+
+/* A create that comes after its container's first record must not pass for the start of its life. */
+static bool is_late_create(const struct cutter *cutter, const struct event *event)
+{
+    return event->kind == EVENT_CREATE && cutter->containers[event->container].first < cutter->begin;
 }
 
 static void count_if_received(struct cutter *cutter, const struct event *event)
@@ -141,7 +153,8 @@ static bool is_certain(struct cutter *cutter, const struct event *event)
     if (event->time <= cutter->begin || event->time >= cutter->end)
         return false;
     struct cut_container *container = &cutter->containers[event->container];
-    bool certain = event->kind != EVENT_SEND && event->kind != EVENT_RECEIVE && lies_within(cutter, event);
+    bool certain = event->kind != EVENT_SEND && event->kind != EVENT_RECEIVE && lies_within(cutter, event) &&
+                   !is_late_create(cutter, event);
     if (reads_counters(cutter, event)) {
         certain = certain && !event_is_link(event) && container->first_reading_inside < event->time;
         if (event->time < container->first_reading_inside)
@@ -155,6 +168,7 @@ static bool is_certain(struct cutter *cutter, const struct event *event)
 
 static int route_event(struct cutter *cutter, struct event *event, struct batch *out, struct batch *held)
 {
+    note_life(cutter, event);
     if (is_irrelevant(cutter, event)) {
         count_if_received(cutter, event);
         return is_state(event) && !use_stack(cutter, event) ? -1 : 0;
@@ -193,6 +207,7 @@ static int cut_unordered(struct partial_order *order, struct batch *in, struct b
 
 static int update_state(struct cutter *cutter, struct event *event)
 {
+    note_life(cutter, event);
     if (event->kind == EVENT_CREATE && cutter->containers[event->container].created == INT64_MIN)
         cutter->containers[event->container].created = event->time;
     if (event->field_count && reads_counters(cutter, event) && counts_follow(cutter, event))
@@ -201,11 +216,11 @@ static int update_state(struct cutter *cutter, struct event *event)
         return lifetimes_follow(&cutter->lifetimes, event, cutter->error);
     if (!is_state(event))
         return 0;
-    struct state_stack *stack = use_stack(cutter, event);
+    struct track_stack *stack = use_stack(cutter, event);
     if (!stack)
         return -1;
     return event_changes_stack(event) && event->time < cutter->end
-               ? state_stack_follow(stack, event, cutter->error)
+               ? state_stack_follow(&stack->open, event, cutter->error)
                : 0;
 }
 
@@ -242,7 +257,8 @@ static int take_inside(struct cutter *cutter, struct event *event, struct batch 
         return -1;
     if (UNLIKELY(cutter->opening.count) && edge_give(&cutter->opening, event, out, cutter->error))
         return -1;
-    if (event->is_marked)
+    if (event->is_marked ||
+        (is_late_create(cutter, event) && !cutter->containers[event->container].is_in_opening))
         return 0;
     if (UNLIKELY(!lies_within(cutter, event))) {
         if (event->kind == EVENT_INTERVAL)
@@ -263,6 +279,8 @@ static int open_cut(struct cutter *cutter)
     cutter->has_opened = true;
     if (states_open(cutter) || counts_open(cutter))
         return -1;
+    FOR_EACH_EVENT(event, &cutter->opening.events)
+    cutter->containers[event->container].is_in_opening = true;
     edge_sort(&cutter->opening);
     return 0;
 }
@@ -375,6 +393,7 @@ struct source *cut_events(struct source *input, const struct cut_options *option
     cutter->partial_order.take_unordered = cut_unordered;
     cutter->partial_order.take_ordered = cut_ordered;
     struct source *source = &cutter->partial_order.stage.source;
+    cutter->open_states.budget.run = source->run;
     source->traits = SOURCE_MATCHED | (is_eager ? 0 : SOURCE_ORDERED);
     if (partial_order_start(&cutter->partial_order, needs_length(options), error)) {
         source_destroy(source);

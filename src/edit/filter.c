@@ -85,7 +85,7 @@ static bool leave_all(struct state_stack *stack)
     return any_kept;
 }
 
-static int check_order(struct filter *filter, struct state_stack *stack, const struct event *event, bool kept)
+static int check_order(struct filter *filter, struct track_stack *stack, const struct event *event, bool kept)
 {
     stack->marks |=
         (kept ? STACK_KEPT : STACK_REMOVED) | (event->time < stack->last_use ? STACK_OUT_OF_ORDER : 0);
@@ -100,12 +100,13 @@ static int check_order(struct filter *filter, struct state_stack *stack, const s
 
 static int filter_state(struct filter *filter, struct event *event, struct batch *out)
 {
-    struct state_stack *stack = open_states_find(&filter->open_states, event, filter->error);
-    if (!stack)
+    struct track_stack *track = open_states_track(&filter->open_states, event, filter->error);
+    if (!track)
         return -1;
+    struct state_stack *stack = &track->open;
     bool enters = event->kind == EVENT_PUSH || event->kind == EVENT_SET;
     int verdict = enters ? evaluate_entry(filter, event) : evaluate_exit(filter, stack, event);
-    if (verdict < 0 || check_order(filter, stack, event, verdict))
+    if (verdict < 0 || check_order(filter, track, event, verdict))
         return -1;
     bool ends_kept = event->kind >= EVENT_SET && leave_all(stack);
     if (enters && state_stack_push(stack, event, (uint64_t)verdict, filter->error))
@@ -197,7 +198,7 @@ static int stacks_are_in_order(const struct batch *batch, struct error *error)
          event = batch_after(batch, event)) {
         if (!event_changes_stack(event))
             continue;
-        struct state_stack *stack = open_states_find(&open_states, event, error);
+        struct track_stack *stack = open_states_track(&open_states, event, error);
         status = stack ? stack->last_use <= event->time : -1;
         if (stack)
             stack->last_use = event->time;
@@ -304,6 +305,7 @@ struct source *filter_events(struct source *input, struct criterion *criterion, 
     filter->whole = whole;
     filter->criterion = criterion;
     filter->mode = mode;
+    filter->open_states.budget.run = filter->timed_states.budget.run = source->run;
     filter->backlog = (struct backlog){.run = source->run, .memory = run_share(source->run, SHARE_BACKLOG)};
     filter->partial_order.take_unordered = filter_unordered;
     filter->partial_order.take_ordered = filter_ordered;

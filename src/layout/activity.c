@@ -34,29 +34,53 @@ static bool outranks(const struct activities *activities, uint32_t a, uint32_t b
     return tracks[a].container > tracks[b].container;
 }
 
+static uint32_t merge_heaps(struct activities *activities, uint32_t a, uint32_t b)
+{
+    uint32_t root = 0;
+    uint32_t *link = &root;
+    while (a && b) {
+        *link = outranks(activities, a, b) ? a : b;
+        struct activity_stack *winner = &activities->stacks[*link];
+        b = *link == a ? b : a;
+        a = winner->right;
+        winner->right = winner->left;
+        link = &winner->left;
+    }
+    *link = a ? a : b;
+    return root;
+}
+
+void activities_rerank(struct activities *activities, uint32_t track)
+{
+    struct activity_stack *stack = &activities->stacks[track];
+    uint32_t *root = &activities->row_stacks[stack->row].first_stack;
+    if (!stack->is_queued)
+        *root = merge_heaps(activities, *root, track);
+    stack->is_queued = true;
+    for (stack = &activities->stacks[*root]; !stack->deciding && (stack->left || stack->right);
+         stack = &activities->stacks[*root]) {
+        *root = merge_heaps(activities, stack->left, stack->right);
+        stack->left = stack->right = 0;
+        stack->is_queued = false;
+    }
+}
+
+/* Until events come, a row's first stack is the highest that has an `outside`, or else any. */
 static void enlist(struct activities *activities, const struct definitions *definitions, uint32_t stack)
 {
     const struct track_key *track = &activities->tracks->items[stack];
-    uint32_t row = activities->rows->row_of[track->container];
-    activities->stacks[stack].priority = definitions->channels[track->channel].priority;
-    if (row == NO_ROW || activities->stacks[stack].priority == 0)
+    const struct channel *channel = &definitions->channels[track->channel];
+    uint32_t row = channel->priority ? activities->rows->row_of[track->container] : NO_ROW;
+    activities->stacks[stack].priority = channel->priority;
+    activities->stacks[stack].row = row;
+    if (row == NO_ROW)
         return;
-    uint32_t *link = &activities->row_stacks[row].first_stack;
-    while (*link && outranks(activities, *link, stack))
-        link = &activities->stacks[*link].next;
-    activities->stacks[stack].next = *link;
-    *link = stack;
-}
-
-static enum activity outside_of(const struct activities *activities, const struct definitions *definitions,
-                                uint32_t stack)
-{
-    for (; stack; stack = activities->stacks[stack].next) {
-        enum activity outside = definitions->channels[activities->tracks->items[stack].channel].outside;
-        if (outside != ACTIVITY_UNKNOWN && outside != ACTIVITY_INHERITED)
-            return outside;
-    }
-    return ACTIVITY_IDLE;
+    struct row_stacks *own = &activities->row_stacks[row];
+    if (channel->outside != ACTIVITY_UNKNOWN && channel->outside != ACTIVITY_INHERITED &&
+        (!own->outside || outranks(activities, stack, own->first_stack)))
+        *own = (struct row_stacks){stack, channel->outside};
+    else if (!own->first_stack)
+        own->first_stack = stack;
 }
 
 struct activities *activities_create(const struct rows *rows, const struct definitions *definitions,
@@ -85,7 +109,8 @@ struct activities *activities_create(const struct rows *rows, const struct defin
         enlist(activities, definitions, stack);
     for (uint32_t row = 0; row < activities->rows->count; row++) {
         struct row_stacks *own = &activities->row_stacks[row];
-        own->outside = outside_of(activities, definitions, own->first_stack);
+        own->outside = own->outside ? own->outside : ACTIVITY_IDLE;
+        activities->stacks[own->first_stack].is_queued = true;
     }
     return activities;
 }
@@ -95,7 +120,7 @@ void activities_destroy(struct activities *activities)
     if (!activities)
         return;
     for (uint32_t i = 1; activities->stacks && i <= activities->tracks->count; i++)
-        free(activities->stacks[i].open.states);
+        state_stack_release(&activities->stacks[i].open);
     free(activities->stacks);
     free(activities->row_stacks);
     free(activities->meanings);

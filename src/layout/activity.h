@@ -24,10 +24,14 @@ struct activity_stack {
     struct state_stack open;
     uint32_t deciding; /* the mark of the top */
     uint32_t priority;
-    uint32_t next; /* the row's next stack, by falling priority */
+    uint32_t row;         /* NO_ROW unless it has a say in one */
+    uint32_t left, right; /* in the row's heap */
+    bool is_queued;
 };
 
 struct row_stacks {
+    /* The root of a skew heap by rank, which holds at least every stack that is deciding. The root is
+     * deciding unless it is alone. */
     uint32_t first_stack;
     enum activity outside;
 };
@@ -45,6 +49,9 @@ struct activities *activities_create(const struct rows *rows, const struct defin
                                      struct error *error);
 void activities_destroy(struct activities *activities);
 
+/* Private: for a stack that has begun or ceased to decide. */
+void activities_rerank(struct activities *activities, uint32_t track);
+
 /* Takes note of a push or a pop, and ignores other events. */
 MUST_CHECK static inline int activities_apply(struct activities *activities, const struct event *event,
                                               struct error *error)
@@ -56,12 +63,16 @@ MUST_CHECK static inline int activities_apply(struct activities *activities, con
     if (event->kind == EVENT_POP) {
         stack->open.depth -= stack->open.depth > 0;
         stack->deciding = stack->open.depth ? (uint32_t)state_stack_top(&stack->open)->mark : 0;
+        if (!stack->deciding && (stack->left || stack->right))
+            activities_rerank(activities, track);
         return 0;
     }
     if (UNLIKELY(!track))
         return 0;
     if (activities->meanings[event->value] != ACTIVITY_INHERITED)
         stack->deciding = event->value;
+    if (!stack->is_queued && stack->deciding && stack->row != NO_ROW)
+        activities_rerank(activities, track);
     return state_stack_push(&stack->open, event, stack->deciding, error);
 }
 
@@ -73,12 +84,8 @@ static inline struct doing activities_current(const struct activities *activitie
     if (UNLIKELY(time >= activities->rows->items[row].end))
         return (struct doing){ACTIVITY_IDLE, 0};
     const struct row_stacks *own = &activities->row_stacks[row];
-    for (uint32_t stack = own->first_stack; stack; stack = activities->stacks[stack].next) {
-        uint32_t value = activities->stacks[stack].deciding;
-        if (value)
-            return (struct doing){activities->meanings[value], value};
-    }
-    return (struct doing){own->outside, 0};
+    uint32_t value = activities->stacks[own->first_stack].deciding;
+    return (struct doing){value ? activities->meanings[value] : own->outside, value};
 }
 
 /* The innermost open value of a state channel in a container, or 0. */

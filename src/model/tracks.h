@@ -2,6 +2,7 @@
 #ifndef MODEL_TRACKS_H
 #define MODEL_TRACKS_H
 
+#include "base/hash_index.h"
 #include "base/map.h"
 
 struct track_key {
@@ -17,10 +18,10 @@ struct tracks {
     struct track_key *items; /* indexed by number */
     uint32_t count;
     size_t capacity;
-    struct map numbers;
+    struct hash_index numbers;
 
-    /* Unlike the map it keeps neighbouring containers together, and ordered events visit them in turn.
-     * With the map alone, a conversion to Paraver takes 1.0% more instructions from Pajé or OTF2, and 1.4%
+    /* Unlike the index it keeps neighbouring containers together, and ordered events visit them in turn.
+     * Without it, a conversion to Paraver takes 1.0% more instructions from Pajé or OTF2, and 1.4%
      * more from CSV (callgrind, on the benchmark's generated traces). */
     struct cached_track *cache;
     size_t cache_size; /* a power of two */
@@ -32,6 +33,8 @@ static inline struct cached_track *tracks_cached(const struct tracks *tracks, ui
     return &tracks->cache[(container * 7 + channel) & (tracks->cache_size - 1)];
 }
 
+uint32_t tracks_find_uncached(const struct tracks *tracks, uint32_t container, uint32_t channel);
+
 /* 0 if absent. */
 static inline uint32_t tracks_find(const struct tracks *tracks, uint32_t container, uint32_t channel)
 {
@@ -40,8 +43,7 @@ static inline uint32_t tracks_find(const struct tracks *tracks, uint32_t contain
     const struct cached_track *cached = tracks_cached(tracks, container, channel);
     if (LIKELY(cached->track.container == container && cached->track.channel == channel))
         return cached->number;
-    const uint64_t *number = map_find(&tracks->numbers, container, channel);
-    return number ? (uint32_t)*number : 0;
+    return tracks_find_uncached(tracks, container, channel);
 }
 
 /* For an absent pair. Gives 0 when memory runs out. */

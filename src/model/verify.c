@@ -143,7 +143,7 @@ struct event *verify_events(struct verifier *verifier, const struct batch *batch
 int verify_end(const struct verifier *verifier, struct error *error)
 {
     for (size_t i = 0; i < verifier->open_states.tracks.count; i++) {
-        if (verifier->open_states.items[i].depth > 0)
+        if (verifier->open_states.items[i].open.depth > 0)
             return fail(error, "a state is left open, which breaks the stream's promise of sound stacks");
     }
     return 0;

@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-/* From so many bytes of patches on, rewriting their batch is cheaper than a write for each. */
-enum { FIRST_RING_SIZE = 16, MANY_PATCHES = 1024 };
+enum { FIRST_RING_SIZE = 16 };
 
 /* Its bytes follow it. */
 struct patch {
@@ -65,24 +64,12 @@ static int read_patched(struct backlog *backlog, struct held *held, struct batch
         memcpy(batch->bytes + patch.offset, bytes, patch.size);
     }
     forget_patches(backlog, held);
-    return 0;
-}
-
-static int write_patches(struct backlog *backlog, struct held *held, struct error *error)
-{
-    if (held->patches.length >= MANY_PATCHES) {
-        if (read_patched(backlog, held, &backlog->scratch, error))
-            return -1;
-        return spool_write(backlog->spool, held->offset, backlog->scratch.bytes, held->batch.length, error);
-    }
-    for (size_t at = 0; at < held->patches.length;) {
-        struct patch patch;
-        const char *bytes = next_patch(held, &at, &patch);
-        if (spool_write(backlog->spool, held->offset + patch.offset, bytes, patch.size, error))
-            return -1;
-    }
-    forget_patches(backlog, held);
-    return 0;
+    if (!backlog->sorted.sorter)
+        return 0;
+    int status = patches_apply(&backlog->sorted, (uint64_t)backlog->first << ADDRESS_SHIFT, batch, error);
+    if (backlog->first + 1 == backlog->sorted_end)
+        patches_release(&backlog->sorted);
+    return status;
 }
 
 static size_t patch_memory(const struct backlog *backlog)
@@ -90,9 +77,31 @@ static size_t patch_memory(const struct backlog *backlog)
     return backlog->memory / 4;
 }
 
+static int start_sorting(struct backlog *backlog, struct error *error)
+{
+    if (patches_start(&backlog->sorting, backlog->run, patch_memory(backlog), error))
+        return -1;
+    uint32_t first = backlog->sorted.sorter ? backlog->sorted_end : backlog->first;
+    for (uint32_t number = first; number != backlog->first_resident; number++) {
+        struct held *held = held_at(backlog, number);
+        for (size_t at = 0; at < held->patches.length;) {
+            struct patch patch;
+            const char *bytes = next_patch(held, &at, &patch);
+            if (patches_add(&backlog->sorting, (uint64_t)number << ADDRESS_SHIFT | patch.offset,
+                            (struct text){bytes, patch.size}, error))
+                return -1;
+        }
+        forget_patches(backlog, held);
+    }
+    return 0;
+}
+
 int backlog_patch(struct backlog *backlog, uint64_t address, const void *bytes, size_t size,
                   struct error *error)
 {
+    backlog->spooled_holes--;
+    if (backlog->sorting.sorter)
+        return patches_add(&backlog->sorting, address, (struct text){bytes, size}, error);
     struct buffer *patches = &backlog_holder(backlog, address)->patches;
     struct patch patch = {(uint32_t)address, (uint32_t)size};
     backlog->patch_size -= patches->capacity;
@@ -101,13 +110,7 @@ int backlog_patch(struct backlog *backlog, uint64_t address, const void *bytes, 
     backlog->patch_size += patches->capacity;
     if (patches->failed)
         return fail_memory(error);
-    if (backlog->patch_size <= patch_memory(backlog))
-        return 0;
-    for (uint32_t number = backlog->first; number != backlog->first_resident; number++) {
-        if (write_patches(backlog, held_at(backlog, number), error))
-            return -1;
-    }
-    return 0;
+    return backlog->patch_size > patch_memory(backlog) ? start_sorting(backlog, error) : 0;
 }
 
 /* The oldest goes, since most holes are filled soon after they open. */
@@ -127,6 +130,7 @@ static int spill_oldest(struct backlog *backlog, struct error *error)
         return -1;
     held->offset = backlog->spool_end;
     backlog->spool_end += length;
+    backlog->spooled_holes += held->holes;
     backlog->first_resident++;
     backlog->resident -= held->batch.capacity;
     recycle_batch(backlog, held->batch);
@@ -158,8 +162,16 @@ int backlog_take(struct backlog *backlog, struct batch *batch, struct error *err
     if (backlog->first == backlog->end)
         return 0;
     struct held *held = held_at(backlog, backlog->first);
-    if (held->holes && !backlog->sealed)
+    bool needs_sorting = backlog->sorting.sorter && !backlog->sorted.sorter;
+    if ((held->holes || (needs_sorting && backlog->spooled_holes)) && !backlog->sealed)
         return 0;
+    if (needs_sorting) {
+        backlog->sorted = backlog->sorting;
+        backlog->sorting = (struct patches){0};
+        backlog->sorted_end = backlog->first_resident;
+        if (patches_finish(&backlog->sorted, error))
+            return -1;
+    }
 
     if (held->batch.bytes) {
         backlog->resident -= held->batch.capacity;
@@ -179,7 +191,8 @@ void backlog_release(struct backlog *backlog)
         batch_release(&held_at(backlog, number)->batch);
         buffer_release(&held_at(backlog, number)->patches);
     }
-    batch_release(&backlog->scratch);
+    patches_release(&backlog->sorting);
+    patches_release(&backlog->sorted);
     for (size_t i = 0; i < backlog->spare_count; i++)
         batch_release(&backlog->spares[i]);
     batch_release(&backlog->open.batch);

@@ -1,19 +1,19 @@
 /* A queue of batches with holes: records that stand in their place but are only complete later.
  * A batch leaves when it and all before it have no hole. Those that wait too long go to a spool and
- * are patched there, so what comes out does not depend on the memory. */
+ * are patched on their way back, so what comes out does not depend on the memory. */
 #ifndef SPILL_BACKLOG_H
 #define SPILL_BACKLOG_H
 
 #include "base/buffer.h"
 #include "base/run.h"
 #include "io/spool.h"
-#include "model/batch.h"
+#include "spill/patches.h"
 
 struct held {
     struct batch batch; /* with no bytes while they are in the spool */
     uint64_t offset;    /* in the spool */
     size_t holes;
-    struct buffer patches; /* that the spool has not got yet */
+    struct buffer patches; /* for the bytes in the spool */
 };
 
 /* An address is a batch's number in the high half, and an offset in the low half. */
@@ -34,7 +34,11 @@ struct backlog {
     struct spool *spool;
     uint64_t spool_end;
     size_t patch_size; /* of all the buffers of patches */
-    struct batch scratch;
+    /* Once those are too large, they and all later ones are sorted. The spooled batches then wait until
+     * none of them has a hole, and those before `sorted_end` leave with the patches in `sorted`. */
+    struct patches sorting, sorted;
+    uint32_t sorted_end;
+    size_t spooled_holes;
     struct batch spares[SPARE_BATCH_LIMIT];
     size_t spare_count;
 };

@@ -10,6 +10,7 @@ enum {
     FIRST_SEGMENT_SIZE = 384 << 10,
     LAST_SEGMENT_SIZE = 64 << 20,
     SEGMENTS_OF_ONE_SIZE = 32768,
+    KEYED_SEGMENTS_OF_ONE_SIZE = 256,
     /* A packer holds its events, their keys twice, and the packed bytes. */
     PACKER_OVERHEAD = 4,
     /* A key's position is a batch's index above an offset in words. */
@@ -149,15 +150,17 @@ static int collect_segment(struct segments *segments, struct error *error)
     return 0;
 }
 
+/* Keyed segments tend to overlap, and must then all be open at once. So they are few and large. */
 static size_t working_memory(const struct segments *segments)
 {
-    return segments->memory / 4;
+    return segments->key_function ? segments->memory / 3 * 2 : segments->memory / 4;
 }
 
 static size_t segment_size(const struct segments *segments)
 {
     size_t limit = working_memory(segments) / PACKER_OVERHEAD / segments->packers.capacity;
-    size_t size = FIRST_SEGMENT_SIZE * (1 + segments->count / SEGMENTS_OF_ONE_SIZE);
+    size_t alike = segments->key_function ? KEYED_SEGMENTS_OF_ONE_SIZE : SEGMENTS_OF_ONE_SIZE;
+    size_t size = FIRST_SEGMENT_SIZE * (1 + segments->count / alike);
     limit = limit < LAST_SEGMENT_SIZE ? limit : LAST_SEGMENT_SIZE;
     return size < limit ? size : limit;
 }

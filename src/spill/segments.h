@@ -35,7 +35,7 @@ struct segment {
 
 /* A zeroed one, given `run` and `memory`, is empty. */
 struct segments {
-    struct run *run;
+    const struct run *run;
     size_t memory;                   /* for the segments that are kept and those being made */
     sort_key_function *key_function; /* NULL for time, then container */
 

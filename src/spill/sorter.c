@@ -19,7 +19,7 @@ struct sorted_runs {
     size_t count;
 };
 
-struct sorter *sorter_create_keyed(struct run *run, size_t memory, sort_key_function *key_function,
+struct sorter *sorter_create_keyed(const struct run *run, size_t memory, sort_key_function *key_function,
                                    struct error *error)
 {
     struct sorter *sorter = calloc(1, sizeof *sorter);
@@ -33,7 +33,7 @@ struct sorter *sorter_create_keyed(struct run *run, size_t memory, sort_key_func
     return sorter;
 }
 
-struct sorter *sorter_create(struct run *run, size_t memory, struct error *error)
+struct sorter *sorter_create(const struct run *run, size_t memory, struct error *error)
 {
     return sorter_create_keyed(run, memory, NULL, error);
 }
@@ -170,4 +170,17 @@ int sorter_finish(struct sorter *sorter, struct error *error)
 int sorter_next(struct sorter *sorter, struct batch *batch, struct error *error)
 {
     return tournament_next(sorter->tournament, batch, error);
+}
+
+int sorter_peek(struct sorter *sorter, struct batch *batch, size_t *offset, const struct event **event,
+                struct error *error)
+{
+    if (*offset == batch->length) {
+        *offset = batch->length = 0;
+        int status = sorter_next(sorter, batch, error);
+        if (status <= 0)
+            return status;
+    }
+    *event = (const struct event *)(batch->bytes + *offset);
+    return 0;
 }

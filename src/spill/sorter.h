@@ -17,9 +17,9 @@ struct sort_key {
 typedef struct sort_key sort_key_function(const struct event *event);
 
 /* By time, then container. */
-struct sorter *sorter_create(struct run *run, size_t memory, struct error *error);
+struct sorter *sorter_create(const struct run *run, size_t memory, struct error *error);
 /* By the key alone. */
-struct sorter *sorter_create_keyed(struct run *run, size_t memory, sort_key_function *key_function,
+struct sorter *sorter_create_keyed(const struct run *run, size_t memory, sort_key_function *key_function,
                                    struct error *error);
 void sorter_destroy(struct sorter *sorter);
 
@@ -31,5 +31,9 @@ MUST_CHECK int sorter_finish(struct sorter *sorter, struct error *error);
 uint64_t sorter_size(const struct sorter *sorter);
 /* Fills an empty batch. Gives 1, 0 at the end, or -1. */
 MUST_CHECK int sorter_next(struct sorter *sorter, struct batch *batch, struct error *error);
+/* For reading one by one: sets `event` to the one at `*offset` in `batch`, which it refills when that is
+ * the end. After the last it leaves `event` alone. */
+MUST_CHECK int sorter_peek(struct sorter *sorter, struct batch *batch, size_t *offset,
+                           const struct event **event, struct error *error);
 
 #endif

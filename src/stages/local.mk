@@ -3,6 +3,7 @@ libcore_la_SOURCES += src/stages/lanes.c src/stages/lanes.h
 libcore_la_SOURCES += src/stages/match.c src/stages/match.h
 libcore_la_SOURCES += src/stages/name_pops.c src/stages/name_pops.h
 libcore_la_SOURCES += src/stages/nest.c src/stages/nest.h
+libcore_la_SOURCES += src/stages/nest/crossings.c
 libcore_la_SOURCES += src/stages/nest/gauges.c
 libcore_la_SOURCES += src/stages/nest/intervals.c
 libcore_la_SOURCES += src/stages/nest/nester.c src/stages/nest/nester.h

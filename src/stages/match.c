@@ -30,12 +30,6 @@ struct match {
     bool has_halves, keeps_receives;
 };
 
-/* The part of a half that pairing reads and changes. */
-struct link_event {
-    struct event event;
-    struct link link;
-};
-
 static void make_message(struct link_event *send, struct link_event *receive)
 {
     struct link *link = &send->link;
@@ -142,16 +136,21 @@ static bool is_unpaired(const struct event *event)
 static int pair_remaining(struct match *match, struct error *error)
 {
     match->backlog.sealed = true;
-    if (offer_ties(match, error))
-        return -1;
-    for (;;) {
-        struct pair pair;
-        int status = pending_messages_next_late_pair(match->pending, &pair, error);
-        if (status <= 0)
-            return status;
-        if (join_pair(&match->backlog, pair, error))
-            return -1;
+    return offer_ties(match, error) ? -1 : pending_messages_finish(match->pending, error);
+}
+
+/* Completes the halves that were paired on disk, in the batch that has just left the backlog. */
+static int join_late_pairs(struct match *match, struct batch *batch, struct error *error)
+{
+    uint64_t end = (uint64_t)match->backlog.first << ADDRESS_SHIFT, address = 0;
+    const struct link_event *partner = NULL;
+    int status;
+    while ((status = pending_messages_next_late(match->pending, end, &address, &partner, error)) > 0) {
+        struct link_event *half = (struct link_event *)(batch->bytes + (uint32_t)address), other = *partner;
+        bool is_send = half->event.kind == EVENT_SEND;
+        make_message(is_send ? half : &other, is_send ? &other : half);
     }
+    return status;
 }
 
 /* Drops the receives that carry no fields, and counts the halves that stay alone. */
@@ -207,6 +206,8 @@ static int match_next(struct source *source, struct batch *batch, struct error *
     int status = backlog_take(&match->backlog, batch, error);
     if (status == 0 && !match->backlog.sealed)
         status = pull_halves(match, error) ? -1 : backlog_take(&match->backlog, batch, error);
+    if (status > 0 && match->backlog.sealed && join_late_pairs(match, batch, error))
+        return -1;
     /* Halves that stay alone cannot leave before the end. */
     if (status > 0 && match->has_halves && (match->backlog.sealed || !match->keeps_receives))
         drop_bare_receives(match, batch);
@@ -233,7 +234,7 @@ static struct source *match_create(struct source *input, bool keeps_receives, st
     struct run *run = match->stage.source.run;
     match->keeps_receives = keeps_receives;
     match->backlog = (struct backlog){.run = run, .memory = run_share(run, SHARE_BACKLOG)};
-    match->pending = pending_messages_create(run, run_share(run, SHARE_PENDING_MESSAGES), error);
+    match->pending = pending_messages_create(run, &match->backlog, error);
     if (!match->pending) {
         source_destroy(&match->stage.source);
         return NULL;

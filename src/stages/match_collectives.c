@@ -7,6 +7,11 @@
 #include "stages/collectives.h"
 #include "stages/stage.h"
 
+struct instance_key {
+    uint64_t instance;
+    uint32_t communicator;
+};
+
 struct matcher {
     struct stage stage;
     struct batch in;
@@ -26,9 +31,12 @@ struct matcher {
     /* By communicator and instance, until all members have come: how many have, above the root. */
     struct map instances;
     struct map holes; /* by communicator, the member's turn and instance: an address */
+    /* A ring of the latest instances, since some members may never come. */
+    struct instance_key *recent;
+    uint64_t oldest, instance_count;
 };
 
-enum { TURN_SHIFT = 32 };
+enum { TURN_SHIFT = 32, RECENT_LIMIT = 1 << 16, HOLE_LIMIT = 1 << 17 };
 
 /* Gives `root`, which may be 0, to the members of an instance that have waited for it. */
 static int fill_holes(struct matcher *matcher, const struct collective *latest, uint64_t turns, uint32_t root)
@@ -52,6 +60,25 @@ static int fill_holes(struct matcher *matcher, const struct collective *latest, 
     return 0;
 }
 
+/* Notes a new instance, after giving up on the oldest if too many wait. Their members get no root. */
+static int make_room(struct matcher *matcher, const struct collective *newest)
+{
+    size_t hole_limit = HOLE_LIMIT + (size_t)matcher->stage.source.definitions->container_count;
+    while (matcher->instance_count - matcher->oldest == RECENT_LIMIT || matcher->holes.count > hole_limit) {
+        struct instance_key key = matcher->recent[matcher->oldest++ % RECENT_LIMIT];
+        const uint64_t *instance = map_find(&matcher->instances, key.communicator, key.instance);
+        if (!instance)
+            continue;
+        struct collective given_up = {.communicator = key.communicator, .instance = key.instance};
+        if (!(uint32_t)*instance && fill_holes(matcher, &given_up, *instance >> TURN_SHIFT, 0))
+            return -1;
+        map_remove_found(&matcher->instances, instance);
+    }
+    matcher->recent[matcher->instance_count++ % RECENT_LIMIT] =
+        (struct instance_key){newest->instance, newest->communicator};
+    return 0;
+}
+
 static int add_collective(struct matcher *matcher, const struct event *event)
 {
     const struct definitions *definitions = matcher->stage.source.definitions;
@@ -70,6 +97,9 @@ static int add_collective(struct matcher *matcher, const struct event *event)
     if (!collective_has_root(collective->operation))
         return 0;
 
+    if (!map_find(&matcher->instances, collective->communicator, collective->instance) &&
+        make_room(matcher, collective))
+        return -1;
     uint64_t *instance = map_insert(&matcher->instances, collective->communicator, collective->instance);
     if (!instance)
         return fail_memory(matcher->error);
@@ -208,6 +238,7 @@ static void matcher_release(struct stage *stage)
     backlog_release(&matcher->backlog);
     free(matcher->latest_calls);
     free(matcher->fields);
+    free(matcher->recent);
     map_release(&matcher->communicators);
     map_release(&matcher->counts);
     map_release(&matcher->instances);
@@ -224,7 +255,8 @@ struct source *match_collectives(struct source *input, struct error *error)
     const struct definitions *definitions = source->definitions;
     matcher->backlog = (struct backlog){.run = source->run, .memory = run_share(source->run, SHARE_BACKLOG)};
     matcher->latest_calls = calloc(definitions->container_count + (size_t)1, sizeof *matcher->latest_calls);
-    bool lacks_memory = !matcher->latest_calls;
+    matcher->recent = calloc(RECENT_LIMIT, sizeof *matcher->recent);
+    bool lacks_memory = !matcher->latest_calls || !matcher->recent;
     for (uint32_t id = 1; id <= definitions->communicator_count && !lacks_memory; id++) {
         const struct communicator *communicator = &definitions->communicators[id];
         uint64_t *slot =

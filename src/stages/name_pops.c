@@ -39,5 +39,9 @@ static void namer_release(struct stage *stage)
 struct source *name_pops(struct source *input, struct error *error)
 {
     static const struct stage_class class = {sizeof(struct namer), namer_next, namer_release, 0};
-    return stage_create(&class, input, error);
+    struct namer *namer = stage_create(&class, input, error);
+    if (!namer)
+        return NULL;
+    namer->open_states.budget.run = namer->stage.source.run;
+    return &namer->stage.source;
 }

@@ -100,6 +100,7 @@ static int close_stacks(struct nester *nester, const struct event *place)
          track = nester->track_states[track].next) {
         if (stacks_leave_all(nester, track, place))
             return -1;
+        state_stack_release(&nester->track_states[track].open);
     }
     return 0;
 }
@@ -202,9 +203,17 @@ static int close_trace(struct nester *nester)
 static int pull_input(struct nester *nester)
 {
     const struct definitions *definitions = nester->stage.source.definitions;
-    int status = source_next(nester->stage.input, &nester->input, nester->error);
+    int status = 1;
+    if (nester->ahead.length) {
+        batch_swap(&nester->ahead, &nester->input);
+        batch_release(&nester->ahead);
+    } else {
+        status = source_next(nester->stage.input, &nester->input, nester->error);
+    }
     if (status < 0)
         return -1;
+    nester->input_start = nester->input_end;
+    nester->input_end += nester->input.length;
     nester->offset = 0;
     nester->input_ended = status == 0;
     /* Track 0 is the stack that nothing passes on. */
@@ -248,7 +257,7 @@ static void nester_release(struct stage *stage)
 {
     struct nester *nester = (struct nester *)stage;
     for (uint32_t track = 1; track <= nester->tracks.count; track++) {
-        free(nester->track_states[track].open.states);
+        state_stack_release(&nester->track_states[track].open);
         free(nester->track_states[track].counts);
     }
     free(nester->track_states);
@@ -261,6 +270,7 @@ static void nester_release(struct stage *stage)
     free(nester->changed_gauges);
     free(nester->fields);
     batch_release(&nester->input);
+    batch_release(&nester->ahead);
 }
 
 struct source *nest_events_except(struct source *input, exempt_kinds *exempt, const void *context,
@@ -272,6 +282,7 @@ struct source *nest_events_except(struct source *input, exempt_kinds *exempt, co
     struct nester *nester = stage_create(&class, order_events(input, error), error);
     if (!nester)
         return NULL;
+    nester->depth_budget.run = nester->stage.source.run;
     nester->exempt = exempt;
     nester->context = context;
     nester->last_time = INT64_MIN;

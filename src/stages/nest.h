@@ -5,6 +5,8 @@
  * just before its pop, with a sample of zeros (EVENT_CONTINUES) before its push unless the container
  * has just been read. A gauge has one level an instant. A container has at most one create, before its
  * other events, and one destroy, after which only links and the rest of that instant come.
+ * A region that ends beneath others leaves them and enters them again. Where that would outweigh the trace
+ * itself, they are entered in such an order that the next to end is on top.
  * The pops that close the trace come last, even after a later container's events of that instant. */
 #ifndef STAGES_NEST_H
 #define STAGES_NEST_H

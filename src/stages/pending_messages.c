@@ -14,8 +14,8 @@ struct waiter {
     bool is_send;
 };
 
-/* Halves of one kind on their way through a sorter. Each is a point whose number is its address, and whose
- * two fields are its key. */
+/* Copies of halves on their way through a sorter, with an address for their `posting`. Since they carry all
+ * that a partner needs, the backlog is only ever read in order. */
 struct overflow {
     struct sorter *sorter;
     struct batch batch;
@@ -23,7 +23,8 @@ struct overflow {
 };
 
 struct pending_messages {
-    struct run *run;
+    const struct run *run;
+    struct backlog *backlog;
     size_t memory;
 
     struct map rings; /* gives the newest waiter */
@@ -34,27 +35,35 @@ struct pending_messages {
     struct overflow overflows[2]; /* by is_send */
     uint8_t *overflowed;          /* a Bloom filter of their keys */
     size_t overflowed_size;
-    bool reading;
+    struct overflow partners; /* each with the address of the half that it completes */
 };
 
-struct pending_messages *pending_messages_create(struct run *run, size_t memory, struct error *error)
+struct pending_messages *pending_messages_create(const struct run *run, struct backlog *backlog,
+                                                 struct error *error)
 {
     struct pending_messages *pending = calloc(1, sizeof *pending);
     if (pending)
-        *pending = (struct pending_messages){.run = run, .memory = memory};
+        *pending = (struct pending_messages){
+            .run = run, .backlog = backlog, .memory = run_share(run, SHARE_PENDING_MESSAGES)};
     else
         fail_memory(error);
     return pending;
+}
+
+static void release_overflow(struct overflow *overflow)
+{
+    sorter_destroy(overflow->sorter);
+    batch_release(&overflow->batch);
+    *overflow = (struct overflow){0};
 }
 
 void pending_messages_destroy(struct pending_messages *pending)
 {
     if (!pending)
         return;
-    for (size_t i = 0; i < COUNT_OF(pending->overflows); i++) {
-        sorter_destroy(pending->overflows[i].sorter);
-        batch_release(&pending->overflows[i].batch);
-    }
+    release_overflow(&pending->overflows[false]);
+    release_overflow(&pending->overflows[true]);
+    release_overflow(&pending->partners);
     free(pending->overflowed);
     free(pending->waiters);
     map_release(&pending->rings);
@@ -74,12 +83,39 @@ static uint64_t hash_half(uint32_t channel, uint64_t first, uint64_t second)
 }
 
 /* 96 bits of hash stand for the channel and the key. */
-static struct sort_key overflow_key(const struct event *point)
+static struct sort_key overflow_key(const struct event *half)
 {
-    uint64_t first = (uint64_t)event_fields(point)[0].number;
-    uint64_t second = (uint64_t)event_fields(point)[1].number;
-    return (struct sort_key){(int64_t)hash_half(point->channel, first, second),
-                             (uint32_t)hash_mix(hash_mix(second, point->channel), first)};
+    const uint64_t *key = event_link(half)->key;
+    return (struct sort_key){(int64_t)hash_half(half->channel, key[0], key[1]),
+                             (uint32_t)hash_mix(hash_mix(key[1], half->channel), key[0])};
+}
+
+static struct sort_key address_key(const struct event *half)
+{
+    return (struct sort_key){(int64_t)event_link(half)->posting, 0};
+}
+
+static int add_copy(struct overflow *overflow, const void *half, uint64_t address, struct error *error)
+{
+    struct link_event *copy = (struct link_event *)batch_extend(&overflow->batch, sizeof *copy);
+    if (!copy)
+        return fail_memory(error);
+    memcpy(copy, half, sizeof *copy);
+    copy->event.size = sizeof *copy;
+    copy->event.field_count = 0;
+    copy->link.posting = address;
+    return batch_is_full(&overflow->batch) ? sorter_add(overflow->sorter, &overflow->batch, error) : 0;
+}
+
+static int finish_overflow(struct overflow *overflow, struct error *error)
+{
+    return sorter_add(overflow->sorter, &overflow->batch, error) ? -1
+                                                                 : sorter_finish(overflow->sorter, error);
+}
+
+static int peek_overflow(struct overflow *overflow, const struct event **half, struct error *error)
+{
+    return sorter_peek(overflow->sorter, &overflow->batch, &overflow->offset, half, error);
 }
 
 static uint8_t *filter_byte(const struct pending_messages *pending, uint64_t hash)
@@ -87,20 +123,15 @@ static uint8_t *filter_byte(const struct pending_messages *pending, uint64_t has
     return &pending->overflowed[hash / 8 % pending->overflowed_size];
 }
 
-static int send_to_disk(struct pending_messages *pending, const struct half *half, struct error *error)
+static int send_to_disk(struct pending_messages *pending, uint64_t address, struct error *error)
 {
-    struct overflow *overflow = &pending->overflows[half->is_send];
-    struct field key[] = {{.number = (int64_t)half->key[0], .channel = half->channel},
-                          {.number = (int64_t)half->key[1], .channel = half->channel}};
-    struct event *point = batch_add(&overflow->batch, EVENT_POINT, 0, 0);
-    point = point ? batch_attach(&overflow->batch, point, key, COUNT_OF(key), text_of("")) : NULL;
-    if (!point)
-        return fail_memory(error);
-    point->channel = half->channel;
-    *point_number(point) = (int64_t)half->address;
-    uint64_t hash = hash_half(half->channel, half->key[0], half->key[1]);
+    struct link_event spare;
+    const struct link_event *half = backlog_reach(pending->backlog, address, &spare, sizeof spare, error);
+    if (!half)
+        return -1;
+    uint64_t hash = hash_half(half->event.channel, half->link.key[0], half->link.key[1]);
     *filter_byte(pending, hash) |= (uint8_t)(1U << hash % 8);
-    return batch_is_full(&overflow->batch) ? sorter_add(overflow->sorter, &overflow->batch, error) : 0;
+    return add_copy(&pending->overflows[half->event.kind == EVENT_SEND], half, address, error);
 }
 
 static int start_overflow(struct pending_messages *pending, struct error *error)
@@ -110,8 +141,8 @@ static int start_overflow(struct pending_messages *pending, struct error *error)
     if (!pending->overflowed)
         return fail_memory(error);
     for (size_t i = 0; i < COUNT_OF(pending->overflows); i++) {
-        pending->overflows[i].sorter =
-            sorter_create_keyed(pending->run, pending->memory / 4, overflow_key, error);
+        pending->overflows[i].sorter = sorter_create_keyed(
+            pending->run, run_share(pending->run, SHARE_LATE_MESSAGES) / 4, overflow_key, error);
         if (!pending->overflows[i].sorter)
             return -1;
     }
@@ -124,18 +155,11 @@ static int send_all_to_disk(struct pending_messages *pending, struct error *erro
     if (!pending->overflowed && start_overflow(pending, error))
         return -1;
     size_t cursor = 0;
-    uint64_t key;
-    uint64_t subkey;
-    for (const uint64_t *newest; (newest = map_next(&pending->rings, &cursor, &key, &subkey));) {
+    for (const uint64_t *newest; (newest = map_next(&pending->rings, &cursor, NULL, NULL));) {
         uint32_t at = (uint32_t)*newest;
         do {
             at = pending->waiters[at].next;
-            const struct waiter *waiter = &pending->waiters[at];
-            struct half half = {{toggle_channel(key, waiter->channel), subkey},
-                                waiter->address,
-                                waiter->channel,
-                                waiter->is_send};
-            if (send_to_disk(pending, &half, error))
+            if (send_to_disk(pending, pending->waiters[at].address, error))
                 return -1;
         } while (at != *newest);
     }
@@ -170,7 +194,7 @@ int pending_messages_offer(struct pending_messages *pending, const struct half *
     if (UNLIKELY(pending->overflowed)) {
         uint64_t hash = hash_half(half->channel, half->key[0], half->key[1]);
         if (*filter_byte(pending, hash) >> hash % 8 & 1)
-            return send_to_disk(pending, half, error);
+            return send_to_disk(pending, half->address, error);
     }
     uint64_t key = toggle_channel(half->key[0], half->channel);
     uint64_t *ring = map_insert(&pending->rings, key, half->key[1]);
@@ -204,34 +228,13 @@ int pending_messages_offer(struct pending_messages *pending, const struct half *
     return 1;
 }
 
-/* Leaves `point` alone at the end. */
-static int peek_overflow(struct overflow *overflow, const struct event **point, struct error *error)
-{
-    if (overflow->offset == overflow->batch.length) {
-        overflow->offset = overflow->batch.length = 0;
-        int status = sorter_next(overflow->sorter, &overflow->batch, error);
-        if (status <= 0)
-            return status;
-    }
-    *point = (const struct event *)(overflow->batch.bytes + overflow->offset);
-    return 0;
-}
-
 static bool sort_key_precedes(struct sort_key a, struct sort_key b)
 {
     return a.major != b.major ? a.major < b.major : a.minor < b.minor;
 }
 
-int pending_messages_next_late_pair(struct pending_messages *pending, struct pair *pair, struct error *error)
+static int pair_overflows(struct pending_messages *pending, struct error *error)
 {
-    if (!pending->overflowed)
-        return 0;
-    for (size_t i = 0; !pending->reading && i < COUNT_OF(pending->overflows); i++) {
-        struct overflow *overflow = &pending->overflows[i];
-        if (sorter_add(overflow->sorter, &overflow->batch, error) || sorter_finish(overflow->sorter, error))
-            return -1;
-    }
-    pending->reading = true;
     struct overflow *receives = &pending->overflows[false];
     struct overflow *sends = &pending->overflows[true];
     for (;;) {
@@ -247,9 +250,41 @@ int pending_messages_next_late_pair(struct pending_messages *pending, struct pai
         bool receive_leads = !sort_key_precedes(send_key, receive_key);
         sends->offset += send_leads ? send->size : 0;
         receives->offset += receive_leads ? receive->size : 0;
-        if (send_leads && receive_leads) {
-            *pair = (struct pair){(uint64_t)*point_number(send), (uint64_t)*point_number(receive)};
-            return 1;
-        }
+        if (!send_leads || !receive_leads)
+            continue;
+        /* The keys have served, and take the most room when packed. */
+        memset(event_link(send)->key, 0, sizeof event_link(send)->key);
+        memset(event_link(receive)->key, 0, sizeof event_link(receive)->key);
+        if (add_copy(&pending->partners, send, event_link(receive)->posting, error) ||
+            add_copy(&pending->partners, receive, event_link(send)->posting, error))
+            return -1;
     }
+}
+
+int pending_messages_finish(struct pending_messages *pending, struct error *error)
+{
+    if (!pending->overflowed)
+        return 0;
+    size_t memory = run_share(pending->run, SHARE_LATE_MESSAGES) / 2;
+    pending->partners.sorter = sorter_create_keyed(pending->run, memory, address_key, error);
+    if (!pending->partners.sorter || finish_overflow(&pending->overflows[false], error) ||
+        finish_overflow(&pending->overflows[true], error) || pair_overflows(pending, error))
+        return -1;
+    release_overflow(&pending->overflows[false]);
+    release_overflow(&pending->overflows[true]);
+    return finish_overflow(&pending->partners, error);
+}
+
+int pending_messages_next_late(struct pending_messages *pending, uint64_t end, uint64_t *address,
+                               const struct link_event **partner, struct error *error)
+{
+    const struct event *next = NULL;
+    if (pending->partners.sorter && peek_overflow(&pending->partners, &next, error))
+        return -1;
+    if (!next || event_link(next)->posting >= end)
+        return 0;
+    pending->partners.offset += next->size;
+    *address = event_link(next)->posting;
+    *partner = (const struct link_event *)next;
+    return 1;
 }

@@ -5,6 +5,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "tdl/machine/explain.h"
 #include "tdl/meanings.h"
@@ -26,6 +29,8 @@ struct machine *machine_create(const struct program *program, struct definitions
         *machine =
             (struct machine){.program = program, .run = run, .definitions = definitions, .steps = STEP_LIMIT};
         machine->budget.limit = run->memory > TABLE_MEMORY ? run->memory : TABLE_MEMORY;
+        machine->budget.is_shipped = program->description->script->shipped;
+        machine->open_states.budget.run = run;
         machine->deferred_end = &machine->deferred;
         machine->registers = arena_allocate(&machine->arena, program->register_count * sizeof(struct cell));
         machine->texts = arena_allocate(&machine->arena, program->register_count * sizeof(struct buffer));
@@ -42,19 +47,33 @@ struct machine *machine_create(const struct program *program, struct definitions
     return machine;
 }
 
+void machine_release_tables(struct machine *machine)
+{
+    bool were_large = machine->budget.used > TABLE_MEMORY / 16;
+    for (uint32_t i = 0; machine->tables && i < machine->program->table_count; i++)
+        dictionary_release(&machine->tables[i], &machine->budget);
+    objects_release_indexes(&machine->objects, &machine->budget);
+    open_states_release(&machine->open_states);
+#ifdef __GLIBC__
+    /* It would keep the keys' small blocks, which are of no use to large arrays. */
+    if (were_large)
+        malloc_trim(0);
+#else
+    (void)were_large;
+#endif
+}
+
 void machine_destroy(struct machine *machine)
 {
     if (!machine)
         return;
     for (uint32_t i = 0; machine->texts && i < machine->program->register_count; i++)
         buffer_release(&machine->texts[i]);
-    for (uint32_t i = 0; machine->tables && i < machine->program->table_count; i++)
-        dictionary_release(&machine->tables[i], &machine->budget);
+    machine_release_tables(machine);
     dictionary_release(&machine->clocks, &machine->budget);
     dictionary_release(&machine->phrases, &machine->budget);
-    objects_release(&machine->objects, &machine->budget);
+    objects_release(&machine->objects);
     pending_release(&machine->pending, &machine->budget);
-    open_states_release(&machine->open_states);
     meanings_destroy(machine->meanings);
     matcher_destroy(machine->matcher);
     side_file_destroy(machine->side_file);

@@ -92,6 +92,8 @@ enum { STEPS_A_RECORD = 20000, STEPS_A_BYTE = 500 };
 
 struct machine *machine_create(const struct program *program, struct definitions *definitions,
                                struct run *run, struct error *error);
+/* Once nothing more will run, so that later stages can have the memory. */
+void machine_release_tables(struct machine *machine);
 void machine_destroy(struct machine *machine);
 
 void machine_start(struct machine *machine, uint32_t entry);

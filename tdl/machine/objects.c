@@ -198,11 +198,15 @@ uint32_t objects_find_value(struct machine *machine, uint32_t channel, const str
                     value.label ? objects_define_value(machine, 0, &value, false) : 0);
 }
 
-void objects_release(struct objects *objects, struct dictionary_budget *budget)
+void objects_release_indexes(struct objects *objects, struct dictionary_budget *budget)
 {
     dictionary_release(&objects->containers, budget);
     dictionary_release(&objects->channels, budget);
     dictionary_release(&objects->values, budget);
+}
+
+void objects_release(struct objects *objects)
+{
     free(objects->habits);
     free(objects->lanes);
 }

@@ -47,6 +47,8 @@ MUST_CHECK int objects_container(struct machine *machine, struct cell *cell);
 /* A copy in the scratch with a terminator; NULL after an error. */
 const char *objects_string(struct machine *machine, const struct cell *value);
 const char *objects_name(const struct definitions *definitions, const struct cell *handle);
-void objects_release(struct objects *objects, struct dictionary_budget *budget);
+void objects_release_indexes(struct objects *objects, struct dictionary_budget *budget);
+/* The rest. */
+void objects_release(struct objects *objects);
 
 #endif

@@ -2,20 +2,56 @@
 
 #include <stdlib.h>
 
-/* Marks a key that is kept apart: words[0] is its hash and words[2] points to a long_key. */
+#include "base/array.h"
+
+/* Marks a key that is kept apart. Its words are its hash, its size, and the address of its parts' bytes. */
 #define LONG_KEY (UINT32_C(1) << 31)
 
-struct long_key {
-    size_t size, count;
-    struct cell parts[DICTIONARY_KEYS];
-    char texts[];
-};
+enum { KIND_BITS = 4, KIND_MASK = 15, FIRST_SLOT_BITS = 4, SPARSE_SLOT_LIMIT = 1024 };
 
-static struct long_key *long_key_of(const struct dictionary_entry *entry)
+static char *long_key_of(const struct dictionary_entry *entry)
 {
-    struct long_key *key = NULL;
-    memcpy(&key, &entry->words[2], sizeof(struct long_key *));
-    return key;
+    char *bytes = NULL;
+    memcpy((void *)&bytes, &entry->words[2], sizeof bytes);
+    return bytes;
+}
+
+/* A part of a long key is its integer, then its length or exponent, then its text, as far as it has them. */
+static size_t integer_size(uint32_t kind)
+{
+    return kind == CELL_TEXT || kind == CELL_MISSING ? 0 : sizeof(int64_t);
+}
+
+static size_t length_size(uint32_t kind)
+{
+    return kind == CELL_TEXT || kind == CELL_DECIMAL ? sizeof(uint32_t) : 0;
+}
+
+static size_t part_size(const struct cell *part)
+{
+    return integer_size(part->kind) + length_size(part->kind) + (part->kind == CELL_TEXT ? part->length : 0);
+}
+
+/* Gives the start of the next part. Text stays where it is. */
+static ALWAYS_INLINE const char *read_part(const char *at, uint32_t kind, struct cell *part)
+{
+    *part = cell_make(kind, 0);
+    if (integer_size(kind))
+        memcpy(&part->integer, at, sizeof part->integer);
+    if (length_size(kind))
+        memcpy(&part->length, at + integer_size(kind), sizeof part->length);
+    if (kind == CELL_TEXT)
+        part->bytes = at + sizeof part->length;
+    return at + part_size(part);
+}
+
+static char *write_part(char *at, const struct cell *part)
+{
+    memcpy(at, &part->integer, integer_size(part->kind));
+    memcpy(at + integer_size(part->kind), &part->length, length_size(part->kind));
+    if (part->kind == CELL_TEXT)
+        memcpy(at + sizeof part->length, text_of_cell(part).bytes, part->length);
+    return at + part_size(part);
 }
 
 static uint64_t hash_part(uint64_t hash, const struct cell *part)
@@ -39,44 +75,44 @@ static struct dictionary_key make_key(const struct cell *keys, size_t count)
         packed = dictionary_key_add(&key, i, &keys[i]);
     if (packed)
         return key;
-    key = (struct dictionary_key){{0}, LONG_KEY | (uint32_t)count};
-    for (size_t i = 0; i < count; i++)
+    key = (struct dictionary_key){{0}, 0};
+    for (size_t i = 0; i < count; i++) {
         key.words[0] = hash_part(key.words[0], &keys[i]);
+        key.words[1] += part_size(&keys[i]);
+        key.kinds = key.kinds << KIND_BITS | (keys[i].kind + 1);
+    }
+    key.kinds |= LONG_KEY;
     return key;
 }
 
-static bool same_part(const struct cell *a, const struct cell *b)
-{
-    if (a->kind != b->kind)
-        return false;
-    if (a->kind == CELL_TEXT)
-        return text_equals(text_of_cell(a), text_of_cell(b));
-    return a->kind == CELL_MISSING ||
-           (a->integer == b->integer && (a->kind != CELL_DECIMAL || a->exponent == b->exponent));
-}
-
 static bool holds_key(const struct dictionary_entry *entry, const struct dictionary_key *key,
-                      const struct cell *keys)
+                      const struct cell *keys, size_t count)
 {
-    if (entry->kinds != key->kinds || entry->words[0] != key->words[0])
+    if (entry->kinds != key->kinds || entry->words[0] != key->words[0] || entry->words[1] != key->words[1])
         return false;
     if (!(key->kinds & LONG_KEY))
-        return entry->words[1] == key->words[1] && entry->words[2] == key->words[2];
-    const struct long_key *kept = long_key_of(entry);
-    for (size_t i = 0; i < kept->count; i++)
-        if (!same_part(&kept->parts[i], &keys[i]))
+        return entry->words[2] == key->words[2];
+    const char *at = long_key_of(entry);
+    for (const struct cell *part = keys; part < keys + count; part++) {
+        struct cell kept;
+        at = read_part(at, part->kind, &kept);
+        if (part->kind == CELL_TEXT && !text_equals(text_of_cell(&kept), text_of_cell(part)))
             return false;
+        if ((integer_size(part->kind) && kept.integer != part->integer) ||
+            (part->kind == CELL_DECIMAL && kept.exponent != part->exponent))
+            return false;
+    }
     return true;
 }
 
-/* The key's entry, or the free one where it belongs. */
-static struct dictionary_entry *probe_entry(const struct dictionary *table, const struct dictionary_key *key,
-                                            const struct cell *keys)
+/* The key's slot, or the free one where it belongs. */
+static size_t probe_slot(const struct dictionary *table, const struct dictionary_key *key,
+                         const struct cell *keys, size_t count)
 {
     size_t slot = dictionary_home(table, key->words[0], key->words[1], key->words[2]);
-    while (table->entries[slot].kinds && !holds_key(&table->entries[slot], key, keys))
-        slot = (slot + 1) & (table->capacity - 1);
-    return &table->entries[slot];
+    while (table->slots[slot] && !holds_key(&table->entries[table->slots[slot]], key, keys, count))
+        slot = (slot + 1) & (table->slot_count - 1);
+    return slot;
 }
 
 struct cell *dictionary_find_any(const struct dictionary *table, const struct cell *keys, size_t count)
@@ -84,8 +120,8 @@ struct cell *dictionary_find_any(const struct dictionary *table, const struct ce
     if (table->count == 0)
         return NULL;
     struct dictionary_key key = make_key(keys, count);
-    struct dictionary_entry *entry = probe_entry(table, &key, keys);
-    return entry->kinds ? &entry->value : NULL;
+    uint32_t number = table->slots[probe_slot(table, &key, keys, count)];
+    return number ? &table->entries[number].value : NULL;
 }
 
 static size_t home_of(const struct dictionary *table, const struct dictionary_entry *entry)
@@ -94,19 +130,35 @@ static size_t home_of(const struct dictionary *table, const struct dictionary_en
                            entry->kinds & LONG_KEY ? 0 : entry->words[2]);
 }
 
-static void *allocate_in_budget(size_t size, struct dictionary_budget *budget, struct error *error)
+/* The first slot from the entry's home on that holds `number`. */
+static uint32_t *slot_with(const struct dictionary *table, const struct dictionary_entry *entry,
+                           size_t number)
 {
-    if (size > budget->limit - budget->used) {
-        fail(error,
-             "the description's tables outgrow %zu MB; delete what it no longer needs, or raise --memory",
-             budget->limit >> 20);
+    size_t slot = home_of(table, entry);
+    while (table->slots[slot] != number)
+        slot = (slot + 1) & (table->slot_count - 1);
+    return &table->slots[slot];
+}
+
+/* As realloc, to a larger size. */
+static void *grow_in_budget(void *bytes, size_t size, size_t new_size, struct dictionary_budget *budget,
+                            struct error *error)
+{
+    if (new_size - size > budget->limit - budget->used) {
+        if (budget->is_shipped)
+            fail(error, "the trace's labels, containers and open operations outgrow %zu MB; raise --memory",
+                 budget->limit >> 20);
+        else
+            fail(error,
+                 "the description's tables outgrow %zu MB; delete what it no longer needs, or raise --memory",
+                 budget->limit >> 20);
         return NULL;
     }
-    void *bytes = malloc(size);
+    bytes = realloc(bytes, new_size ? new_size : 1);
     if (!bytes)
         fail_memory(error);
     else
-        budget->used += size;
+        budget->used += new_size - size;
     return bytes;
 }
 
@@ -116,32 +168,40 @@ static void free_in_budget(const void *bytes, size_t size, struct dictionary_bud
     free((void *)bytes);
 }
 
-static int grow_table(struct dictionary *table, struct dictionary_budget *budget, struct error *error)
+static int grow_entries(struct dictionary *table, struct dictionary_budget *budget, struct error *error)
 {
-    struct dictionary grown = *table;
-    grown.capacity = table->capacity ? table->capacity * 2 : 16;
-    grown.shift = table->capacity ? table->shift - 1 : 60;
-    grown.entries = allocate_in_budget(grown.capacity * sizeof *grown.entries, budget, error);
-    if (!grown.entries)
+    size_t size = sizeof *table->entries, capacity = array_next_capacity(table->capacity, size);
+    if (capacity > INT32_MAX)
+        return fail_memory(error);
+    struct dictionary_entry *entries =
+        grow_in_budget(table->entries, table->capacity * size, capacity * size, budget, error);
+    if (!entries)
         return -1;
-    memset(grown.entries, 0, grown.capacity * sizeof *grown.entries);
-    for (size_t i = 0; i < table->capacity; i++) {
-        if (!table->entries[i].kinds)
-            continue;
-        size_t slot = home_of(&grown, &table->entries[i]);
-        while (grown.entries[slot].kinds)
-            slot = (slot + 1) & (grown.capacity - 1);
-        grown.entries[slot] = table->entries[i];
-    }
-    free_in_budget(table->entries, table->capacity * sizeof *table->entries, budget);
-    *table = grown;
+    entries[0] = (struct dictionary_entry){0};
+    table->entries = entries;
+    table->capacity = capacity;
     return 0;
 }
 
-/* Small tables stay sparse, since a collision there is a mispredicted branch on the hot path. */
+static int grow_slots(struct dictionary *table, struct dictionary_budget *budget, struct error *error)
+{
+    size_t size = sizeof *table->slots, count = table->slots ? 2 * table->slot_count : 1 << FIRST_SLOT_BITS;
+    uint32_t *slots = grow_in_budget(table->slots, table->slot_count * size, count * size, budget, error);
+    if (!slots)
+        return -1;
+    table->shift = table->slots ? table->shift - 1 : 64 - FIRST_SLOT_BITS;
+    table->slots = memset(slots, 0, count * size);
+    table->slot_count = count;
+    for (size_t number = 1; number <= table->count; number++)
+        *slot_with(table, &table->entries[number], 0) = (uint32_t)number;
+    return 0;
+}
+
+/* Small tables stay sparse, since a collision there is a mispredicted branch on the hot path. In a large
+ * one it is a cache miss. */
 static bool is_crowded(const struct dictionary *table)
 {
-    return (table->count + 1) * (table->capacity < 1024 ? 8 : 2) > table->capacity;
+    return (table->count + 1) * (table->slot_count < SPARSE_SLOT_LIMIT ? 8 : 3) > table->slot_count;
 }
 
 static void forget_order(struct dictionary *table)
@@ -160,65 +220,49 @@ static void release_entry(const struct dictionary_entry *entry, struct dictionar
 {
     release_value(&entry->value, budget);
     if (entry->kinds & LONG_KEY)
-        free_in_budget(long_key_of(entry), long_key_of(entry)->size, budget);
+        free_in_budget(long_key_of(entry), entry->words[1], budget);
 }
 
-/* Moves later entries back over the gap, so that no probe stops short. */
-static void remove_entry(struct dictionary *table, struct dictionary_entry *entry,
-                         struct dictionary_budget *budget)
+/* Moves later slots back over the gap, so that no probe stops short, and the last entry into the hole. */
+static void remove_entry(struct dictionary *table, size_t gap, struct dictionary_budget *budget)
 {
-    size_t mask = table->capacity - 1, gap = (size_t)(entry - table->entries);
-    release_entry(entry, budget);
-    for (size_t slot = (gap + 1) & mask; table->entries[slot].kinds; slot = (slot + 1) & mask) {
-        if (((slot - home_of(table, &table->entries[slot])) & mask) >= ((slot - gap) & mask)) {
-            table->entries[gap] = table->entries[slot];
+    size_t mask = table->slot_count - 1;
+    uint32_t *slots = table->slots, number = slots[gap];
+    release_entry(&table->entries[number], budget);
+    for (size_t slot = (gap + 1) & mask; slots[slot]; slot = (slot + 1) & mask) {
+        if (((slot - home_of(table, &table->entries[slots[slot]])) & mask) >= ((slot - gap) & mask)) {
+            slots[gap] = slots[slot];
             gap = slot;
         }
     }
-    table->entries[gap] = (struct dictionary_entry){0};
+    slots[gap] = 0;
+    if (number != table->count) {
+        table->entries[number] = table->entries[table->count];
+        *slot_with(table, &table->entries[number], table->count) = number;
+    }
     table->count--;
     forget_order(table);
-}
-
-static struct long_key *copy_long_key(const struct cell *keys, size_t count, struct dictionary_budget *budget,
-                                      struct error *error)
-{
-    size_t size = sizeof(struct long_key);
-    for (size_t i = 0; i < count; i++)
-        size += keys[i].kind == CELL_TEXT ? keys[i].length : 0;
-    struct long_key *key = allocate_in_budget(size, budget, error);
-    if (!key)
-        return NULL;
-    key->size = size;
-    key->count = count;
-    char *text = key->texts;
-    for (size_t i = 0; i < count; i++) {
-        key->parts[i] = keys[i];
-        if (keys[i].kind == CELL_TEXT) {
-            key->parts[i].bytes = memcpy(text, text_of_cell(&keys[i]).bytes, keys[i].length);
-            text += keys[i].length;
-        }
-    }
-    return key;
 }
 
 static struct dictionary_entry *insert_entry(struct dictionary *table, const struct dictionary_key *key,
                                              const struct cell *keys, size_t count,
                                              struct dictionary_budget *budget, struct error *error)
 {
-    if (is_crowded(table) && grow_table(table, budget, error))
+    if ((table->count + 2 > table->capacity && grow_entries(table, budget, error)) ||
+        (is_crowded(table) && grow_slots(table, budget, error)))
         return NULL;
-    struct dictionary_entry fresh = {
+    struct dictionary_entry *entry = &table->entries[table->count + 1];
+    *entry = (struct dictionary_entry){
         {key->words[0], key->words[1], key->words[2]}, key->kinds, table->serial++, {{0}, {0}, 0}};
     if (key->kinds & LONG_KEY) {
-        struct long_key *kept = copy_long_key(keys, count, budget, error);
-        if (!kept)
+        char *at = grow_in_budget(NULL, 0, key->words[1], budget, error);
+        if (!at)
             return NULL;
-        memcpy(&fresh.words[2], &kept, sizeof(struct long_key *));
+        memcpy(&entry->words[2], (const void *)&at, sizeof at);
+        for (size_t i = 0; i < count; i++)
+            at = write_part(at, &keys[i]);
     }
-    struct dictionary_entry *entry = probe_entry(table, key, keys);
-    *entry = fresh;
-    table->count++;
+    *slot_with(table, entry, 0) = (uint32_t)++table->count;
     forget_order(table);
     return entry;
 }
@@ -227,20 +271,20 @@ int dictionary_put(struct dictionary *table, const struct cell *keys, size_t cou
                    struct dictionary_budget *budget, struct error *error)
 {
     struct dictionary_key key = make_key(keys, count);
-    struct dictionary_entry *entry = table->count ? probe_entry(table, &key, keys) : NULL;
-    bool present = entry && entry->kinds;
+    size_t slot = table->count ? probe_slot(table, &key, keys, count) : 0;
+    uint32_t number = table->count ? table->slots[slot] : 0;
     if (value->kind == CELL_MISSING) {
-        if (present)
-            remove_entry(table, entry, budget);
+        if (number)
+            remove_entry(table, slot, budget);
         return 0;
     }
-    if (!present)
-        entry = insert_entry(table, &key, keys, count, budget, error);
+    struct dictionary_entry *entry =
+        number ? &table->entries[number] : insert_entry(table, &key, keys, count, budget, error);
     if (!entry)
         return -1;
     struct cell copy = *value;
     if (value->kind == CELL_TEXT && value->length) {
-        char *bytes = allocate_in_budget(value->length, budget, error);
+        char *bytes = grow_in_budget(NULL, 0, value->length, budget, error);
         if (!bytes)
             return -1;
         copy.bytes = memcpy(bytes, value->bytes, value->length);
@@ -262,7 +306,7 @@ static int sort_keys(struct dictionary *table)
     if (!table->sorted)
         return -1;
     table->sorted_count = 0;
-    for (size_t i = 0; i < table->capacity; i++)
+    for (size_t i = 1; i <= table->count; i++)
         if (table->entries[i].kinds == CELL_INTEGER + 1)
             table->sorted[table->sorted_count++] = (int64_t)table->entries[i].words[0];
     qsort(table->sorted, table->sorted_count, sizeof *table->sorted, compare_integers);
@@ -296,38 +340,31 @@ static bool copy_text(struct cell *cell, struct scratch *scratch)
     return copy != NULL;
 }
 
-static bool unpack_keys(const struct dictionary_entry *entry, struct cell *row, struct scratch *scratch)
-{
-    unsigned count = 1 + (entry->kinds >> 4 != 0) + (entry->kinds >> 8 != 0);
-    for (unsigned i = 0; i < count; i++) {
-        row[i] = cell_make((entry->kinds >> 4 * (count - 1 - i) & 15) - 1, (int64_t)entry->words[i]);
-        if (row[i].kind != CELL_TEXT)
-            continue;
-        char bytes[DICTIONARY_SHORT_TEXT];
-        for (unsigned b = 0; b < DICTIONARY_SHORT_TEXT; b++)
-            bytes[b] = (char)(entry->words[i] >> 8 * b);
-        row[i] = cell_text((struct text){bytes, entry->words[i] >> 56});
-        if (!copy_text(&row[i], scratch))
-            return false;
-    }
-    return true;
-}
-
 static bool copy_row(const struct dictionary_entry *entry, struct cell *row, struct scratch *scratch)
 {
     memset(row, 0, DICTIONARY_ROW_WIDTH * sizeof *row);
-    row[DICTIONARY_KEYS] = entry->value;
-    if (!copy_text(&row[DICTIONARY_KEYS], scratch))
-        return false;
-    if (!(entry->kinds & LONG_KEY))
-        return unpack_keys(entry, row, scratch);
-    const struct long_key *key = long_key_of(entry);
-    for (size_t i = 0; i < key->count; i++) {
-        row[i] = key->parts[i];
+    uint32_t kinds = entry->kinds & ~LONG_KEY;
+    const char *at = entry->kinds & LONG_KEY ? long_key_of(entry) : NULL;
+    unsigned count = 0;
+    while (kinds >> KIND_BITS * count)
+        count++;
+    for (unsigned i = 0; i < count; i++) {
+        char bytes[DICTIONARY_SHORT_TEXT];
+        uint32_t kind = (kinds >> KIND_BITS * (count - 1 - i) & KIND_MASK) - 1;
+        if (at) {
+            at = read_part(at, kind, &row[i]);
+        } else if (kind == CELL_TEXT) {
+            for (unsigned b = 0; b < DICTIONARY_SHORT_TEXT; b++)
+                bytes[b] = (char)(entry->words[i] >> 8 * b);
+            row[i] = cell_text((struct text){bytes, entry->words[i] >> 56});
+        } else {
+            row[i] = cell_make(kind, (int64_t)entry->words[i]);
+        }
         if (!copy_text(&row[i], scratch))
             return false;
     }
-    return true;
+    row[DICTIONARY_KEYS] = entry->value;
+    return copy_text(&row[DICTIONARY_KEYS], scratch);
 }
 
 struct cell *dictionary_rows(const struct dictionary *table, struct scratch *scratch)
@@ -336,10 +373,9 @@ struct cell *dictionary_rows(const struct dictionary *table, struct scratch *scr
     int64_t *order = rows ? scratch_take(scratch, table->count * sizeof *order) : NULL;
     if (!order)
         return NULL;
-    size_t count = 0;
-    for (size_t slot = 0; slot < table->capacity; slot++)
-        if (table->entries[slot].kinds)
-            order[count++] = (int64_t)((uint64_t)table->entries[slot].serial << 31 | slot);
+    size_t count = table->count;
+    for (size_t number = 1; number <= count; number++)
+        order[number - 1] = (int64_t)((uint64_t)table->entries[number].serial << 31 | number);
     qsort(order, count, sizeof *order, compare_integers);
     for (size_t i = 0; i < count; i++)
         if (!copy_row(&table->entries[order[i] & INT32_MAX], rows + i * DICTIONARY_ROW_WIDTH, scratch))
@@ -349,9 +385,10 @@ struct cell *dictionary_rows(const struct dictionary *table, struct scratch *scr
 
 void dictionary_release(struct dictionary *table, struct dictionary_budget *budget)
 {
-    for (size_t i = 0; i < table->capacity; i++)
+    for (size_t i = 1; i <= table->count; i++)
         release_entry(&table->entries[i], budget);
     free_in_budget(table->entries, table->capacity * sizeof *table->entries, budget);
+    free_in_budget(table->slots, table->slot_count * sizeof *table->slots, budget);
     free(table->sorted);
     *table = (struct dictionary){0};
 }

@@ -20,14 +20,17 @@ struct dictionary_key {
 
 struct dictionary_entry {
     uint64_t words[3];
-    uint32_t kinds; /* 0 in a free slot */
+    uint32_t kinds; /* 0 in the blank entry */
     uint32_t serial;
     struct cell value;
 };
 
+/* Entries lie side by side and only their numbers are hashed, so that a large table wastes little. */
 struct dictionary {
-    struct dictionary_entry *entries;
+    struct dictionary_entry *entries; /* from 1, after a blank one; they move when `capacity` changes */
     size_t count, capacity;
+    uint32_t *slots; /* 0 where free */
+    size_t slot_count;
     unsigned shift;
     uint32_t serial;
     int64_t *sorted; /* the integer keys, while no key comes or goes */
@@ -37,6 +40,7 @@ struct dictionary {
 /* Bytes held by a group of tables. */
 struct dictionary_budget {
     size_t used, limit;
+    bool is_shipped; /* the user wrote no description, and can only act on the trace */
 };
 
 enum { DICTIONARY_SHORT_TEXT = 7 };
@@ -75,8 +79,8 @@ static ALWAYS_INLINE struct cell *dictionary_find_packed(const struct dictionary
     if (table->count == 0)
         return NULL;
     size_t slot = dictionary_home(table, key->words[0], key->words[1], key->words[2]);
-    for (;; slot = (slot + 1) & (table->capacity - 1)) {
-        struct dictionary_entry *entry = &table->entries[slot];
+    for (;; slot = (slot + 1) & (table->slot_count - 1)) {
+        struct dictionary_entry *entry = &table->entries[table->slots[slot]];
         if (entry->kinds == key->kinds && entry->words[0] == key->words[0] &&
             entry->words[1] == key->words[1] && entry->words[2] == key->words[2])
             return &entry->value;

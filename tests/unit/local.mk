@@ -15,6 +15,7 @@ unit_tests += tests/unit/escape
 unit_tests += tests/unit/table
 unit_tests += tests/unit/report
 unit_tests += tests/unit/workers
+unit_tests += tests/unit/backlog
 unit_tests += tests/unit/batch
 unit_tests += tests/unit/definitions
 unit_tests += tests/unit/families

@@ -128,7 +128,7 @@ static void channels_that_collide_stay_apart(void)
     struct run run;
     struct error error;
     run_init(&run);
-    struct pending_messages *pending = pending_messages_create(&run, run.memory, &error);
+    struct pending_messages *pending = pending_messages_create(&run, NULL, &error);
     REQUIRE(pending);
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         struct half half = {{steps[i].channel * factor, 0}, i + 1, steps[i].channel, steps[i].is_send};

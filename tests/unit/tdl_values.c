@@ -114,6 +114,9 @@ static void tables_keep_to_their_budget(void)
         key.integer++;
     CHECK_CONTAINS(error.text, "outgrow 1 MB");
     CU_ASSERT(key.integer > 1000 && budget.used <= budget.limit);
+    budget.is_shipped = true;
+    CU_ASSERT(dictionary_put(&table, &key, 1, &key, &budget, &error) != 0);
+    CU_ASSERT(strstr(error.text, "raise --memory") && !strstr(error.text, "description"));
     dictionary_release(&table, &budget);
 }
 

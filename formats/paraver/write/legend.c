@@ -15,7 +15,7 @@ void legend_release(struct legend *legend)
     free(legend->types);
     map_release(&legend->type_indexes);
     free(legend->labels);
-    map_release(&legend->label_indexes);
+    hash_index_release(&legend->label_indexes);
     names_release(&legend->texts);
     free(legend->text_values);
     arena_release(&legend->arena);
@@ -46,8 +46,13 @@ uint32_t legend_add_type(struct legend *legend, uint32_t number, const char *lab
 
 const struct label *legend_find_label(const struct legend *legend, uint32_t type, int64_t value)
 {
-    const uint64_t *index = map_find(&legend->label_indexes, type, (uint64_t)value);
-    return index ? &legend->labels[*index] : NULL;
+    uint64_t hash = hash_mix(type, (uint64_t)value);
+    size_t probes = 0;
+    for (uint32_t number; (number = hash_index_next(&legend->label_indexes, hash, &probes));) {
+        if (legend->labels[number - 1].type == type && legend->labels[number - 1].value == value)
+            return &legend->labels[number - 1];
+    }
+    return NULL;
 }
 
 int legend_add_label(struct legend *legend, struct label label)
@@ -56,10 +61,9 @@ int legend_add_label(struct legend *legend, struct label label)
         return 0;
     if (ARRAY_RESERVE(legend->labels, legend->label_capacity, legend->label_count + 1))
         return -1;
-    uint64_t *index = map_insert(&legend->label_indexes, label.type, (uint64_t)label.value);
-    if (!index)
+    if (hash_index_add(&legend->label_indexes, hash_mix(label.type, (uint64_t)label.value),
+                       (uint32_t)legend->label_count + 1))
         return -1;
-    *index = legend->label_count;
     legend->labels[legend->label_count++] = label;
     return 0;
 }

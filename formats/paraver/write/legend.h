@@ -44,7 +44,7 @@ struct legend {
 
     struct label *labels;
     size_t label_count, label_capacity;
-    struct map label_indexes; /* by type and value */
+    struct hash_index label_indexes; /* by type and value */
 
     struct names texts; /* within a type, each with its value */
     int64_t *text_values;

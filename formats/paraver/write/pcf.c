@@ -32,14 +32,14 @@ int label_write(struct output *output, const char *label, const char *blank, str
 
 /* Each type's labels stand together, by value. */
 struct sorted_labels {
-    struct label *items;
+    const struct label **items;
     size_t *firsts; /* by type, and one more */
 };
 
 static int compare_labels(const void *left, const void *right)
 {
-    const struct label *a = left;
-    const struct label *b = right;
+    const struct label *a = *(const struct label *const *)left;
+    const struct label *b = *(const struct label *const *)right;
     if (a->type != b->type)
         return a->type < b->type ? -1 : 1;
     return a->value < b->value ? -1 : 1;
@@ -51,7 +51,7 @@ static int write_labels(struct output *output, const struct sorted_labels *label
     if (labels->firsts[type] < labels->firsts[type + 1])
         output_string(output, title);
     for (size_t i = labels->firsts[type]; i < labels->firsts[type + 1]; i++) {
-        const struct label *label = &labels->items[i];
+        const struct label *label = labels->items[i];
         output_printf(output, "%" PRId64 "    ", label->value);
         if (type == PALETTE)
             output_printf(output, "{%d,%d,%d}\n", (int)label->colour >> 16 & 0xff,
@@ -106,23 +106,24 @@ static int write_sections(struct output *output, const struct legend *legend,
 
 int pcf_write(struct output *output, const struct legend *legend, struct error *error)
 {
-    struct sorted_labels labels = {calloc(legend->label_count + 1, sizeof *labels.items),
-                                   calloc(legend->type_count + 1, sizeof *labels.firsts)};
+    struct sorted_labels labels = {
+        (const struct label **)calloc(legend->label_count + 1, sizeof *labels.items),
+        calloc(legend->type_count + 1, sizeof *labels.firsts)};
     struct key *order = calloc(2 * (size_t)legend->type_count, sizeof *order);
     int status;
     if (labels.items && labels.firsts && order) {
         for (size_t i = 0; i < legend->label_count; i++) {
-            labels.items[i] = legend->labels[i];
+            labels.items[i] = &legend->labels[i];
             labels.firsts[legend->labels[i].type + 1]++;
         }
-        qsort(labels.items, legend->label_count, sizeof *labels.items, compare_labels);
+        qsort((void *)labels.items, legend->label_count, sizeof *labels.items, compare_labels);
         for (uint32_t type = 0; type < legend->type_count; type++)
             labels.firsts[type + 1] += labels.firsts[type];
         status = write_sections(output, legend, &labels, order, error);
     } else {
         status = fail_memory(error);
     }
-    free(labels.items);
+    free((void *)labels.items);
     free(labels.firsts);
     free(order);
     return status;

@@ -39,7 +39,9 @@ int states_init(struct state_writer *writer)
     }
     keys_sort(writer->milestones, (size_t)(milestone - writer->milestones), milestone);
     *milestone = key_of(INT64_MAX, 0, 0);
-    writer->next_milestone = writer->milestones;
+    /* The second half was the sort's scratch. */
+    milestone = realloc(writer->milestones, (count * MILESTONES_OF_A_ROW + 1) * sizeof *milestone);
+    writer->next_milestone = writer->milestones = milestone ? milestone : writer->milestones;
     return 0;
 }
 

@@ -14,7 +14,9 @@
 struct cut_container {
     int64_t reading, reading_before; /* its counters' latest two instants */
     int64_t created;
+    int64_t first;  /* its earliest event, where its life begins even before a create; or INT64_MAX */
     bool is_marked; /* has been given a create of the cut's own */
+    bool is_in_opening;
 
     /* While events come in no order. */
     int64_t first_reading_inside; /* starts at INT64_MAX */

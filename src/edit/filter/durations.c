@@ -61,7 +61,7 @@ int timing_add(struct filter *filter, struct batch *batch)
 int timing_finish(struct filter *filter)
 {
     for (size_t i = 0; i < filter->timed_states.tracks.count; i++) {
-        if (end_states(filter, &filter->timed_states.items[i], filter->whole->last))
+        if (end_states(filter, &filter->timed_states.items[i].open, filter->whole->last))
             return -1;
     }
     return 0;

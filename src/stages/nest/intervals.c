@@ -63,6 +63,7 @@ static int open_interval(struct nester *nester, const struct event *interval)
     if (nester_attach(nester, stacks_enter(nester, track, interval, interval->value, mark), fields, others,
                       interval))
         return -1;
+    state_stack_top(&nester->track_states[track].open)->until = *interval_end(interval);
     struct deadline end = {.key = key_of(*interval_end(interval), interval->container, STEP_END_INTERVAL),
                            .serial = nester->last_serial,
                            .track = track,

@@ -13,6 +13,7 @@ uint32_t nester_track(struct nester *nester, uint32_t container, uint32_t channe
         fail_memory(nester->error);
         return 0;
     }
+    nester->track_states[track].open.budget = &nester->depth_budget;
     nester->track_states[track].next = nester->lives[container].first_track;
     nester->lives[container].first_track = track;
     return track;

@@ -54,6 +54,8 @@ struct nester {
     size_t track_state_capacity;
     struct schedule schedule;
     uint64_t last_serial;
+    struct depth_budget depth_budget;
+    uint64_t reentry_count;
 
     /* What waits for the end of one container's instant. */
     bool instant_is_open;
@@ -69,6 +71,8 @@ struct nester {
 
     struct batch input;
     size_t offset;
+    uint64_t input_start, input_end; /* in bytes, among all the events */
+    struct batch ahead;              /* what follows `input`, if it was looked at early */
     bool input_ended;
     int64_t last_time;
     uint32_t closed_count; /* of the containers, at the end */
@@ -108,6 +112,11 @@ struct event *stacks_enter(struct nester *nester, uint32_t track, const struct e
 /* Ends the state at `index`, with the fields of `place`. Those above it are entered again. */
 MUST_CHECK int stacks_leave(struct nester *nester, uint32_t track, size_t index, const struct event *place);
 MUST_CHECK int stacks_leave_all(struct nester *nester, uint32_t track, const struct event *place);
+
+/* Whether leaving and entering `count` states again, on top of all before, would outweigh the trace. */
+bool crossings_are_many(struct nester *nester, size_t count);
+/* Puts a stack's levels from `first` on in the order of their ends, with the soonest on top. */
+MUST_CHECK int crossings_restack(struct nester *nester, uint32_t track, size_t first);
 
 MUST_CHECK int intervals_gather(struct nester *nester, const struct event *event);
 MUST_CHECK int intervals_open(struct nester *nester);

@@ -47,23 +47,41 @@ static int emit_counts(struct nester *nester, struct track_state *stack, size_t 
     return 0;
 }
 
+static int suspend(struct nester *nester, uint32_t track, size_t first, size_t end, const struct event *place)
+{
+    const struct open_state *states = nester->track_states[track].open.states;
+    for (size_t i = end; i-- > first;) {
+        if (!emit_step(nester, track, place, EVENT_POP, states[i].value, EVENT_CONTINUES))
+            return -1;
+    }
+    return 0;
+}
+
 int stacks_leave(struct nester *nester, uint32_t track, size_t index, const struct event *place)
 {
     struct track_state *stack = &nester->track_states[track];
     struct open_state *entries = stack->open.states;
+    size_t above = stack->open.depth - 1 - index;
     if (entries[index].mark & MARK_COUNTS && emit_counts(nester, stack, index, place))
         return -1;
-    for (size_t i = stack->open.depth - 1; i > index; i--) {
-        if (!emit_step(nester, track, place, EVENT_POP, entries[i].value, EVENT_CONTINUES))
-            return -1;
-    }
+    if (above && suspend(nester, track, index + 1, stack->open.depth, place))
+        return -1;
     struct event *pop = emit_step(nester, track, place, EVENT_POP, entries[index].value, place->flags);
     if (attach_own_fields(nester, pop, place))
         return -1;
-
     stack->open.depth--;
-    for (size_t i = index; i < stack->open.depth; i++) {
-        entries[i] = entries[i + 1];
+    if (LIKELY(above == 0))
+        return 0;
+
+    memmove(entries + index, entries + index + 1, above * sizeof *entries);
+    size_t first = index;
+    if (crossings_are_many(nester, above)) {
+        /* With as many again from below, a late end sinks twice as far each time that it is in the way. */
+        first = index > above ? index - above : 0;
+        if (suspend(nester, track, first, index, place) || crossings_restack(nester, track, first))
+            return -1;
+    }
+    for (size_t i = first; i < stack->open.depth; i++) {
         if (!emit_step(nester, track, place, EVENT_PUSH, entries[i].value, EVENT_CONTINUES))
             return -1;
     }
@@ -86,6 +104,16 @@ static int keep_fields(struct nester *nester, const struct event *event)
     return event->field_count ? attach_own_fields(nester, nester_emit(nester, event, EVENT_POINT), event) : 0;
 }
 
+/* Always the innermost of its name, as that has the fewest above it. */
+static const struct open_state *named_by(const struct state_stack *stack, const struct event *pop)
+{
+    for (size_t level = stack->depth; pop->value && !(pop->flags & EVENT_ENDS_TOP) && level-- > 0;) {
+        if (stack->states[level].value == pop->value)
+            return &stack->states[level];
+    }
+    return state_stack_top(stack);
+}
+
 int stacks_apply(struct nester *nester, const struct event *event)
 {
     uint32_t track = nester_track(nester, event->container, event->channel);
@@ -97,7 +125,7 @@ int stacks_apply(struct nester *nester, const struct event *event)
             stage_count_repair(&nester->stage, "exits have no entry and are ignored", event);
             return keep_fields(nester, event);
         }
-        const struct open_state *ended = state_stack_ended_by(&stack->open, event);
+        const struct open_state *ended = named_by(&stack->open, event);
         if (ended != state_stack_top(&stack->open))
             stage_count_repair(&nester->stage, "regions end before others that began inside them", event);
         else if (event->value && event->value != ended->value && !(event->flags & EVENT_ENDS_TOP))
