@@ -133,8 +133,41 @@ def locations() -> Iterator[Group]:
     yield Group([floor, ours], [Ratio(ours, floor, 3)])
 
 
+# A shape, its larger size, the command, and the most megabytes.
+TO_PARAVER = "convert -o out/out.prv"
+SHAPES = [
+    ("plain", 1000000, TO_PARAVER, MEMORY),
+    ("labels", 1000000, TO_PARAVER, 512),
+    ("containers", 1000000, TO_PARAVER, 768),
+    ("state_types", 40000, TO_PARAVER, MEMORY),
+    ("state_types", 40000, "stats", MEMORY),
+    ("open_types", 40000, TO_PARAVER, MEMORY),
+    ("never_left", 1000000, "cut --begin 30% --end 60% -o out/out.prv", MEMORY),
+    ("all_to_all", 4000000, TO_PARAVER, MEMORY),
+    ("late_receives", 2000000, TO_PARAVER, MEMORY),
+    ("irecv", 3000000, TO_PARAVER, MEMORY),
+    ("fifo", 30000, TO_PARAVER, MEMORY),
+    ("window", 30000, TO_PARAVER, MEMORY),
+    ("shuffled", 30000, TO_PARAVER, MEMORY),
+    ("tasks", 50000, TO_PARAVER, MEMORY),
+    ("tasks", 10000, "convert -o out/out.otf2", MEMORY),
+]
+
+
+def shapes() -> Iterator[Group]:
+    """On one thread, since a waiting one polls. libotf2 searches a list for each location that it writes."""
+    for shape, count, command, megabytes in SHAPES:
+        name = f"{shape}, {command.split()[0]}" + (" to OTF2" if command.endswith(".otf2") else "")
+        small, large = (
+            Job(f"{name}, {size:,}", f"travert {command} --threads 1 {inputs.awkward(shape, size)}", megabytes)
+            for size in (count // 10, count)
+        )
+        target = None if command.endswith(".otf2") else 1.5
+        yield Group([small, large], [Ratio(large, small, target, work=10, by_cpu=True)])
+
+
 SPEED: list[Suite] = [paje, otf2, paraver, windows, user]
-SCALE: list[Suite] = [paje_scale, paje_shapes, otf2_scale, paraver_scale, locations]
+SCALE: list[Suite] = [paje_scale, paje_shapes, otf2_scale, paraver_scale, locations, shapes]
 
 
 def hardware() -> str:
@@ -146,15 +179,15 @@ def main() -> None:
     suites = {suite.__name__: suite for suite in SPEED + SCALE}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, required=True, help="where inputs are kept and outputs go")
-    parser.add_argument("--scale", action="store_true", help="inputs of about 2 GB, and many locations")
-    parser.add_argument("--runs", type=int, help="of each command (15, or 3 with --scale)")
+    parser.add_argument("--scale", action="store_true", help="inputs of about 2 GB, many locations, and awkward shapes")
+    parser.add_argument("--runs", type=int, help="of each command (15; 3 with --scale; 2 for the shapes alone)")
     parser.add_argument("--no-peers", action="store_true", help="leave out pj_dump and otf2-print, which are slow")
     parser.add_argument("--only", action="append", choices=suites, help="run this suite; may be repeated")
     options = parser.parse_args()
 
     options.folder.mkdir(parents=True, exist_ok=True)
     os.chdir(options.folder)
-    runs = options.runs or (3 if options.scale else 15)
+    runs = options.runs or (2 if options.only == ["shapes"] else 3 if options.scale else 15)
     print(f"{hardware()}; medians of {runs} runs")
     for suite in [suites[name] for name in options.only or []] or (SCALE if options.scale else SPEED):
         print(f"\n{suite.__name__}", flush=True)

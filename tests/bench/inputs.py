@@ -52,6 +52,14 @@ def tasks(kind: str) -> str:
     return make(f"tasks.{kind}", f"make_tasks {kind} 5000000 > tasks.{kind}")
 
 
+def awkward(shape: str, count: int) -> str:
+    name = f"{shape}-{count}"
+    if shape in ("irecv", "fifo", "window", "shuffled"):
+        return make(name, f"awkward_otf2 {name} {shape} {count}")
+    name += ".prv" if shape == "tasks" else ".paje"
+    return make(name, f"python3 {quote(str(HERE.parent / 'tools' / 'awkward_trace.py'))} {shape} {count} > {name}")
+
+
 def renamed_description(name: str) -> str:
     """Made anew each time, since it must follow the program."""
     shown = subprocess.run(["travert", "tdl", "show", name], check=True, capture_output=True).stdout

@@ -16,13 +16,15 @@ run_bench = PATH='$(abs_builddir):$(abs_builddir)/tests/tools:$(abs_builddir)/te
 # Targets that `make bench` runs in turn. The first leaves big.prv in BENCH_DIR for the others.
 bench_parts = bench-speed
 
-.PHONY: bench bench-speed bench-scale
+.PHONY: bench bench-speed bench-scale bench-shapes
 bench:
 	$(AM_V_at)for part in $(bench_parts); do $(MAKE) $(AM_MAKEFLAGS) -s $$part || exit; done
 bench-speed: travert $(tools) $(bench_tools)
 	$(AM_V_at)$(run_bench)
 bench-scale: travert $(tools) $(bench_tools)
 	$(AM_V_at)$(run_bench) --scale
+bench-shapes: travert $(tools)
+	$(AM_V_at)$(run_bench) --scale --only shapes
 
 EXTRA_DIST += tests/bench/bench.py
 EXTRA_DIST += tests/bench/inputs.py

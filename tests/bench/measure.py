@@ -48,6 +48,7 @@ class Ratio:
     at_most: float | None = None
     at_least: float | None = None
     work: int = 1
+    by_cpu: bool = False
 
 
 @dataclass
@@ -70,8 +71,10 @@ def print_job(job: Job) -> None:
 
 
 def print_ratio(ratio: Ratio) -> None:
-    value = statistics.median(ratio.job.wall) / ratio.work / statistics.median(ratio.base.wall)
+    times, base_times = (ratio.job.cpu, ratio.base.cpu) if ratio.by_cpu else (ratio.job.wall, ratio.base.wall)
+    value = statistics.median(times) / ratio.work / statistics.median(base_times)
     per = ", per record" if ratio.work > 1 else ""
+    per += ", cpu" if ratio.by_cpu else ""
     line = f"  {ratio.job.name} / {ratio.base.name}{per}: {value:.2f}"
     if ratio.at_most:
         line += f" (at most {ratio.at_most}: {verdict(value <= ratio.at_most)})"

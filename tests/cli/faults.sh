@@ -38,9 +38,36 @@ test_a_full_disk_keeps_earlier_output() {
     make_paje sorted 4 500 >in.paje
     for suffix in $(suffixes); do
         earlier_output "$suffix"
+        [ "$suffix" != otf2 ] || allow_leaks
         expect_one_error "too large" with_small_files travert convert in.paje -o "out/run.$suffix"
         expect_earlier_output
     done
+}
+
+# Each writer fails at its first flush, half-way and in its last block. libotf2 flushes every 4 MB.
+test_a_disk_that_fills_late_keeps_earlier_output() {
+    make_paje sorted 2 60000 | travert convert -o in.tvs
+    for suffix in txt $(suffixes); do
+        rm -rf whole && mkdir whole
+        travert convert in.tvs -o "whole/run.$suffix" 2>/dev/null
+        bytes=$(find whole -type f -exec wc -c {} \; | sort -n | awk '{ largest = $1 } END { print largest }')
+        [ "$suffix" != otf2 ] || [ "$bytes" -gt 4500000 ] || fail "libotf2 would not flush $bytes bytes"
+        earlier_output "$suffix"
+        [ "$suffix" != otf2 ] || allow_leaks
+        for blocks in 8 $((bytes / 1024)) $(((bytes - 1) / 512)); do
+            expect_one_error "too large" sh -c "ulimit -f $blocks && exec travert convert in.tvs --memory 4G -o out/run.$suffix"
+            expect_earlier_output
+        done
+    done
+}
+
+test_a_disk_that_fills_with_definitions_keeps_an_earlier_archive() {
+    need_feature otf2
+    awk 'BEGIN { print "# travert text 2"; for (i = 0; i < 5000; i++) printf "%d\tp\t00\tset\tS\t%01000d\n", i, i; print "#end" }' >in.txt
+    earlier_output otf2
+    allow_leaks
+    expect_one_error "out/run.otf2: cannot write" sh -c "ulimit -f 2000 && exec travert convert in.txt -o out/run.otf2"
+    expect_earlier_output
 }
 
 test_a_full_standard_output_is_an_error() {
@@ -158,6 +185,25 @@ test_a_kill_among_the_renames_mixes_no_runs() {
             for suffix in prv pcf row; do expect_same out/run.$suffix earlier/run.$suffix; done
         fi
         rm -r out
+    done
+}
+
+# The first run pauses between two of its renames, and the second comes meanwhile.
+test_two_runs_on_one_name_mix_no_files() {
+    need_no_sanitizer
+    strace -o calls true || skip "strace cannot run here"
+    make_paje sorted 2 1 >first.paje
+    make_paje open-state 3 1 >second.paje
+    for suffix in prv $(suffixes | grep otf2); do
+        rm -rf out alone && mkdir out alone
+        travert convert second.paje -o "alone/run.$suffix" 2>/dev/null
+        : >calls
+        strace -o calls -e trace=/^rename -e inject=/^rename:delay_enter=300000:when=2 \
+            travert convert first.paje -o "out/run.$suffix" 2>/dev/null &
+        while kill -0 $! 2>/dev/null && ! grep -q '^rename.*= 0' calls; do sleep 0.01; done
+        travert convert second.paje -o "out/run.$suffix" 2>/dev/null
+        wait $!
+        diff -r alone out
     done
 }
 

@@ -58,6 +58,11 @@ need_no_sanitizer() {
     [ -z "$(configured SANITIZERS)" ] || skip "built with a sanitizer"
 }
 
+# For the rest of a test: an OTF2 archive whose write has failed cannot be freed.
+allow_leaks() {
+    ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0
+}
+
 # expect_status STATUS COMMAND...: leaves the command's output in the files `stdout` and `stderr`.
 expect_status() {
     expected_status=$1

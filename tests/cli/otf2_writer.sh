@@ -106,6 +106,78 @@ test_a_posted_send_with_no_peer_is_left_out() {
     expect_equal "$(otf2-print out.otf2 | awk '/^MPI_ISEND/')" ""
 }
 
+# write_text: the archive of the events on standard input, whose blanks stand for tabs.
+write_text() {
+    { echo "# travert text 2" && tr ' ' '\t' && echo "#end"; } >in.txt
+    write_archive in.txt
+    otf2-print out.otf2 >printed
+}
+
+test_a_posted_send_goes_to_its_peer_or_nowhere() {
+    need_otf2
+    write_text <<'END'
+#00000001 container p role=process
+#00000002 container absent role=process
+#00000003 container meter role=resource
+#00000004 gauge load
+1 meter 00 sample load=1
+5 p 00 request 1 send_posted absent 8 0
+6 p 00 request 1 send_completed
+7 p 00 request 2 send_posted meter 8 0
+END
+    expect_contains stderr "1 sends and receives have no known peer"
+    expect_equal "$(awk '/^MPI_ISEND/ { print $1, $2, $4, $5 }' printed)" "MPI_ISEND 0 Receiver: 1"
+}
+
+test_a_step_that_is_left_out_keeps_its_fields() {
+    need_otf2
+    write_text <<'END'
+5 p 00 request 1 send_completed first=71
+6 p 00 request 2 send_posted - 8 0 second=72
+7 p 00 send L - - 8 0 1 1 third=73
+END
+    expect_equal "$(awk '/^PARAMETER/ { print $NF }' printed | xargs)" "71 72 73"
+}
+
+# The first message's posting is implied, and the request that OTF2 numbers 1 is open meanwhile.
+test_made_up_requests_avoid_the_stated_ones() {
+    need_otf2
+    write_text <<'END'
+1 q 00 request 2 receive_posted
+2 p 00 message L - q 8 0 3 @physical_arrival=5
+6 q 00 request 2 cancelled
+END
+    expect_equal "$(awk '/^MPI_IRECV_REQUEST/ { print $NF }' printed | sort -u | wc -l)" 2
+    expect_equal "$(awk '/^MPI_IRECV / { print $NF }' printed)" "$(awk '/^MPI_IRECV_REQUEST/ { id = $NF } END { print id }' printed)"
+}
+
+test_requests_beyond_those_followed_are_all_written() {
+    need_otf2
+    awk 'BEGIN {
+        print "# travert text 2"
+        for (i = 1; i <= 270000; i++) printf "%d\tp\t00\trequest\t%d\treceive_posted\n", i, i
+        print "270001\tp\t00\trequest\t270000\tcancelled\n#end"
+    }' >in.txt
+    travert convert in.txt -o out.otf2
+    expect_equal "$(otf2-print --time 269999 270000 out.otf2 | awk '/^MPI_/ { print $1, $NF }' | xargs)" \
+        "MPI_IRECV_REQUEST 269999 MPI_REQUEST_CANCELLED 269999"
+}
+
+# Rank r never calls. The last broadcast still gets its root, when the first have been given up.
+test_collectives_that_a_member_never_joins_do_not_pile_up() {
+    need_otf2
+    awk 'BEGIN {
+        print "# travert text 2"
+        for (i = 1; i <= 3; i++) printf "#0000000%d\tcontainer\t%s\trole=process\n", i, substr("pqr", i, 1)
+        print "#00000004\tcommunicator\tworld\tmembers:\tp\tq\tr"
+        for (i = 1; i <= 70000; i++)
+            printf "%d\tp\t00\tcollective\tbcast\tworld\t-\t0\t8\n%d\tq\t00\tcollective\tbcast\tworld\t%s\t8\t0\n", i, i, i % 2 ? "-" : "q"
+        print "#end"
+    }' >in.txt
+    expect_status 0 travert convert in.txt -o out.otf2
+    expect_contains stderr "70000 collective calls name no root"
+}
+
 test_an_archive_is_repeatable_and_replaces_its_like() {
     need_otf2
     make_otf2 big 5 2 >/dev/null
@@ -125,6 +197,7 @@ test_a_failed_write_leaves_nothing() {
     cp -r out earlier
     (
         trap '' XFSZ
+        allow_leaks
         ulimit -f 200
         expect_error 1 "out/x.otf2: cannot write" travert convert run -o out/x.otf2
     )

@@ -6,6 +6,8 @@ tests_tools_make_paje_LDADD =
 if HAVE_OTF2
 tools += tests/tools/make_otf2
 tests_tools_make_otf2_LDADD = $(OTF2_LIBS)
+tools += tests/tools/awkward_otf2
+tests_tools_awkward_otf2_LDADD = $(OTF2_LIBS)
 tools += tests/tools/script_otf2
 tests_tools_script_otf2_LDADD = libcore.la $(OTF2_LIBS)
 endif
@@ -25,4 +27,5 @@ EXTRA_DIST += tests/tools/otf2_audit.py
 EXTRA_DIST += tests/tools/check_parts.py
 EXTRA_DIST += tests/tools/random_trace.py
 EXTRA_DIST += tests/tools/carm_figures.sh
+EXTRA_DIST += tests/tools/awkward_trace.py
 EXTRA_DIST += tests/tools/damage.py
