@@ -60,6 +60,8 @@ static struct source *read_described(const char *path, struct input *input, cons
 
     struct reader_request request = {.path = path_is_standard(path) ? NULL : path,
                                      .input = input,
+                                     .more_paths = options->more_paths,
+                                     .more_path_count = options->more_path_count,
                                      .settings = {options->settings, options->setting_count},
                                      .shard = options->shard,
                                      .shard_count = options->shard_count,
@@ -81,7 +83,9 @@ struct source *read_trace(const char *path, const struct read_options *options, 
         return NULL;
     struct choice choice;
     if (choose_description(path, input, options, run->report, &choice, error) ||
-        (choice.is_stream && is_folder && fail(error, "%s: is a folder, and a stream is one file", path))) {
+        (choice.is_stream && is_folder && fail(error, "%s: is a folder, and a stream is one file", path)) ||
+        (choice.is_stream && options->more_path_count &&
+         fail_usage(error, "%s: a stream is a whole trace; join several with `travert merge`", path))) {
         description_destroy(choice.description);
         input_close(input);
         return NULL;

@@ -13,6 +13,9 @@ struct read_options {
     const char *time_unit;   /* "s", "ms", "us" or "ns" */
     const struct read_setting *settings;
     size_t setting_count;
+    /* Further files of the same trace, which the first file's description reads. They outlive the source. */
+    char *const *more_paths;
+    size_t more_path_count;
     unsigned shard, shard_count; /* part `shard`, from 0, of an archive's locations */
     struct buffer *explanation;  /* for `tdl explain`: gets a line for each record and event */
 };

@@ -8,6 +8,7 @@
 struct check {
     const struct description *description;
     const struct record_library *const *libraries;
+    struct report *report;
     size_t count;
 };
 
@@ -89,14 +90,16 @@ static int check_compiles(const struct check *check, const struct declaration *d
 {
     struct compile_options options = {.dialect = dialect, .libraries = check->libraries};
     struct program *program = program_compile(check->description, &options, error);
+    if (program)
+        program_report_warnings(program, check->report);
     program_destroy(program);
     return program ? 0 : -1;
 }
 
 int examples_check(const struct description *description, const struct record_library *const *libraries,
-                   size_t *count, struct error *error)
+                   struct report *report, size_t *count, struct error *error)
 {
-    struct check check = {description, libraries, 0};
+    struct check check = {description, libraries, report, 0};
     if (check_compiles(&check, NULL, error))
         return -1;
     for (const struct declaration *declaration = description->declarations; declaration;

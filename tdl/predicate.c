@@ -46,6 +46,10 @@ static void compile_predicate(struct compiler *compiler, void *context)
         code_add(compiler, (struct instruction){.opcode = OP_CLEAR});
     predicate->result = compile_typed(compiler, predicate->expression, TYPE_INTEGER, "a condition").reg;
     code_add(compiler, (struct instruction){.opcode = OP_END});
+    /* A condition is typed for one run, so it is better refused than pointed out after it. */
+    if (compiler->program->warnings)
+        diagnose(compiler->diagnostics, compiler->program->warnings->place, "%s",
+                 compiler->program->warnings->message);
     predicate->reads = COMPILER_NEW(compiler, bool, predicate->count);
     note_reads(predicate, predicate->expression);
 }

@@ -5,6 +5,7 @@
 #ifndef TDL_PROGRAM_H
 #define TDL_PROGRAM_H
 
+#include "base/report.h"
 #include "tdl/syntax/tree.h"
 #include "tdl/values/pattern.h"
 
@@ -25,6 +26,7 @@ enum opcode {
     OP_STORE,           /* b in variable a */
     OP_CLEAR,           /* the plan's spans of registers */
     OP_ARITHMETIC,      /* b and c, by operation `detail` */
+    OP_CHECK_TEXT,      /* counts a and b if they are numbers in text, and misused as `detail` says */
     OP_LOOKUP_1,        /* key b in table `detail`, and jumps if it is there */
     OP_LOOKUP_2,        /* keys b and c */
     OP_LOOKUP_3,        /* keys b, c and d */
@@ -43,6 +45,8 @@ enum opcode {
     OP_RULES,        /* of the binary record at offset a begin, and end at the target */
     OP_LAYOUT,       /* the rules have ended */
 };
+
+enum text_use { TEXT_ADDED, TEXT_ORDERED, TEXT_EQUATED };
 
 /* For `attach ... for`, OP_FIRST_ROW and OP_NEXT_ROW have the attached column in d, and the loop starts with
  * the lookup of the channel. Readings of counters are then taken without running the loop. */
@@ -170,6 +174,7 @@ struct program {
     bool uses_lanes, tracks_stacks, explains;
     bool yields_to_mpi; /* the activity that it gives to an MPI call is only a default */
 
+    struct warning *warnings;
     struct owned_pattern *patterns;
     struct arena arena;
 };
@@ -185,5 +190,6 @@ struct compile_options {
 struct program *program_compile(const struct description *description, const struct compile_options *options,
                                 struct error *error);
 void program_destroy(struct program *program);
+void program_report_warnings(const struct program *program, struct report *report);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "io/guard.h"
 #include "io/path.h"
 #include "stages/lanes.h"
 #include "stages/order.h"
@@ -42,6 +43,40 @@ static bool is_main(const struct reader *reader)
     return reader->plan == &reader->program->sources[reader->program->source_count - 1];
 }
 
+/* The first is the request's own path, which may be NULL. */
+static const char *trace_path(const struct reader *reader, size_t index)
+{
+    return index ? reader->request.more_paths[index - 1] : reader->request.path;
+}
+
+static int add_file_beside(struct reader *reader, const char *path, const char *suffix, struct error *error)
+{
+    char *beside = path_is_folder(path) ? path_join(path, suffix) : path_with_suffix(path, suffix);
+    if (!beside)
+        return fail_memory(error);
+    int status = path_is_file(beside) ? files_add(&reader->files, beside, error) : 0;
+    free(beside);
+    return status;
+}
+
+/* Many files of one folder cost one search. */
+static int add_files_around(struct reader *reader, const char *pattern, struct error *error)
+{
+    struct file_list folders = {0};
+    int status = 0;
+    for (size_t i = 0; i <= reader->request.more_path_count && status == 0; i++) {
+        const char *path = trace_path(reader, i);
+        char *folder = path_is_folder(path) ? strdup(path) : path_folder(path);
+        status = folder ? files_add(&folders, folder, error) : fail_memory(error);
+        free(folder);
+    }
+    files_sort(&folders);
+    for (size_t i = 0; i < folders.count && status == 0; i++)
+        status = files_find(&reader->files, folders.paths[i], pattern, error);
+    files_release(&folders);
+    return status;
+}
+
 static int list_side_files(struct reader *reader, struct error *error)
 {
     const struct declaration *side = reader->plan->declaration;
@@ -50,39 +85,36 @@ static int list_side_files(struct reader *reader, struct error *error)
     if (given)
         return files_add(&reader->files, given, error);
     const char *path = reader->request.path;
-    int status = 0;
-    if (path && syntax->beside) {
-        char *beside =
-            path_is_folder(path) ? path_join(path, syntax->beside) : path_with_suffix(path, syntax->beside);
-        if (!beside)
-            return fail_memory(error);
-        status = path_is_file(beside) ? files_add(&reader->files, beside, error) : 0;
-        free(beside);
-    } else if (path && path_is_folder(path)) {
-        status = files_find(&reader->files, path, syntax->files, error);
-    } else if (path) {
-        char *folder = path_folder(path);
-        status = folder ? files_find(&reader->files, folder, syntax->files, error) : fail_memory(error);
-        free(folder);
-    }
+    int status = path && !syntax->beside ? add_files_around(reader, syntax->files, error) : 0;
+    for (size_t i = 0; path && syntax->beside && i <= reader->request.more_path_count && status == 0; i++)
+        status = add_file_beside(reader, trace_path(reader, i), syntax->beside, error);
     if (status || reader->files.count || syntax->optional)
         return status;
     return fail(error, "%s: its side file %s is missing; name it with --set %s=FILE",
                 path ? path : "standard input", syntax->beside ? syntax->beside : syntax->files, side->name);
 }
 
-static int list_main_files(struct reader *reader, struct error *error)
+static int add_main_files(struct reader *reader, const char *path, struct error *error)
 {
-    const char *path = reader->request.path, *pattern = reader->plan->declaration->source->files;
+    const char *pattern = reader->plan->declaration->source->files;
+    size_t count = reader->files.count;
     if (reader->plan->library && !path)
         return fail(error, "standard input: this format is made of several files, and needs a path");
-    if (reader->request.input || reader->plan->library)
+    if (reader->plan->library || !path || !path_is_folder(path))
         return files_add(&reader->files, path ? path : "-", error);
     if (!pattern)
         return fail(error, "%s: is a folder, and the description reads one file", path);
     if (files_find(&reader->files, path, pattern, error))
         return -1;
-    return reader->files.count ? 0 : fail(error, "%s: has no file that matches %s", path, pattern);
+    return reader->files.count > count ? 0 : fail(error, "%s: has no file that matches %s", path, pattern);
+}
+
+static int list_main_files(struct reader *reader, struct error *error)
+{
+    for (size_t i = 0; i <= reader->request.more_path_count; i++)
+        if (add_main_files(reader, trace_path(reader, i), error))
+            return -1;
+    return 0;
 }
 
 static int enter_source(struct reader *reader, struct error *error)
@@ -112,7 +144,9 @@ static int enter_source(struct reader *reader, struct error *error)
         arena_allocate(&reader->arena, (reader->plan->record_count + 1) * sizeof *machine->unhandled);
     if (!machine->unhandled)
         return fail_memory(error);
-    return is_main(reader) ? list_main_files(reader, error) : list_side_files(reader, error);
+    int status = is_main(reader) ? list_main_files(reader, error) : list_side_files(reader, error);
+    files_sort(&reader->files);
+    return status;
 }
 
 static void enter_file(struct reader *reader)
@@ -138,7 +172,7 @@ static int open_file(struct reader *reader, struct error *error)
         reader->feed = library_feed_create(reader->machine, reader->plan, &archive);
         return reader->feed ? 0 : -1;
     }
-    if (is_main(reader) && request->input) {
+    if (is_main(reader) && request->input && (!request->path || strcmp(path, request->path) == 0)) {
         reader->input = request->input;
         reader->request.input = NULL;
     } else {
@@ -272,7 +306,16 @@ static int copy_request(struct reader *reader)
 
 static int prepare_reader(struct reader *reader, struct error *error)
 {
-    const char *format = reader->program->description->name;
+    const struct program *program = reader->program;
+    if (reader->request.more_path_count && program->sources[program->source_count - 1].library)
+        return fail_usage(error, "%s: an archive is a whole trace; join several with `travert merge`",
+                          reader->request.path);
+    /* They are opened late, and no output may replace one meanwhile. */
+    for (size_t i = 0; i < reader->request.more_path_count; i++)
+        if (guard_path(reader->request.more_paths[i], error))
+            return -1;
+    program_report_warnings(program, reader->source.run->report);
+    const char *format = program->description->name;
     struct definitions *definitions = reader->source.definitions = definitions_create(error);
     if (!definitions ||
         define_facts(definitions, &(struct trace_facts){.format = format ? format : ""}, error))
@@ -313,6 +356,7 @@ struct source *reader_open(struct program *program, const struct reader_request 
         return &reader->source;
     if (program->uses_lanes)
         return assign_lanes(&reader->source, lane_use_of, &reader->machine->objects, error);
-    bool has_many_files = !request->input && !program->sources[program->source_count - 1].library;
+    bool has_many_files =
+        request->more_path_count || (!request->input && !program->sources[program->source_count - 1].library);
     return has_many_files ? order_events(&reader->source, error) : &reader->source;
 }

@@ -8,8 +8,10 @@
 #include "tdl/settings.h"
 
 struct reader_request {
-    const char *path;    /* NULL for standard input */
-    struct input *input; /* of `path`; NULL for a folder or a library's archive */
+    const char *path;        /* NULL for standard input */
+    struct input *input;     /* of `path`; NULL for a folder or a library's archive */
+    char *const *more_paths; /* further files or folders of the trace, which outlive the reader */
+    size_t more_path_count;
     struct settings settings;
     unsigned shard, shard_count;
     /* Gets a line for each record and event, if the program was compiled to explain. The caller empties it.

@@ -32,7 +32,7 @@ uint32_t text_next_character(struct text text, size_t *at)
     return character;
 }
 
-static void append_utf8(struct buffer *out, uint32_t character)
+void append_utf8(struct buffer *out, uint32_t character)
 {
     static const unsigned char leads[] = {0x00, 0xc0, 0xe0, 0xf0};
     size_t more = (size_t)(character >= 0x80) + (size_t)(character >= 0x800) + (size_t)(character >= 0x10000);

@@ -10,6 +10,8 @@
 /* The character at offset *at, which is below the length and moves past it. */
 uint32_t text_next_character(struct text text, size_t *at);
 
+void append_utf8(struct buffer *out, uint32_t character);
+
 /* Whether it is a control or changes the layout, so that escape_terminal spells it out. */
 bool character_is_invisible(uint32_t character);
 

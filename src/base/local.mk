@@ -12,6 +12,7 @@ libcore_la_SOURCES += src/base/error.c src/base/error.h
 libcore_la_SOURCES += src/base/escape.c src/base/escape.h
 libcore_la_SOURCES += src/base/findings.c src/base/findings.h
 libcore_la_SOURCES += src/base/job_queue.c src/base/job_queue.h
+libcore_la_SOURCES += src/base/json.c src/base/json.h
 libcore_la_SOURCES += src/base/map.c src/base/map.h
 libcore_la_SOURCES += src/base/names.c src/base/names.h
 libcore_la_SOURCES += src/base/number.h

@@ -149,14 +149,13 @@ static const struct option_use groups[] = {
 
 const struct command carm_command = {
     .name = "carm",
-    .usage = "[IN] [-d DIR] [--roofs FILE] [--window CSV] [--mask] [--by CHANNEL]",
+    .usage = "[IN...] [-d DIR] [--roofs FILE] [--window CSV] [--mask] [--by CHANNEL]",
     .summary = "put a trace's bursts on the cache-aware roofline",
     .details =
         "IN is a trace of any known format that counts FLOPs, loads and stores; see `travert counters`.\n"
         "Prints a summary, and writes CSV windows for Paraver: three without roofs, and with them\n"
         "up to nine and two legends.\n",
-    .max_operands = 1,
-    .flags = COMMAND_READS,
+    .flags = COMMAND_READS | COMMAND_JOINS,
     .groups = groups,
     .options_size = sizeof(struct options),
     .run = carm,

@@ -27,11 +27,10 @@ static int check(struct invocation *invocation, struct error *error)
 
 const struct command check_command = {
     .name = "check",
-    .usage = "[IN]",
+    .usage = "[IN...]",
     .summary = "list everything suspicious in a trace",
     .details = "Reads past malformed records, and prints each kind of finding with its count and its first\n"
                "places. Exits 1 if there is a fault, even one that a conversion would repair.\n",
-    .max_operands = 1,
-    .flags = COMMAND_READS | COMMAND_OWNS_REPORT,
+    .flags = COMMAND_READS | COMMAND_JOINS | COMMAND_OWNS_REPORT,
     .run = check,
 };

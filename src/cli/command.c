@@ -43,7 +43,7 @@ static int take_operands(struct frame *frame, char **operands, struct error *err
     frame->invocation.operand_count = count;
     if (count < command->min_operands)
         return fail_usage(error, "%s needs more arguments: %s", command->name, command->usage);
-    if (count <= command->max_operands)
+    if (count <= command->max_operands || command->flags & COMMAND_JOINS)
         return 0;
     return fail_usage(error, "unexpected argument `%s`%s", operands[command->max_operands],
                       command->flags & COMMAND_WRITES ? "; name the output with -o" : "");
@@ -64,6 +64,9 @@ static int check_options(struct frame *frame, struct error *error)
     if (frame->reading.read.format && frame->reading.read.description)
         return fail_usage(error, "give either --from or --tdl, not both");
     frame->invocation.read = frame->reading.read;
+    if (frame->command->flags & COMMAND_JOINS &&
+        invocation_join_inputs(&frame->invocation, frame->command, error))
+        return -1;
     if (!(frame->command->flags & COMMAND_WRITES))
         return 0;
     return write_check(&frame->invocation.write, error) ? -1 : spill_beside_output(frame, error);
@@ -119,6 +122,8 @@ static int invoke(struct frame *frame, const char *full_name, char **arguments, 
                command->summary);
         if (command->details)
             printf("\n%s", command->details);
+        if (command->flags & COMMAND_JOINS)
+            printf("Several files of one run, such as one for each rank, are read as one trace.\n");
         for (size_t i = 0; i < frame->binding_count; i++)
             options_print_help(frame->bindings[i].group);
         return 0;

@@ -11,6 +11,7 @@ enum command_flag {
     COMMAND_WRITES = 2,      /* takes -o, --to and their like, checked before it runs */
     COMMAND_OWNS_REPORT = 4, /* prints the report's findings itself */
     COMMAND_STREAMS = 8,     /* prints as it reads, which leaves no room for a progress line */
+    COMMAND_JOINS = 16,      /* the operands after `min_operands` are the files of one trace */
 };
 
 struct invocation {
@@ -49,6 +50,9 @@ extern const struct command *const commands[];
 MUST_CHECK int command_invoke(const struct command *command, const char *full_name, char **arguments,
                               struct error *error);
 
+/* For a command that joins its inputs: makes those after the first a part of the options of reading. */
+MUST_CHECK int invocation_join_inputs(struct invocation *invocation, const struct command *command,
+                                      struct error *error);
 /* Reads one operand with the invocation's options. NULL is standard input, unless that is a terminal. */
 struct source *invocation_read(struct invocation *invocation, const char *path, struct error *error);
 /* Whether the trace comes from a pipe and goes on into one, in a format that needs no order. */

@@ -8,12 +8,11 @@ static int convert(struct invocation *invocation, struct error *error)
 
 const struct command convert_command = {
     .name = "convert",
-    .usage = "[IN] [-o OUT]",
+    .usage = "[IN...] [-o OUT]",
     .summary = "write a trace in another format",
     .details = "IN is a trace of any known format, plain, gzip or zstd; without it, standard input.\n"
                "OUT ends in .prv, .paje, .otf2, .json, .tvs or .txt, and perhaps .gz or .zst.\n"
                "Without -o, the native stream goes to standard output, or text to a terminal.\n",
-    .max_operands = 1,
-    .flags = COMMAND_READS | COMMAND_WRITES,
+    .flags = COMMAND_READS | COMMAND_JOINS | COMMAND_WRITES,
     .run = convert,
 };

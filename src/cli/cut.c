@@ -61,12 +61,11 @@ static const struct option_group group = {"Cutting", rows, COUNT_OF(rows)};
 
 const struct command cut_command = {
     .name = "cut",
-    .usage = "[IN] [-o OUT] --begin TIME --end TIME",
+    .usage = "[IN...] [-o OUT] --begin TIME --end TIME",
     .summary = "keep one span of time",
     .details = "Times count from the trace's origin, as in Paraver. States that cross an edge are clipped,\n"
                "and counts are shared in proportion to time, so adjacent cuts add up to the whole.\n",
-    .max_operands = 1,
-    .flags = COMMAND_READS | COMMAND_WRITES,
+    .flags = COMMAND_READS | COMMAND_JOINS | COMMAND_WRITES,
     .groups = (const struct option_use[]){{&group, 0}, {NULL}},
     .options_size = sizeof(struct options),
     .run = cut,

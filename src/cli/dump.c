@@ -8,11 +8,10 @@ static int dump(struct invocation *invocation, struct error *error)
 
 const struct command dump_command = {
     .name = "dump",
-    .usage = "[IN]",
+    .usage = "[IN...]",
     .summary = "print a trace as text, a line an event",
     .details = "The columns are time in nanoseconds, container, turn within the instant, kind, channel and\n"
                "value, with tabs between them. Every command reads the text back; see travert-text(5).\n",
-    .max_operands = 1,
-    .flags = COMMAND_READS | COMMAND_STREAMS,
+    .flags = COMMAND_READS | COMMAND_JOINS | COMMAND_STREAMS,
     .run = dump,
 };

@@ -44,13 +44,12 @@ static const struct option_group group = {"Filtering", rows, COUNT_OF(rows)};
 
 const struct command filter_command = {
     .name = "filter",
-    .usage = "[IN] [-o OUT] --where EXPR",
+    .usage = "[IN...] [-o OUT] --where EXPR",
     .summary = "keep the states, messages and readings that meet a condition",
     .details = "EXPR may name kind, container, parent, channel, value and peer, which are text, and time,\n"
                "duration, size, tag and number: 'duration > 10us and value != \"MPI_Test\"'.\n"
                "An exit goes with its entry, and a receive with its send.\n",
-    .max_operands = 1,
-    .flags = COMMAND_READS | COMMAND_WRITES,
+    .flags = COMMAND_READS | COMMAND_JOINS | COMMAND_WRITES,
     .groups = (const struct option_use[]){{&group, 0}, {NULL}},
     .options_size = sizeof(struct options),
     .run = filter,

@@ -21,12 +21,11 @@ static const struct option_group group = {"Listing", rows, COUNT_OF(rows)};
 
 const struct command info_command = {
     .name = "info",
-    .usage = "[IN] [--all]",
+    .usage = "[IN...] [--all]",
     .summary = "say what a trace holds",
     .details = "Prints the format, the span of time, the events by kind, the containers by type and the\n"
                "channels in use.\n",
-    .max_operands = 1,
-    .flags = COMMAND_READS,
+    .flags = COMMAND_READS | COMMAND_JOINS,
     .groups = (const struct option_use[]){{&group, 0}, {NULL, 0}},
     .options_size = sizeof(bool),
     .run = info,

@@ -89,7 +89,9 @@ static int check(struct invocation *invocation, struct error *error)
     for (char **operand = invocation->operands; *operand; operand++) {
         struct description *description = load(*operand, names_file(*operand), error);
         size_t examples = 0;
-        int status = description ? examples_check(description, record_libraries, &examples, error) : -1;
+        int status = description ? examples_check(description, record_libraries, invocation->run->report,
+                                                  &examples, error)
+                                 : -1;
         description_destroy(description);
         if (status)
             return -1;
@@ -173,12 +175,11 @@ static const struct command check_description_command = {
 
 static const struct command explain_command = {
     .name = "explain",
-    .usage = "FILE [IN]",
+    .usage = "FILE [IN...]",
     .summary = "show each record's fields and events, or why a line fits none",
     .details = "FILE is a description, or the name of one.\n",
     .min_operands = 1,
-    .max_operands = 2,
-    .flags = COMMAND_READS | COMMAND_STREAMS,
+    .flags = COMMAND_READS | COMMAND_JOINS | COMMAND_STREAMS,
     .run = explain,
 };
 

@@ -179,12 +179,11 @@ static const struct options defaults = {.carm.analysis.guess_regions = true, .mi
 
 const struct command view_command = {
     .name = "view",
-    .usage = "[IN] [--roofs FILE] [--window CSV] [--by CHANNEL] [--port N] [--html FILE]",
+    .usage = "[IN...] [--roofs FILE] [--window CSV] [--by CHANNEL] [--port N] [--html FILE]",
     .summary = "explore a trace's roofline in a browser",
     .details = "Serves a page on 127.0.0.1 and prints its address, then the path of each window that the\n"
                "page exports. It runs until it is interrupted. IN is a trace that `travert carm` takes.\n",
-    .max_operands = 1,
-    .flags = COMMAND_READS,
+    .flags = COMMAND_READS | COMMAND_JOINS,
     .groups = groups,
     .options_size = sizeof(struct options),
     .defaults = &defaults,

@@ -52,13 +52,29 @@ static void advance_progress(const struct input *input, uint64_t done, uint64_t 
     atomic_fetch_add(&input->run->total, total);
 }
 
+/* At the end of a file. Those of /sys end before their size too, but keep it. */
+static int check_not_shrunk(const struct input *input, struct error *error)
+{
+    struct stat status;
+    off_t end = (off_t)(input->start + input->size);
+    if (!input->regular || lseek(input->descriptor, 0, SEEK_CUR) >= end ||
+        fstat(input->descriptor, &status) || status.st_size == end)
+        return 0;
+    if (!input->run || !input->run->keep_going)
+        return fail(error, "%s: shrank from %" PRId64 " bytes while it was being read", input->name,
+                    (int64_t)end);
+    report_count(input->run->report, FINDING_REPAIRED,
+                 "files shrank while they were being read, and lose the rest", 1, "%s", input->name);
+    return 0;
+}
+
 static ssize_t read_descriptor(struct input *input, void *bytes, size_t size, struct error *error)
 {
     ssize_t count = descriptor_read(input->descriptor, bytes, size);
     if (count < 0)
         return fail_errno(error, "%s: cannot read", input->name);
     advance_progress(input, (uint64_t)count, 0);
-    return count;
+    return count ? count : check_not_shrunk(input, error);
 }
 
 /* Nothing after damage can be decompressed, but what came before it can be saved. */

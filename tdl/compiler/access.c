@@ -160,6 +160,12 @@ struct operand compile_update(struct compiler *compiler, const struct statement 
     struct cell nothing = change.type == TYPE_TEXT ? cell_text(text_of("")) : cell_integer(0);
     code_move(compiler, old.reg, code_constant(compiler, nothing).reg);
     code_land(compiler, present);
+    check_converted(compiler, statement->value, change);
+    if (statement->update == OPERATION_ADD) {
+        /* The total is as its parts are. */
+        struct operand total = {.reg = old.reg, .type = old.type, .is_digits = change.is_digits};
+        check_text_use(compiler, TEXT_ADDED, statement->target, total, statement->value, change);
+    }
     return code_arithmetic(compiler, statement->update, old, change);
 }
 

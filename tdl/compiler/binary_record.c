@@ -110,14 +110,8 @@ const struct statement *compile_binary_fields(struct compiler *compiler, const s
 
 static bool reads_records(const struct statement *statement)
 {
-    if (statement->kind == STATEMENT_READ)
-        return true;
-    const struct statement *parts[] = {statement->body, statement->otherwise};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        for (const struct statement *inner = parts[i]; inner; inner = inner->next)
-            if (reads_records(inner))
-                return true;
-    return false;
+    return statement->kind == STATEMENT_READ || statements_have(statement->body, 1U << STATEMENT_READ) ||
+           statements_have(statement->otherwise, 1U << STATEMENT_READ);
 }
 
 /* A record that holds others runs its rules before it reads them. */

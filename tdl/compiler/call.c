@@ -21,22 +21,14 @@ static void bind_argument(struct compiler *compiler, struct symbol **parameters,
     }
 }
 
-static bool has_return(const struct statement *statement)
-{
-    for (; statement; statement = statement->next)
-        if (statement->kind == STATEMENT_RETURN || has_return(statement->body) ||
-            has_return(statement->otherwise))
-            return true;
-    return false;
-}
-
 /* A body that is one `return` is just an expression. */
 static struct operand compile_body(struct compiler *compiler, const struct statement *body,
                                    struct expansion *expansion)
 {
     if (body && body->kind == STATEMENT_RETURN && body->value && !body->has_pattern)
         return compile_expression(compiler, body->value);
-    expansion->result = has_return(body) ? code_temporary(compiler, 0) : missing_operand;
+    expansion->result =
+        statements_have(body, 1U << STATEMENT_RETURN) ? code_temporary(compiler, 0) : missing_operand;
     compile_block(compiler, body);
     if (expansion->result.temporary)
         code_move(compiler, expansion->result.reg, NO_REGISTER);
@@ -123,6 +115,9 @@ static struct operand call_function(struct compiler *compiler, const struct func
         }
         arguments[count++] = compile_argument(compiler, letter, argument, &pattern);
     }
+    if (count == 2 && (strcmp(function->name, "min") == 0 || strcmp(function->name, "max") == 0))
+        check_text_use(compiler, TEXT_ORDERED, call->arguments, arguments[0], call->arguments->next,
+                       arguments[1]);
     if (function_parameter(function, count, &optional) && !optional)
         diagnose(compiler->diagnostics, call->place, "`%s` needs more arguments", function->name);
     compiler->program->uses_lanes |= strcmp(function->name, "lanes") == 0;

@@ -71,6 +71,12 @@ void program_destroy(struct program *program)
     free(program);
 }
 
+void program_report_warnings(const struct program *program, struct report *report)
+{
+    for (const struct warning *warning = program->warnings; warning; warning = warning->next)
+        report_note(report, "%s", warning->text);
+}
+
 static void check_limit(struct compiler *compiler, size_t count, size_t limit, const char *what)
 {
     if (count <= limit)

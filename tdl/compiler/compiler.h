@@ -19,6 +19,7 @@ struct operand {
     const struct shape *shape; /* of a list or a row, which never travel where it would be unknown */
     bool constant;
     bool temporary; /* no name refers to its register */
+    bool is_digits; /* text from a group that matches only numbers */
 };
 
 enum symbol_kind { SYMBOL_REGISTER, SYMBOL_VARIABLE, SYMBOL_TABLE, SYMBOL_PROCEDURE, SYMBOL_ROW };
@@ -63,6 +64,7 @@ struct context {
     struct expansion *procedure;
     struct enclosure *enclosure;
     uint32_t clear_groups, clear_fields; /* OP_CLEAR instructions to add registers to */
+    uint32_t met_rule;                   /* the register that a true `when` sets, if any */
     bool reading, conditional, bounded;
 };
 
@@ -73,6 +75,7 @@ struct compiler {
     size_t instruction_capacity, register_capacity;
     struct place place; /* of what is being compiled */
     unsigned depth;
+    bool is_copy; /* of a built-in description, and so no place to look for mistakes */
 
     const struct declaration **declarations; /* those in force, with overrides applied */
     size_t declaration_count;
@@ -202,8 +205,30 @@ void compile_loop(struct compiler *compiler, const struct statement *statement);
 void compile_attach_loop(struct compiler *compiler, const struct statement *statement);
 void compile_event(struct compiler *compiler, const struct event_syntax *event);
 void compile_attachments(struct compiler *compiler, const struct pair *fields);
-/* The rules for a record, or for "begin", "file" or "end". False if there are none. */
-bool compile_rules(struct compiler *compiler, const char *name);
+/* The rules for a record, or for "begin", "file" or "end". False if there are none. `is_used` says that the
+ * record serves a purpose even if it meets none. */
+bool compile_rules(struct compiler *compiler, const char *name, bool is_used);
+/* Whether a list of statements has one of the kinds whose bits are set, at any depth. */
+bool statements_have(const struct statement *statement, unsigned kinds);
+
+/* mistakes.c: warnings, and code that counts what would go wrong in silence. Built-in descriptions get
+ * neither. */
+bool mistakes_are_sought(const struct compiler *compiler, struct place place);
+/* Whether a group matches nothing but numbers. */
+bool group_is_digits(const struct expression *pattern, const char *name);
+/* An `and` or an `or`. */
+void check_conditions(struct compiler *compiler, const struct expression *joint);
+/* `a` and `b` are the values of `left` and `right`. */
+void check_text_use(struct compiler *compiler, enum text_use use, const struct expression *left,
+                    struct operand a, const struct expression *right, struct operand b);
+/* Before a place that drops a missing value. */
+void check_converted(struct compiler *compiler, const struct expression *expression, struct operand value);
+void check_key(struct compiler *compiler, const struct symbol *table, struct place place, struct operand key);
+void check_readings(struct compiler *compiler, const struct event_syntax *event);
+
+/* copies.c: recognises saved copies of built-in descriptions */
+bool copy_yields_to_mpi(const struct compiler *compiler);
+bool copy_leaves_out_on_purpose(const struct compiler *compiler);
 
 /* records */
 void compile_text_source(struct compiler *compiler, struct source_plan *source);

@@ -101,7 +101,7 @@ static uint32_t compile_phase(struct compiler *compiler, const char *name)
     uint32_t entry = code_here(compiler);
     compiler->source = NULL;
     compiler->context = (struct context){0};
-    compile_rules(compiler, name);
+    compile_rules(compiler, name, true);
     code_add(compiler, (struct instruction){.opcode = OP_END});
     return entry;
 }
@@ -205,30 +205,6 @@ static void check_record_name(struct compiler *compiler, const struct declaratio
                  "`on %s` has a meaning of its own; give this record another name", record->name);
 }
 
-/* The descriptions of version 0.1 give an activity to every state, and count on those of MPI calls being
- * ignored. Copies that users saved are recognised by a line of that rule. */
-static bool yields_to_mpi(const struct compiler *compiler)
-{
-    static const char *const lines[] = {
-        "made.activity = stated_activity(description) ?? region_activity(label, role, paradigm);",
-        "if starts_with(label, \"MPI_\") or starts_with(label, \"PMPI_\") { channel.outside = \"running\"; }",
-        "it.activity = said(\"activity\") ?? \"unknown\";",
-        "entered_by[code].activity = activities[regions[code]] ?? \"scheduling\";",
-        "activity: call ?? \"running\" };",
-    };
-    const struct script *script = NULL;
-    for (size_t i = 0; i < compiler->declaration_count; i++) {
-        if (compiler->declarations[i]->place.script == script)
-            continue;
-        script = compiler->declarations[i]->place.script;
-        for (size_t j = 0; j < COUNT_OF(lines) && !script->shipped; j++) {
-            if (text_find(script->text, text_of(lines[j])) >= 0)
-                return true;
-        }
-    }
-    return false;
-}
-
 static void compile_description(struct compiler *compiler, void *unused)
 {
     enum {
@@ -250,7 +226,8 @@ static void compile_description(struct compiler *compiler, void *unused)
     if (program->clock_assumed && compiler->options->time_unit)
         clock_of_unit(compiler->options->time_unit, &program->clock);
     program->counts_nanoseconds = clock_is_decimal(&program->clock) && program->clock.scale == 0;
-    program->yields_to_mpi = yields_to_mpi(compiler);
+    program->yields_to_mpi = copy_yields_to_mpi(compiler);
+    compiler->is_copy = copy_leaves_out_on_purpose(compiler);
     for_each_global(compiler, check_record_name, 1 << DECLARATION_RECORD);
     for_each_global(compiler, declare_global, STORES | 1 << DECLARATION_PROCEDURE);
 

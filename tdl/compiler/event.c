@@ -63,9 +63,10 @@ void compile_attachments(struct compiler *compiler, const struct pair *fields)
 {
     for (const struct pair *field = fields; field; field = field->next) {
         uint32_t channel = compile_channel(compiler, field->key, NULL);
-        uint32_t value = compile_single(compiler, field->value).reg;
-        code_add(compiler,
-                 (struct instruction){.opcode = OP_ATTACH, .detail = field->adds, .a = channel, .b = value});
+        struct operand value = compile_single(compiler, field->value);
+        check_converted(compiler, field->value, value);
+        code_add(compiler, (struct instruction){
+                               .opcode = OP_ATTACH, .detail = field->adds, .a = channel, .b = value.reg});
     }
 }
 
@@ -86,15 +87,21 @@ void compile_event(struct compiler *compiler, const struct event_syntax *event)
         bool calls_later = event->fields || calls_procedure(compiler, event->clauses[CLAUSE_KEY]);
         for (unsigned later = clause + 1; later < CLAUSE_COUNT; later++)
             calls_later |= calls_procedure(compiler, event->clauses[later]);
-        plan->clauses[clause] = compile_fleeting(compiler, event->clauses[clause], clause_types[clause].type,
-                                                 clause_types[clause].what, calls_later)
-                                    .reg;
+        struct operand value = compile_fleeting(compiler, event->clauses[clause], clause_types[clause].type,
+                                                clause_types[clause].what, calls_later);
+        if (clause != CLAUSE_TIME && clause != CLAUSE_CONTAINER)
+            check_converted(compiler, event->clauses[clause], value);
+        plan->clauses[clause] = value.reg;
     }
     const struct expression *part = event->clauses[CLAUSE_KEY];
-    for (; part && plan->key_count < KEY_LIMIT; part = part->next)
-        plan->keys[plan->key_count++] = compile_single(compiler, part).reg;
+    for (; part && plan->key_count < KEY_LIMIT; part = part->next) {
+        struct operand key = compile_single(compiler, part);
+        check_converted(compiler, part, key);
+        plan->keys[plan->key_count++] = key.reg;
+    }
     if (part)
         diagnose(compiler->diagnostics, part->place, "a key has at most %d parts", KEY_LIMIT);
+    check_readings(compiler, event);
     compile_attachments(compiler, event->fields);
     code_add(compiler, (struct instruction){.opcode = OP_EMIT, .plan = plan});
 }

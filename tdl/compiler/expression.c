@@ -65,8 +65,11 @@ static struct operand compile_match(struct compiler *compiler, const struct expr
     const struct pattern *pattern = code_pattern(compiler, match->right, 0);
     uint32_t count = (uint32_t)pattern_group_count(pattern), first = code_registers(compiler, count);
     for (uint32_t i = 0; i < count; i++)
-        scope_bind(compiler, &compiler->context.locals, pattern_group_name(pattern, i),
-                   (struct operand){.reg = first + i, .type = TYPE_TEXT});
+        scope_bind(
+            compiler, &compiler->context.locals, pattern_group_name(pattern, i),
+            (struct operand){.reg = first + i,
+                             .type = TYPE_TEXT,
+                             .is_digits = group_is_digits(match->right, pattern_group_name(pattern, i))});
     code_clear(compiler, compiler->context.clear_groups, first, count);
     return code_command(compiler, "matches", subject, code_constant(compiler, cell_integer(first)), pattern);
 }
@@ -88,6 +91,7 @@ void compile_branch(struct compiler *compiler, const struct expression *conditio
     } else if (condition->kind == EXPRESSION_AND || condition->kind == EXPRESSION_OR) {
         bool decisive = condition->kind == EXPRESSION_OR;
         jumps skip = 0;
+        check_conditions(compiler, condition);
         compile_branch(compiler, condition->left, decisive, when == decisive ? pending : &skip);
         compile_branch(compiler, condition->right, when, pending);
         code_land(compiler, skip);
@@ -95,6 +99,8 @@ void compile_branch(struct compiler *compiler, const struct expression *conditio
         struct operand a, b;
         compile_operands(compiler, condition, &a, &b);
         type_check_comparison(compiler, a, b);
+        check_text_use(compiler, condition->detail < RELATION_SAME ? TEXT_ORDERED : TEXT_EQUATED,
+                       condition->left, a, condition->right, b);
         uint16_t relations = (uint16_t)(when ? condition->detail : RELATION_ANY ^ condition->detail);
         code_jump(
             compiler,
@@ -183,6 +189,8 @@ static struct operand compile_by_kind(struct compiler *compiler, const struct ex
     case EXPRESSION_ARITHMETIC: {
         struct operand a, b;
         compile_operands(compiler, expression, &a, &b);
+        if (expression->detail == OPERATION_ADD)
+            check_text_use(compiler, TEXT_ADDED, expression->left, a, expression->right, b);
         return code_arithmetic(compiler, expression->detail, a, b);
     }
     case EXPRESSION_MATCHES:

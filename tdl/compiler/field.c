@@ -162,5 +162,9 @@ bool record_finish(struct compiler *compiler, const char *name)
         *head = (struct explanation_plan){.record = name, .next = first};
         code_command(compiler, "explain", missing_operand, missing_operand, head);
     }
-    return compile_rules(compiler, name) || is_mentioned;
+    const struct declaration *record = scope_record(compiler, name);
+    bool works_alone =
+        record &&
+        (record->is_segment || statements_have(record->body, 1U << STATEMENT_READ | 1U << STATEMENT_EVENT));
+    return compile_rules(compiler, name, is_mentioned || works_alone) || is_mentioned;
 }

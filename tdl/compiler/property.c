@@ -77,8 +77,11 @@ static struct operand compile_setting(struct compiler *compiler, const struct pr
 {
     for (unsigned owner = 0; owner < CELL_KIND_COUNT; owner++)
         check_word(compiler, choice->by_owner[owner], value);
-    if (type != TYPE_LIST)
-        return compile_single(compiler, value);
+    if (type != TYPE_LIST) {
+        struct operand single = compile_single(compiler, value);
+        check_converted(compiler, value, single);
+        return single;
+    }
     struct operand list = compile_typed(compiler, value, TYPE_LIST, "a list");
     if (list.shape && list.shape->width != 1)
         diagnose(compiler->diagnostics, value->place,

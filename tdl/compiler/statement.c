@@ -13,6 +13,8 @@ static void compile_if(struct compiler *compiler, const struct statement *statem
 {
     jumps otherwise = 0, done = 0;
     compile_branch(compiler, statement->value, false, &otherwise);
+    if (statement->is_guard && compiler->context.met_rule)
+        code_move(compiler, compiler->context.met_rule, code_constant(compiler, cell_integer(1)).reg);
     compile_conditional(compiler, statement->body);
     if (statement->otherwise)
         code_jump(compiler, (struct instruction){.opcode = OP_JUMP}, &done);
@@ -185,42 +187,19 @@ const struct statement *compile_statement(struct compiler *compiler, const struc
     return statement->next;
 }
 
+bool statements_have(const struct statement *statement, unsigned kinds)
+{
+    for (; statement; statement = statement->next)
+        if (kinds >> statement->kind & 1 || statements_have(statement->body, kinds) ||
+            statements_have(statement->otherwise, kinds))
+            return true;
+    return false;
+}
+
 void compile_block(struct compiler *compiler, const struct statement *statements)
 {
     struct symbol *locals = compiler->context.locals;
     while (statements)
         statements = compile_statement(compiler, statements);
     compiler->context.locals = locals;
-}
-
-static bool is_rule_for(const struct declaration *declaration, const char *name)
-{
-    if (declaration->kind != DECLARATION_RULE)
-        return false;
-    for (const struct expression *record = declaration->parameters; record; record = record->next)
-        if (strcmp(record->name, name) == 0)
-            return true;
-    return false;
-}
-
-bool compile_rules(struct compiler *compiler, const char *name)
-{
-    size_t first = compiler->declaration_count;
-    for (size_t i = 0; i < compiler->declaration_count; i++)
-        if (is_rule_for(compiler->declarations[i], name) &&
-            (i < first || compiler->declarations[i]->overrides))
-            first = i;
-    struct context outer = compiler->context;
-    struct exit stop = {0, outer.enclosure};
-    compiler->context = (struct context){.locals = outer.locals,
-                                         .fields = outer.fields,
-                                         .stop = &stop,
-                                         .enclosure = outer.enclosure,
-                                         .bounded = outer.bounded};
-    for (size_t i = first; i < compiler->declaration_count; i++)
-        if (is_rule_for(compiler->declarations[i], name))
-            compile_block(compiler, compiler->declarations[i]->body);
-    code_land(compiler, stop.jumps);
-    compiler->context = outer;
-    return first < compiler->declaration_count;
 }

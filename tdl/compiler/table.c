@@ -86,7 +86,10 @@ struct operand compile_entry(struct compiler *compiler, const struct symbol *tab
                              const struct expression *keys)
 {
     struct operand operands[DICTIONARY_KEYS] = {{0}};
-    return read_entry(compiler, table, operands, compile_keys(compiler, keys, operands));
+    size_t count = compile_keys(compiler, keys, operands);
+    if (count == 1)
+        check_key(compiler, table, keys->place, operands[0]);
+    return read_entry(compiler, table, operands, count);
 }
 
 static struct operand read_field(struct compiler *compiler, struct operand row, size_t index)
@@ -145,6 +148,8 @@ void compile_entry_assignment(struct compiler *compiler, const struct statement 
         value = compile_stored(compiler, statement->value);
         if (statement->updates)
             value = compile_update(compiler, statement, read_entry(compiler, table, keys, count), value);
+        else
+            check_converted(compiler, statement->value, value);
     }
     if (count == 1)
         compile_put(compiler, table->index, keys[0], value);

@@ -185,7 +185,10 @@ static void compile_text_record(struct compiler *compiler, struct record_plan *r
         field_define(compiler, field->syntax,
                      (struct operand){.reg = record->first_register + (uint32_t)field->cell,
                                       .type = shape ? TYPE_LIST : type_of_field(field->kind),
-                                      .shape = shape});
+                                      .shape = shape,
+                                      .is_digits = record->pattern && field->syntax->name &&
+                                                   type_of_field(field->kind) == TYPE_TEXT &&
+                                                   group_is_digits(declaration->value, field->syntax->name)});
     }
     for (size_t i = 0; i < record->field_count; i++)
         field_finish_time(compiler, record->fields[i].syntax);

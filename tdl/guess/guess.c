@@ -55,8 +55,8 @@ static bool is_free(const struct draft *draft, struct text name)
 
 static int name_fields(struct draft *draft)
 {
-    static const char *const default_names[COLUMN_ROLE_COUNT] = {"start", "end",      "duration",
-                                                                 "edge",  "resource", "name"};
+    static const char *const default_names[COLUMN_ROLE_COUNT] = {"start",    "end",  "duration", "edge",
+                                                                 "resource", "name", "owner"};
     struct buffer name = {0};
     int status = 0;
     for (size_t i = 0; i < draft->sample.column_count && status == 0; i++) {
@@ -87,7 +87,8 @@ static void put_source(const struct draft *draft)
 {
     const struct sample *sample = &draft->sample;
     struct buffer *out = draft->out;
-    bool automatic = sample->has_header && sample->separator && strcmp(sample->separator, ":") != 0;
+    bool automatic = sample->has_header && !sample->has_long_dates && sample->separator &&
+                     strcmp(sample->separator, ":") != 0;
     buffer_append_string(out, "source text {\n    separator ");
     if (automatic || !sample->separator)
         buffer_append_string(out, automatic ? "auto" : "blanks");
@@ -142,6 +143,8 @@ static void put_field(const struct draft *draft, const struct sampled_column *co
     struct buffer *out = draft->out;
     const char *name = field_name(draft, column), *type = type_of(draft, column);
     buffer_printf(out, "    %s: %s", name, type);
+    if (column->date_format)
+        buffer_printf(out, " \"%s\"", column->date_format);
     if (strcmp(type, "time") == 0 && column != draft->roles.columns[COLUMN_START] && column_unit(column))
         buffer_printf(out, " in %s", column_unit(column));
     if (column->has_gaps || !has_role(&draft->roles, column))
@@ -188,7 +191,13 @@ static void put_rule(const struct draft *draft)
     const struct sampled_column *const *columns = draft->roles.columns;
     struct buffer *out = draft->out, label = {0}, place = {0};
     spell_role(draft, COLUMN_LABEL, "row", &label);
+    buffer_append_string(&place, columns[COLUMN_PARENT] ? "thread(" : "");
     spell_role(draft, COLUMN_PLACE, "main", &place);
+    if (columns[COLUMN_PARENT]) {
+        buffer_append_string(&place, ", process(");
+        spell_role(draft, COLUMN_PARENT, "main", &place);
+        buffer_append_string(&place, "))");
+    }
     const char *what = buffer_string(&label), *where = buffer_string(&place),
                *when = role_field_name(draft, COLUMN_START);
     buffer_append_string(out, "on row {\n");

@@ -15,6 +15,7 @@ static const char *const role_words[COLUMN_ROLE_COUNT] = {
     [COLUMN_LABEL] =
         "name task function func kernel region label phase state event operation op activity job "
         "call type what",
+    [COLUMN_PARENT] = "rank pe process proc pid node host machine",
 };
 
 /* Words end at anything but a letter or a digit, and where a capital follows a small letter. */
@@ -49,6 +50,24 @@ static bool suits_role(const struct roles *roles, const struct sampled_column *c
     return column->kind == KIND_TEXT || column->kind == KIND_INTEGER;
 }
 
+/* What a log calls a column: the word before it in every line, as in "rank 3", or its start, as in "rank=3".
+ */
+static struct text caption_of(const struct sample *sample, const struct sampled_column *column)
+{
+    struct text stem = {column->cells[0].bytes, 0};
+    while (stem.length < column->cells[0].length && !isdigit((unsigned char)stem.bytes[stem.length]))
+        stem.length++;
+    bool is_shared = stem.length && stem.length < column->cells[0].length;
+    for (size_t row = 1; row < sample->row_count; row++)
+        is_shared &= text_starts_with(column->cells[row], stem);
+    if (is_shared)
+        return stem;
+    bool follows_word = column > sample->columns && column[-1].kind == KIND_TEXT &&
+                        column[-1].distinct == 1 && !column[-1].has_gaps &&
+                        !isdigit((unsigned char)column[-1].cells[0].bytes[column[-1].cells[0].length - 1]);
+    return follows_word ? column[-1].cells[0] : text_of("");
+}
+
 /* A header that is just the word goes before one that has it among others. */
 static void assign_by_header(const struct sample *sample, struct roles *roles, enum column_role role,
                              bool whole)
@@ -57,7 +76,10 @@ static void assign_by_header(const struct sample *sample, struct roles *roles, e
         struct text word = text_take_word(&words);
         for (const struct sampled_column *column = sample->columns;
              column < sample->columns + sample->column_count; column++) {
-            bool fits = whole ? text_equals_any_case(column->header, word) : has_word(column->header, word);
+            bool names_place = role == COLUMN_PLACE || role == COLUMN_PARENT;
+            struct text name =
+                !sample->has_header && names_place ? caption_of(sample, column) : column->header;
+            bool fits = whole ? text_equals_any_case(name, word) : has_word(name, word);
             if (fits && !roles->columns[role] && suits_role(roles, column, role) &&
                 (whole || role != COLUMN_LABEL || column->kind == KIND_TEXT))
                 roles->columns[role] = column;
@@ -118,19 +140,45 @@ static void assign_edges(const struct sample *sample, struct roles *roles)
     }
 }
 
-/* Without a header, the text with the most values is the label, and the one with the fewest is the place.
+static bool is_log_level(const struct sample *sample, const struct sampled_column *column)
+{
+    static const char levels[] = "trace debug info notice warn warning error critical fatal";
+    for (size_t row = 0; row < sample->row_count; row++) {
+        struct text cell = column->cells[row];
+        while (cell.length && !isalpha((unsigned char)cell.bytes[0]))
+            cell = (struct text){cell.bytes + 1, cell.length - 1};
+        while (cell.length && !isalpha((unsigned char)cell.bytes[cell.length - 1]))
+            cell.length--;
+        if (!is_among(cell, levels))
+            return false;
+    }
+    return true;
+}
+
+/* Fewer values make a likelier place. One value tells no rows apart, though a number may change past the
+ * sample. */
+static size_t cost_as_place(const struct sample *sample, const struct sampled_column *column)
+{
+    return column->distinct > 1 ? column->distinct : sample->row_count + 1 + (column->kind == KIND_TEXT);
+}
+
+/* Where no header says, the text with the most values is the label, and the one with the fewest is the place.
  */
 static void assign_names_by_content(const struct sample *sample, struct roles *roles)
 {
     const struct sampled_column *label = NULL, *place = NULL, *end = sample->columns + sample->column_count;
     for (const struct sampled_column *column = sample->columns; column < end; column++)
         if (column->kind == KIND_TEXT && !has_role(roles, column) &&
-            (!label || column->distinct >= label->distinct))
+            (!label || (column->distinct >= label->distinct && !is_log_level(sample, column)) ||
+             is_log_level(sample, label)))
             label = column;
     roles->columns[COLUMN_LABEL] = roles->columns[COLUMN_LABEL] ? roles->columns[COLUMN_LABEL] : label;
-    for (const struct sampled_column *column = sample->columns; column < end && !sample->has_header; column++)
-        if (suits_role(roles, column, COLUMN_PLACE) && !column->has_gaps &&
-            2 * column->distinct <= sample->row_count + 1 && (!place || column->distinct < place->distinct))
+    /* Lanes keep intervals apart, whereas the entries and exits of several threads would be mixed up. */
+    bool needs_place = !sample->has_header || roles->columns[COLUMN_EDGE];
+    for (const struct sampled_column *column = sample->columns; column < end && needs_place; column++)
+        if (suits_role(roles, column, COLUMN_PLACE) && !column->has_gaps && !is_log_level(sample, column) &&
+            2 * column->distinct <= sample->row_count + 1 &&
+            (!place || cost_as_place(sample, column) < cost_as_place(sample, place)))
             place = column;
     roles->columns[COLUMN_PLACE] = roles->columns[COLUMN_PLACE] ? roles->columns[COLUMN_PLACE] : place;
 }
@@ -138,8 +186,8 @@ static void assign_names_by_content(const struct sample *sample, struct roles *r
 void roles_find(const struct sample *sample, struct roles *roles)
 {
     /* The start comes after the end, or its word "time" would take "end_time". */
-    static const enum column_role order[] = {COLUMN_END, COLUMN_DURATION, COLUMN_START, COLUMN_PLACE,
-                                             COLUMN_LABEL};
+    static const enum column_role order[] = {COLUMN_END,   COLUMN_DURATION, COLUMN_START,
+                                             COLUMN_PLACE, COLUMN_LABEL,    COLUMN_PARENT};
     *roles = (struct roles){0};
     assign_edges(sample, roles);
     for (size_t i = 0; i < 2 * COUNT_OF(order); i++)

@@ -11,6 +11,7 @@ enum column_role {
     COLUMN_EDGE,
     COLUMN_PLACE,
     COLUMN_LABEL,
+    COLUMN_PARENT, /* the process, where the place is a thread of it */
     COLUMN_ROLE_COUNT
 };
 

@@ -5,8 +5,9 @@
 #include "tdl/sources/text/header.h"
 
 struct sampled_column {
-    struct text header;   /* empty if the file has none */
-    enum field_kind kind; /* text, integer, decimal, date or duration */
+    struct text header;      /* empty if the file has none */
+    enum field_kind kind;    /* text, integer, decimal, date or duration */
+    const char *date_format; /* of a date that spans several cells */
     bool has_gaps;
     struct decimal *numbers; /* of each row, for any kind but text */
     struct text *cells;
@@ -15,6 +16,7 @@ struct sampled_column {
 
 struct sample {
     const char *separator; /* NULL for runs of blanks */
+    bool has_long_dates;   /* which span several cells */
     bool has_header, has_comments, has_missing_words;
     size_t title_lines; /* above the first row of a file with no header */
     struct sampled_column *columns;

@@ -108,7 +108,7 @@ static ALWAYS_INLINE bool count_plainly(struct field *field, struct cell *last)
 static NEVER_INLINE int count_since_last(struct machine *machine, struct field *field, uint32_t container)
 {
     struct cell key = cell_integer((int64_t)container << 24 | field->channel), total = cell_of_reading(field),
-                count;
+                count = cell_missing();
     struct cell *last = dictionary_find(&machine->pending.totals, &key, 1);
     struct channel_habits *habits = &machine->objects.habits[field->channel];
     habits->total = last;
@@ -120,14 +120,16 @@ static NEVER_INLINE int count_since_last(struct machine *machine, struct field *
     }
     if (count_plainly(field, last))
         return 0;
-    if (arithmetic_relate(&total, last, &machine->program->clock) == RELATION_LESS) {
+    bool goes_down = arithmetic_relate(&total, last, &machine->program->clock) == RELATION_LESS;
+    if (!goes_down && machine_calculate(machine, OPERATION_SUBTRACT, &total, last, &count))
+        return -1;
+    /* A total that went below 0 in unsigned arithmetic seems to leap up. */
+    if (goes_down || count.kind == CELL_UNSIGNED) {
         machine_count(machine, FINDING_REPAIRED, "readings of a cumulative counter go down, and count as 0",
                       1);
         *field = (struct field){.channel = field->channel};
-    } else if (machine_calculate(machine, OPERATION_SUBTRACT, &total, last, &count) == 0) {
-        fill_number(field, &count);
     } else {
-        return -1;
+        fill_number(field, &count);
     }
     *last = total;
     return 0;

@@ -82,6 +82,14 @@ static int find_value(struct machine *machine, const struct cell *cell, struct e
     if (cell->kind != CELL_TEXT && !cell_is_whole(cell) && machine_print(machine, cell, &key))
         return -1;
     event->value = objects_find_value(machine, event->channel, &key);
+    if (UNLIKELY(event->value && cell_is_whole(&key) && key.integer < 0)) {
+        /* -1 and 2^64 - 1 are one number to a value. Unless the trace labels it, the second to come goes by
+         * its text. */
+        const struct value *value = &machine->definitions->values[event->value];
+        if (value->flags & VALUE_UNNAMED && (value->label[0] == '-') != (key.kind == CELL_INTEGER))
+            event->value =
+                machine_print(machine, cell, &key) ? 0 : objects_find_value(machine, event->channel, &key);
+    }
     return event->value ? 0 : -1;
 }
 
@@ -94,17 +102,31 @@ static ALWAYS_INLINE int take_value(struct machine *machine, const struct cell *
     return find_value(machine, cell, event);
 }
 
-static ALWAYS_INLINE int take_integer(struct machine *machine, const struct cell *cell, int64_t *integer)
+/* Any 64 bits. */
+static ALWAYS_INLINE int take_id(struct machine *machine, const struct cell *cell, uint64_t *id)
 {
     if (cell->kind != CELL_MISSING && !cell_is_whole(cell))
         return machine_refuse(machine, "expected an integer, not %s", cell_kind_names[cell->kind]);
-    *integer = cell->kind == CELL_MISSING ? 0 : cell->integer;
+    *id = cell->kind == CELL_MISSING ? 0 : (uint64_t)cell->integer;
     return 0;
 }
 
-static ALWAYS_INLINE int take_id(struct machine *machine, const struct cell *cell, uint64_t *id)
+static ALWAYS_INLINE int take_size(struct machine *machine, const struct cell *cell, int64_t *size)
 {
-    return take_integer(machine, cell, (int64_t *)id);
+    if (LIKELY(cell->kind != CELL_UNSIGNED))
+        return take_id(machine, cell, (uint64_t *)size);
+    machine_count(machine, FINDING_REPAIRED, "sizes are 2^63 bytes or more, and are taken as 0", 1);
+    *size = 0;
+    return 0;
+}
+
+/* It keeps its bits, so that halves still pair by it. */
+static ALWAYS_INLINE int take_tag(struct machine *machine, const struct cell *cell, int64_t *tag)
+{
+    if (UNLIKELY(cell->kind == CELL_UNSIGNED))
+        machine_count(machine, FINDING_LEFT_OUT, "tags are 2^63 or more, and are stored as negative numbers",
+                      1);
+    return take_id(machine, cell, (uint64_t *)tag);
 }
 
 static uint32_t communicator_of(const struct machine *machine, const struct event_plan *plan)
@@ -197,6 +219,9 @@ static void hash_key(const struct machine *machine, const struct event_plan *pla
         const struct cell *part = &machine->registers[plan->keys[i]];
         if (part->kind != CELL_TEXT) {
             mix_into_key(key, part->kind == CELL_MISSING ? UINT64_C(1) << 63 : (uint64_t)part->integer);
+            /* Its bits alone would make 1.5 the same as 15, and 2^64 - 1 the same as -1. */
+            if (part->kind == CELL_DECIMAL || part->kind == CELL_UNSIGNED)
+                mix_into_key(key, part->kind == CELL_DECIMAL ? (uint64_t)part->exponent : 0);
             continue;
         }
         struct text text = text_of_cell(part);
@@ -233,8 +258,8 @@ static int fill_link(struct machine *machine, const struct event_plan *plan, str
     if (take_channel(machine, plan, CHANNEL_LINK, event) ||
         (value->kind != CELL_MISSING && take_value(machine, value, event)) ||
         take_time_or(machine, clause(machine, plan, CLAUSE_PHYSICAL), event->time, &link->physical) ||
-        take_integer(machine, clause(machine, plan, CLAUSE_SIZE), &link->size) ||
-        take_integer(machine, clause(machine, plan, CLAUSE_TAG), &link->tag) ||
+        take_size(machine, clause(machine, plan, CLAUSE_SIZE), &link->size) ||
+        take_tag(machine, clause(machine, plan, CLAUSE_TAG), &link->tag) ||
         take_id(machine, clause(machine, plan, CLAUSE_POSTING), &link->posting) ||
         take_any_container(machine, clause(machine, plan, CLAUSE_PEER), ROLE_THREAD, &link->peer) ||
         take_any_container(machine, clause(machine, plan, CLAUSE_PEER_CPU), ROLE_CPU, &link->peer_cpu) ||
@@ -294,8 +319,8 @@ static int fill_collective(struct machine *machine, const struct event_plan *pla
     int64_t started = 0, ended = 0;
     if (take_time_or(machine, clause(machine, plan, CLAUSE_PHYSICAL), event->time, &started) ||
         take_time_or(machine, end, started, &ended) ||
-        take_integer(machine, clause(machine, plan, CLAUSE_SENT), &collective->sent) ||
-        take_integer(machine, clause(machine, plan, CLAUSE_RECEIVED), &collective->received) ||
+        take_size(machine, clause(machine, plan, CLAUSE_SENT), &collective->sent) ||
+        take_size(machine, clause(machine, plan, CLAUSE_RECEIVED), &collective->received) ||
         take_id(machine, clause(machine, plan, CLAUSE_INSTANCE), &collective->instance) ||
         take_id(machine, clause(machine, plan, CLAUSE_REQUEST), &collective->request) ||
         take_any_container(machine, clause(machine, plan, CLAUSE_ROOT), ROLE_THREAD, &collective->root) ||
@@ -321,11 +346,15 @@ static int fill_request(struct machine *machine, const struct event_plan *plan, 
         return -1;
     if (!request->id)
         return machine_refuse(machine, "a request needs an id other than 0");
-    if (request->step != REQUEST_SEND_POSTED)
-        return 0;
+    if (request->step != REQUEST_SEND_POSTED) {
+        bool has_more = clause(machine, plan, CLAUSE_PEER)->kind ||
+                        clause(machine, plan, CLAUSE_SIZE)->kind || clause(machine, plan, CLAUSE_TAG)->kind ||
+                        clause(machine, plan, CLAUSE_COMMUNICATOR)->kind;
+        return has_more ? machine_refuse(machine, ONLY_POSTED_SENDS) : 0;
+    }
     request->communicator = communicator_of(machine, plan);
-    if (take_integer(machine, clause(machine, plan, CLAUSE_SIZE), &request->size) ||
-        take_integer(machine, clause(machine, plan, CLAUSE_TAG), &request->tag))
+    if (take_size(machine, clause(machine, plan, CLAUSE_SIZE), &request->size) ||
+        take_tag(machine, clause(machine, plan, CLAUSE_TAG), &request->tag))
         return -1;
     return take_any_container(machine, clause(machine, plan, CLAUSE_PEER), ROLE_THREAD, &request->peer);
 }

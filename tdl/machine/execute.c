@@ -170,7 +170,7 @@ static ALWAYS_INLINE int call_unless_missing(struct machine *machine, struct cel
 {
     if (!at->detail || registers[at->b].kind != CELL_MISSING)
         return function_call(machine, at->plan, &registers[at->a]);
-    registers[at->a] = cell_missing();
+    cell_copy(&registers[at->a], &registers[at->b]);
     return 0;
 }
 
@@ -293,6 +293,10 @@ static ALWAYS_INLINE step execute(struct machine *machine, struct cell *register
         return at + 1;
     case OP_ARITHMETIC:
         return unless_failed(calculate(machine, at->detail, &registers[at->b], &registers[at->c], a), at);
+    case OP_CHECK_TEXT:
+        if (a->kind == CELL_TEXT || registers[at->b].kind == CELL_TEXT)
+            count_numbers_in_text(machine, at);
+        return at + 1;
     case OP_LOOKUP_1:
         return look_up(machine, registers, code, at, 1);
     case OP_LOOKUP_2:

@@ -2,10 +2,20 @@
 
 #include "tdl/machine/machine.h"
 
-static const struct function *const functions[] = {text_functions,  list_functions, number_functions,
-                                                   model_functions, file_functions, NULL};
-static const struct function *const commands[] = {language_commands, report_commands, property_commands,
-                                                  binary_commands,   layout_commands, NULL};
+static const struct function *const functions[] = {text_functions,
+                                                   list_functions,
+                                                   number_functions,
+                                                   model_functions,
+                                                   setting_functions,
+                                                   json_functions,
+                                                   NULL};
+static const struct function *const commands[] = {language_commands,
+                                                  report_commands,
+                                                  property_commands,
+                                                  binary_commands,
+                                                  layout_commands,
+                                                  mistake_commands,
+                                                  NULL};
 
 static const struct function *find_in_groups(const struct function *const *groups, const char *name)
 {
@@ -99,8 +109,10 @@ int function_call(struct machine *machine, const struct call *call, struct cell 
         const struct argument *argument = &call->arguments[i];
         cell_copy(&arguments[i], &machine->registers[argument->source]);
         if (UNLIKELY(!(argument->kinds >> arguments[i].kind & 1))) {
-            if (arguments[i].kind == CELL_MISSING)
+            if (arguments[i].kind == CELL_MISSING) {
+                *result = arguments[i];
                 return 0;
+            }
             if (convert_argument(machine, argument->letter, &arguments[i]))
                 return -1;
         }

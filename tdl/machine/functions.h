@@ -23,10 +23,10 @@ struct function {
 
 /* Each ends with a NULL name. Descriptions call these by name. */
 extern const struct function text_functions[], list_functions[], number_functions[], model_functions[],
-    file_functions[];
+    setting_functions[], json_functions[];
 /* The compiler alone uses these. */
 extern const struct function language_commands[], report_commands[], property_commands[], binary_commands[],
-    layout_commands[];
+    layout_commands[], mistake_commands[];
 
 /* NULL if there is none. */
 const struct function *function_find(const char *name);
@@ -34,6 +34,9 @@ const struct function *command_find(const char *name);
 void functions_suggest(struct suggestion *suggestion);
 /* The letter of parameter `index`, or 0 if there is none. */
 char function_parameter(const struct function *function, size_t index, bool *optional);
+
+/* What OP_CHECK_TEXT does once one of the two is text. */
+void count_numbers_in_text(struct machine *machine, const struct instruction *at);
 
 /* Completes a call whose function and sources are set. */
 void function_prepare(struct call *call);

@@ -155,15 +155,55 @@ static int flag_names(struct machine *machine, const struct cell *arguments, str
     return status;
 }
 
+static bool is_negative(const struct cell *number)
+{
+    return number->kind != CELL_UNSIGNED && number->integer < 0;
+}
+
+/* Whether a distance is at most a sixteenth of the period: a line out of order, rather than a whole turn. */
+static bool is_slight(const struct cell *distance, const struct cell *period)
+{
+    struct decimal sixteenfold =
+        decimal_multiply(decimal_of_cell(distance), (struct decimal){is_negative(distance) ? -16 : 16, 0});
+    return decimal_compare(sixteenfold, decimal_of_cell(period)) <= 0;
+}
+
+/* Turns the difference of two readings into the ticks between them. */
+static int cross_wrap(struct machine *machine, const struct cell *period, bool has_wrapped,
+                      struct cell *ticks)
+{
+    if (is_negative(ticks))
+        return is_slight(ticks, period) ? 0 : machine_calculate(machine, OPERATION_ADD, ticks, period, ticks);
+    /* Just after a wrap, a line may still come from just before it. */
+    struct cell back = cell_integer(0);
+    if (has_wrapped && machine_calculate(machine, OPERATION_SUBTRACT, ticks, period, &back))
+        return -1;
+    if (is_negative(&back) && is_slight(&back, period))
+        *ticks = back;
+    return 0;
+}
+
 /* The ticks since the last reading of a counter that wraps. It keeps that reading under a key of its own. */
 static int unwrap(struct machine *machine, struct cell *keys, const struct cell *period, struct cell *ticks)
 {
     const struct cell *last = dictionary_find(&machine->clocks, keys, 3), reading = *ticks;
+    const struct cell *total = dictionary_find(&machine->clocks, keys, 2);
     if (last && machine_calculate(machine, OPERATION_SUBTRACT, &reading, last, ticks))
         return -1;
-    if (last && ticks->kind != CELL_UNSIGNED && ticks->integer < 0 && period->kind != CELL_MISSING &&
-        machine_calculate(machine, OPERATION_ADD, ticks, period, ticks))
-        return -1;
+    if (last && total && period->kind != CELL_MISSING) {
+        bool has_wrapped = arithmetic_relate(total, last, &machine->program->clock) == RELATION_GREATER;
+        if (cross_wrap(machine, period, has_wrapped, ticks))
+            return -1;
+    }
+    if (last && is_negative(ticks) && !machine->noted_disorder) {
+        char position[POSITION_ROOM];
+        machine_print_position(machine, position);
+        report_note(
+            machine->run->report,
+            "times that go back by at most 1/16 of their period are taken as out of order (first: %s)",
+            position);
+        machine->noted_disorder = true;
+    }
     return dictionary_put(&machine->clocks, keys, 3, &reading, &machine->budget, machine->error);
 }
 

@@ -57,7 +57,7 @@ void machine_destroy(struct machine *machine)
     open_states_release(&machine->open_states);
     meanings_destroy(machine->meanings);
     matcher_destroy(machine->matcher);
-    side_file_destroy(machine->side_file);
+    json_cache_destroy(machine->json);
     scratch_release(&machine->scratch);
     arena_release(&machine->arena);
     free(machine);

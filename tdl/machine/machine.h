@@ -72,6 +72,7 @@ struct machine {
     struct dictionary clocks;  /* of relative and wrapping times */
     struct dictionary phrases; /* of what the description has reported */
     struct repeats repeats;
+    bool noted_disorder; /* of wrapping times */
     struct deferred_record *deferred, **deferred_end;
     bool replaying;
 
@@ -85,7 +86,7 @@ struct machine {
     struct buffer *explanation;
 
     struct matcher *matcher;
-    struct side_file *side_file;
+    struct json_cache *json;
 };
 
 enum { STEPS_A_RECORD = 20000, STEPS_A_BYTE = 500 };
@@ -151,6 +152,6 @@ MUST_CHECK static ALWAYS_INLINE int machine_borrow(struct machine *machine, stru
     return 0;
 }
 
-void side_file_destroy(struct side_file *file);
+void json_cache_destroy(struct json_cache *cache);
 
 #endif

@@ -12,10 +12,20 @@ static struct cell number_of(const struct cell *value)
     return cell_is_number(value) ? *value : cell_missing();
 }
 
+/* Blank text holds no value, so nothing is lost with it. */
+static struct cell or_failure(struct cell result, const struct cell *argument,
+                              enum conversion_failure failure)
+{
+    if (result.kind != CELL_MISSING ||
+        (argument->kind == CELL_TEXT && !text_trim(text_of_cell(argument)).length))
+        return result;
+    return cell_failed(failure);
+}
+
 static int to_decimal(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)machine;
-    *result = number_of(&arguments[0]);
+    *result = or_failure(number_of(&arguments[0]), &arguments[0], FAILED_NUMBER);
     return 0;
 }
 
@@ -23,20 +33,22 @@ static int to_integer(struct machine *machine, const struct cell *arguments, str
 {
     (void)machine;
     struct cell number = number_of(&arguments[0]);
-    *result = cell_is_whole(&number) ? number : cell_missing();
+    *result = or_failure(cell_is_whole(&number) ? number : cell_missing(), &arguments[0],
+                         number.kind == CELL_MISSING ? FAILED_NUMBER : FAILED_INTEGER);
     return 0;
 }
 
 static int from_hex(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)machine;
-    *result = cell_parse_hex(text_trim(text_of_cell(&arguments[0])));
+    *result =
+        or_failure(cell_parse_hex(text_trim(text_of_cell(&arguments[0]))), &arguments[0], FAILED_INTEGER);
     return 0;
 }
 
-static struct cell time_if(bool converted, const int64_t *nanoseconds)
+static struct cell time_if(bool converted, const int64_t *nanoseconds, const struct cell *argument)
 {
-    return converted ? cell_make(CELL_TIME, *nanoseconds) : cell_missing();
+    return converted ? cell_make(CELL_TIME, *nanoseconds) : or_failure(cell_missing(), argument, FAILED_TIME);
 }
 
 static int to_time(struct machine *machine, const struct cell *arguments, struct cell *result)
@@ -46,7 +58,7 @@ static int to_time(struct machine *machine, const struct cell *arguments, struct
     bool converted = arguments[0].kind == CELL_TEXT
                          ? time_parse(text_trim(text_of_cell(&arguments[0])), clock, machine->zone, &time)
                          : clock_convert(clock, &arguments[0], &time);
-    *result = time_if(converted, &time);
+    *result = time_if(converted, &time, &arguments[0]);
     return 0;
 }
 
@@ -56,8 +68,8 @@ static int to_date(struct machine *machine, const struct cell *arguments, struct
     int64_t time = 0;
     if (arguments[1].kind != CELL_MISSING && !format)
         return -1;
-    *result =
-        time_if(date_parse(text_trim(text_of_cell(&arguments[0])), format, machine->zone, &time), &time);
+    *result = time_if(date_parse(text_trim(text_of_cell(&arguments[0])), format, machine->zone, &time), &time,
+                      &arguments[0]);
     return 0;
 }
 
@@ -65,7 +77,7 @@ static int to_duration(struct machine *machine, const struct cell *arguments, st
 {
     (void)machine;
     int64_t time = 0;
-    *result = time_if(duration_parse(text_trim(text_of_cell(&arguments[0])), &time), &time);
+    *result = time_if(duration_parse(text_trim(text_of_cell(&arguments[0])), &time), &time, &arguments[0]);
     return 0;
 }
 
@@ -75,15 +87,15 @@ static int ticks(struct machine *machine, const struct cell *arguments, struct c
     int64_t time = 0;
     if (!clock_of_rate(&arguments[1], &clock))
         return machine_refuse(machine, "a clock's rate is a positive number");
-    *result = time_if(clock_convert(&clock, &arguments[0], &time), &time);
+    *result = time_if(clock_convert(&clock, &arguments[0], &time), &time, &arguments[0]);
     return result->kind == CELL_MISSING ? machine_refuse(machine, "the time overflows") : 0;
 }
 
 static int nanoseconds(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     int64_t time = 0;
-    if (clock_convert(&machine->program->clock, &arguments[0], &time))
-        *result = cell_integer(time);
+    bool fits = clock_convert(&machine->program->clock, &arguments[0], &time);
+    *result = fits ? cell_integer(time) : cell_failed(FAILED_RANGE);
     return 0;
 }
 
@@ -112,7 +124,7 @@ static int rounded(struct machine *machine, const struct cell *arguments, struct
     *result = arguments[0];
     if (arguments[0].kind == CELL_DECIMAL)
         *result = decimal_to_integer(decimal_of_cell(&arguments[0]), 0, &whole) ? cell_integer(whole)
-                                                                                : cell_missing();
+                                                                                : cell_failed(FAILED_RANGE);
     return 0;
 }
 
@@ -123,7 +135,8 @@ static int scaled(struct machine *machine, const struct cell *arguments, struct 
         arguments[1].integer < -EXPONENT_LIMIT)
         return machine_refuse(machine, "a power of ten is at most %d", EXPONENT_LIMIT);
     number.exponent += (int32_t)arguments[1].integer;
-    *result = arguments[1].integer ? cell_decimal(number) : arguments[0];
+    *result =
+        arguments[1].integer ? or_failure(cell_decimal(number), &arguments[0], FAILED_RANGE) : arguments[0];
     return 0;
 }
 
@@ -188,8 +201,7 @@ static int nearest(struct machine *machine, const struct cell *arguments, struct
     const struct cell *found = NULL;
     if (!table->sorted && machine_spend(machine, 20 * (int64_t)table->capacity))
         return -1;
-    if (dictionary_nearest(table, arguments[1].kind == CELL_UNSIGNED ? INT64_MAX : arguments[1].integer,
-                           &found))
+    if (dictionary_nearest(table, &arguments[1], &found))
         return fail_memory(machine->error);
     return found ? machine_borrow(machine, result, found) : 0;
 }

@@ -96,11 +96,19 @@ static int compare_paths(const void *left, const void *right)
 int files_find(struct file_list *list, const char *folder, const char *pattern, struct error *error)
 {
     struct walk walk = {list, 0, error};
-    if (walk_folder(&walk, folder, pattern, 0))
-        return -1;
-    if (list->count)
-        qsort(list->paths, list->count, sizeof *list->paths, compare_paths);
-    return 0;
+    return walk_folder(&walk, folder, pattern, 0);
+}
+
+void files_sort(struct file_list *list)
+{
+    if (list->count < 2)
+        return;
+    qsort(list->paths, list->count, sizeof *list->paths, compare_paths);
+    size_t kept = 1;
+    for (size_t i = 1; i < list->count; i++)
+        if (strcmp(list->paths[i], list->paths[kept - 1]) != 0)
+            list->paths[kept++] = list->paths[i];
+    list->count = kept;
 }
 
 void files_release(struct file_list *list)

@@ -13,10 +13,12 @@ struct file_list {
 };
 
 MUST_CHECK int files_add(struct file_list *list, const char *path, struct error *error);
-/* Adds the regular files below `folder` that match a shell pattern, in natural order. In the pattern,
+/* Adds the regular files below `folder` that match a shell pattern. In the pattern,
  * two stars are any number of folders. A compressed file matches without its suffix. */
 MUST_CHECK int files_find(struct file_list *list, const char *folder, const char *pattern,
                           struct error *error);
+/* Puts the list in natural order, and drops the paths that it has twice. */
+void files_sort(struct file_list *list);
 void files_release(struct file_list *list);
 
 #endif

@@ -26,10 +26,15 @@ int diagnostics_run(struct arena *arena, void (*work)(struct diagnostics *, void
     return status;
 }
 
-/* The line, or the part of it around the place, and a caret beneath. */
-static void append_excerpt(struct buffer *out, struct place place, size_t line_begin)
+/* The message, then the line or the part of it around the place, and a caret beneath. */
+static void append_message(struct buffer *out, struct place place, const char *kind, const char *message)
 {
     struct text text = place.script->text;
+    size_t line_begin = place.offset;
+    while (line_begin > 0 && text.bytes[line_begin - 1] != '\n')
+        line_begin--;
+    buffer_printf(out, "%s:%u:%zu: %s%s", place.script->name, place.line, place.offset - line_begin + 1, kind,
+                  message);
     size_t begin = place.offset - line_begin > EXCERPT_WIDTH ? place.offset - EXCERPT_WIDTH / 2 : line_begin;
     size_t end = place.offset;
     while (end < text.length && end - begin < EXCERPT_WIDTH + 20 && !strchr("\r\n", text.bytes[end]))
@@ -58,17 +63,32 @@ void diagnose(struct diagnostics *diagnostics, struct place place, const char *f
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
 
-    size_t line_begin = place.offset;
-    while (line_begin > 0 && place.script->text.bytes[line_begin - 1] != '\n')
-        line_begin--;
-    buffer_printf(&diagnostics->text, "\n%s:%u:%zu: %s", place.script->name, place.line,
-                  place.offset - line_begin + 1, message);
-    append_excerpt(&diagnostics->text, place, line_begin);
+    buffer_append_string(&diagnostics->text, "\n");
+    append_message(&diagnostics->text, place, "", message);
     diagnostics->places[diagnostics->count++] = place;
     if (diagnostics->count == DIAGNOSTIC_LIMIT || diagnostics->text.length > 3200) {
         buffer_append_string(&diagnostics->text, "\nstopping here; there may be more errors");
         diagnostics_give_up(diagnostics);
     }
+}
+
+void diagnostics_warn(struct diagnostics *diagnostics, struct warning **list, struct place place,
+                      const char *message)
+{
+    for (unsigned count = 1; *list; list = &(*list)->next, count++)
+        if (count == DIAGNOSTIC_LIMIT ||
+            ((*list)->place.script == place.script && (*list)->place.offset == place.offset))
+            return;
+    struct warning *warning = diagnostics_allocate(diagnostics, sizeof *warning);
+    struct buffer text = {0};
+    append_message(&text, place, "warning: ", message);
+    *warning = (struct warning){place, message,
+                                text.failed ? NULL : arena_copy(diagnostics->arena, buffer_text(&text))};
+    buffer_release(&text);
+    if (warning->text)
+        *list = warning;
+    else
+        diagnostics->text.failed = true;
 }
 
 void diagnostics_give_up(struct diagnostics *diagnostics)

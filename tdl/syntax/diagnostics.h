@@ -31,6 +31,14 @@ struct splice {
 
 enum { DIAGNOSTIC_LIMIT = 10 };
 
+/* Something that compiles, and is unlikely to be what its author meant. */
+struct warning {
+    struct place place;
+    const char *message;
+    const char *text; /* with the place, its line and a caret */
+    struct warning *next;
+};
+
 /* Parsing and compiling allocate from one arena and give up through one jump, on a lack of memory
  * or after too many errors, so that their many small steps need no error paths. */
 struct diagnostics {
@@ -46,6 +54,9 @@ MUST_CHECK int diagnostics_run(struct arena *arena, void (*work)(struct diagnost
                                struct error *error);
 
 void diagnose(struct diagnostics *diagnostics, struct place place, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Adds to the end of a list, unless that has the place already or is full. `message` is a literal. */
+void diagnostics_warn(struct diagnostics *diagnostics, struct warning **list, struct place place,
+                      const char *message);
 _Noreturn void diagnostics_give_up(struct diagnostics *diagnostics);
 void *diagnostics_allocate(struct diagnostics *diagnostics, size_t size);
 char *diagnostics_copy(struct diagnostics *diagnostics, struct text text);

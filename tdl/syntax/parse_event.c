@@ -67,10 +67,13 @@ struct pair *parse_event_fields(struct parser *parser)
     do {
         struct pair *field = PARSER_NEW(parser, struct pair);
         field->key = parse_postfix(parser);
-        field->adds = parser_accept(parser, "+=");
+        bool subtracts = parser_accept(parser, "-=");
+        field->adds = subtracts || parser_accept(parser, "+=");
         if (!field->adds)
             parser_expect(parser, "=");
         field->value = parse_expression(parser);
+        if (subtracts)
+            field->value = expression_negated(parser, field->value, field->value->place);
         *end = field;
         end = &field->next;
     } while (parser_accept(parser, ","));
@@ -131,6 +134,19 @@ static void parse_subject(struct parser *parser, struct event_syntax *event)
         event->clauses[CLAUSE_VALUE] = parse_expression(parser);
 }
 
+/* A step that is only known from the trace is checked as it runs. */
+static void check_request(struct parser *parser, const struct event_syntax *event)
+{
+    static const enum clause of_sends[] = {CLAUSE_PEER, CLAUSE_SIZE, CLAUSE_TAG, CLAUSE_COMMUNICATOR};
+    const struct expression *step = event->clauses[CLAUSE_WORD];
+    if (!step || step->literal.kind != CELL_TEXT || step->kind != EXPRESSION_LITERAL ||
+        text_is(text_of_cell(&step->literal), request_step_names[REQUEST_SEND_POSTED]))
+        return;
+    for (size_t i = 0; i < COUNT_OF(of_sends); i++)
+        if (event->clauses[of_sends[i]])
+            diagnose(parser->diagnostics, event->clauses[of_sends[i]]->place, ONLY_POSTED_SENDS);
+}
+
 void parse_event(struct parser *parser, struct statement *statement, enum event_kind kind)
 {
     statement->kind = STATEMENT_EVENT;
@@ -158,6 +174,8 @@ void parse_event(struct parser *parser, struct statement *statement, enum event_
     if (kind_is_link(event->kind) && !event->clauses[CLAUSE_KEY])
         require(parser, statement, CLAUSE_PEER,
                 event->kind == EVENT_MESSAGE ? "CONTAINER" : "CONTAINER` or a `key");
+    if (event->kind == EVENT_REQUEST)
+        check_request(parser, event);
     if (NEED_VALUE >> event->kind & 1 && !event->clauses[CLAUSE_VALUE])
         diagnose(parser->diagnostics, statement->place, "this needs a value: `%s CHANNEL = VALUE ...`",
                  event_kind_names[event->kind]);

@@ -245,7 +245,15 @@ struct expression *parse_postfix(struct parser *parser)
     }
 }
 
-/* -x is x * -1 and ~x is x ^ -1. */
+/* -x is x * -1. */
+struct expression *expression_negated(struct parser *parser, struct expression *operand, struct place place)
+{
+    struct expression *product = expression_on(parser, EXPRESSION_ARITHMETIC, place, operand);
+    product->detail = OPERATION_MULTIPLY;
+    product->right = expression_literal(parser, cell_integer(-1), place);
+    return product;
+}
+
 static struct expression *parse_unary(struct parser *parser)
 {
     struct place place = parser->token.place;
@@ -256,11 +264,91 @@ static struct expression *parse_unary(struct parser *parser)
         return parse_literal(parser);
     if (!parser_accept(parser, "-") && !parser_accept(parser, "~"))
         return parse_postfix(parser);
-    struct expression *unary =
-        expression_on(parser, EXPRESSION_ARITHMETIC, place, parse_operators(parser, PRECEDENCE_UNARY));
+    struct expression *unary = expression_negated(parser, parse_operators(parser, PRECEDENCE_UNARY), place);
+    /* ~x is x ^ -1. */
     unary->detail = negates ? OPERATION_MULTIPLY : OPERATION_XOR;
-    unary->right = expression_literal(parser, cell_integer(-1), place);
     return unary;
+}
+
+static const struct infix *accept_infix(struct parser *parser, enum precedence lowest)
+{
+    for (size_t i = 0; i < COUNT_OF(infixes); i++)
+        if (infixes[i].precedence >= lowest && parser_accept(parser, infixes[i].spelling))
+            return &infixes[i];
+    return NULL;
+}
+
+/* Takes `or "b"` after `x == "a"`, or `and "b"` after `x != "a"`, if "b" is no operand of something else. */
+static struct expression *accept_alternative(struct parser *parser, const struct expression *comparison,
+                                             enum expression_kind joint)
+{
+    struct token token = parser->token, previous = parser->previous;
+    const struct infix *infix = accept_infix(parser, PRECEDENCE_OR);
+    bool is_literal =
+        infix && infix->kind == joint &&
+        (parser_at(parser, "-") ? lexer_next(&parser->token, parser->diagnostics) : parser->token).kind ==
+            TOKEN_LITERAL;
+    struct expression *literal = is_literal ? parse_literal(parser) : NULL;
+    if (literal && (literal->literal.kind == CELL_TEXT) == (comparison->right->literal.kind == CELL_TEXT) &&
+        !accept_infix(parser, PRECEDENCE_COMPARISON))
+        return literal;
+    parser->token = token;
+    parser->previous = previous;
+    return NULL;
+}
+
+/* `x == "a" or "b"` is `(x == "a" or x == "b")`. A literal alone is no condition that anybody means. */
+static struct expression *parse_alternatives(struct parser *parser, struct expression *comparison)
+{
+    enum expression_kind joint = comparison->detail == EQUALITY ? EXPRESSION_OR : EXPRESSION_AND;
+    struct expression *whole = comparison;
+    for (struct expression *literal; (literal = accept_alternative(parser, comparison, joint));) {
+        whole = expression_on(parser, joint, literal->place, whole);
+        whole->right = expression_on(parser, EXPRESSION_COMPARISON, literal->place, comparison->left);
+        whole->right->detail = comparison->detail;
+        whole->right->right = literal;
+    }
+    return whole;
+}
+
+/* `x in [a, b]` is `(x == a or x == b)`. */
+static struct expression *parse_membership(struct parser *parser, struct expression *subject)
+{
+    bool negated = parser_accept(parser, "not");
+    struct place place = parser->token.place;
+    parser_expect(parser, "in");
+    parser_expect(parser, "[");
+    struct expression *whole = NULL;
+    do {
+        struct expression *test = expression_on(parser, EXPRESSION_COMPARISON, parser->token.place, subject);
+        test->detail = EQUALITY;
+        test->right = parse_expression(parser);
+        if (whole) {
+            whole = expression_on(parser, EXPRESSION_OR, place, whole);
+            whole->right = test;
+        } else {
+            whole = test;
+        }
+    } while (parser_accept(parser, ","));
+    parser_expect(parser, "]");
+    return negated ? expression_on(parser, EXPRESSION_NOT, place, whole) : whole;
+}
+
+/* The `in` of an event's container stands before a list only to take an item, as in `in [a, b][i]`. */
+static bool at_membership(const struct parser *parser)
+{
+    if (parser_at(parser, "not"))
+        return parser_next_is(parser, "in");
+    if (!parser_at(parser, "in") || !parser_next_is(parser, "["))
+        return false;
+    struct parser ahead = *parser;
+    parser_advance(&ahead);
+    int open = 0;
+    do {
+        open += parser_at(&ahead, "[") - parser_at(&ahead, "]");
+        parser_advance(&ahead);
+    } while (open && ahead.token.kind != TOKEN_END);
+    return !parser_at(&ahead, "[");
 }
 
 static struct expression *parse_infix(struct parser *parser, const struct infix *infix,
@@ -278,23 +366,25 @@ static struct expression *parse_infix(struct parser *parser, const struct infix 
         diagnose(parser->diagnostics, expression->place, "comparisons do not chain; write `a < b and b < c`");
     expression->right = infix->kind == EXPRESSION_MATCHES ? parse_pattern(parser)
                                                           : parse_operators(parser, infix->precedence + 1);
-    return expression;
-}
-
-static const struct infix *accept_infix(struct parser *parser, enum precedence lowest)
-{
-    for (size_t i = 0; i < COUNT_OF(infixes); i++)
-        if (infixes[i].precedence >= lowest && parser_accept(parser, infixes[i].spelling))
-            return &infixes[i];
-    return NULL;
+    bool is_equality = infix->kind == EXPRESSION_COMPARISON && infix->detail >= RELATION_SAME;
+    return is_equality && expression->right->kind == EXPRESSION_LITERAL
+               ? parse_alternatives(parser, expression)
+               : expression;
 }
 
 static struct expression *parse_operators(struct parser *parser, enum precedence lowest)
 {
     parser_descend(parser);
     struct expression *expression = parse_unary(parser);
-    for (const struct infix *infix; (infix = accept_infix(parser, lowest));)
-        expression = parse_infix(parser, infix, expression);
+    for (;;) {
+        const struct infix *infix = accept_infix(parser, lowest);
+        if (infix)
+            expression = parse_infix(parser, infix, expression);
+        else if (lowest <= PRECEDENCE_COMPARISON && at_membership(parser))
+            expression = parse_membership(parser, expression);
+        else
+            break;
+    }
     parser->depth--;
     return expression;
 }

@@ -86,14 +86,22 @@ static struct field_syntax *parse_fields(struct parser *parser)
 }
 
 /* `word` has just been consumed. */
+void parse_unit(struct parser *parser, struct clock *clock, const char *what)
+{
+    if (parser->token.kind == TOKEN_WORD &&
+        clock_of_unit(diagnostics_copy(parser->diagnostics, parser->token.text), clock))
+        parser_advance(parser);
+    else
+        parser_choose(parser, clock_unit_names, what);
+}
+
 static void parse_time_modifier(struct parser *parser, struct field_syntax *field, struct text word)
 {
     field->is_time |= field->kind == KIND_DATE && text_is(word, "wraps");
     if (!field->is_time)
         diagnose(parser->diagnostics, parser->previous.place, "only a `time` field can say this");
     if (text_is(word, "in")) {
-        clock_of_unit(clock_unit_names[parser_choose(parser, clock_unit_names, "a unit of time")],
-                      &field->unit);
+        parse_unit(parser, &field->unit, "a unit of time");
     } else if (text_is(word, "at")) {
         field->rate = parse_expression(parser);
         parser_expect(parser, "per");

@@ -91,9 +91,7 @@ static void parse_clock(struct parser *parser, struct declaration *declaration)
         parser_expect(parser, "per");
         parser_expect(parser, "second");
     } else {
-        size_t unit =
-            parser_choose(parser, clock_unit_names, "a unit such as `microseconds`, or `N per second`");
-        clock_of_unit(clock_unit_names[unit], &declaration->clock);
+        parse_unit(parser, &declaration->clock, "a unit such as `microseconds`, or `N per second`");
     }
     declaration->assumed = parser_accept(parser, "assumed");
     parser_expect(parser, ";");
@@ -182,6 +180,7 @@ static void parse_rule(struct parser *parser, struct declaration *declaration)
         return;
     }
     struct statement *guard = statement_new(parser, STATEMENT_IF, parser->previous.place);
+    guard->is_guard = true;
     parser->saw_pattern = false;
     guard->value = parse_expression(parser);
     guard->has_pattern = parser->saw_pattern;

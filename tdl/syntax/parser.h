@@ -49,6 +49,7 @@ struct expression *expression_literal(struct parser *parser, struct cell literal
 struct expression *parse_expression(struct parser *parser);
 /* Separated by commas. */
 struct expression *parse_expressions(struct parser *parser);
+struct expression *expression_negated(struct parser *parser, struct expression *operand, struct place place);
 struct expression *parse_postfix(struct parser *parser);
 struct expression *parse_name(struct parser *parser, const char *what);
 struct expression *parse_literal(struct parser *parser);
@@ -69,6 +70,8 @@ struct expression *parse_initial_value(struct parser *parser, bool optional);
 void parse_event(struct parser *parser, struct statement *statement, enum event_kind kind);
 struct pair *parse_event_fields(struct parser *parser);
 
+/* By its name or its symbol. */
+void parse_unit(struct parser *parser, struct clock *clock, const char *what);
 struct field_syntax *parse_field(struct parser *parser);
 void parse_record(struct parser *parser, struct declaration *declaration);
 void parse_source(struct parser *parser, struct declaration *declaration);

@@ -43,7 +43,7 @@ struct expression {
 
 struct pair {
     struct expression *key, *value;
-    bool adds; /* written with += */
+    bool adds; /* written with += or -= */
     struct pair *next;
 };
 
@@ -122,6 +122,8 @@ enum clause {
     CLAUSE_COUNT,
 };
 
+#define ONLY_POSTED_SENDS "only the step \"send_posted\" takes `to`, `size`, `tag` and `communicator`"
+
 struct event_syntax {
     enum event_kind kind;
     unsigned flags;
@@ -162,6 +164,7 @@ struct statement {
     struct expression *target, *value, *limit;
     bool updates; /* an assignment with += or -= */
     enum operation update;
+    bool is_guard;    /* the `when` of a rule, which is an `if` around its body */
     bool has_pattern; /* in its own expressions, whose groups must start out missing */
     struct statement *body, *otherwise;
     struct event_syntax *event;

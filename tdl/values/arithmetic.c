@@ -154,7 +154,7 @@ int arithmetic_apply(enum operation operation, const struct cell *a, const struc
                      const struct clock *clock, struct cell *result, struct error *error)
 {
     if (a->kind == CELL_MISSING || b->kind == CELL_MISSING) {
-        *result = cell_missing();
+        *result = a->kind == CELL_MISSING ? *a : *b;
         return 0;
     }
     const char *symbol = operation_symbols[operation];
@@ -188,10 +188,19 @@ static int compare_texts(struct text a, struct text b)
     return order ? order : (a.length > b.length) - (a.length < b.length);
 }
 
+/* The sign of what a number loses as a decimal, which has no room for the last digit of 2^63 and above. */
+static int rounding_of(const struct cell *number)
+{
+    uint64_t last = number->kind == CELL_UNSIGNED ? (uint64_t)number->integer % 10 : 0;
+    return last >= 5 ? -1 : last > 0;
+}
+
 static int compare_numbers(const struct cell *a, const struct cell *b)
 {
-    if (a->kind == CELL_DECIMAL || b->kind == CELL_DECIMAL)
-        return decimal_compare(decimal_of_cell(a), decimal_of_cell(b));
+    if (a->kind == CELL_DECIMAL || b->kind == CELL_DECIMAL) {
+        int order = decimal_compare(decimal_of_cell(a), decimal_of_cell(b));
+        return order ? order : rounding_of(a) - rounding_of(b);
+    }
     if (a->kind != b->kind)
         return a->kind == CELL_UNSIGNED ? 1 : -1;
     return (a->integer > b->integer) - (a->integer < b->integer);
@@ -206,6 +215,11 @@ enum relation arithmetic_relate(const struct cell *a, const struct cell *b, cons
         return relation_of_sign(compare_numbers(a, b));
     if (clock_convert(clock, a, &x) && clock_convert(clock, b, &y))
         return relation_of_sign((x > y) - (x < y));
+    /* A number that overflows as a time lies beyond every time. */
+    if (a->kind == CELL_TIME && cell_is_number(b))
+        return whole_of(b).negative ? RELATION_GREATER : RELATION_LESS;
+    if (b->kind == CELL_TIME && cell_is_number(a))
+        return whole_of(a).negative ? RELATION_LESS : RELATION_GREATER;
     bool same = a->kind == b->kind && (a->kind == CELL_MISSING || a->integer == b->integer);
     return same ? RELATION_SAME : RELATION_UNRELATED;
 }

@@ -21,6 +21,28 @@ static inline struct cell cell_missing(void)
     return cell_make(CELL_MISSING, 0);
 }
 
+/* A missing value remembers a conversion that failed, so that it can be counted if it ends up dropped. */
+enum conversion_failure {
+    FAILED_INTEGER,
+    FAILED_NUMBER,
+    FAILED_TIME,
+    FAILED_RANGE,
+    CONVERSION_FAILURE_COUNT
+};
+
+static inline struct cell cell_failed(enum conversion_failure failure)
+{
+    return cell_make(CELL_MISSING, INT64_MIN + failure);
+}
+
+/* Of a missing value. CONVERSION_FAILURE_COUNT if it has another cause. */
+static inline enum conversion_failure cell_failure(const struct cell *missing)
+{
+    return missing->integer < INT64_MIN + CONVERSION_FAILURE_COUNT
+               ? (enum conversion_failure)(missing->integer - INT64_MIN)
+               : CONVERSION_FAILURE_COUNT;
+}
+
 static inline struct cell cell_integer(int64_t integer)
 {
     return cell_make(CELL_INTEGER, integer);

@@ -1,5 +1,7 @@
 #include "tdl/values/clock.h"
 
+#include "base/wide.h"
+
 const char *const clock_unit_names[] = {"seconds",     "milliseconds", "microseconds", "nanoseconds",
                                         "picoseconds", "minutes",      "hours",        NULL};
 
@@ -32,20 +34,36 @@ bool clock_of_rate(const struct cell *per_second, struct clock *clock)
     return true;
 }
 
+/* Moves a power of ten into a fraction, so that there is one rounding. Gives what did not fit. */
+static int fold_power(int power, uint64_t *multiplier, uint64_t *divisor)
+{
+    for (; power > 0 && *multiplier <= UINT64_MAX / 10; power--)
+        *multiplier *= 10;
+    for (; power < 0 && *divisor <= UINT64_MAX / 10; power++)
+        *divisor *= 10;
+    return power;
+}
+
 static bool convert_ticks(const struct clock *clock, struct decimal ticks, int64_t *nanoseconds)
 {
     if (clock_is_decimal(clock))
         return decimal_to_integer(ticks, clock->scale, nanoseconds);
-    /* The power of ten goes into the fraction, so that there is one rounding. */
     uint64_t multiplier = clock->multiplier, divisor = clock->divisor;
-    int power = ticks.exponent + clock->scale;
-    for (; power > 0 && multiplier <= UINT64_MAX / 10; power--)
-        multiplier *= 10;
-    for (; power < 0 && divisor <= UINT64_MAX / 10; power++)
-        divisor *= 10;
+    int power = fold_power(ticks.exponent + clock->scale, &multiplier, &divisor);
     int64_t whole = 0;
     return decimal_to_integer((struct decimal){ticks.mantissa, 0}, power, &whole) &&
            multiply_divide(whole, multiplier, divisor, nanoseconds);
+}
+
+/* A decimal would round away the last digit. Only ticks shorter than a nanosecond can fit. */
+static bool convert_large(const struct clock *clock, const struct cell *ticks, int64_t *nanoseconds)
+{
+    uint64_t multiplier = clock->multiplier, divisor = clock->divisor, rest = 0;
+    if (fold_power(clock->scale, &multiplier, &divisor))
+        return convert_ticks(clock, decimal_of_cell(ticks), nanoseconds);
+    struct wide time = wide_divide(wide_product((uint64_t)ticks->integer, multiplier), divisor, &rest);
+    time = wide_add(time, wide_of(rest >= divisor - rest));
+    return !time.high && apply_sign(time.low, false, nanoseconds);
 }
 
 bool clock_convert(const struct clock *clock, const struct cell *cell, int64_t *nanoseconds)
@@ -54,13 +72,15 @@ bool clock_convert(const struct clock *clock, const struct cell *cell, int64_t *
         *nanoseconds = cell->integer;
         return true;
     }
+    if (cell->kind == CELL_UNSIGNED)
+        return convert_large(clock, cell, nanoseconds);
     return cell_is_number(cell) && convert_ticks(clock, decimal_of_cell(cell), nanoseconds);
 }
 
 bool clock_parse(const struct clock *clock, struct text number, int64_t *nanoseconds)
 {
-    struct decimal ticks;
     if (clock_is_decimal(clock))
         return parse_scaled(number, clock->scale, nanoseconds);
-    return parse_decimal(number, &ticks) && convert_ticks(clock, ticks, nanoseconds);
+    struct cell ticks = cell_parse_number(number);
+    return clock_convert(clock, &ticks, nanoseconds);
 }

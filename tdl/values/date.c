@@ -12,6 +12,7 @@ struct cursor {
 struct date {
     int64_t year, month, day, day_of_year, hour, minute, second_ns;
     int zone;
+    bool has_fraction;
 };
 
 static bool take_character(struct cursor *cursor, char expected)
@@ -71,6 +72,14 @@ static bool take_seconds(struct cursor *cursor, int64_t *nanoseconds)
     return true;
 }
 
+static bool take_date_seconds(struct cursor *cursor, struct date *date)
+{
+    const char *start = cursor->next;
+    bool found = take_seconds(cursor, &date->second_ns);
+    date->has_fraction = cursor->next - start > 3;
+    return found;
+}
+
 static bool take_zone(struct cursor *cursor, int *zone)
 {
     bool named = take_word(cursor, "Z") || take_word(cursor, "UTC") || take_word(cursor, "GMT");
@@ -124,7 +133,7 @@ static bool take_time_of_day(struct cursor *cursor, struct date *date)
 {
     return take_number(cursor, 2, &date->hour) && take_character(cursor, ':') &&
            take_number(cursor, 2, &date->minute) &&
-           (!take_character(cursor, ':') || take_seconds(cursor, &date->second_ns));
+           (!take_character(cursor, ':') || take_date_seconds(cursor, date));
 }
 
 /* The time of day and the zone, where they follow a day. */
@@ -177,7 +186,7 @@ static bool take_conversion(struct cursor *cursor, char conversion, struct date 
     case 'M':
         return take_number(cursor, 2, &date->minute);
     case 'S':
-        return take_seconds(cursor, &date->second_ns);
+        return take_date_seconds(cursor, date);
     case 'T':
         return take_time_of_day(cursor, date);
     case 'F':
@@ -194,6 +203,8 @@ static bool take_formatted(struct cursor *cursor, const char *format, struct dat
     for (; *format; format++) {
         if (*format == ' ')
             skip_blanks(cursor);
+        else if (date->has_fraction && (!strncmp(format, ".%f", 3) || !strncmp(format, ",%f", 3)))
+            format += 2; /* the seconds have taken it */
         else if (*format == '%' ? !take_conversion(cursor, *++format, date)
                                 : !take_character(cursor, *format))
             return false;

@@ -252,8 +252,10 @@ int dictionary_put(struct dictionary *table, const struct cell *keys, size_t cou
 
 static int compare_integers(const void *left, const void *right)
 {
-    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-    return (a > b) - (a < b);
+    const struct cell *a = left, *b = right;
+    if (a->kind != b->kind)
+        return a->kind == CELL_UNSIGNED ? 1 : -1;
+    return (a->integer > b->integer) - (a->integer < b->integer);
 }
 
 static int sort_keys(struct dictionary *table)
@@ -263,26 +265,26 @@ static int sort_keys(struct dictionary *table)
         return -1;
     table->sorted_count = 0;
     for (size_t i = 0; i < table->capacity; i++)
-        if (table->entries[i].kinds == CELL_INTEGER + 1)
-            table->sorted[table->sorted_count++] = (int64_t)table->entries[i].words[0];
+        if (table->entries[i].kinds == CELL_INTEGER + 1 || table->entries[i].kinds == CELL_UNSIGNED + 1)
+            table->sorted[table->sorted_count++] =
+                cell_make(table->entries[i].kinds - 1, (int64_t)table->entries[i].words[0]);
     qsort(table->sorted, table->sorted_count, sizeof *table->sorted, compare_integers);
     return 0;
 }
 
-int dictionary_nearest(struct dictionary *table, int64_t key, const struct cell **value)
+int dictionary_nearest(struct dictionary *table, const struct cell *key, const struct cell **value)
 {
     if (!table->sorted && sort_keys(table))
         return -1;
     size_t low = 0, high = table->sorted_count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (table->sorted[middle] <= key)
+        if (compare_integers(&table->sorted[middle], key) <= 0)
             low = middle + 1;
         else
             high = middle;
     }
-    struct cell found = cell_integer(low ? table->sorted[low - 1] : 0);
-    *value = low ? dictionary_find(table, &found, 1) : NULL;
+    *value = low ? dictionary_find(table, &table->sorted[low - 1], 1) : NULL;
     return 0;
 }
 

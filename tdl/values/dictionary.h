@@ -30,7 +30,7 @@ struct dictionary {
     size_t count, capacity;
     unsigned shift;
     uint32_t serial;
-    int64_t *sorted; /* the integer keys, while no key comes or goes */
+    struct cell *sorted; /* the integer keys, while no key comes or goes */
     size_t sorted_count;
 };
 
@@ -104,7 +104,8 @@ MUST_CHECK int dictionary_put(struct dictionary *table, const struct cell *keys,
                               const struct cell *value, struct dictionary_budget *budget,
                               struct error *error);
 /* Sets `value` to that of the greatest integer key up to `key`, or to NULL. */
-MUST_CHECK int dictionary_nearest(struct dictionary *table, int64_t key, const struct cell **value);
+MUST_CHECK int dictionary_nearest(struct dictionary *table, const struct cell *key,
+                                  const struct cell **value);
 /* A copy as rows of keys and then the value, in order of insertion. NULL if the scratch is full. */
 struct cell *dictionary_rows(const struct dictionary *table, struct scratch *scratch);
 void dictionary_release(struct dictionary *table, struct dictionary_budget *budget);

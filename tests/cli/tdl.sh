@@ -111,7 +111,6 @@ test_a_list_of_other_cells_takes_no_column() {
 }
 
 test_a_folder_is_merged_by_time_with_its_side_files() {
-    need_feature jansson
     mkdir -p trace/a trace/b
     printf '\001\001\003\002' >trace/a/t.bin
     printf '\002\001' | gzip >trace/b/t.bin.gz

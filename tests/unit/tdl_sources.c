@@ -28,7 +28,7 @@ static void an_optional_field_leaves_a_cell_without_its_prefix(void)
         "in:1: r a=missing b=2\n");
     CHECK_CONTAINS(
         lines("source text { } record r { l: repeated { a: int optional prefix \"a=\"; } }", "b\n"),
-        "no record fits");
+        "lacks the prefix `a=`");
 }
 
 static void times_keep_every_digit(void)

@@ -19,6 +19,7 @@ enum fault {
     FAULT_SURPLUS,
     FAULT_UNDECLARED, /* a declared layout lacks the field */
     FAULT_UNKNOWN,    /* the line is of a declared layout that no record describes */
+    FAULT_HOLE,       /* the line has a run of zero bytes */
     FAULT_FATAL,      /* the error says why */
 };
 

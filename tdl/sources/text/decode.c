@@ -143,6 +143,28 @@ static bool leaves_cell(const struct step *step, struct text cell)
            !text_starts_with(cell, text_of(syntax->prefix));
 }
 
+/* A date's format may span several cells, as "%F %T" does between blanks. */
+static NEVER_INLINE enum fault take_date(struct line_decoder *decoder, const struct field_plan *field,
+                                         const char *start, struct cell_cursor *cursor, struct text first,
+                                         struct cell *cell)
+{
+    const struct notation *notation = &decoder->layouts->notation;
+    enum fault fault = convert_cell(notation, field, first, cell);
+    struct cell_cursor moved = *cursor;
+    struct text more;
+    for (unsigned count = 1; fault == FAULT_TYPE && count < DATE_CELL_LIMIT; count++) {
+        if (lines_next_cell(notation, &moved, &decoder->scratch, &more) != CELL_FOUND)
+            break;
+        /* With a separator, the cursor stands after it. */
+        const char *end = moved.at > moved.end ? moved.end : moved.at - notation->separator.length;
+        if (!convert_cell(notation, field, text_trim((struct text){start, (size_t)(end - start)}), cell)) {
+            *cursor = moved;
+            return FAULT_NONE;
+        }
+    }
+    return fault;
+}
+
 static enum fault take_slowly(struct line_decoder *decoder, const struct step *step,
                               struct cell_cursor *cursor, struct cell *cells, struct mismatch *mismatch)
 {
@@ -158,12 +180,14 @@ static enum fault take_slowly(struct line_decoder *decoder, const struct step *s
         fault = FAULT_ABSENT;
     }
     if (fault == FAULT_ABSENT && (!step->field || step->field->syntax->optional || step->takes_rest)) {
-        bool empty_rest = step->takes_rest && !step->field->syntax->optional;
+        bool empty_rest = step->field && step->takes_rest && !step->field->syntax->optional;
         *cell = empty_rest ? cell_text(text_of("")) : cell_missing();
         return empty_rest && step->field->kind != KIND_TEXT ? fault : FAULT_NONE;
     }
     if (fault || step->kind == STEP_SKIP)
         return fault;
+    if (step->kind == STEP_FIELD && step->field->syntax->date_format && !step->shares_cell)
+        return take_date(decoder, step->field, before.at, cursor, mismatch->cell, cell);
     if (step->kind != STEP_OTHER)
         return convert_cell(&decoder->layouts->notation, step->field, mismatch->cell, cell);
     struct cell *list = &cells[mismatch->layout->others_cell];
@@ -433,6 +457,8 @@ void line_decoder_run(struct line_decoder *decoder)
     const struct notation *notation = &decoder->layouts->notation;
     bool spans_lines = notation->continuation || (notation->quote && notation->separator.length);
     decoder->stopped = !reset_decoder(decoder);
+    if (!decoder->hole || decoder->hole < decoder->at)
+        decoder->hole = lines_find_hole(decoder->at, decoder->limit);
     while (!decoder->stopped && decoder->at < decoder->limit && decoder->cell_count < CELL_LIMIT &&
            decoder->scratch.before < SCRATCH_TARGET) {
         struct record_extent extent = {.lines = 1};
@@ -444,8 +470,10 @@ void line_decoder_run(struct line_decoder *decoder)
             return;
         }
         line.end -= line.end > line.at && line.end[-1] == '\r';
-        if (UNLIKELY(!decode_line(decoder, line))) {
-            decoder->stopped = !decoder->skips_unmatched || decoder->mismatch.fault == FAULT_FATAL;
+        if (UNLIKELY(extent.end > decoder->hole || !decode_line(decoder, line))) {
+            if (extent.end > decoder->hole)
+                decoder->mismatch = (struct mismatch){.fault = FAULT_HOLE};
+            decoder->stopped = !decoder->skips_unmatched || decoder->mismatch.fault >= FAULT_HOLE;
             decoder->stopped_at = (struct text){line.at, (size_t)(line.end - line.at)};
             decoder->after_stop = extent.end + 1;
             decoder->stopped_lines = extent.lines;
@@ -456,6 +484,32 @@ void line_decoder_run(struct line_decoder *decoder)
         decoder->at = extent.end + 1;
         decoder->line += extent.lines;
     }
+}
+
+/* Literals and prefixes tell records apart, so they weigh more than types do. */
+struct fit line_decoder_try(struct line_decoder *decoder, const struct layout *layout)
+{
+    struct fit fit = {0};
+    struct cell_cursor cursor = {decoder->stopped_at.bytes,
+                                 decoder->stopped_at.bytes + decoder->stopped_at.length};
+    struct cell *cells = decoder->cells + decoder->cell_count + 1;
+    for (size_t i = 0; i <= layout->step_count; i++) {
+        const struct step *step = i < layout->step_count ? &layout->steps[i] : NULL;
+        struct mismatch mismatch = {.layout = layout};
+        mismatch.fault = step ? take_step(decoder, step, &cursor, cells, &mismatch)
+                              : take_surplus(decoder, cursor, &mismatch);
+        const struct field_syntax *syntax = step && step->field ? step->field->syntax : NULL;
+        if (!mismatch.fault) {
+            fit.score += syntax && (syntax->constants || (syntax->prefix && !syntax->optional)) ? 2 : 0;
+            continue;
+        }
+        fit.score -= syntax && syntax->constants && mismatch.fault == FAULT_CONSTANT ? 3 : 2;
+        if (fit.faults++ == 0)
+            fit.first = mismatch;
+        if (mismatch.fault == FAULT_ABSENT || (step && step->kind == STEP_REPEATED))
+            break;
+    }
+    return fit;
 }
 
 void line_decoder_release(struct line_decoder *decoder)

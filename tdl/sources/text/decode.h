@@ -27,6 +27,7 @@ struct line_decoder {
 
     const char *at, *limit; /* the text that is left */
     int64_t line;           /* lines before `at` */
+    const char *hole;       /* the next run of zero bytes, or `limit`; NULL for new text */
 
     /* What the last call gave: records as in a record_block, and counts. */
     struct cell *cells;
@@ -46,7 +47,18 @@ struct line_decoder {
 void line_decoder_run(struct line_decoder *decoder);
 void line_decoder_release(struct line_decoder *decoder);
 
-/* Explains in `out` why the line at which it stopped fits nothing, and gives the place of the nearest record.
+/* How well the line at which it stopped fits a record, if faults are read past. */
+struct fit {
+    struct mismatch first;
+    unsigned faults;
+    int score;
+};
+
+/* For a record that is read by position. */
+struct fit line_decoder_try(struct line_decoder *decoder, const struct layout *layout);
+
+/* Explains in `out` why the line at which it stopped fits nothing, and gives the place of the nearest record,
+ * or NULL.
  */
 const struct place *mismatch_explain(struct line_decoder *decoder, struct buffer *out);
 

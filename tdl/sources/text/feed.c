@@ -61,6 +61,15 @@ static bool has_full_chunk(const struct text_feed *text)
     return text->input_ended || text->unread.length + RECODER_SMALLEST_READ > CHUNK_SIZE;
 }
 
+/* Zeros at the end may go on for any length, and the decoder needs only enough to see them. */
+static void shorten_hole(struct buffer *unread)
+{
+    size_t zeros = 0;
+    while (zeros < unread->length && unread->bytes[unread->length - 1 - zeros] == 0)
+        zeros++;
+    unread->length -= zeros > HOLE_SIZE ? zeros - HOLE_SIZE : 0;
+}
+
 /* Sets `size` to that of the next chunk, which is 0 at the end or if it would have to wait. */
 static int gather_chunk(struct text_feed *text, bool may_wait, size_t *size, struct error *error)
 {
@@ -72,6 +81,7 @@ static int gather_chunk(struct text_feed *text, bool may_wait, size_t *size, str
             return -1;
         if (*size || text->input_ended || (!ready && !may_wait))
             return 0;
+        shorten_hole(&text->unread);
         if (text->unread.length > RECORD_SIZE_LIMIT)
             return fail(error, "a record is longer than %d MB; is this text, and is every quote closed?",
                         RECORD_SIZE_LIMIT >> 20);
@@ -98,6 +108,7 @@ static int submit_chunk(struct text_feed *text, size_t size, struct error *error
     chunk->decoder.at = chunk->text.bytes;
     chunk->decoder.limit = chunk->text.bytes + size;
     chunk->decoder.line = 0;
+    chunk->decoder.hole = NULL;
     chunk->decoder.layouts = text->layouts;
     chunk->decoder.skips_unmatched = text->skips_unmatched;
     job_queue_submit(&text->chunks, decode_chunk);
@@ -118,6 +129,10 @@ static void read_ahead(struct text_feed *text, bool may_wait)
 
 static void drop_start(struct text_feed *text, size_t size)
 {
+    const char *start = buffer_text(&text->unread).bytes;
+    if (lines_find_hole(start, start + size) < start + size)
+        machine_count(text->feed.machine, FINDING_REPAIRED,
+                      "runs of zero bytes stand before the first record", 1);
     text->unread.length -= size;
     memmove(text->unread.bytes, text->unread.bytes + size, text->unread.length + LINE_PADDING);
 }
@@ -186,7 +201,7 @@ static enum feed_status feed_chunk(struct text_feed *text, const struct line_dec
 static int refuse_line(struct text_feed *text, struct line_decoder *decoder)
 {
     struct machine *machine = text->feed.machine;
-    bool ignored = text->layouts->notation.syntax->ignores_unmatched;
+    bool ignored = text->layouts->notation.syntax->ignores_unmatched && decoder->mismatch.fault != FAULT_HOLE;
     machine->position.number = text->lines_before + decoder->line + 1;
     if (decoder->mismatch.fault == FAULT_FATAL) {
         *machine->error = decoder->error;

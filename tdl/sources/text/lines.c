@@ -149,6 +149,15 @@ int lines_complete(const struct notation *notation, struct matcher *matcher, str
     return 0;
 }
 
+const char *lines_find_hole(const char *at, const char *limit)
+{
+    static const char zeros[HOLE_SIZE];
+    for (; (at = memchr(at, 0, (size_t)(limit - at))) && limit - at >= HOLE_SIZE; at++)
+        if (memcmp(at, zeros, HOLE_SIZE) == 0)
+            return at;
+    return limit;
+}
+
 static bool at_comment(const struct notation *notation, const char *at, const char *end)
 {
     return notation->comment_anywhere && is_at(at, end, notation->comment);

@@ -7,7 +7,7 @@
 #include "tdl/values/pattern.h"
 #include "tdl/values/scratch.h"
 
-enum { LINE_PADDING = 32 };
+enum { LINE_PADDING = 32, DATE_CELL_LIMIT = 6 };
 
 enum byte_class {
     BYTE_BLANK = 1,
@@ -45,6 +45,12 @@ MUST_CHECK int lines_measure(const struct notation *notation, struct matcher *ma
 /* Sets `size` to that of the complete records at the start of `text`. */
 MUST_CHECK int lines_complete(const struct notation *notation, struct matcher *matcher, struct text text,
                               size_t *size, struct error *error);
+
+/* So many zero bytes in a row are damage, such as a page that never reached the disk. */
+enum { HOLE_SIZE = 64 };
+
+/* The first such run, or `limit`. */
+const char *lines_find_hole(const char *at, const char *limit);
 
 struct cell_cursor {
     const char *at, *end; /* `at` is past `end` once the last cell has been taken */
