@@ -252,6 +252,12 @@ int dictionary_put(struct dictionary *table, const struct cell *keys, size_t cou
 
 static int compare_integers(const void *left, const void *right)
 {
+    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static int compare_whole_cells(const void *left, const void *right)
+{
     const struct cell *a = left, *b = right;
     if (a->kind != b->kind)
         return a->kind == CELL_UNSIGNED ? 1 : -1;
@@ -268,7 +274,7 @@ static int sort_keys(struct dictionary *table)
         if (table->entries[i].kinds == CELL_INTEGER + 1 || table->entries[i].kinds == CELL_UNSIGNED + 1)
             table->sorted[table->sorted_count++] =
                 cell_make(table->entries[i].kinds - 1, (int64_t)table->entries[i].words[0]);
-    qsort(table->sorted, table->sorted_count, sizeof *table->sorted, compare_integers);
+    qsort(table->sorted, table->sorted_count, sizeof *table->sorted, compare_whole_cells);
     return 0;
 }
 
@@ -279,7 +285,7 @@ int dictionary_nearest(struct dictionary *table, const struct cell *key, const s
     size_t low = 0, high = table->sorted_count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (compare_integers(&table->sorted[middle], key) <= 0)
+        if (compare_whole_cells(&table->sorted[middle], key) <= 0)
             low = middle + 1;
         else
             high = middle;

@@ -177,6 +177,13 @@ point in 1 at 0 with e = int(u + "0");:1 values are no integers of 64 bits
 END
 }
 
+test_a_large_table_is_walked_in_the_order_of_its_making() {
+    describe 'table t; record r { n: int; } on r { t[n] = 1; } on end { for x in t { point e = "k" + x.key in 1 at 0; } }'
+    seq 300 -3 1 >t.log
+    expect_status 0 travert dump --tdl t.tdl t.log
+    expect_equal "$(column point 6)" "$(sed s/^/k/ t.log | xargs)"
+}
+
 test_short_spellings() {
     describe 'clock ms; record r { day: date "%F %T.%f"; n: int; } on r { sample in 1 at day + n with g -= n; }'
     echo '1970-01-01 00:00:01.5 3' | travert dump --tdl t.tdl >stdout
