@@ -121,13 +121,32 @@ static struct description *recognise(const struct candidates *candidates, const 
     return NULL;
 }
 
-static int refuse_unknown(const char *name, const struct evidence *evidence, struct error *error)
+static int refuse_near_miss(const char *name, const struct candidates *candidates,
+                            const struct evidence *evidence, struct error *error)
+{
+    size_t nearest = 0;
+    for (size_t i = 0; i < candidates->count; i++) {
+        struct error why;
+        size_t columns = detect_near_miss(candidates->items[i], evidence, &why);
+        if (columns <= nearest)
+            continue;
+        nearest = columns;
+        fail(error,
+             "%s: unknown format (`travert tdl guess` drafts a description of a table); the nearest is `%s`, "
+             "but %s",
+             name, candidates->items[i]->name, why.text);
+    }
+    return nearest ? -1 : 0;
+}
+
+static int refuse_unknown(const char *name, const struct candidates *candidates,
+                          const struct evidence *evidence, struct error *error)
 {
     if (evidence->is_folder)
         return fail(error, "%s: is a folder that holds no trace of a known format", name);
     if (evidence->head.length == 0)
         return fail(error, "%s: is empty", name);
-    if (encoding_check(name, evidence->head, error))
+    if (encoding_check(name, evidence->head, error) || refuse_near_miss(name, candidates, evidence, error))
         return -1;
     return fail(error,
                 "%s: unknown format; name it with --from (see `travert tdl list`), or describe it with --tdl "
@@ -146,11 +165,10 @@ static int choose_by_content(struct input *input, struct evidence *evidence, str
     }
     if (more == 0 && !choice->description)
         choice->description = recognise(&candidates, evidence, true);
+    if (more == 0 && !choice->description)
+        more = refuse_unknown(input ? input_name(input) : evidence->path, &candidates, evidence, error);
     candidates_release(&candidates, choice->description);
-    if (more < 0)
-        return -1;
-    return choice->description ? 0
-                               : refuse_unknown(input ? input_name(input) : evidence->path, evidence, error);
+    return more < 0 ? -1 : 0;
 }
 
 /* run.log.tdl, or else run.tdl, beside run.log. A folder's is beside it too. */

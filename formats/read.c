@@ -40,6 +40,37 @@ static struct source *mark_shard(struct source *source, const struct read_option
     return NULL;
 }
 
+static bool has_only_dates(const struct source_plan *source)
+{
+    bool has_date = false;
+    for (const struct record_plan *plan = source->records; plan < source->records + source->record_count;
+         plan++)
+        for (size_t i = 0; i < plan->field_count; i++) {
+            const struct field_syntax *field = plan->fields[i].syntax;
+            if ((field->kind == KIND_TIME || field->kind == KIND_DURATION) && !field->unit.unit)
+                return false;
+            has_date |= field->kind == KIND_DATE;
+        }
+    return has_date;
+}
+
+static void note_unit(struct program *program, const struct choice *choice,
+                      const struct read_options *options, struct report *report)
+{
+    const char *format = choice->dialect ? choice->dialect->name : choice->description->name;
+    if (options->time_unit && !program->clock_assumed)
+        report_note(report, "--time-unit does not apply to %s, whose unit is known",
+                    format ? format : "this format");
+    if (options->time_unit || !program->clock_assumed)
+        return;
+    const struct source_plan *source = &program->sources[program->source_count - 1];
+    const struct source_syntax *syntax = source->declaration->source;
+    program->notes_table_unit = syntax->kind == SOURCE_TEXT && syntax->header != HEADER_NONE;
+    if (!program->notes_table_unit && !(syntax->kind == SOURCE_TEXT && has_only_dates(source)))
+        report_note(report, "times are taken as %s%s%s; --time-unit sets another unit", program->clock.unit,
+                    choice->dialect ? ", as usual in " : "", choice->dialect ? format : "");
+}
+
 static struct source *read_described(const char *path, struct input *input, const struct choice *choice,
                                      const struct read_options *options, struct run *run, struct error *error)
 {
@@ -49,15 +80,7 @@ static struct source *read_described(const char *path, struct input *input, cons
         input_close(input);
         return NULL;
     }
-    const char *format = choice->dialect ? choice->dialect->name : choice->description->name;
-    if (options->time_unit && !program->clock_assumed)
-        report_note(run->report, "--time-unit does not apply to %s, whose unit is known",
-                    format ? format : "this format");
-    if (!options->time_unit && program->clock_assumed)
-        report_note(run->report, "times are taken as %s%s%s; --time-unit sets another unit",
-                    program->clock.unit, choice->dialect ? ", as usual in " : "",
-                    choice->dialect ? format : "");
-
+    note_unit(program, choice, options, run->report);
     struct reader_request request = {.path = path_is_standard(path) ? NULL : path,
                                      .input = input,
                                      .settings = {options->settings, options->setting_count},

@@ -45,22 +45,56 @@ static bool is_found(const struct expression *what, struct text subject)
     return found;
 }
 
+static int read_header(const struct description *description, const struct evidence *evidence,
+                       struct header *header, struct error *error)
+{
+    struct program *program = program_compile(description, &(struct compile_options){0}, error);
+    const struct source_plan *source = program ? &program->sources[program->source_count - 1] : NULL;
+    struct layouts *layouts =
+        source && source->declaration->source->header != HEADER_NONE ? layouts_create(source, error) : NULL;
+    *header = (struct header){0};
+    int status =
+        layouts ? header_read(layouts, false, buffer_text(&evidence->text), evidence->settings, header, error)
+                : -1;
+    layouts_destroy(layouts);
+    program_destroy(program);
+    return status;
+}
+
+/* Binary files, JSON and XML may have a column's name between two commas or blanks too. */
+static bool may_be_table(const struct evidence *evidence)
+{
+    struct text text = text_trim(buffer_text(&evidence->text));
+    if (text.length < 2 || memchr(text.bytes, '\0', text.length < 512 ? text.length : 512))
+        return false;
+    struct text rest = text_trim((struct text){text.bytes + 1, text.length - 1});
+    if (text.bytes[0] == '{' || text.bytes[0] == '[')
+        return !strchr("\"{[", rest.bytes[0]);
+    return text.bytes[0] != '<';
+}
+
+/* Words such as "time" are common, so a built-in table needs two columns and a first line, or a row that
+ * fits. */
 static bool has_header(const struct description *description, const struct evidence *evidence)
 {
     struct error ignored;
-    struct header header = {0};
-    struct program *program = program_compile(description, &(struct compile_options){0}, &ignored);
-    const struct source_plan *source = program ? &program->sources[program->source_count - 1] : NULL;
-    struct layouts *layouts = source && source->declaration->source->header != HEADER_NONE
-                                  ? layouts_create(source, &ignored)
-                                  : NULL;
-    bool found =
-        layouts &&
-        header_read(layouts, buffer_text(&evidence->text), evidence->settings, &header, &ignored) == 0 &&
-        header.size;
-    layouts_destroy(layouts);
-    program_destroy(program);
-    return found;
+    struct header header;
+    bool is_weak = detect_is_weak(description);
+    if ((is_weak && !may_be_table(evidence)) || read_header(description, evidence, &header, &ignored) ||
+        !header.size)
+        return false;
+    return !is_weak || header.has_row || (header.named_fields > 1 && !header.titles);
+}
+
+size_t detect_near_miss(const struct description *description, const struct evidence *evidence,
+                        struct error *why)
+{
+    struct header header;
+    if (!detect_is_weak(description) || !may_be_table(evidence))
+        return 0;
+    if (read_header(description, evidence, &header, why) == 0)
+        fail(why, "no row below the header has a time in the column for it");
+    return header.named_fields > 1 || !header.titles ? header.named_fields : 0;
 }
 
 static bool clue_holds(const struct description *description, const struct clue *clue,

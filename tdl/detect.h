@@ -23,6 +23,10 @@ void evidence_release(struct evidence *evidence);
 bool detect_format(const struct description *description, const struct evidence *evidence);
 /* Whether only a table's header identifies the format, so that any other clue outranks it. */
 bool detect_is_weak(const struct description *description);
+/* How many fields of a built-in table that was not recognised have a column. Unless 0, `why` says what is
+ * missing. */
+size_t detect_near_miss(const struct description *description, const struct evidence *evidence,
+                        struct error *why);
 /* The first that matches, or NULL. */
 const struct declaration *detect_dialect(const struct description *description,
                                          const struct evidence *evidence);

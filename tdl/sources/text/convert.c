@@ -49,6 +49,15 @@ static bool groups_thousands(const struct spelling *spelling, char mark)
     return !strchr(at, mark) && (*at | 0x20) != 'e';
 }
 
+bool convert_is_plain(struct text text)
+{
+    struct spelling spelling;
+    struct decimal number;
+    int64_t date = 0;
+    return parse_decimal(text, &number) || (text.length && scan_number(text, &spelling) &&
+                                            !date_parse(text, NULL, 0, &date) && !date_orders(text));
+}
+
 enum decimal_mark convert_find_mark(struct text text)
 {
     struct spelling spelling;
@@ -84,6 +93,39 @@ static enum fault normalise_number(const struct notation *notation, bool whole, 
     return FAULT_NONE;
 }
 
+/* Spreadsheets count from 30 December 1899, and keep milliseconds at best. */
+static bool parse_day_number(struct text text, int64_t *nanoseconds)
+{
+    const int64_t days_to_1970 = 25569, trillion = INT64_C(1000000000000);
+    int64_t picodays = 0;
+    if (!parse_scaled(text, 12, &picodays) || picodays < 0 || picodays > 100000 * trillion)
+        return false;
+    if (picodays >= days_to_1970 * trillion)
+        picodays -= days_to_1970 * trillion;
+    int64_t milliseconds = picodays / trillion * 86400000 + (picodays % trillion * 864 + 5000000) / 10000000;
+    *nanoseconds = milliseconds * 1000000;
+    return true;
+}
+
+bool convert_has_two_parts(struct text text)
+{
+    const char *colon = memchr(text.bytes, ':', text.length);
+    size_t digits = 0;
+    for (size_t i = 0; i < text.length; i++)
+        digits += is_digit(text.bytes[i]);
+    return colon && colon > text.bytes && colon + 3 == text.bytes + text.length && digits == text.length - 1;
+}
+
+/* 1:30 PM, as the time since midnight. */
+static bool parse_twelve_hours(struct text text, int64_t *nanoseconds)
+{
+    const int64_t day = INT64_C(86400000000000);
+    if (!date_parse(text, "%I:%M %p", 0, nanoseconds) && !date_parse(text, "%I:%M:%S %p", 0, nanoseconds))
+        return false;
+    *nanoseconds %= day;
+    return true;
+}
+
 static enum fault convert_time(const struct notation *notation, const struct field_plan *field,
                                struct text text, struct cell *cell)
 {
@@ -95,8 +137,16 @@ static enum fault convert_time(const struct notation *notation, const struct fie
                    : FAULT_TYPE;
     if (field->kind == KIND_DATE)
         return date_parse(text, field->syntax->date_format, zone, &cell->integer) ? FAULT_NONE : FAULT_TYPE;
+    struct decimal plain;
+    if (notation->day_numbers && parse_decimal(text, &plain))
+        return parse_day_number(text, &cell->integer) ? FAULT_NONE : FAULT_TYPE;
+    if (notation->hours_first && convert_has_two_parts(text) && duration_parse(text, &cell->integer)) {
+        cell->integer *= 60; /* of at most a million minutes */
+        return FAULT_NONE;
+    }
     if (time_parse(text, &field->clock, zone, &cell->integer) ||
-        date_parse_ordered(text, notation->date_order, zone, &cell->integer))
+        date_parse_ordered(text, notation->date_order, zone, &cell->integer) ||
+        parse_twelve_hours(text, &cell->integer))
         return FAULT_NONE;
     struct decimal number;
     if (parse_decimal(text, &number))

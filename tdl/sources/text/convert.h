@@ -29,5 +29,9 @@ enum decimal_mark { MARK_NONE, MARK_POINT, MARK_COMMA, MARK_MAYBE_POINT, MARK_MA
 
 /* What a number's spelling shows of the file's habits. */
 enum decimal_mark convert_find_mark(struct text text);
+/* A number with no unit, with any marks. */
+bool convert_is_plain(struct text text);
+/* A time such as 10:30, which may be hours and minutes or minutes and seconds. */
+bool convert_has_two_parts(struct text text);
 
 #endif

@@ -150,13 +150,22 @@ static int read_preamble(struct text_feed *text)
             return -1;
     } while (!has_full_chunk(text));
     struct header header;
-    int status = header_read(text->layouts, buffer_text(&text->unread), machine->settings, &header, error);
+    int status = header_read(text->layouts, machine->program->clock_assumed, buffer_text(&text->unread),
+                             machine->settings, &header, error);
     machine->position.number = text->lines_before + (status ? header.lines : 1);
     if (status)
         return error->kind == ERROR_USAGE ? -1 : machine_reject(machine, NULL);
     machine_count(machine, FINDING_LEFT_OUT, "lines above the header are left out", (uint64_t)header.titles);
     if (header.doubt)
         report_note(machine->run->report, "%s", header.doubt);
+    if (header.time_doubt)
+        report_note(machine->run->report, "%s", header.time_doubt);
+    if (machine->program->notes_table_unit && header.needs_unit && !text->feed.source->declaration->name)
+        report_note(machine->run->report, "times are taken as %s; --time-unit sets another unit%s",
+                    machine->program->clock.unit,
+                    header.may_be_days
+                        ? ", and if these are a spreadsheet's day numbers, give --set times=days"
+                        : "");
     text->lines_before += header.lines;
     drop_start(text, header.size);
     return 0;

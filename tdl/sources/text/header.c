@@ -1,5 +1,6 @@
 #include "tdl/sources/text/header.h"
 
+#include "base/digits.h"
 #include "base/escape.h"
 #include "tdl/sources/text/convert.h"
 
@@ -10,6 +11,7 @@ struct candidate {
     const char *begin, *end;
     const struct record_plan *plan;
     size_t score; /* a complete match beats any other, then named fields count, then cells */
+    size_t found;
     bool complete;
 };
 
@@ -17,6 +19,7 @@ struct search {
     struct layouts *layouts;
     struct text sample;
     struct settings settings;
+    bool unit_assumed;
     struct scratch scratch;
     struct candidate best;
 };
@@ -59,6 +62,7 @@ static void score_candidate(struct search *search, struct candidate candidate, c
         for (size_t i = 0; i < plan->field_count; i++)
             found += layouts_find_column(&plan->fields[i], columns, count, search->settings) >= 0;
         candidate.plan = plan;
+        candidate.found = found;
         candidate.complete = found && !layouts_lacking(plan, columns, count, search->settings);
         candidate.score = (size_t)candidate.complete << 30 | found << 16 | (candidate.complete ? 0 : count);
         if (candidate.score > search->best.score)
@@ -109,30 +113,75 @@ static bool is_numeric(const struct field_plan *field)
 struct conventions {
     unsigned marks;  /* a bit for each decimal_mark seen */
     unsigned orders; /* the date_orders that suit every date */
+    /* Of the times. Instants are those in a column that must be there. */
+    bool plain, spelled, two_parts, two_part_instants, no_time_of_day, day_numbers, no_day_number;
+    bool has_row;
 };
+
+/* The years 1970 to 2099, as a spreadsheet numbers their days. */
+enum { FIRST_DAY_NUMBER = 25569, LAST_DAY_NUMBER = 73050, TRIED_ROWS = 5 };
+
+static void observe_time(const struct field_plan *field, struct text text, struct conventions *conventions)
+{
+    size_t digits = 0;
+    int whole = 0;
+    for (; digits < text.length && digits < 8 && is_digit(text.bytes[digits]); digits++)
+        whole = 10 * whole + text.bytes[digits] - '0';
+    bool is_instant = field->kind == KIND_TIME && !field->syntax->optional;
+    if (convert_is_plain(text) && field->kind != KIND_DATE && !field->syntax->unit.unit) {
+        conventions->plain = true;
+        conventions->day_numbers |= is_instant;
+        conventions->no_day_number |= is_instant && (whole < FIRST_DAY_NUMBER || whole > LAST_DAY_NUMBER);
+        return;
+    }
+    conventions->spelled |= digits > 0 || text.length > 8; /* and not a word for a missing value */
+    if (field->kind == KIND_TIME && convert_has_two_parts(text)) {
+        conventions->two_parts = true;
+        conventions->two_part_instants |= is_instant;
+        conventions->no_time_of_day |= whole > 24;
+    } else if (digits + 4 < text.length && text.bytes[digits] == ':' && text.bytes[digits + 3] == '.') {
+        conventions->no_time_of_day = true; /* only seconds have a fraction */
+    }
+}
+
+/* Whether the row suits the fields that must be there. */
+static bool observe_row(const struct search *search, const struct column *header, size_t header_count,
+                        const struct column *cells, size_t count, struct conventions *conventions)
+{
+    const struct record_plan *plan = search->best.plan;
+    bool suits = true;
+    for (const struct field_plan *field = plan->fields; field < plan->fields + plan->field_count; field++) {
+        if (!is_numeric(field) && field->kind != KIND_DATE)
+            continue;
+        ptrdiff_t column = layouts_find_column(field, header, header_count, search->settings);
+        struct text text = column >= 0 && (size_t)column < count ? cells[column].name : text_of("");
+        struct cell value;
+        enum fault fault = convert_cell(&search->layouts->notation, field, text, &value);
+        suits &= field->syntax->optional || (fault != FAULT_TYPE && fault != FAULT_EMPTY);
+        if (field->syntax->kind != KIND_DECIMAL)
+            observe_time(field, text, conventions);
+        if (field->kind == KIND_DATE)
+            continue;
+        unsigned orders = date_orders(text);
+        conventions->orders &= orders ? orders : ~0U;
+        conventions->marks |= 1U << convert_find_mark(text);
+    }
+    return suits;
+}
 
 static int observe_conventions(struct search *search, const struct column *header, size_t header_count,
                                struct conventions *conventions)
 {
-    const struct notation *notation = &search->layouts->notation;
-    const struct record_plan *plan = search->best.plan;
     const char *at = search->best.end, *limit = search->sample.bytes + search->sample.length;
     size_t mark = scratch_mark(&search->scratch), count = 0;
     for (int line = 0; line < 10 * HEADER_LINE_LIMIT && at < limit; line++) {
         scratch_rewind(&search->scratch, mark);
-        const struct column *cells = header_split(notation, &at, limit, &search->scratch, &count);
+        const struct column *cells =
+            header_split(&search->layouts->notation, &at, limit, &search->scratch, &count);
         if (!cells)
             return -1;
-        for (const struct field_plan *field = plan->fields; field < plan->fields + plan->field_count;
-             field++) {
-            ptrdiff_t column =
-                is_numeric(field) ? layouts_find_column(field, header, header_count, search->settings) : -1;
-            if (column < 0 || (size_t)column >= count)
-                continue;
-            unsigned orders = date_orders(cells[column].name);
-            conventions->orders &= orders ? orders : ~0U;
-            conventions->marks |= 1U << convert_find_mark(cells[column].name);
-        }
+        bool suits = observe_row(search, header, header_count, cells, count, conventions);
+        conventions->has_row |= suits && line < TRIED_ROWS;
     }
     return 0;
 }
@@ -151,6 +200,31 @@ static void adopt_conventions(struct notation *notation, struct conventions conv
         header->doubt = "in numbers such as 1.234 the point is taken to stand before decimals, not thousands";
     if (conventions.orders == DATE_ORDER_DAY_FIRST || conventions.orders == DATE_ORDER_MONTH_FIRST)
         notation->date_order = (enum date_order)conventions.orders;
+}
+
+/* Only a description that does not know its unit leaves a doubt about 10:30. */
+static int adopt_time_conventions(const struct search *search, struct conventions conventions,
+                                  struct header *header, struct error *error)
+{
+    struct notation *notation = &search->layouts->notation;
+    const char *times = settings_find(search->settings, text_of("set"), text_of("times"));
+    if (!search->unit_assumed)
+        return 0;
+    if (times) {
+        notation->hours_first = strcmp(times, "h:mm") == 0;
+        notation->day_numbers = strcmp(times, "days") == 0;
+        if (!notation->hours_first && !notation->day_numbers && strcmp(times, "m:ss") != 0)
+            return fail_usage(error, "--set times takes h:mm, m:ss or days");
+    } else if (conventions.two_parts) {
+        notation->hours_first = conventions.two_part_instants && !conventions.no_time_of_day;
+        header->time_doubt = notation->hours_first ? "times such as 10:30 are taken as hours and minutes; "
+                                                     "for minutes and seconds give --set times=m:ss"
+                                                   : "times such as 10:30 are taken as minutes and seconds; "
+                                                     "for hours and minutes give --set times=h:mm";
+    }
+    header->needs_unit = !notation->day_numbers && (conventions.plain || !conventions.spelled);
+    header->may_be_days = conventions.day_numbers && !conventions.no_day_number;
+    return 0;
 }
 
 static int adopt_date_setting(struct notation *notation, struct settings settings, struct error *error)
@@ -248,6 +322,7 @@ static int adopt_header(struct search *search, struct header *header, struct err
     const char *at = search->best.begin;
     size_t count = 0;
     count_lines(search, header);
+    header->named_fields = search->best.found;
     struct column *columns =
         header_split(&layouts->notation, &at, search->best.end, &search->scratch, &count);
     if (!columns)
@@ -262,7 +337,9 @@ static int adopt_header(struct search *search, struct header *header, struct err
     int status = copy_to_layouts(layouts, &layouts->header) ||
                  observe_conventions(search, columns, count, &conventions);
     adopt_conventions(&layouts->notation, conventions, header);
-    if (adopt_date_setting(&layouts->notation, search->settings, error))
+    header->has_row = conventions.has_row;
+    if (adopt_date_setting(&layouts->notation, search->settings, error) ||
+        adopt_time_conventions(search, conventions, header, error))
         return -1;
     for (size_t i = 0; i < count && status == 0; i++)
         status = copy_to_layouts(layouts, &columns[i].name);
@@ -284,11 +361,12 @@ static int search_header(struct search *search, struct header *header, struct er
     return layouts_finish(layouts, NULL, 0, search->settings, error);
 }
 
-int header_read(struct layouts *layouts, struct text sample, struct settings settings, struct header *header,
-                struct error *error)
+int header_read(struct layouts *layouts, bool unit_assumed, struct text sample, struct settings settings,
+                struct header *header, struct error *error)
 {
-    struct search search = {.layouts = layouts, .sample = sample, .settings = settings};
-    *header = (struct header){0};
+    struct search search = {
+        .layouts = layouts, .sample = sample, .settings = settings, .unit_assumed = unit_assumed};
+    *header = (struct header){.needs_unit = true};
     int status = search_header(&search, header, error);
     scratch_release(&search.scratch);
     return status;

@@ -120,7 +120,7 @@ static void plan_step(const struct notation *notation, const struct field_plan *
     else if (field->kind == KIND_INTEGER || field->kind == KIND_UNSIGNED || field->kind == KIND_DECIMAL)
         step->kind = STEP_INTEGER;
     else if (field->kind == KIND_TIME && clock_is_decimal(&field->clock) && step->scale >= 0 &&
-             step->scale <= 9 && !notation->decimal_comma)
+             step->scale <= 9 && !notation->decimal_comma && !notation->day_numbers)
         step->kind = STEP_TIME;
 }
 

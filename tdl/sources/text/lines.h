@@ -25,6 +25,8 @@ struct notation {
     bool regional_numbers; /* may have decimal commas and marks between thousands */
     bool decimal_comma;
     enum date_order date_order;
+    bool hours_first; /* 10:30 is hours and minutes, not minutes and seconds */
+    bool day_numbers; /* a plain time is a spreadsheet's number of days */
     const struct source_syntax *syntax;
     const struct pattern *continuation;
 };
