@@ -187,7 +187,7 @@ TIMES='2026-03-01T10:00:00|2026-03-01T11:00:00'
 test_sacct_delimiters() {
     dump sacct-delimiter.txt
     expect_intervals Job 'ann COMPLETED 3600000000'
-    for delimiter in , ';' '\t' '||'; do
+    for delimiter in ',' ';' '\t' '||'; do
         sed "s/\\^|^/$delimiter/g" "$CASES/sacct-delimiter.txt" | dump -
         expect_intervals Job 'ann COMPLETED 3600000000'
     done
