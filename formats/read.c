@@ -54,9 +54,9 @@ static struct source *read_described(const char *path, struct input *input, cons
         report_note(run->report, "--time-unit does not apply to %s, whose unit is known",
                     format ? format : "this format");
     if (!options->time_unit && program->clock_assumed)
-        report_note(run->report, "times are taken as %s%s%s; --time-unit sets another unit",
-                    program->clock.unit, choice->dialect ? ", as usual in " : "",
-                    choice->dialect ? format : "");
+        (choice->dialect ? report_routine_note : report_note)(
+            run->report, "times are taken as %s%s%s; --time-unit sets another unit", program->clock.unit,
+            choice->dialect ? ", as usual in " : "", choice->dialect ? format : "");
 
     struct reader_request request = {.path = path_is_standard(path) ? NULL : path,
                                      .input = input,

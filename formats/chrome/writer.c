@@ -273,8 +273,8 @@ static int write_all(struct writer *writer, struct source *source, struct error 
     for (uint32_t id = 1; id <= definitions->value_count; id++)
         colours += writer->labels[id].bytes && definitions->values[id].colour != NO_COLOUR;
     losses_report(writer->events_with_cpu, writer->definitions, report);
-    report_count(report, FINDING_LEFT_OUT, "colours are left out", colours, NULL);
-    report_count(report, FINDING_LEFT_OUT, "links only describe the network, and are left out",
+    report_count(report, ROUTINE_LEFT_OUT, "colours are left out", colours, NULL);
+    report_count(report, ROUTINE_LEFT_OUT, "links only describe the network, and are left out",
                  writer->wiring, NULL);
     report_count(report, FINDING_LEFT_OUT, "fields of containers that have no row are left out",
                  writer->rowless_fields, NULL);

@@ -9,10 +9,10 @@ void losses_report(uint64_t cpus, const struct definitions *definitions, struct 
     for (uint32_t id = 1; id <= definitions->channel_count; id++)
         numbers += (definitions->channels[id].flags & CHANNEL_CODED) != 0;
 
-    report_count(report, FINDING_LEFT_OUT, "events name a cpu, which is left out", cpus, NULL);
-    report_count(report, FINDING_LEFT_OUT, "containers name their host, which is left out", hosts, NULL);
-    report_count(report, FINDING_LEFT_OUT,
+    report_count(report, ROUTINE_LEFT_OUT, "events name a cpu, which is left out", cpus, NULL);
+    report_count(report, ROUTINE_LEFT_OUT, "containers name their host, which is left out", hosts, NULL);
+    report_count(report, ROUTINE_LEFT_OUT,
                  "event types keep their labels, and their Paraver numbers are left out", numbers, NULL);
-    report_count(report, FINDING_LEFT_OUT, "communicators are left out", definitions->communicator_count,
+    report_count(report, ROUTINE_LEFT_OUT, "communicators are left out", definitions->communicator_count,
                  NULL);
 }

@@ -309,7 +309,7 @@ static int write_all(struct writer *writer, struct source *source, struct error 
 
     struct report *report = source->run->report;
     losses_report(writer->events_with_cpu, writer->definitions, report);
-    report_count(report, FINDING_LEFT_OUT, "states only repeat those of another type, and are left out",
+    report_count(report, ROUTINE_LEFT_OUT, "states only repeat those of another type, and are left out",
                  writer->derived_states, NULL);
     report_count(report, FINDING_LEFT_OUT, "names have quotes or control characters, which are replaced",
                  writer->lines.altered_names, NULL);

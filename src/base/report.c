@@ -52,10 +52,13 @@ static struct finding *find_kind(struct report *report, enum finding_level level
     struct text text = text_of(what);
     uint32_t number =
         kinds->count < KIND_LIMIT ? names_add(kinds, level, text) : names_find(kinds, level, text);
+    bool is_routine = level >= ROUTINE_NOTE;
+    level = is_routine ? level - ROUTINE_NOTE : level;
     if (!number)
         return &report->others[level];
     struct finding *finding = &report->findings[number - 1];
     finding->level = level;
+    finding->is_routine = is_routine;
     finding->what = names_text(kinds, number).bytes;
     return finding;
 }
@@ -79,23 +82,37 @@ void report_count(struct report *report, enum finding_level level, const char *w
     pthread_mutex_unlock(&report->lock);
 }
 
-void report_note(struct report *report, const char *format, ...)
+PRINTF_LIKE(3, 0)
+static void add_note(struct report *report, enum finding_level level, const char *format, va_list arguments)
 {
     if (!report)
         return;
     struct buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
     const char *what = buffer_string(&text);
 
     pthread_mutex_lock(&report->lock);
     struct finding *others = &report->others[FINDING_NOTE];
-    if (text.failed || find_kind(report, FINDING_NOTE, what) == others)
+    if (text.failed || find_kind(report, level, what) == others)
         others->count++;
     pthread_mutex_unlock(&report->lock);
     buffer_release(&text);
+}
+
+void report_note(struct report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_note(report, FINDING_NOTE, format, arguments);
+    va_end(arguments);
+}
+
+void report_routine_note(struct report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_note(report, ROUTINE_NOTE, format, arguments);
+    va_end(arguments);
 }
 
 const struct finding *report_finding(const struct report *report, size_t index)

@@ -12,6 +12,12 @@ enum finding_level {
     FINDING_NOTE,     /* an assumption or a choice, with no count */
     FINDING_LEFT_OUT, /* valid input that the output cannot or should not carry */
     FINDING_REPAIRED, /* a fault of the input; --strict makes it an error */
+
+    /* The same for what ordinary traces give, and what changes no time, count or name in the result. A
+     * finding has one of the levels above, and `is_routine`. */
+    ROUTINE_NOTE,
+    ROUTINE_LEFT_OUT,
+    ROUTINE_REPAIRED,
 };
 
 enum { FINDING_PLACES = 5 };
@@ -19,6 +25,7 @@ enum { FINDING_PLACES = 5 };
 /* All occurrences of one kind. */
 struct finding {
     enum finding_level level;
+    bool is_routine;  /* printed only on request */
     const char *what; /* a plural phrase that reads well after a count: "sends have no receive" */
     uint64_t count;
     const char *places[FINDING_PLACES]; /* the first few */
@@ -36,6 +43,7 @@ void report_count(struct report *report, enum finding_level level, const char *w
                   const char *place, ...) PRINTF_LIKE(5, 6);
 /* A note that repeats an earlier one is dropped. */
 void report_note(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
+void report_routine_note(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Findings in order of first occurrence; NULL past the last. Not while other threads report. */
 const struct finding *report_finding(const struct report *report, size_t index);

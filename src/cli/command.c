@@ -11,7 +11,7 @@
 #include "io/output.h"
 #include "io/path.h"
 
-enum { GROUP_LIMIT = 16, SHARED_GROUPS = 4 };
+enum { GROUP_LIMIT = 16, SHARED_GROUPS = 5 };
 
 /* Everything that one command's run owns. */
 struct frame {
@@ -111,6 +111,7 @@ static int invoke(struct frame *frame, const char *full_name, char **arguments, 
         bind_group(frame, &reading_group, &frame->reading);
         bind_group(frame, &running_group, &frame->run);
     }
+    bind_group(frame, &messages_group, frame);
     bind_group(frame, &help_group, &frame->help);
     if (options_parse(arguments, frame->bindings, frame->binding_count, error))
         return -1;

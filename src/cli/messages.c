@@ -6,6 +6,8 @@
 #include "base/escape.h"
 #include "cli/watch.h"
 
+static enum verbosity verbosity;
+
 /* In one write, so that the messages of a pipeline's processes do not mingle. */
 static void print_line(struct buffer *line)
 {
@@ -34,11 +36,18 @@ void messages_print_error(const struct error *error)
     print_line(&line);
 }
 
+void messages_set_verbosity(enum verbosity chosen)
+{
+    verbosity = chosen;
+}
+
 void messages_print_report(const struct report *report)
 {
     static size_t printed;
     for (; report_finding(report, printed); printed++) {
         const struct finding *finding = report_finding(report, printed);
+        if (verbosity < (finding->is_routine ? VERBOSITY_VERBOSE : VERBOSITY_NORMAL))
+            continue;
         struct buffer line = {0};
         if (finding->level == FINDING_NOTE) {
             buffer_append_string(&line, "travert: note: ");

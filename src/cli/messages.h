@@ -7,6 +7,11 @@
 #include "base/report.h"
 
 void messages_print_error(const struct error *error);
+
+enum verbosity { VERBOSITY_QUIET = -1, VERBOSITY_NORMAL, VERBOSITY_VERBOSE };
+
+/* Which findings are printed: none, those that are not routine, or all. */
+void messages_set_verbosity(enum verbosity chosen);
 /* Prints the findings that no earlier call has printed. */
 void messages_print_report(const struct report *report);
 

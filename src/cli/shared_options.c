@@ -4,6 +4,7 @@
 
 #include "base/cpus.h"
 #include "base/number.h"
+#include "cli/messages.h"
 #include "formats/write.h"
 #include "io/path.h"
 
@@ -144,6 +145,27 @@ static const struct option_row running_rows[] = {
 };
 
 const struct option_group running_group = {"Faults and resources", running_rows, COUNT_OF(running_rows)};
+
+static int parse_quiet(void *member, const char *argument, struct error *error)
+{
+    (void)member, (void)argument, (void)error;
+    messages_set_verbosity(VERBOSITY_QUIET);
+    return 0;
+}
+
+static int parse_verbose(void *member, const char *argument, struct error *error)
+{
+    (void)member, (void)argument, (void)error;
+    messages_set_verbosity(VERBOSITY_VERBOSE);
+    return 0;
+}
+
+static const struct option_row messages_rows[] = {
+    {"quiet", NULL, "print no warnings or notes", parse_quiet, 0, 'q'},
+    {"verbose", NULL, "print the routine ones too", parse_verbose, 0, 'v'},
+};
+
+const struct option_group messages_group = {"Messages", messages_rows, COUNT_OF(messages_rows)};
 
 unsigned default_threads(void)
 {

@@ -68,7 +68,7 @@ static int splitter_next(struct source *source, struct batch *batch, struct erro
         struct report *report = splitter->stage.source.run->report;
         report_count(report, FINDING_LEFT_OUT, "sends or receives with no partner are left out",
                      splitter->lone_halves, NULL);
-        report_count(report, FINDING_LEFT_OUT,
+        report_count(report, ROUTINE_LEFT_OUT,
                      "messages keep their physical times, and their logical ones are left out",
                      splitter->logical_times, NULL);
         splitter->lone_halves = splitter->logical_times = 0;

@@ -54,7 +54,7 @@ static int split_collectives_next(struct source *source, struct batch *batch, st
     };
     for (size_t step = 0; status == 0 && splitter->counts_requests && step < REQUEST_STEP_COUNT; step++) {
         if (losses[step])
-            report_count(source->run->report, FINDING_LEFT_OUT, losses[step], splitter->steps[step], NULL);
+            report_count(source->run->report, ROUTINE_LEFT_OUT, losses[step], splitter->steps[step], NULL);
         splitter->steps[step] = 0;
     }
     if (status <= 0)

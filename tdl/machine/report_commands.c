@@ -19,15 +19,23 @@ static int fail_command(struct machine *machine, const struct cell *arguments, s
     return machine_refuse(machine, "%.*s", TEXT_ARGUMENTS(cause));
 }
 
+static enum finding_level level_of(const char *statement)
+{
+    bool is_routine = strchr(statement, ' ') != NULL;
+    if (strstr(statement, "warn"))
+        return is_routine ? ROUTINE_REPAIRED : FINDING_REPAIRED;
+    if (strstr(statement, "ignore"))
+        return is_routine ? ROUTINE_LEFT_OUT : FINDING_LEFT_OUT;
+    return is_routine ? ROUTINE_NOTE : FINDING_NOTE;
+}
+
 /* warn, ignore and note. Phrases made from the trace could differ without end, so the surplus shares one. */
 static int report_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)result;
     const char *statement = machine->call->function->name;
     struct text text = phrase_of(&arguments[0]);
-    enum finding_level level = strcmp(statement, "warn") == 0     ? FINDING_REPAIRED
-                               : strcmp(statement, "ignore") == 0 ? FINDING_LEFT_OUT
-                                                                  : FINDING_NOTE;
+    enum finding_level level = level_of(statement);
     if (!machine->explanation && machine_count_repeat(machine, level, text))
         return 0;
     struct dictionary *phrases = &machine->phrases;
@@ -40,6 +48,8 @@ static int report_command(struct machine *machine, const struct cell *arguments,
     memcpy(phrase, text.bytes, text.length);
     if (level == FINDING_NOTE)
         report_note(machine->run->report, "%s", phrase);
+    else if (level == ROUTINE_NOTE)
+        report_routine_note(machine->run->report, "%s", phrase);
     else
         machine_count(machine, level, phrase, 1);
     if (machine->explanation)
@@ -56,7 +66,13 @@ static int explain_command(struct machine *machine, const struct cell *arguments
 }
 
 const struct function report_commands[] = {
-    {"fail", "|t", 0, fail_command},     {"warn", "|t", 0, report_command},
-    {"ignore", "|t", 0, report_command}, {"note", "t", 0, report_command},
-    {"explain", "", 0, explain_command}, {0},
+    {"fail", "|t", 0, fail_command},
+    {"warn", "|t", 0, report_command},
+    {"ignore", "|t", 0, report_command},
+    {"note", "t", 0, report_command},
+    {"routine warn", "|t", 0, report_command},
+    {"routine ignore", "|t", 0, report_command},
+    {"routine note", "t", 0, report_command},
+    {"explain", "", 0, explain_command},
+    {0},
 };

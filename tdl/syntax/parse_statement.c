@@ -205,8 +205,28 @@ static const struct keyword {
     {"at", STATEMENT_AT, parse_value_and_block},
 };
 
+/* `routine` is a word of the language only before one of these statements. */
+static bool parse_routine(struct parser *parser, struct statement *statement)
+{
+    static const char *const names[] = {"routine warn", "routine ignore", "routine note"};
+    for (size_t i = 0; i < COUNT_OF(names) && parser_at(parser, "routine"); i++) {
+        const char *word = strchr(names[i], ' ') + 1;
+        if (parser_next_is(parser, word)) {
+            parser_expect(parser, "routine");
+            parser_expect(parser, word);
+            statement->kind = STATEMENT_COMMAND;
+            statement->name = names[i];
+            parse_value(parser, statement);
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool parse_by_keyword(struct parser *parser, struct statement *statement)
 {
+    if (parse_routine(parser, statement))
+        return true;
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {
         if (parser_accept(parser, keywords[i].word)) {
             statement->kind = keywords[i].kind;

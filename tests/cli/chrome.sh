@@ -4,7 +4,7 @@
 . "$SOURCE/tests/cli/paje_helpers.sh"
 
 has_slices_and_flows() {
-    expect_status 0 travert convert "$1" -o out.json
+    expect_status 0 travert convert -v "$1" -o out.json
     paje_audit.py chrome out.json "$2" "$3"
 }
 

@@ -5,7 +5,7 @@
 
 audit() {
     echo "$1"
-    expect_status 0 travert convert "$1" -o out.prv
+    expect_status 0 travert convert -v "$1" -o out.prv
     prv_audit.py otf2 out.prv "$1"
     otf2_audit.py judge out.prv "$1" stderr
 }

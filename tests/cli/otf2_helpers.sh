@@ -44,7 +44,7 @@ END
 
 # convert_archive [OPTION...]: run/ becomes run.prv, whose records are left in `shown`.
 convert_archive() {
-    expect_status 0 travert convert run -o run.prv "$@"
+    expect_status 0 travert convert -v run -o run.prv "$@"
     prv_audit.py check run.prv
     otf2_audit.py show run.prv >shown
 }

@@ -6,7 +6,7 @@
 # write_archive INPUT [OPTION...]: leaves travert's warnings in `stderr`.
 write_archive() {
     echo "$1"
-    expect_status 0 travert convert "$@" -o out.otf2
+    expect_status 0 travert convert -v "$@" -o out.otf2
     otf2-print -Werror --silent out.otf2 >/dev/null 2>complaints
     expect_same complaints /dev/null
 }

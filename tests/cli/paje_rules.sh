@@ -7,7 +7,7 @@
 
 use_case() {
     cp "$DATA/paje/cases/$1.trace" t.trace
-    expect_status 0 travert convert t.trace -o out.prv
+    expect_status 0 travert convert -v t.trace -o out.prv
     prv_audit.py check out.prv
 }
 

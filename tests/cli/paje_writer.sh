@@ -5,7 +5,7 @@
 
 # Leaves out.paje, and what pj_dump makes of it in out.csv.
 expect_accepted() {
-    expect_status 0 travert convert "$@" -o out.paje
+    expect_status 0 travert convert -v "$@" -o out.paje
     pj_dump -l 9 out.paje >out.csv
     if grep -avE '^(Container|State|Variable|Event|Link), ' out.csv; then fail "pj_dump complains"; fi
     awk '$1 ~ /^[0-9]+$/ && $2 ~ /^-?[0-9]+\.[0-9]+$/ { print $2 }' out.paje | sort -c -n -s

@@ -21,8 +21,8 @@ test_a_paraver_trace_is_only_sorted() {
 		2:1:1:1:1:0:60000019:4:60000019:5
 		1:1:1:1:1:0:2:40
 	EOF
-    expect_status 0 travert convert in.prv -o out.prv
-    expect_contains stderr "1 empty or backward states"
+    expect_status 0 travert convert -v in.prv -o out.prv
+    expect_contains stderr "1 empty states"
     expect_contains out.prv "):9000_ns:1(2):1:2(1:1,1:1),1"
     expect_equal "$(grep -v '^#' out.prv | sort | tr '\n' ' ')" "1:1:1:1:1:0:2000:40 \
 2:1:1:1:1:0:60000019:4:60000019:5 2:2:1:2:1:5000:60000019:0:70:18446744073709551615 c:1:7:2:2:-1 "

@@ -235,7 +235,11 @@ JUDGED_ELSEWHERE = {"ENTER", "LEAVE", "METRIC", "MPI_COLLECTIVE_BEGIN", "MPI_COL
 MESSAGE_RECORDS = {"MPI_SEND", "MPI_ISEND", "MPI_RECV", "MPI_IRECV"}
 
 
-COUNTED_AS = {"MPI_ISEND_COMPLETE": "completions of sends", "MPI_REQUEST_TEST": "tests of requests"}
+COUNTED_AS = {
+    "MPI_ISEND_COMPLETE": "completions of sends",
+    "MPI_REQUEST_TEST": "tests of requests",
+    "MPI_IRECV_REQUEST": "receives are posted but",
+}
 
 
 def judge_kinds(trace: Converted, archive: Archive, warnings: str) -> Iterator[str]:

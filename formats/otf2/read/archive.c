@@ -59,9 +59,9 @@ static void count_extras(struct archive *archive, OTF2_Reader *reader)
     struct report *report = archive->run->report;
     uint32_t count = 0;
     if (OTF2_Reader_GetNumberOfSnapshots(reader, &count) == OTF2_SUCCESS && count > 0)
-        report_count(report, FINDING_LEFT_OUT, "OTF2 snapshots are not read", count, "%s", archive->anchor);
+        report_count(report, ROUTINE_LEFT_OUT, "OTF2 snapshots are not read", count, "%s", archive->anchor);
     if (OTF2_Reader_GetNumberOfThumbnails(reader, &count) == OTF2_SUCCESS && count > 0)
-        report_count(report, FINDING_LEFT_OUT, "OTF2 thumbnails are not read", count, "%s", archive->anchor);
+        report_count(report, ROUTINE_LEFT_OUT, "OTF2 thumbnails are not read", count, "%s", archive->anchor);
     const char *markers = arena_printf(&archive->arena, "%s.marker", archive->stem);
     if (markers && access(markers, F_OK) == 0)
         report_count(report, FINDING_LEFT_OUT, "OTF2 marker files are not read", 1, "%s", markers);

@@ -20,6 +20,12 @@ static const char *const phrases[OMISSION_COUNT] = {
 
 void omissions_report(const struct omissions *omissions, struct report *report)
 {
+    static const bool is_routine[OMISSION_COUNT] = {
+        [OMITTED_LIVES] = true,    [OMITTED_DERIVED] = true, [OMITTED_WIRING] = true,
+        [OMITTED_LAUNCHES] = true, [OMITTED_CPUS] = true,    [OMITTED_SEND_TIMES] = true,
+        [OMITTED_COLOURS] = true,
+    };
     for (size_t i = 0; i < OMISSION_COUNT; i++)
-        report_count(report, FINDING_LEFT_OUT, phrases[i], omissions->counts[i], NULL);
+        report_count(report, is_routine[i] ? ROUTINE_LEFT_OUT : FINDING_LEFT_OUT, phrases[i],
+                     omissions->counts[i], NULL);
 }

@@ -221,7 +221,9 @@ int body_write(struct output *output, struct source *source, const struct rows *
 
     int status = states_init(&body.states) ? -1 : write_events(&body, source, error);
     for (size_t i = 0; i < OMISSION_COUNT; i++)
-        report_count(run->report, FINDING_LEFT_OUT, omission_phrases[i], body.omitted[i], NULL);
+        report_count(run->report,
+                     i == OMITTED_WIRING || i == OMITTED_ONE_SIDED ? ROUTINE_LEFT_OUT : FINDING_LEFT_OUT,
+                     omission_phrases[i], body.omitted[i], NULL);
     fields_report(&body.fields, run->report);
 
     states_release(&body.states);

@@ -41,7 +41,8 @@ static int64_t convert_number(struct field_writer *writer, const struct field *f
     int64_t scaled = number.mantissa < 0 ? INT64_MIN : INT64_MAX;
     bool fits = decimal_to_integer(number, scale, &scaled);
     bool may_round = number.exponent + scale < 0;
-    writer->rounded += !fits || (may_round && decimal_compare((struct decimal){scaled, -scale}, number) != 0);
+    writer->clamped += !fits;
+    writer->rounded += fits && may_round && decimal_compare((struct decimal){scaled, -scale}, number) != 0;
     return scaled;
 }
 
@@ -97,7 +98,10 @@ int fields_write_point(struct field_writer *writer, const struct event *point)
 
 void fields_report(const struct field_writer *writer, struct report *report)
 {
-    report_count(report, FINDING_LEFT_OUT, "numbers are rounded to fit Paraver's 64-bit integers",
+    report_count(report, FINDING_LEFT_OUT,
+                 "numbers do not fit Paraver's 64-bit integers, and show as the nearest that does",
+                 writer->clamped, NULL);
+    report_count(report, ROUTINE_LEFT_OUT, "numbers are rounded to fit Paraver's 64-bit integers",
                  writer->rounded, NULL);
     report_count(report, FINDING_LEFT_OUT, "texts do not fit the value tables, and show as \"(other text)\"",
                  writer->unlabelled, NULL);

@@ -13,7 +13,7 @@ struct field_writer {
     struct mapping *mapping;
     struct line_builder *builder;
     size_t text_memory;
-    uint64_t rounded, unlabelled;
+    uint64_t clamped, rounded, unlabelled;
 };
 
 MUST_CHECK int fields_write(struct field_writer *writer, const struct event *event);

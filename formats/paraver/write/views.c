@@ -152,8 +152,8 @@ static int write_type_views(struct view_writer *writer, const struct legend *leg
         }
     }
     if (count > TYPE_VIEW_LIMIT)
-        report_note(report, "only %d of the %zu stacks, counters and gauges get a ready view",
-                    TYPE_VIEW_LIMIT, count);
+        report_routine_note(report, "only %d of the %zu stacks, counters and gauges get a ready view",
+                            TYPE_VIEW_LIMIT, count);
     return 0;
 }
 
