@@ -3,6 +3,7 @@ dist_descriptions_DATA += formats/otf2/otf2-annotations.tdl
 dist_descriptions_DATA += formats/otf2/otf2-io.tdl
 dist_descriptions_DATA += formats/otf2/otf2-metrics.tdl
 dist_descriptions_DATA += formats/otf2/otf2-mpi.tdl
+dist_descriptions_DATA += formats/otf2/otf2-probes.tdl
 dist_descriptions_DATA += formats/otf2/otf2-regions.tdl
 dist_descriptions_DATA += formats/otf2/otf2-rma.tdl
 dist_descriptions_DATA += formats/otf2/otf2-system.tdl

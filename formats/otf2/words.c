@@ -30,7 +30,7 @@ VOCABULARY(region_role, "unknown", "function", "wrapper", "loop", "code", "paral
            "allocate", "deallocate", "reallocate", "file_io_metadata", "cancel", "kernel");
 VOCABULARY(interrupt_mode, "time", "count");
 VOCABULARY(group_type, "unknown", "locations", "regions", "metric", "comm_locations", "comm_group",
-           "comm_self");
+           "comm_self", "comm_location_groups");
 VOCABULARY(metric_type, "other", "papi", "rusage", "user");
 VOCABULARY(metric_mode, "accumulated", "absolute", "relative");
 VOCABULARY(metric_timing, "start", "point", "last", "next");

@@ -21,6 +21,12 @@
 #define EVENT_3(...)
 #endif
 
+#if OTF2_VERSION_MAJOR * 100 + OTF2_VERSION_MINOR >= 302
+#define EVENT_3_2 EVENT
+#else
+#define EVENT_3_2(...)
+#endif
+
 #define UNWRAP(...) __VA_ARGS__
 #define PASTE_END(...) __VA_ARGS__##_END
 #define FINISH(...) PASTE_END(__VA_ARGS__)

@@ -67,12 +67,26 @@ static int prepare_reader(struct decoder *decoder, struct error *error)
     return 0;
 }
 
+static OTF2_CallbackCode on_unknown_definition(void *decoder)
+{
+    count_loss(decoder, LOSS_UNKNOWN_DEFINITIONS, 1, 0);
+    return OTF2_CALLBACK_SUCCESS;
+}
+
 static OTF2_ErrorCode apply_definitions(struct decoder *decoder, uint64_t count)
 {
     OTF2_DefReader *definitions = OTF2_Reader_GetDefReader(decoder->reader, decoder->location->id);
     if (!definitions)
         return decoder->archive->has_plain_files ? OTF2_ERROR_INVALID : OTF2_SUCCESS;
-    OTF2_ErrorCode code = OTF2_Reader_ReadLocalDefinitions(decoder->reader, definitions, count, &count);
+    OTF2_DefReaderCallbacks *callbacks = OTF2_DefReaderCallbacks_New();
+    OTF2_ErrorCode code = OTF2_ERROR_MEM_ALLOC_FAILED;
+    if (callbacks) {
+        OTF2_DefReaderCallbacks_SetUnknownCallback(callbacks, on_unknown_definition);
+        code = OTF2_DefReader_SetCallbacks(definitions, callbacks, decoder);
+        OTF2_DefReaderCallbacks_Delete(callbacks);
+    }
+    if (code == OTF2_SUCCESS)
+        code = OTF2_Reader_ReadLocalDefinitions(decoder->reader, definitions, count, &count);
     (void)OTF2_Reader_CloseDefReader(decoder->reader, definitions);
     return code;
 }

@@ -90,6 +90,14 @@ static void add_anchor_records(struct globals *globals, OTF2_Reader *reader)
     out[1] = cell_of_anchor_text(&globals->page, reader, OTF2_Reader_GetDescription);
     out[2] = cell_of_anchor_text(&globals->page, reader, OTF2_Reader_GetMachineName);
 
+    uint8_t major = 0, minor = 0, bugfix = 0;
+    (void)OTF2_Reader_GetVersion(reader, &major, &minor, &bugfix);
+    out[3] =
+        cell_of_text(&globals->page, arena_printf(&globals->page.arena, "%d.%d.%d", major, minor, bugfix));
+    out[4] = cell_of_text(&globals->page, OTF2_VERSION);
+    out[5] =
+        cell_of_uint8(&globals->page, major * 256 + minor > OTF2_VERSION_MAJOR * 256 + OTF2_VERSION_MINOR);
+
     uint32_t count = 0;
     char **names = NULL;
     if (OTF2_Reader_GetPropertyNames(reader, &count, &names) != OTF2_SUCCESS)

@@ -51,6 +51,7 @@ static const struct record_field text_columns[] = {{"text", RECORD_TEXT, NULL, 0
     static const struct record_field recorded_##name[] = {FIELD(moment, time)                                \
                                                               __VA_ARGS__ LIST(attribute, attributes, ){0}};
 #define EVENT_3 EVENT
+#define EVENT_3_2 EVENT
 #include "formats/otf2/read/records.def"
 
 const struct record_kind otf2_kinds[OTF2_KIND_COUNT] = {
@@ -59,6 +60,7 @@ const struct record_kind otf2_kinds[OTF2_KIND_COUNT] = {
 #define DEFINITION_3 DEFINITION
 #define EVENT(name, ...) {#name, recorded_##name, COUNT_OF(recorded_##name) - 1},
 #define EVENT_3 EVENT
+#define EVENT_3_2 EVENT
 #include "formats/otf2/read/records.def"
 };
 

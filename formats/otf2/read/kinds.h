@@ -10,6 +10,7 @@ enum otf2_kind {
 #define DEFINITION_3 DEFINITION
 #define EVENT(name, ...) RECORDED_##name,
 #define EVENT_3 EVENT
+#define EVENT_3_2 EVENT
 #include "formats/otf2/read/records.def"
     OTF2_KIND_COUNT,
 };

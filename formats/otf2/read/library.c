@@ -100,12 +100,14 @@ static void report_loss(struct reading *reading, const struct location *location
         [LOSS_STRAYS] = {"events were skipped, because their time is out of order or out of range", ".evt",
                          ":"},
         [LOSS_NUMBERS] = {"readings or attributes are infinite or not a number", ".evt", NULL},
+        [LOSS_UNKNOWN_DEFINITIONS] =
+            {"local definitions are of a kind that libotf2 does not know, and are left out", ".def", NULL},
     };
     struct buffer *place = &reading->place;
     location_path(place, &reading->archive, location, losses[loss].suffix);
     if (losses[loss].unit)
         buffer_printf(place, "%s%" PRIu64, losses[loss].unit, tally.at);
-    report_count(reading->archive.run->report, loss == LOSS_NUMBERS ? FINDING_LEFT_OUT : FINDING_REPAIRED,
+    report_count(reading->archive.run->report, loss >= LOSS_NUMBERS ? FINDING_LEFT_OUT : FINDING_REPAIRED,
                  losses[loss].what, tally.count, "%s", buffer_string(place));
 }
 

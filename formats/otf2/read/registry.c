@@ -7,6 +7,7 @@
 /* An entry's key is an id. Its subkey is an OTF2_Type for a name, or else one of these. */
 enum section {
     SECTION_LOCATION = 256, /* its index */
+    SECTION_MAIN_LOCATION,  /* by location group: the index of its first thread, or else location */
     SECTION_GROUP,
     /* EZTrace gives one id to a group of locations and to a group of ranks. */
     SECTION_LOCATION_GROUP,
@@ -19,6 +20,9 @@ enum section {
     /* The key is an intercommunicator and a location group that is on its first side. */
     SECTION_FIRST_SIDE,
 };
+
+/* OTF2 3.2's COMM_LOCATION_GROUPS. Older libraries lack the name, but pass the number on. */
+enum { GROUP_OF_PROCESSES = 7 };
 
 struct intercomm {
     uint32_t sides[2];
@@ -95,7 +99,7 @@ static OTF2_CallbackCode on_location(void *data, OTF2_LocationRef id, OTF2_Strin
                                      OTF2_LocationType type, uint64_t events, OTF2_LocationGroupRef group)
 {
     struct registry *registry = data;
-    (void)name, (void)type;
+    (void)name;
     if (id == OTF2_UNDEFINED_LOCATION)
         return OTF2_CALLBACK_SUCCESS;
     uint32_t place = find_id(registry, SECTION_LOCATION, id);
@@ -106,7 +110,8 @@ static OTF2_CallbackCode on_location(void *data, OTF2_LocationRef id, OTF2_Strin
         }
         place = (uint32_t)registry->location_count++;
     }
-    registry->locations[place] = (struct location){id, group, place, events == 0};
+    registry->locations[place] =
+        (struct location){id, group, place, events == 0, type == OTF2_LOCATION_TYPE_CPU_THREAD};
     return put_number(registry, SECTION_LOCATION, id, place);
 }
 
@@ -116,12 +121,13 @@ static OTF2_CallbackCode on_group(void *data, OTF2_GroupRef id, OTF2_StringRef n
 {
     (void)name;
     bool has_ranks = type == OTF2_GROUP_TYPE_COMM_GROUP || type == OTF2_GROUP_TYPE_COMM_SELF;
-    if (!has_ranks && type != OTF2_GROUP_TYPE_COMM_LOCATIONS && type != OTF2_GROUP_TYPE_LOCATIONS)
+    bool is_world = type == OTF2_GROUP_TYPE_COMM_LOCATIONS || type == GROUP_OF_PROCESSES;
+    if (!has_ranks && !is_world && type != OTF2_GROUP_TYPE_LOCATIONS)
         return OTF2_CALLBACK_SUCCESS;
     struct rank_group group = {copy_to_registry(data, members, count * sizeof *members), count, type,
                                paradigm, (flags & OTF2_GROUP_FLAG_GLOBAL_MEMBERS) != 0};
     const struct rank_group *kept = copy_to_registry(data, &group, sizeof group);
-    if (type == OTF2_GROUP_TYPE_COMM_LOCATIONS)
+    if (is_world)
         (void)put_pointer(data, SECTION_WORLD, paradigm, kept);
     return put_pointer(data, has_ranks ? SECTION_GROUP : SECTION_LOCATION_GROUP, id, kept);
 }
@@ -234,8 +240,13 @@ OTF2_ErrorCode registry_fill(struct registry *registry, OTF2_Reader *reader, uin
     OTF2_ErrorCode code = read_entries(registry, reader, count);
     if (registry->location_count > 0)
         qsort(registry->locations, registry->location_count, sizeof(struct location), compare_locations);
-    for (size_t i = 0; i < registry->location_count; i++)
-        (void)put_number(registry, SECTION_LOCATION, registry->locations[i].id, i);
+    for (size_t i = 0; i < registry->location_count; i++) {
+        const struct location *location = &registry->locations[i];
+        uint32_t first = find_id(registry, SECTION_MAIN_LOCATION, location->group);
+        if (first == OTF2_UNDEFINED_UINT32 || (location->is_thread && !registry->locations[first].is_thread))
+            (void)put_number(registry, SECTION_MAIN_LOCATION, location->group, i);
+        (void)put_number(registry, SECTION_LOCATION, location->id, i);
+    }
     note_sides(registry);
     return code;
 }
@@ -274,7 +285,8 @@ static const struct location *location_at(const struct registry *registry, const
 {
     if (!group || index >= group->count)
         return NULL;
-    uint32_t place = find_id(registry, SECTION_LOCATION, group->members[index]);
+    unsigned section = group->type == GROUP_OF_PROCESSES ? SECTION_MAIN_LOCATION : SECTION_LOCATION;
+    uint32_t place = find_id(registry, section, group->members[index]);
     return place == OTF2_UNDEFINED_UINT32 ? NULL : &registry->locations[place];
 }
 

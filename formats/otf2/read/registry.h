@@ -11,10 +11,10 @@ struct location {
     uint64_t id;
     uint32_t group;
     uint32_t place; /* among the definitions of locations */
-    bool is_declared_empty;
+    bool is_declared_empty, is_thread;
 };
 
-/* A Group of locations or ranks. */
+/* A Group of locations, location groups or ranks. */
 struct rank_group {
     uint64_t *members;
     uint32_t count;
