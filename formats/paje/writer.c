@@ -35,7 +35,7 @@ struct writer {
     struct paje_types types;
     struct map set_variables;
     uint64_t events_with_cpu;
-    uint64_t derived_states;
+    uint64_t derived_states, wrapped_counts;
 
     struct life *lives; /* by container */
     /* A destroy hides all later records of the descendants, so it waits for its instant's end. */
@@ -134,6 +134,10 @@ static void write_reading(struct writer *writer, const struct event *event, cons
 {
     struct paje_use use = {
         .definition = PAJE_VARIABLE_TYPE, .channel = field->channel, .owner = event->container};
+    if (field_is_wrapped(writer->definitions, field)) {
+        writer->wrapped_counts++;
+        return;
+    }
     enum paje_record record = PAJE_SET_VARIABLE;
     if (writer->definitions->channels[field->channel].kind == CHANNEL_COUNTER) {
         if (map_find(&writer->set_variables, event->container, field->channel))
@@ -308,6 +312,7 @@ static int write_all(struct writer *writer, struct source *source, struct error 
     buffer_append_string(text, "\n");
 
     struct report *report = source->run->report;
+    report_wrapped_counts(report, writer->wrapped_counts);
     losses_report(writer->events_with_cpu, writer->definitions, report);
     report_count(report, ROUTINE_LEFT_OUT, "states only repeat those of another type, and are left out",
                  writer->derived_states, NULL);

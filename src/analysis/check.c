@@ -111,9 +111,7 @@ static int inspect_settled(void *context, const struct batch *batch, struct erro
         }
         for (size_t i = 0; i < event->field_count; i++) {
             const struct field *field = &event_fields(event)[i];
-            bool is_count = inspector->definitions->channels[field->channel].kind == CHANNEL_COUNTER &&
-                            field_is_number(field);
-            if (is_count && field->number < 0)
+            if (field_is_wrapped(inspector->definitions, field))
                 report_fault(inspector, "counts are negative, or have wrapped around", 1, event,
                              field->channel);
         }

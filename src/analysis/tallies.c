@@ -18,6 +18,7 @@ struct tallier {
     const struct definitions *definitions;
     const struct rows *rows;
     bool per_container;
+    uint64_t wrapped_counts;
 
     struct tally *tallies;
     size_t count, capacity;
@@ -125,6 +126,10 @@ static int tally_field(struct tallier *tallier, uint32_t container, const struct
         tallier->definitions->channels[field->channel].kind == CHANNEL_COUNTER && field_is_number(field);
     if (!is_count && !is_point)
         return 0;
+    if (field_is_wrapped(tallier->definitions, field)) {
+        tallier->wrapped_counts++;
+        return 0;
+    }
     enum tally_kind kind = is_count ? TALLY_COUNTER : TALLY_EVENT;
     struct tally *tally = find_tally(tallier, (struct tally_key){kind, field->channel, 0, container, 0});
     if (!tally)
@@ -186,6 +191,7 @@ int tally_events(struct source *source, const struct rows *rows, bool per_contai
     struct tallier tallier = {
         .definitions = source->definitions, .rows = rows, .per_container = per_container};
     int status = tally_all(&tallier, source, error);
+    report_wrapped_counts(source->run->report, tallier.wrapped_counts);
     *tallies = tallier.tallies;
     *count = tallier.count;
 

@@ -14,6 +14,12 @@ struct decimal field_amount(const struct definitions *definitions, const struct 
     return amount;
 }
 
+void report_wrapped_counts(struct report *report, uint64_t count)
+{
+    report_count(report, FINDING_REPAIRED,
+                 "counts are negative or have wrapped around, and are left out of the totals", count, NULL);
+}
+
 static char *print_field(char *out, const struct definitions *definitions, const struct field *field)
 {
     if (field->type == FIELD_UNSIGNED && exponent_of(definitions, field) == 0)

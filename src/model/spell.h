@@ -3,6 +3,7 @@
 #define MODEL_SPELL_H
 
 #include "base/number.h"
+#include "base/report.h"
 #include "model/definitions.h"
 #include "model/event.h"
 
@@ -34,6 +35,21 @@ static inline struct decimal field_decimal(const struct field *field)
 
 /* The same with its channel's precision applied. */
 struct decimal field_amount(const struct definitions *definitions, const struct field *field);
+
+/* A count below 0, as multiplexed counters give, also if it is printed without a sign. For a hardware
+ * counter, likewise one below 0 in a register of 48 bits, or beyond what years could count. Whoever adds
+ * counts up leaves these out, and reports how many there were. */
+static inline bool field_is_wrapped(const struct definitions *definitions, const struct field *field)
+{
+    uint64_t top = (uint64_t)field->number >> 40U;
+    if (LIKELY(top < 0xff) || !field_is_number(field))
+        return false;
+    const struct channel *channel = &definitions->channels[field->channel];
+    bool is_impossible = *channel->identity && field->exponent == 0 && (top == 0xff || top >> 20U);
+    return channel->kind == CHANNEL_COUNTER && (field->number < 0 || is_impossible);
+}
+
+void report_wrapped_counts(struct report *report, uint64_t count);
 
 void spell_field(struct spelling *spelling, const struct definitions *definitions, const struct event *event,
                  const struct field *field);

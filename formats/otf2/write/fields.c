@@ -54,6 +54,10 @@ void write_readings(struct location_writer *location, struct total *totals, cons
         struct total *total = &totals[channel];
         if (!is_reading(location, field))
             continue;
+        if (field_is_wrapped(location->global_defs->definitions, field)) {
+            location_omit(location, OMITTED_WRAPPED);
+            continue;
+        }
         if (!has_room(&readings, channel)) {
             flush_readings(location, &baselines);
             flush_readings(location, &readings);

@@ -1,5 +1,7 @@
 #include "formats/otf2/write/omissions.h"
 
+#include "model/spell.h"
+
 static const char *const phrases[OMISSION_COUNT] = {
     [OMITTED_LIVES] = "creations and destructions of containers are left out of OTF2",
     [OMITTED_DERIVED] = "states that the reader derived are left out of OTF2",
@@ -25,7 +27,8 @@ void omissions_report(const struct omissions *omissions, struct report *report)
         [OMITTED_LAUNCHES] = true, [OMITTED_CPUS] = true,    [OMITTED_SEND_TIMES] = true,
         [OMITTED_COLOURS] = true,
     };
-    for (size_t i = 0; i < OMISSION_COUNT; i++)
+    report_wrapped_counts(report, omissions->counts[OMITTED_WRAPPED]);
+    for (size_t i = 0; i < OMITTED_WRAPPED; i++)
         report_count(report, is_routine[i] ? ROUTINE_LEFT_OUT : FINDING_LEFT_OUT, phrases[i],
                      omissions->counts[i], NULL);
 }

@@ -20,6 +20,7 @@ enum omission {
     OMITTED_TEXT,
     OMITTED_COLOURS,
     OMITTED_NESTING,
+    OMITTED_WRAPPED, /* last, since other writers share its words */
     OMISSION_COUNT,
 };
 
