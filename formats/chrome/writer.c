@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "base/escape.h"
+#include "formats/chrome/flow_order.h"
 #include "formats/chrome/lanes.h"
 #include "formats/common/losses.h"
 #include "io/output.h"
@@ -28,9 +29,10 @@ struct writer {
     struct output *output;
     struct buffer text;
     uint64_t events_with_cpu;
-    uint64_t wiring, rowless_fields;
+    uint64_t wiring, rowless_fields, wrapped_counts;
 
     struct chrome_lanes lanes;
+    struct flow_order flow_order;
 
     /* Labels and channels' names as JSON strings, made on first use. */
     struct text *labels, *channel_names;
@@ -162,13 +164,16 @@ static bool begin_instant(struct writer *writer, uint32_t row, const struct even
     return !has_label;
 }
 
-/* A flow joins two slices. Where none is open, one of no length stands in. */
+/* A flow joins two slices. Where none is open, one of no length stands in. That is no `X` event: in a file
+ * that has any, Perfetto puts each `E` before the other events of its time. */
 static void write_half(struct writer *writer, uint32_t row, const struct event *half)
 {
     bool is_send = half->kind == EVENT_SEND;
-    if (writer->lanes.items[row].depth == 0) {
-        begin_event(writer, 'X', row, half->time);
-        put(writer, is_send ? ",\"dur\":0,\"name\":\"(send)\"}" : ",\"dur\":0,\"name\":\"(receive)\"}");
+    const char *stand_in = is_send ? ",\"name\":\"(send)\"}" : ",\"name\":\"(receive)\"}";
+    bool is_outside = writer->lanes.items[row].depth == 0;
+    if (is_outside) {
+        begin_event(writer, 'B', row, half->time);
+        put(writer, stand_in);
     }
     begin_event(writer, is_send ? 's' : 'f', row, half->time);
     put_naming(writer, half->channel, half->value);
@@ -178,6 +183,10 @@ static void write_half(struct writer *writer, uint32_t row, const struct event *
         put_member(writer, ",\"tag\":", event_link(half)->tag);
     }
     end_event(writer, half, is_send);
+    if (is_outside) {
+        begin_event(writer, 'E', row, half->time);
+        put(writer, stand_in);
+    }
 }
 
 static struct decimal add_to_total(struct writer *writer, uint32_t container, const struct field *field)
@@ -197,6 +206,10 @@ static struct decimal add_to_total(struct writer *writer, uint32_t container, co
 static void write_reading(struct writer *writer, uint32_t row, const struct event *event,
                           const struct field *field)
 {
+    if (field_is_wrapped(writer->definitions, field)) {
+        writer->wrapped_counts++;
+        return;
+    }
     begin_event(writer, 'C', row, event->time);
     put(writer, ",\"name\":");
     put_channel(writer, field->channel);
@@ -210,8 +223,9 @@ static void write_reading(struct writer *writer, uint32_t row, const struct even
     put(writer, "}}");
 }
 
-static void write_event(struct writer *writer, const struct event *event)
+static void write_event(void *context, const struct event *event)
 {
+    struct writer *writer = context;
     uint32_t row = writer->rows->row_of[event->container];
     if (event_is_link(event) && writer->definitions->values[event->value].flags & VALUE_WIRING) {
         writer->wiring += event->kind == EVENT_SEND;
@@ -246,7 +260,10 @@ static int write_batch(void *context, const struct batch *batch, struct error *e
 {
     struct writer *writer = context;
     FOR_EACH_EVENT(event, batch)
-    write_event(writer, event);
+    {
+        if (flow_order_add(&writer->flow_order, event))
+            return fail_memory(error);
+    }
     return output_take_buffer(writer->output, &writer->text, error);
 }
 
@@ -264,8 +281,12 @@ static int write_all(struct writer *writer, struct source *source, struct error 
                   "\"},\"traceEvents\":[\n",
                   writer->rows->origin);
     chrome_lanes_describe(&writer->lanes, writer->rows, definitions, &writer->text);
+    writer->flow_order =
+        (struct flow_order){.write = write_event, .context = writer, .definitions = definitions};
     if (consume_events(source, write_batch, writer, error))
         return -1;
+    if (flow_order_flush(&writer->flow_order))
+        return fail_memory(error);
     put(writer, "\n]}\n");
 
     struct report *report = source->run->report;
@@ -278,6 +299,10 @@ static int write_all(struct writer *writer, struct source *source, struct error 
                  writer->wiring, NULL);
     report_count(report, FINDING_LEFT_OUT, "fields of containers that have no row are left out",
                  writer->rowless_fields, NULL);
+    report_count(report, FINDING_LEFT_OUT,
+                 "messages arrive before they leave, so their arrows end when they begin",
+                 writer->flow_order.delayed, NULL);
+    report_wrapped_counts(report, writer->wrapped_counts);
     return output_take_buffer(writer->output, &writer->text, error);
 }
 
@@ -302,6 +327,7 @@ int write_chrome(struct source *source, const struct write_options *options, str
     rows_destroy(rows);
     buffer_release(&writer.text);
     chrome_lanes_release(&writer.lanes);
+    flow_order_release(&writer.flow_order);
     free(writer.labels);
     free(writer.channel_names);
     arena_release(&writer.arena);

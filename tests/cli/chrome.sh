@@ -6,6 +6,7 @@
 has_slices_and_flows() {
     expect_status 0 travert convert -v "$1" -o out.json
     paje_audit.py chrome out.json "$2" "$3"
+    perfetto_rules.py out.json >/dev/null
 }
 
 # events EXPRESSION: a Python expression of each event e in out.json, where it is true.
@@ -46,7 +47,69 @@ END
     expect_equal "$(events 'e["ph"] == "C" and "%(name)s/%(id)s@%(ts)g" % e + "=%(value)g" % e["args"]')" \
         "Load/left@1=2.5 Load/left@2=3.5"
     expect_equal "$(events 'e["ph"] == "i" and "%(cat)s/%(name)s@%(ts)g" % e')" Mark/hello@3.001
-    expect_equal "$(events 'e["ph"] in "Xsf" and "%(ph)s%(tid)d@%(ts)g" % e')" "X1@4 s1@4 X2@5 f2@5"
+    expect_equal "$(events 'e["ph"] in "BEsf" and "%(ph)s%(tid)d@%(ts)g" % e')" "B1@4 s1@4 E1@4 B2@5 f2@5 E2@5"
+}
+
+# expect_flows FLOW...: those of t.trace, in any order.
+expect_flows() {
+    expect_status 0 travert convert t.trace -o out.json
+    perfetto_rules.py out.json >flows
+    expect_equal "$(sort flows)" "$(printf '%s\n' "$@" | sort)"
+}
+
+test_every_flow_of_the_ring_can_be_drawn() {
+    travert convert "$SOURCE/examples/ring.paje" -o out.json
+    perfetto_rules.py out.json >flows
+    expect_equal "$(grep -cE 'end@[0-9]+ > PMPI_(Waitall|Recv)@' flows)" 160
+}
+
+test_messages_of_no_duration_join_their_own_slices() {
+    need_program python3
+    cat >t.prv <<'END'
+#Paraver (01/01/2026 at 10:00):9_ns:0:1:1(3:0)
+1:0:1:1:1:0:9:1
+1:0:1:1:2:0:9:1
+1:0:1:1:3:0:9:1
+3:0:1:1:3:2:2:0:1:1:2:2:2:1:0
+3:0:1:1:2:2:2:0:1:1:1:2:2:1:0
+3:0:1:1:1:2:2:0:1:1:3:2:2:1:0
+3:0:1:1:2:2:2:0:1:1:2:2:2:1:0
+END
+    travert convert t.prv -o out.json
+    perfetto_rules.py out.json >flows
+    expect_equal "$(sort flows | xargs)" "1@1 > 1@3 1@2 > 1@1 1@2 > 1@2 1@3 > 1@2"
+    small_trace <<'END'
+push 1 S a wait
+push 2 S b give
+send 2 L 0 m b k
+pop 2 S b
+receive 2 L 0 m a k
+pop 2 S a
+push 2 S a next
+pop 3 S a
+END
+    expect_flows "give@2 > wait@1"
+}
+
+test_messages_that_wait_for_each_other_are_all_drawn() {
+    small_trace <<'END'
+receive 2 L 0 m a k
+send 2 L 0 m a j
+receive 2 L 0 m b j
+send 2 L 0 m b k
+END
+    expect_flows "(send)@1 > (receive)@2" "(send)@2 > (receive)@1"
+}
+
+test_a_message_that_arrives_before_it_leaves_is_drawn_and_counted() {
+    small_trace <<'END'
+push 0 S b work
+receive 1 L 0 m b k
+send 2 L 0 m a k
+pop 3 S b
+END
+    expect_flows "(send)@1 > work@2"
+    expect_contains stderr "1 messages arrive before they leave"
 }
 
 test_a_counter_becomes_its_running_total() {

@@ -16,6 +16,7 @@ test-tools: $(tools)
 
 EXTRA_DIST += tests/tools/prv_audit.py
 EXTRA_DIST += tests/tools/paje_audit.py
+EXTRA_DIST += tests/tools/perfetto_rules.py
 EXTRA_DIST += tests/tools/carm_judge.py
 EXTRA_DIST += tests/tools/carm_traces.py
 EXTRA_DIST += tests/tools/sample_facts.py

@@ -312,6 +312,8 @@ def chrome(path: Path, dump: Dump) -> Iterator[str]:
         lane, time = (event["pid"], event["tid"]), int(event["ts"] * 1000)
         if lane not in named:
             yield f"thread {lane} has no name"
+        if event["name"] in ("(send)", "(receive)"):
+            continue
         if event["ph"] == "B":
             stacks[lane].append(State("", event["cat"], time, time, len(stacks[lane]), event["name"]))
             slices[lane].append(stacks[lane][-1])
