@@ -18,6 +18,7 @@ libcore_la_SOURCES += formats/paraver/write/views.c formats/paraver/write/views.
 libcore_la_SOURCES += formats/paraver/write/writer.c formats/paraver/write/writer.h
 libcore_la_SOURCES += formats/paraver/selection.c formats/paraver/selection.h
 libcore_la_SOURCES += formats/paraver/trimming.c formats/paraver/trimming.h
+dist_descriptions_DATA += formats/paraver/paraver-ending.tdl
 dist_descriptions_DATA += formats/paraver/paraver-labels.tdl
 dist_descriptions_DATA += formats/paraver/paraver-states.tdl
 dist_descriptions_DATA += formats/paraver/paraver-types.tdl

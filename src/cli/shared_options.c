@@ -86,7 +86,7 @@ static const struct option_row reading_rows[] = {
     {"pcf", "FILE", "the .pcf of a Paraver trace, if not beside it", parse_pcf},
     {"row", "FILE", "the .row of a Paraver trace, if not beside it", parse_row},
     {"column", "NAME=HEADER", "take a table's field from another column", parse_column},
-    {"channel", "TYPE=CLASS", "read a type as stack, state, counter or point", parse_channel},
+    {"channel", "TYPE=CLASS", "read a type as stack, state, counter, gauge or point", parse_channel},
     {"set", "NAME=VALUE", "give a setting to the description", parse_set},
     {"shard", "I/N", "read part I, from 0, of an archive's locations", parse_shard,
      offsetof(struct reading_options, read)},

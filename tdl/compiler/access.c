@@ -30,9 +30,9 @@ static struct operand read_symbol(struct compiler *compiler, const struct symbol
 /* Names that the machine answers, where the description has none of its own. */
 static bool read_builtin(struct compiler *compiler, const char *name, struct operand *result)
 {
-    static const char *const names[] = {"position",  "deferred", "file.path",
-                                        "file.name", "offset",   "remaining"};
-    enum { FIRST_BINARY = 4 };
+    static const char *const names[] = {"position",          "deferred", "file.path", "file.name",
+                                        "file.unterminated", "offset",   "remaining"};
+    enum { FIRST_BINARY = 5 };
     bool binary = compiler->source && compiler->source->declaration->source->kind == SOURCE_BINARY;
     for (size_t i = 0; i < (binary ? COUNT_OF(names) : FIRST_BINARY); i++) {
         if (strcmp(name, names[i]) != 0)

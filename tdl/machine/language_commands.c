@@ -220,6 +220,13 @@ static int is_deferred(struct machine *machine, const struct cell *arguments, st
     return 0;
 }
 
+static int is_unterminated(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    (void)arguments;
+    *result = cell_integer(machine->unterminated);
+    return 0;
+}
+
 static int file_path(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)arguments;
@@ -247,5 +254,6 @@ const struct function language_commands[] = {
     {"deferred", "", TYPE_INTEGER, is_deferred},
     {"file.path", "", TYPE_TEXT, file_path},
     {"file.name", "", TYPE_TEXT, file_path},
+    {"file.unterminated", "", TYPE_INTEGER, is_unterminated},
     {0},
 };

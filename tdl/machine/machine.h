@@ -74,6 +74,7 @@ struct machine {
     struct repeats repeats;
     struct deferred_record *deferred, **deferred_end;
     bool replaying;
+    bool unterminated; /* the last text that was read to its end lacks a final line end */
 
     /* The reader sets these. */
     struct settings settings;

@@ -220,6 +220,9 @@ int body_write(struct output *output, struct source *source, const struct rows *
     body.fields = (struct field_writer){.mapping = mapping, .builder = &body.builder};
 
     int status = states_init(&body.states) ? -1 : write_events(&body, source, error);
+    /* Without this line, the file would look as if it had been cut short. */
+    if (status == 0 && body.builder.reach < rows->duration / 10 * 9)
+        output_string(output, "#travert:end\n");
     for (size_t i = 0; i < OMISSION_COUNT; i++)
         report_count(run->report,
                      i == OMITTED_WIRING || i == OMITTED_ONE_SIDED ? ROUTINE_LEFT_OUT : FINDING_LEFT_OUT,

@@ -27,6 +27,7 @@ struct line_builder {
     struct error *error;
 
     int64_t time;
+    int64_t reach; /* the latest time of any line, or end of any state */
     uint32_t row, cpu;
     size_t first_line, last_line; /* the instant's, as offsets in the open block, or NO_LINE */
     struct batch messages;
@@ -50,8 +51,14 @@ static inline void builder_set_cpu(struct line_builder *builder, uint32_t cpu)
     builder->cpu = cpu;
 }
 
+static inline void builder_reach(struct line_builder *builder, int64_t time)
+{
+    builder->reach = time > builder->reach ? time : builder->reach;
+}
+
 static inline struct line *builder_add_line(struct line_builder *builder)
 {
+    builder_reach(builder, builder->time);
     builder->last_line = builder->backlog.open.batch.length;
     builder->first_line = builder->first_line < builder->last_line ? builder->first_line : builder->last_line;
     struct line *line = (struct line *)batch_extend(&builder->backlog.open.batch, sizeof *line);
@@ -94,6 +101,7 @@ MUST_CHECK static inline int builder_add_state(struct line_builder *builder, uin
         return -1;
     line->state = state;
     line->end = end;
+    builder_reach(builder, end);
     return 0;
 }
 
@@ -104,6 +112,8 @@ MUST_CHECK static inline int builder_change_state(struct line_builder *builder, 
     if (state->number != NO_STATE &&
         backlog_fill(&builder->backlog, state->address, &builder->time, sizeof builder->time, builder->error))
         return -1;
+    if (state->number != NO_STATE)
+        builder_reach(builder, builder->time);
     state->number = number;
     if (number == NO_STATE)
         return 0;

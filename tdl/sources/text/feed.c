@@ -50,7 +50,9 @@ static int read_more(struct text_feed *text, struct error *error)
         return -1;
     unread->length += (size_t)size;
     text->input_ended = size == 0;
-    if (text->input_ended && unread->length && unread->bytes[unread->length - 1] != '\n')
+    text->feed.machine->unterminated =
+        size == 0 && unread->length && unread->bytes[unread->length - 1] != '\n';
+    if (text->feed.machine->unterminated)
         unread->bytes[unread->length++] = '\n';
     memset(unread->bytes + unread->length, '\n', LINE_PADDING);
     return 0;
