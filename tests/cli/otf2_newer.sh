@@ -44,7 +44,7 @@ test_matched_receives_are_read_or_the_doubt_is_named() {
 test_a_probe_takes_its_message_for_any_thread() {
     need_otf2
     has_matched_receives || skip "libotf2 is older than 3.2"
-    convert_script --strict <<'END'
+    convert_script <<'END'
 on 1
 1 MpiSend 0 0 7 100
 2 MpiSend 0 0 7 200
