@@ -30,9 +30,9 @@ static struct operand read_symbol(struct compiler *compiler, const struct symbol
 /* Names that the machine answers, where the description has none of its own. */
 static bool read_builtin(struct compiler *compiler, const char *name, struct operand *result)
 {
-    static const char *const names[] = {"position",  "deferred", "file.path",
-                                        "file.name", "offset",   "remaining"};
-    enum { FIRST_BINARY = 4 };
+    static const char *const names[] = {"position",          "deferred", "file.path", "file.name",
+                                        "file.unterminated", "offset",   "remaining"};
+    enum { FIRST_BINARY = 5 };
     bool binary = compiler->source && compiler->source->declaration->source->kind == SOURCE_BINARY;
     for (size_t i = 0; i < (binary ? COUNT_OF(names) : FIRST_BINARY); i++) {
         if (strcmp(name, names[i]) != 0)
@@ -160,6 +160,12 @@ struct operand compile_update(struct compiler *compiler, const struct statement 
     struct cell nothing = change.type == TYPE_TEXT ? cell_text(text_of("")) : cell_integer(0);
     code_move(compiler, old.reg, code_constant(compiler, nothing).reg);
     code_land(compiler, present);
+    check_converted(compiler, statement->value, change);
+    if (statement->update == OPERATION_ADD) {
+        /* The total is as its parts are. */
+        struct operand total = {.reg = old.reg, .type = old.type, .is_digits = change.is_digits};
+        check_text_use(compiler, TEXT_ADDED, statement->target, total, statement->value, change);
+    }
     return code_arithmetic(compiler, statement->update, old, change);
 }
 
