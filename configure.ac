@@ -66,7 +66,7 @@ TRAVERT_REQUIRE([ZSTD], [libzstd >= 1.3], [libzstd-dev])
 TRAVERT_OTF2
 TRAVERT_OPTIONAL([XML], [xml], [libxml-2.0], [libxml2-dev], [the XML files of Paraver and Extrae])
 TRAVERT_OPTIONAL([PCRE2], [pcre2], [libpcre2-8], [libpcre2-dev], [patterns in descriptions])
-TRAVERT_OPTIONAL([JANSSON], [jansson], [jansson], [libjansson-dev], [JSONL roofs])
+TRAVERT_OPTIONAL([JANSSON], [jansson], [jansson], [libjansson-dev], [CARM roof files in JSONL])
 TRAVERT_OPTIONAL([MICROHTTPD], [microhttpd], [libmicrohttpd], [libmicrohttpd-dev], [the server of the view])
 TRAVERT_UNISTRING
 AC_SUBST([FEATURES])

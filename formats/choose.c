@@ -15,30 +15,38 @@ enum { MAGIC_SIZE = 8 };
 
 const struct record_library *const record_libraries[] = {&otf2_library, NULL};
 
-/* The descriptions of whole formats, in order of precedence. */
+/* The descriptions of whole formats, in order of precedence. They are parsed as they are needed. */
 struct candidates {
     struct description **items;
     size_t count, capacity;
+    struct catalogue_entry *unread;
+    struct arena arena;
 };
 
 /* A user's broken description must not keep every other trace from being read. */
-static int candidates_fill(struct candidates *candidates, struct report *report, struct error *error)
+static int candidates_read_next(struct candidates *candidates, struct report *report, struct error *error)
 {
-    struct arena arena = {0};
-    struct catalogue_entry *entry = NULL;
-    int status = catalogue_list(&arena, &entry, error);
-    for (; status == 0 && entry; entry = entry->next) {
-        if (ARRAY_RESERVE(candidates->items, candidates->capacity, candidates->count + 1)) {
-            status = fail_memory(error);
-        } else if (catalogue_holds_format(entry)) {
-            candidates->items[candidates->count] = description_load(entry->path, entry->shipped, error);
-            if (candidates->items[candidates->count])
-                candidates->count++;
-            else
-                report_note(report, "%s has errors and is not used; see `travert tdl check`", entry->path);
-        }
-    }
-    arena_release(&arena);
+    const struct catalogue_entry *entry = candidates->unread;
+    candidates->unread = entry->next;
+    if (!catalogue_holds_format(entry))
+        return 0;
+    if (ARRAY_RESERVE(candidates->items, candidates->capacity, candidates->count + 1))
+        return fail_memory(error);
+    candidates->items[candidates->count] = description_load(entry->path, entry->shipped, error);
+    if (candidates->items[candidates->count])
+        candidates->count++;
+    else
+        report_note(report, "%s has errors and is not used; see `travert tdl check`", entry->path);
+    return 0;
+}
+
+/* The user's own come first, and are always read so that their errors show. */
+static int candidates_fill(struct candidates *candidates, bool with_shipped, struct report *report,
+                           struct error *error)
+{
+    int status = catalogue_list(&candidates->arena, &candidates->unread, error);
+    while (status == 0 && candidates->unread && (with_shipped || !candidates->unread->shipped))
+        status = candidates_read_next(candidates, report, error);
     return status;
 }
 
@@ -48,6 +56,7 @@ static void candidates_release(struct candidates *candidates, const struct descr
         if (candidates->items[i] != kept)
             description_destroy(candidates->items[i]);
     free((void *)candidates->items);
+    arena_release(&candidates->arena);
 }
 
 /* By the name inside a file, or by that of a dialect. */
@@ -55,14 +64,15 @@ static int search_candidates(const char *name, struct choice *choice, struct err
 {
     struct candidates candidates = {0};
     struct suggestion suggestion = {.word = name};
-    int status = candidates_fill(&candidates, NULL, error);
+    int status = candidates_fill(&candidates, true, NULL, error);
     for (size_t i = 0; i < candidates.count && !choice->description; i++) {
         struct description *description = candidates.items[i];
         choice->dialect = description_dialect(description, name);
         if (choice->dialect || (description->name && strcmp(description->name, name) == 0))
             choice->description = description;
-        suggestion_offer(&suggestion, description->name ? description->name : "");
     }
+    for (size_t i = 0; i < candidates.count && !choice->description; i++)
+        suggestion_offer(&suggestion, candidates.items[i]->name ? candidates.items[i]->name : "");
     if (status == 0 && !choice->description)
         status = fail_usage(error, "no format '%s'%s", name,
                             suggestion.best ? suggestion_hint(&suggestion) : "; see `travert tdl list`");
@@ -112,10 +122,10 @@ static int see_more(struct input *input, struct evidence *evidence, struct error
     return head.length > seen;
 }
 
-static struct description *recognise(const struct candidates *candidates, const struct evidence *evidence,
-                                     bool weak)
+static struct description *recognise(const struct candidates *candidates, size_t first,
+                                     const struct evidence *evidence, bool weak)
 {
-    for (size_t i = 0; i < candidates->count; i++)
+    for (size_t i = first; i < candidates->count; i++)
         if (detect_is_weak(candidates->items[i]) == weak && detect_format(candidates->items[i], evidence))
             return candidates->items[i];
     return NULL;
@@ -158,13 +168,19 @@ static int choose_by_content(struct input *input, struct evidence *evidence, str
                              struct choice *choice, struct error *error)
 {
     struct candidates candidates = {0};
-    int more = candidates_fill(&candidates, report, error) ? -1 : 1;
-    while (more > 0 && !choice->description) {
-        choice->description = recognise(&candidates, evidence, false);
-        more = choice->description ? 0 : see_more(input, evidence, error);
+    int more = candidates_fill(&candidates, false, report, error) ? -1 : 1;
+    for (size_t tried = 0; more > 0;) {
+        choice->description = recognise(&candidates, tried, evidence, false);
+        tried = candidates.unread ? candidates.count : 0;
+        if (choice->description)
+            more = 0;
+        else if (candidates.unread)
+            more = candidates_read_next(&candidates, report, error) ? -1 : 1;
+        else
+            more = see_more(input, evidence, error);
     }
     if (more == 0 && !choice->description)
-        choice->description = recognise(&candidates, evidence, true);
+        choice->description = recognise(&candidates, 0, evidence, true);
     if (more == 0 && !choice->description)
         more = refuse_unknown(input ? input_name(input) : evidence->path, &candidates, evidence, error);
     candidates_release(&candidates, choice->description);

@@ -50,6 +50,7 @@ libcore_la_SOURCES += tdl/sources/text/decode.c tdl/sources/text/decode.h
 libcore_la_SOURCES += tdl/sources/feed.c tdl/sources/feed.h
 libcore_la_SOURCES += tdl/sources/files.c tdl/sources/files.h
 libcore_la_SOURCES += tdl/sources/text/header.c tdl/sources/text/header.h
+libcore_la_SOURCES += tdl/sources/text/keys.c tdl/sources/text/keys.h
 libcore_la_SOURCES += tdl/sources/text/layouts.c tdl/sources/text/layouts.h
 libcore_la_SOURCES += tdl/sources/text/lines.c tdl/sources/text/lines.h
 libcore_la_SOURCES += tdl/sources/text/mismatch.c

@@ -51,7 +51,9 @@ enum text_use { TEXT_ADDED, TEXT_ORDERED, TEXT_EQUATED };
 /* For `attach ... for`, OP_FIRST_ROW and OP_NEXT_ROW have the attached column in d, and the loop starts with
  * the lookup of the channel. Readings of counters are then taken without running the loop. */
 struct instruction {
-    uint16_t opcode, detail;
+    uint8_t opcode;
+    bool shares_text; /* a lookup's table cannot change before the record ends, so text needs no copy */
+    uint16_t detail;
     uint32_t a, b, c, d;
     uint32_t target;
     const void *plan;

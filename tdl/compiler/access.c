@@ -56,26 +56,35 @@ struct operand compile_name(struct compiler *compiler, const struct expression *
     return result;
 }
 
-static bool offer_fields(const struct field_syntax *field, struct suggestion *suggestion)
+/* Whether a single field has the name. The others are offered to the suggestion, if there is one. */
+static bool search_fields(const struct field_syntax *field, const char *name, struct suggestion *suggestion)
 {
     for (; field; field = field->next) {
-        if (field->name && strcmp(field->name, suggestion->word) == 0)
+        if (field->name && strcmp(field->name, name) == 0)
             return !field->repeated && !field->count && field->kind != KIND_OTHERS;
-        if (field->name)
+        if (field->name && suggestion)
             suggestion_offer(suggestion, field->name);
-        if (field->kind != KIND_GROUP && offer_fields(field->children, suggestion))
+        if (field->kind != KIND_GROUP && search_fields(field->children, name, suggestion))
             return true;
     }
     return false;
 }
 
-static bool offer_statements(const struct statement *statement, struct suggestion *suggestion)
+static bool search_statements(const struct statement *statement, const char *name,
+                              struct suggestion *suggestion)
 {
     for (; statement; statement = statement->next)
-        if (offer_fields(statement->field, suggestion) || offer_statements(statement->body, suggestion) ||
-            offer_statements(statement->otherwise, suggestion))
+        if (search_fields(statement->field, name, suggestion) ||
+            search_statements(statement->body, name, suggestion) ||
+            search_statements(statement->otherwise, name, suggestion))
             return true;
     return false;
+}
+
+static bool search_record(const struct declaration *record, const char *name, struct suggestion *suggestion)
+{
+    return search_fields(record->fields, name, suggestion) ||
+           search_statements(record->body, name, suggestion);
 }
 
 static bool has_group(const struct declaration *record, const char *name)
@@ -123,10 +132,10 @@ struct operand compile_member(struct compiler *compiler, const struct expression
     if (!symbol && read_builtin(compiler, dotted, &result))
         return result;
     if (record && (!may_be_handle || symbol->declaration)) {
-        struct suggestion suggestion = {.word = member->name};
-        if (offer_fields(record->fields, &suggestion) || offer_statements(record->body, &suggestion) ||
-            has_group(record, member->name))
+        if (search_record(record, member->name, NULL) || has_group(record, member->name))
             return load_variable(compiler, scope_kept(compiler, record->name, member->name));
+        struct suggestion suggestion = {.word = member->name};
+        search_record(record, member->name, &suggestion);
         diagnose(compiler->diagnostics, compiler->place, "record `%s` has no single field `%s`%s",
                  record->name, member->name, suggestion_hint(&suggestion));
         return unknown_operand;

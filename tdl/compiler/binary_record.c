@@ -16,7 +16,8 @@ static bool check_field(struct compiler *compiler, const struct field_syntax *fi
     const char *fault = NULL;
     if (!binary)
         fault = "a binary field needs a size: u32, i64, f64, text(8), cstring, or `u64 time`";
-    else if (field->optional || field->rest || field->repeated || field->prefix || field->columns)
+    else if (field->optional || field->rest || field->repeated || field->prefix || field->columns ||
+             field->keys)
         fault = "this is for text; a binary record says `if`, `TYPE[count]` or `bytes(remaining)`";
     else if (nested != (field->kind == KIND_BITS) || (nested && (field->count || field->children)))
         fault = "bit fields stand inside an integer, as in `word: u32 { low: bits(4); high: bits(28); }`";
@@ -32,6 +33,65 @@ static bool check_field(struct compiler *compiler, const struct field_syntax *fi
 static struct operand compile_size(struct compiler *compiler, const struct expression *size)
 {
     return size ? compile_typed(compiler, size, TYPE_INTEGER, "an integer") : missing_operand;
+}
+
+enum { LARGEST_ALIGNMENT = 8 };
+
+/* Text has that of char. So have integers of three or six bytes, which C lacks. */
+static unsigned alignment_of_field(const struct field_syntax *field)
+{
+    return field->width && LARGEST_ALIGNMENT % field->width == 0 ? field->width : 1;
+}
+
+static unsigned alignment_of_record(struct compiler *compiler, const struct declaration *record);
+
+/* The largest of the fields in all branches, and of the records that they read. */
+static unsigned alignment_of_block(struct compiler *compiler, const struct statement *statement)
+{
+    unsigned largest = 1;
+    compiler_descend(compiler);
+    for (; statement; statement = statement->next) {
+        const struct declaration *inner =
+            statement->kind == STATEMENT_READ ? scope_record(compiler, statement->name) : NULL;
+        unsigned parts[] = {statement->field ? alignment_of_field(statement->field) : 1,
+                            inner ? alignment_of_record(compiler, inner) : 1,
+                            statement->kind == STATEMENT_AT ? 1
+                                                            : alignment_of_block(compiler, statement->body),
+                            alignment_of_block(compiler, statement->otherwise)};
+        for (size_t i = 0; i < COUNT_OF(parts); i++)
+            largest = parts[i] > largest ? parts[i] : largest;
+    }
+    compiler->depth--;
+    return largest;
+}
+
+static unsigned alignment_of_record(struct compiler *compiler, const struct declaration *record)
+{
+    struct context outer = compiler->context;
+    struct expansion expansion = {.declaration = record};
+    if (!record->is_aligned || !scope_expand(compiler, &expansion))
+        return 1;
+    /* Counts against the limits, since records may read each other many times over. */
+    code_registers(compiler, 1);
+    unsigned alignment = alignment_of_block(compiler, record->body);
+    compiler->expansions = expansion.outer;
+    compiler->context = outer;
+    return alignment;
+}
+
+static void pad_struct(struct compiler *compiler, struct operand alignment)
+{
+    const struct context *context = &compiler->context;
+    struct operand arguments[] = {
+        alignment, {.reg = context->struct_start}, {.reg = context->struct_alignment}};
+    struct operand largest = code_call(compiler, command_find("pad"), arguments, COUNT_OF(arguments), NULL);
+    code_move(compiler, context->struct_alignment, largest.reg);
+}
+
+static void align_member(struct compiler *compiler, unsigned alignment)
+{
+    if (compiler->context.struct_start && alignment > 1)
+        pad_struct(compiler, code_constant(compiler, cell_integer(alignment)));
 }
 
 static struct operand read_value(struct compiler *compiler, const struct field_syntax *field)
@@ -96,6 +156,7 @@ const struct statement *compile_binary_fields(struct compiler *compiler, const s
         compiler->place = field->place;
         if (end->has_pattern)
             compiler->context.clear_groups = code_add(compiler, (struct instruction){.opcode = OP_CLEAR});
+        align_member(compiler, alignment_of_field(field));
         struct operand value =
             check_field(compiler, field, false) ? read_value(compiler, field) : unknown_operand;
         define_checked(compiler, field, value);
@@ -123,6 +184,11 @@ static void expand_record(struct compiler *compiler, const struct declaration *r
         return;
     uint32_t offset = code_registers(compiler, 1);
     code_add(compiler, (struct instruction){.opcode = OP_OFFSET, .a = offset});
+    compiler->context.struct_start = record->is_aligned ? offset : NO_REGISTER;
+    if (record->is_aligned) {
+        compiler->context.struct_alignment = code_registers(compiler, 1);
+        code_move(compiler, compiler->context.struct_alignment, code_constant(compiler, cell_integer(1)).reg);
+    }
     compiler->context.reading = true;
     compiler->context.stop = &expansion.done;
     compiler->context.clear_fields = code_add(compiler, (struct instruction){.opcode = OP_CLEAR});
@@ -142,6 +208,8 @@ static void expand_record(struct compiler *compiler, const struct declaration *r
     while (rest)
         rest = compile_statement(compiler, rest);
     code_land(compiler, expansion.done.jumps);
+    if (record->is_aligned)
+        pad_struct(compiler, (struct operand){.reg = compiler->context.struct_alignment});
     compiler->expansions = expansion.outer;
     compiler->context = outer;
 }
@@ -150,6 +218,8 @@ static void compile_read(struct compiler *compiler, const struct statement *stat
 {
     const struct declaration *record = scope_record(compiler, statement->name);
     if (record && record->owner == compiler->source->declaration) {
+        if (compiler->context.struct_start)
+            align_member(compiler, alignment_of_record(compiler, record));
         expand_record(compiler, record, false);
         return;
     }
@@ -183,9 +253,12 @@ void compile_reading(struct compiler *compiler, const struct statement *statemen
         compiler->source->seeks |= !within;
         context->enclosure = &enclosure;
         context->bounded = within;
+        uint32_t struct_start = context->struct_start;
+        context->struct_start = within ? struct_start : NO_REGISTER;
         compile_block(compiler, statement->body);
         context->enclosure = enclosure.outer;
         context->bounded = bounded;
+        context->struct_start = struct_start;
         code_command(compiler, enclosure.leave, saved, missing_operand, NULL);
     }
 }

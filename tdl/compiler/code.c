@@ -39,8 +39,10 @@ static void compile_guarded(struct diagnostics *diagnostics, void *context)
     code_registers(compiler, 1);
     code_add(compiler, (struct instruction){.opcode = OP_END});
     compilation->compile(compiler, compilation->context);
-    if (diagnostics->count == 0)
-        shorten_jumps(compiler->program);
+    if (diagnostics->count)
+        return;
+    share_table_text(compiler);
+    shorten_jumps(compiler->program);
 }
 
 struct program *compiler_run(const struct description *description, const struct compile_options *options,

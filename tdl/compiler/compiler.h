@@ -65,6 +65,8 @@ struct context {
     struct enclosure *enclosure;
     uint32_t clear_groups, clear_fields; /* OP_CLEAR instructions to add registers to */
     uint32_t met_rule;                   /* the register that a true `when` sets, if any */
+    /* In an aligned record, the registers of its offset and of the largest alignment so far. */
+    uint32_t struct_start, struct_alignment;
     bool reading, conditional, bounded;
 };
 
@@ -194,6 +196,9 @@ void compile_entry_assignment(struct compiler *compiler, const struct statement 
 struct operand compile_lookup(struct compiler *compiler, uint32_t table, const struct operand *keys,
                               size_t count);
 void compile_put(struct compiler *compiler, uint32_t table, struct operand key, struct operand value);
+/* For the finished program, while each entry's code has a single OP_END: sets `shares_text` where it is safe.
+ */
+void share_table_text(struct compiler *compiler);
 /* The table that an expression names, or NULL. */
 const struct symbol *named_table(const struct compiler *compiler, const struct expression *expression);
 
@@ -224,6 +229,7 @@ void check_text_use(struct compiler *compiler, enum text_use use, const struct e
 /* Before a place that drops a missing value. */
 void check_converted(struct compiler *compiler, const struct expression *expression, struct operand value);
 void check_key(struct compiler *compiler, const struct symbol *table, struct place place, struct operand key);
+void check_date_wraps(struct compiler *compiler, const struct field_syntax *field, struct operand date);
 void check_readings(struct compiler *compiler, const struct event_syntax *event);
 
 /* copies.c: recognises saved copies of built-in descriptions */

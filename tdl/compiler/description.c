@@ -108,15 +108,15 @@ static uint32_t compile_phase(struct compiler *compiler, const char *name)
 
 static const struct record_library *find_library(struct compiler *compiler, const struct declaration *source)
 {
+    const struct record_library *const *libraries = compiler->options->libraries;
+    for (size_t i = 0; libraries && libraries[i]; i++)
+        if (strcmp(libraries[i]->name, source->source->library) == 0)
+            return libraries[i];
     struct suggestion suggestion = {.word = source->source->library};
     suggestion_offer(&suggestion, "text");
     suggestion_offer(&suggestion, "binary");
-    for (const struct record_library *const *library = compiler->options->libraries; library && *library;
-         library++) {
-        if (strcmp((*library)->name, suggestion.word) == 0)
-            return *library;
-        suggestion_offer(&suggestion, (*library)->name);
-    }
+    for (size_t i = 0; libraries && libraries[i]; i++)
+        suggestion_offer(&suggestion, libraries[i]->name);
     diagnose(compiler->diagnostics, source->place, "no source `%s`%s", suggestion.word,
              suggestion_hint(&suggestion));
     diagnostics_give_up(compiler->diagnostics);

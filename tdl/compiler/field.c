@@ -124,6 +124,8 @@ static struct operand compile_period(struct compiler *compiler, const struct fie
 void field_finish_time(struct compiler *compiler, const struct field_syntax *field)
 {
     struct symbol *symbol = field->name ? scope_search(compiler->context.fields, field->name) : NULL;
+    if (symbol && field->kind == KIND_DATE && !field->wraps && !field->repeated)
+        check_date_wraps(compiler, field, symbol->operand);
     if (!symbol || !field_needs_machine(field))
         return;
     compiler->place = field->place;

@@ -1,5 +1,6 @@
 /* Finds what compiles, but is unlikely to be meant. What shows only in the data is left to the machine. */
 #include "tdl/compiler/compiler.h"
+#include "tdl/values/date.h"
 
 bool mistakes_are_sought(const struct compiler *compiler, struct place place)
 {
@@ -157,4 +158,11 @@ void check_readings(struct compiler *compiler, const struct event_syntax *event)
                     "unless one "
                     "follows; give it to a `sample`");
     }
+}
+
+void check_date_wraps(struct compiler *compiler, const struct field_syntax *field, struct operand date)
+{
+    unsigned hours = date_period_hours(field->date_format);
+    if (hours && mistakes_are_sought(compiler, field->place))
+        code_command(compiler, "date order", date, code_constant(compiler, cell_integer(hours)), field);
 }

@@ -6,23 +6,24 @@
 static unsigned choose_property(struct compiler *compiler, unsigned owners, const struct expression *name,
                                 struct property_choice *choice)
 {
-    struct suggestion suggestion = {.word = name->name};
     unsigned type = 0;
     choice->name = name->name;
     for (const struct property *property = properties; property->name; property++) {
-        if (!(owners >> property->owner & 1))
-            continue;
-        suggestion_offer(&suggestion, property->name);
-        if (strcmp(property->name, name->name) == 0) {
+        if (owners >> property->owner & 1 && strcmp(property->name, name->name) == 0) {
             choice->by_owner[property->owner] = property;
             type |= property_type(property);
         }
     }
-    if (!type)
-        diagnose(compiler->diagnostics, name->place, "%s has no property `%s`%s",
-                 owners == 1U << OWNER_TRACE ? "the trace" : type_name(owners), name->name,
-                 suggestion_hint(&suggestion));
-    return type;
+    if (type)
+        return type;
+    struct suggestion suggestion = {.word = name->name};
+    for (const struct property *property = properties; property->name; property++)
+        if (owners >> property->owner & 1)
+            suggestion_offer(&suggestion, property->name);
+    diagnose(compiler->diagnostics, name->place, "%s has no property `%s`%s",
+             owners == 1U << OWNER_TRACE ? "the trace" : type_name(owners), name->name,
+             suggestion_hint(&suggestion));
+    return 0;
 }
 
 static unsigned compile_owner(struct compiler *compiler, const struct expression *member,
@@ -61,13 +62,13 @@ static void check_word(struct compiler *compiler, const struct property *propert
     if (!property || !property->words || value->kind != EXPRESSION_LITERAL ||
         value->literal.kind != CELL_TEXT)
         return;
+    for (unsigned i = 0; i < property->detail; i++)
+        if (text_is(text_of_cell(&value->literal), property->words[i]))
+            return;
     struct suggestion suggestion = {
         .word = diagnostics_copy(compiler->diagnostics, text_of_cell(&value->literal))};
-    for (unsigned i = 0; i < property->detail; i++) {
-        if (strcmp(property->words[i], suggestion.word) == 0)
-            return;
+    for (unsigned i = 0; i < property->detail; i++)
         suggestion_offer(&suggestion, property->words[i]);
-    }
     diagnose(compiler->diagnostics, value->place, "\"%s\" is no %s%s", suggestion.word, property->name,
              suggestion_hint(&suggestion));
 }

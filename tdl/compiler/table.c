@@ -34,7 +34,7 @@ struct operand compile_lookup(struct compiler *compiler, uint32_t table, const s
     if (count > 3)
         return call_on_table(compiler, "look up", table, missing_operand, keys, count);
     struct operand result = code_temporary(compiler, TYPE_ANY);
-    code_add(compiler, (struct instruction){.opcode = (uint16_t)(OP_LOOKUP_1 + count - 1),
+    code_add(compiler, (struct instruction){.opcode = (uint8_t)(OP_LOOKUP_1 + count - 1),
                                             .detail = (uint16_t)table,
                                             .a = result.reg,
                                             .b = keys[0].reg,
@@ -52,6 +52,39 @@ void compile_put(struct compiler *compiler, uint32_t table, struct operand key, 
     put->detail = (uint16_t)table;
     put->b = key.reg;
     put->c = value.reg;
+}
+
+/* The table that an instruction changes, or -1. */
+static int64_t changed_table(const struct program *program, const struct instruction *at,
+                             const struct function *put)
+{
+    const struct call *call = at->opcode == OP_CALL || at->opcode == OP_PUT_1 ? at->plan : NULL;
+    return call && call->function == put ? program->registers[call->arguments[0].source].integer : -1;
+}
+
+/* Registers do not outlast the code from an entry to its OP_END. Within that, a lookup can be followed only
+ * by what comes after its target, or after the start of a loop around it. */
+void share_table_text(struct compiler *compiler)
+{
+    const struct program *program = compiler->program;
+    const struct function *put = command_find("put");
+    struct instruction *code = program->instructions;
+    uint32_t *last_change = COMPILER_NEW(compiler, uint32_t, program->table_count + 1);
+    for (uint32_t start = 0, end = 0; end < program->instruction_count; end++) {
+        int64_t table = changed_table(program, &code[end], put);
+        if (table >= 0)
+            last_change[table] = end;
+        if (code[end].opcode != OP_END)
+            continue;
+        for (uint32_t i = end, loop = end; i-- > start;) {
+            struct instruction *at = &code[i];
+            if (at->target && at->target <= i && at->target < loop)
+                loop = at->target;
+            if (at->opcode >= OP_LOOKUP_1 && at->opcode <= OP_LOOKUP_3)
+                at->shares_text = last_change[at->detail] < (loop < at->target ? loop : at->target);
+        }
+        start = end + 1;
+    }
 }
 
 struct shape *shape_of_table(struct compiler *compiler, const struct declaration *table)

@@ -20,6 +20,30 @@ static unsigned type_of_field(enum field_kind kind)
     }
 }
 
+static bool has_keys(const struct field_syntax *field)
+{
+    while (field && !field->keys)
+        field = field->next;
+    return field != NULL;
+}
+
+static const char *fault_of_key(const struct field_syntax *field, bool by_position)
+{
+    if (!by_position)
+        return "a `key` needs a record that is read by position, with no pattern, header or repeated group";
+    if (field->rest || field->repeated || field->columns || field->kind == KIND_OTHERS)
+        return "a `key` takes the value of one cell, wherever that is";
+    const struct field_syntax *next = field->next;
+    while (next && next->kind == KIND_OTHERS)
+        next = next->next;
+    if (next && !next->keys)
+        return "fields with a `key` come after those that are read by position";
+    for (const struct expression *key = field->keys; key; key = key->next)
+        if (key->literal.kind != CELL_TEXT || text_find(text_of_cell(&key->literal), text_of("=")) >= 0)
+            return "a key is text, without its `=`";
+    return NULL;
+}
+
 static const char *fault_of_position(const struct field_syntax *field, const struct declaration *record,
                                      bool nested)
 {
@@ -27,8 +51,14 @@ static const char *fault_of_position(const struct field_syntax *field, const str
     if (field->width || field->size || field->count || field->kind >= KIND_FLOAT ||
         (field->children && field->kind != KIND_GROUP))
         return "this is a binary type, and the source is text";
-    if (field->kind == KIND_OTHERS && (!by_name || nested || record->value))
-        return "`others` needs a declared record, or `columns from header`";
+    const char *key_fault = field->keys ? fault_of_key(field, !by_name && !nested && !record->value) : NULL;
+    if (key_fault)
+        return key_fault;
+    if (field->optional && !field->keys && !field->prefix && field->kind != KIND_OTHERS &&
+        !record->owner->source->separator && has_keys(field->next))
+        return "an optional field would take the first `key=value` cell; give it a `key` or a `prefix`";
+    if (field->kind == KIND_OTHERS && (!(by_name || has_keys(record->fields)) || nested || record->value))
+        return "`others` needs a declared record, `columns from header`, or a field with a `key`";
     const struct field_syntax *more_others = field->kind == KIND_OTHERS ? field->next : NULL;
     while (more_others && more_others->kind != KIND_OTHERS)
         more_others = more_others->next;

@@ -111,13 +111,13 @@ struct shape *shape_create(struct compiler *compiler, size_t width, unsigned typ
 
 size_t shape_find(struct compiler *compiler, const struct shape *shape, const char *name, struct place place)
 {
-    struct suggestion suggestion = {.word = name};
-    for (size_t i = 0; i < shape->width; i++) {
+    for (size_t i = 0; i < shape->width; i++)
         if (shape->names[i] && strcmp(shape->names[i], name) == 0)
             return i;
+    struct suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < shape->width; i++)
         if (shape->names[i])
             suggestion_offer(&suggestion, shape->names[i]);
-    }
     diagnose(compiler->diagnostics, place, "no column `%s`%s", name, suggestion_hint(&suggestion));
     return shape->width;
 }

@@ -103,6 +103,10 @@ static ALWAYS_INLINE step look_up(struct machine *machine, struct cell *register
         registers[at->a] = cell_missing();
         return at + 1;
     }
+    if (LIKELY(at->shares_text)) {
+        cell_copy(&registers[at->a], found);
+        return code + at->target;
+    }
     return UNLIKELY(machine_borrow(machine, &registers[at->a], found)) ? NULL : code + at->target;
 }
 

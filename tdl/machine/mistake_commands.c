@@ -40,6 +40,28 @@ static int count_not_converted(struct machine *machine, const struct cell *argum
     return 0;
 }
 
+/* A date that has no `wraps`, and its period in hours. The latest is kept among the clocks, so that each file
+ * and segment starts afresh. */
+static int count_wrapped_date(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    (void)result;
+    const int64_t half_hour = INT64_C(1800000000000), hours = arguments[1].integer;
+    const struct field_syntax *field = machine->call->detail;
+    const struct cell keys[] = {arguments[1], cell_text(text_of(field->name))};
+    const struct cell *last = dictionary_find(&machine->clocks, keys, 2);
+    if (last && !machine->replaying && last->integer - arguments[0].integer > hours * half_hour) {
+        const char *short_period = hours == 1 ? "an hour" : "a day";
+        char phrase[PHRASE_LIMIT];
+        (void)snprintf(
+            phrase, sizeof phrase,
+            "dates go back by most of %s; if the next one began, add `wraps at %dh` to `%s` at %s:%u",
+            hours > 24 ? "a year" : short_period, (int)hours, field->name, field->place.script->name,
+            field->place.line);
+        count_mistake(machine, phrase);
+    }
+    return dictionary_put(&machine->clocks, keys, 2, &arguments[0], &machine->budget, machine->error);
+}
+
 static struct cell as_number(const struct cell *cell)
 {
     return cell->kind == CELL_TEXT ? cell_parse_number(text_of_cell(cell)) : *cell;
@@ -67,5 +89,6 @@ void count_numbers_in_text(struct machine *machine, const struct instruction *at
 const struct function mistake_commands[] = {
     {"no rule", "", 0, count_no_rule},
     {"not converted", "A", 0, count_not_converted},
+    {"date order", "ni", 0, count_wrapped_date},
     {0},
 };

@@ -168,28 +168,31 @@ static struct token read_symbol(struct token token)
 }
 
 /* Skips the previous token, blanks and comments, counting lines. */
-static struct place next_place(struct place place)
+static struct place next_place(const struct token *previous)
 {
-    struct text text = place.script->text;
-    size_t previous_end = place.offset + place.length;
-    bool in_comment = false;
-    for (; place.offset < text.length; place.offset++) {
-        char byte = text.bytes[place.offset];
-        if (byte == '\n') {
-            place.line++;
-            in_comment = false;
-        } else if (place.offset >= previous_end && !in_comment) {
-            in_comment = byte == '#';
-            if (!in_comment && byte != ' ' && byte != '\t' && byte != '\r')
-                break;
+    struct place place = previous->place;
+    const char *bytes = place.script->text.bytes, *end = bytes + place.script->text.length;
+    const char *at = bytes + place.offset + place.length;
+    if (previous->kind != TOKEN_WORD && previous->kind != TOKEN_SYMBOL)
+        for (const char *inside = bytes + place.offset; inside < at && inside < end; inside++)
+            place.line += *inside == '\n';
+    while (at < end) {
+        if (*at == ' ' || *at == '\t' || *at == '\r' || *at == '\n') {
+            place.line += *at++ == '\n';
+        } else if (*at == '#') {
+            const char *line_end = memchr(at, '\n', (size_t)(end - at));
+            at = line_end ? line_end : end;
+        } else {
+            break;
         }
     }
+    place.offset = (uint32_t)((at < end ? at : end) - bytes);
     return place;
 }
 
 struct token lexer_next(const struct token *previous, struct diagnostics *diagnostics)
 {
-    struct token token = {.place = next_place(previous->place)};
+    struct token token = {.place = next_place(previous)};
     struct text rest = rest_of(&token);
     if (rest.length == 0)
         return make_token(token, TOKEN_END, 0);

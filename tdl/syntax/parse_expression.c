@@ -272,6 +272,10 @@ static struct expression *parse_unary(struct parser *parser)
 
 static const struct infix *accept_infix(struct parser *parser, enum precedence lowest)
 {
+    /* What ends an expression is far more common than any operator. */
+    if (parser_at(parser, ";") || parser_at(parser, ",") || parser_at(parser, ")") ||
+        parser_at(parser, "]") || parser_at(parser, "{"))
+        return NULL;
     for (size_t i = 0; i < COUNT_OF(infixes); i++)
         if (infixes[i].precedence >= lowest && parser_accept(parser, infixes[i].spelling))
             return &infixes[i];

@@ -116,11 +116,21 @@ static void parse_time_modifier(struct parser *parser, struct field_syntax *fiel
     }
 }
 
+static void parse_key(struct parser *parser, struct field_syntax *field)
+{
+    if (parser_at_text(parser))
+        field->keys = parse_literals(parser);
+    else if (field->name)
+        field->keys = expression_literal(parser, cell_text(text_of(field->name)), field->place);
+    else
+        diagnose(parser->diagnostics, parser->previous.place, "name the key, as in `key \"pid\"`");
+}
+
 static void parse_modifier(struct parser *parser, struct field_syntax *field)
 {
-    static const char *const words[] = {"optional", "rest", "repeated", "prefix", "column",
-                                        "=",        "time", "in",       "at",     "relative",
-                                        "wraps",    "per",  "token",    "flags",  NULL};
+    static const char *const words[] = {"optional", "rest",  "repeated", "prefix",   "column", "=",
+                                        "time",     "in",    "at",       "relative", "wraps",  "per",
+                                        "token",    "flags", "key",      NULL};
     struct text word = text_of(words[parser_choose(parser, words, "`;` or more about this field")]);
     if (text_is(word, "optional"))
         field->optional = true;
@@ -132,6 +142,8 @@ static void parse_modifier(struct parser *parser, struct field_syntax *field)
         field->prefix = parser_text(parser, "a prefix").bytes;
     else if (text_is(word, "column"))
         field->columns = parse_literals(parser);
+    else if (text_is(word, "key"))
+        parse_key(parser, field);
     else if (text_is(word, "="))
         field->constants = parse_literals(parser);
     else if (text_is(word, "time"))
@@ -191,6 +203,7 @@ void parse_record(struct parser *parser, struct declaration *declaration)
         parser_abandon(parser);
     }
     if (parser->source->source->kind == SOURCE_BINARY) {
+        declaration->is_aligned = parser_accept(parser, "aligned");
         declaration->body = parse_block(parser);
         return;
     }

@@ -19,17 +19,6 @@ void parser_advance(struct parser *parser)
     parser->token = lexer_next(&parser->previous, parser->diagnostics);
 }
 
-static bool token_is(const struct token *token, const char *spelling)
-{
-    return (token->kind == TOKEN_WORD || token->kind == TOKEN_SYMBOL) &&
-           token->text.bytes[0] == spelling[0] && text_is(token->text, spelling);
-}
-
-bool parser_at(const struct parser *parser, const char *spelling)
-{
-    return token_is(&parser->token, spelling);
-}
-
 bool parser_next_is(const struct parser *parser, const char *spelling)
 {
     struct token next = lexer_next(&parser->token, parser->diagnostics);
@@ -39,14 +28,6 @@ bool parser_next_is(const struct parser *parser, const char *spelling)
 bool parser_at_text(const struct parser *parser)
 {
     return parser->token.kind == TOKEN_LITERAL && parser->token.literal.kind == CELL_TEXT;
-}
-
-bool parser_accept(struct parser *parser, const char *spelling)
-{
-    if (!parser_at(parser, spelling))
-        return false;
-    parser_advance(parser);
-    return true;
 }
 
 void parser_abandon(struct parser *parser)

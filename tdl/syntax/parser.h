@@ -22,11 +22,29 @@ struct parser {
 
 void parser_start(struct parser *parser, const struct script *script);
 void parser_advance(struct parser *parser);
-/* `spelling` is a word or a symbol. */
-bool parser_at(const struct parser *parser, const char *spelling);
+
+/* `spelling` is a word or a symbol. Most tries end at its first byte. */
+static inline bool token_is(const struct token *token, const char *spelling)
+{
+    return (token->kind == TOKEN_WORD || token->kind == TOKEN_SYMBOL) &&
+           token->text.bytes[0] == spelling[0] && text_is(token->text, spelling);
+}
+
+static inline bool parser_at(const struct parser *parser, const char *spelling)
+{
+    return token_is(&parser->token, spelling);
+}
+
+static inline bool parser_accept(struct parser *parser, const char *spelling)
+{
+    if (!parser_at(parser, spelling))
+        return false;
+    parser_advance(parser);
+    return true;
+}
+
 bool parser_next_is(const struct parser *parser, const char *spelling);
 bool parser_at_text(const struct parser *parser);
-bool parser_accept(struct parser *parser, const char *spelling);
 void parser_expect(struct parser *parser, const char *spelling);
 const char *parser_word(struct parser *parser, const char *what);
 /* Adjacent texts join. */

@@ -58,7 +58,7 @@ enum field_kind {
     KIND_DATE,
     KIND_DURATION,
     KIND_GROUP,  /* repeated { children } */
-    KIND_OTHERS, /* what a declared layout has besides */
+    KIND_OTHERS, /* the columns or keys that no field takes */
     /* The rest are binary only. */
     KIND_FLOAT,
     KIND_VARINT,
@@ -80,7 +80,7 @@ struct field_syntax {
     struct expression *count; /* TYPE[count] */
     bool optional, rest, repeated;
     const char *prefix, *date_format;
-    struct expression *columns, *constants;
+    struct expression *columns, *keys, *constants;
 
     bool is_time, relative, wraps;
     struct clock unit; /* with a NULL name if it is the description's */
@@ -228,7 +228,7 @@ struct declaration {
     struct pair *entries;
     struct statement *body;
     struct field_syntax *fields; /* of a text record */
-    bool is_segment, is_declared;
+    bool is_segment, is_declared, is_aligned;
     const struct declaration *owner; /* a record's source */
     struct source_syntax *source;
     struct clock clock;

@@ -244,6 +244,25 @@ static bool parse_date(struct text text, const char *format, bool only_the_day, 
     return true;
 }
 
+static bool has_conversion(const char *format, const char *letters)
+{
+    for (; (format = strchr(format, '%')) && format[1]; format += 2)
+        if (strchr(letters, format[1]))
+            return true;
+    return false;
+}
+
+unsigned date_period_hours(const char *format)
+{
+    if (!format || has_conversion(format, "YyF"))
+        return 0;
+    if (has_conversion(format, "mbBj"))
+        return 366 * 24;
+    if (has_conversion(format, "de"))
+        return 0;
+    return has_conversion(format, "HIT") ? 24 : has_conversion(format, "M");
+}
+
 bool date_parse_ordered(struct text text, enum date_order order, int zone, int64_t *nanoseconds)
 {
     static const char *const days[][5] = {

@@ -11,6 +11,10 @@
  * A format has %Y %y %m %b %d %e %j %a %H %I %p %M %S (with any fraction) %T %F %z and %%. */
 bool date_parse(struct text text, const char *format, int zone, int64_t *nanoseconds);
 
+/* The hours after which dates of a format come round again: 1, 24 or those of a leap year. 0 if it has a
+ * year, or no fixed period. */
+unsigned date_period_hours(const char *format);
+
 /* Also bits of a set. */
 enum date_order { DATE_ORDER_UNKNOWN = 0, DATE_ORDER_DAY_FIRST = 1, DATE_ORDER_MONTH_FIRST = 2 };
 

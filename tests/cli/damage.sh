@@ -51,7 +51,6 @@ test_the_stream_and_the_text_form() {
 # A sample of the fuzzers' corpus has its format's name on the first line.
 test_the_other_descriptions() {
     need_feature pcre2
-    need_feature jansson
     for format in csv strace ftrace perf-script ninja sacct alog ovni litl; do
         tail -q -n +2 "$SOURCE"/tests/fuzz/corpus/*/good-$format-1 >"sample.$format"
         damage.py "sample.$format" "sample.$format" $places --from $format

@@ -35,7 +35,6 @@ expect_tasks() {
 
 test_examples_in_the_descriptions_hold() {
     need_feature pcre2
-    need_feature jansson
     for format in csv strace ftrace perf-script ninja sacct alog ovni litl; do
         travert tdl check "$SOURCE/formats/$format/$format.tdl"
     done
@@ -345,7 +344,6 @@ END
 
 test_ovni_runtimes_tasks_and_clock_offsets() {
     need_program python3
-    need_feature jansson
     stream ovni/a '"loom": "n1.x", "pid": 5, "tid": 6, "rank": 1' OHx:100:0,0,0,0 VTx:200:3,0 MCb:250 MCB:280 \
         VTe:300:3,0 OHp:400 OHr:450 XYZ:460:1,2 OHe:500
     stream ovni/b '"loom": "n1.x", "pid": 5, "tid": 7' OHx:100:1,0,0,0 VYc:110:9,solve VTc:120:3,9 OHe:130

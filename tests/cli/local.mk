@@ -21,6 +21,7 @@ command_tests += tests/cli/view.sh
 command_tests += tests/cli/to_paraver.sh
 command_tests += tests/cli/paramedir.sh
 command_tests += tests/cli/tdl.sh
+command_tests += tests/cli/tdl_fields.sh
 command_tests += tests/cli/tdl_mistakes.sh
 command_tests += tests/cli/inputs.sh
 command_tests += tests/cli/otf2.sh

@@ -248,7 +248,6 @@ END
 # ---- ovni
 
 test_ovni_hardware_counters() {
-    need_feature jansson
     dump ovni-hwc
     expect_contains stdout "$(printf 'PAPI_DP_OPS=6000\tPAPI_LST_INS=3000')"
     # 6000 FLOPs in 6 microseconds, and 3000 accesses of 8 bytes.

@@ -63,7 +63,6 @@ test_alog() {
 
 test_ovni() {
     need_samples
-    need_feature jansson
     reproduce_detected ovni ovni/phases --strict
 }
 
@@ -119,7 +118,6 @@ test_a_table_with_bound_columns() {
 
 test_other_tools_accept_what_is_written_from_each() {
     need_samples
-    need_feature jansson
     need_feature otf2
     need_program pj_dump otf2-print
     for sample in strace/phases.strace ftrace/surfaceflinger.txt perf/phases.perf.txt ninja/build.ninja_log \

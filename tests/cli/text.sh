@@ -72,7 +72,6 @@ test_real_paraver_traces_come_through_unchanged() {
 test_real_traces_of_other_formats_come_through_unchanged() {
     need_shared
     need_feature pcre2
-    need_feature jansson
     for sample in alog:sam_hyp.16.log ftrace:surfaceflinger.txt litl:phases.litl ninja:build.ninja_log \
         ovni:phases sacct:phillips-quarter.log strace:phases.strace; do
         check_ways --from "${sample%:*}" "$SHARED/tdl/data/${sample%:*}/${sample#*:}"

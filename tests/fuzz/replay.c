@@ -16,6 +16,9 @@ static void replay_file(const struct fuzz_target *target, const char *folder, co
     char *bytes = input_read_whole(path, 1 << 20, &size, &error);
     REQUIRE(bytes);
     bool refused = target->run((struct text){bytes, size}) != 0;
+#ifndef HAVE_JANSSON
+    refused &= strcmp(name, "good-jsonl") != 0; /* roofs in JSON */
+#endif
     if (text_starts_with(text_of(name), text_of("good-")))
         CHECK_STRING(refused ? path : "accepted", "accepted");
     free(bytes);
@@ -23,8 +26,8 @@ static void replay_file(const struct fuzz_target *target, const char *folder, co
 
 static void the_corpus_replays(void)
 {
-#if !defined(HAVE_PCRE2) || !defined(HAVE_JANSSON)
-    skip_test("built without pcre2 or jansson");
+#ifndef HAVE_PCRE2
+    skip_test("built without pcre2");
     return;
 #endif
     for (const struct fuzz_target *target = fuzz_targets; target->name; target++) {

@@ -272,15 +272,28 @@ static int filler_command(struct machine *machine, const struct cell *arguments,
 }
 
 /* Padding may be left out after the last record. */
+static int skip_padding(struct machine *machine, uint64_t start, uint64_t unit)
+{
+    uint64_t offset = bytes_offset(machine->bytes), room = machine->bytes->limit - offset;
+    uint64_t padding = unit ? (unit - (offset - start) % unit) % unit : 0;
+    padding = padding < room ? padding : room;
+    return skip_available(machine, &padding);
+}
+
 static int align_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)result;
-    uint64_t unit = 0, offset = bytes_offset(machine->bytes), room = machine->bytes->limit - offset;
-    if (check_size(machine, &arguments[0], "align", FIELD_SIZE_LIMIT, &unit))
-        return -1;
-    uint64_t padding = unit ? (unit - offset % unit) % unit : 0;
-    padding = padding < room ? padding : room;
-    return skip_available(machine, &padding);
+    uint64_t unit = 0;
+    return check_size(machine, &arguments[0], "align", FIELD_SIZE_LIMIT, &unit)
+               ? -1
+               : skip_padding(machine, 0, unit);
+}
+
+/* An alignment, the offset of the record, and its largest alignment so far. Gives the new largest. */
+static int pad_command(struct machine *machine, const struct cell *arguments, struct cell *result)
+{
+    *result = arguments[arguments[0].integer > arguments[2].integer ? 0 : 2];
+    return skip_padding(machine, (uint64_t)arguments[1].integer, (uint64_t)arguments[0].integer);
 }
 
 static int move_to(struct machine *machine, const struct cell *target)
@@ -403,6 +416,7 @@ const struct function binary_commands[] = {
     {"expect", "A", 0, expect_command},
     {"filler", "A", 0, filler_command},
     {"align", "A", 0, align_command},
+    {"pad", "iii", TYPE_INTEGER, pad_command},
     {"seek", "A", 0, seek_command},
     {"at", "A", 0, begin_at},
     {"end at", "l", 0, end_at},

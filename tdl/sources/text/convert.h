@@ -16,6 +16,9 @@ enum fault {
     FAULT_AMBIGUOUS_NUMBER,
     FAULT_AMBIGUOUS_DATE,
     FAULT_QUOTE,
+    FAULT_NO_PAIR, /* a cell among the keys has no `=` */
+    FAULT_KEY_QUOTE,
+    FAULT_KEY_TWICE,
     FAULT_SURPLUS,
     FAULT_UNDECLARED, /* a declared layout lacks the field */
     FAULT_UNKNOWN,    /* the line is of a declared layout that no record describes */

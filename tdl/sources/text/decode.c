@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/digits.h"
+#include "tdl/sources/text/keys.h"
 
 /* Keeps a chunk's records within a core's cache, and bounds them where lines are tiny. */
 enum { CELL_LIMIT = 96 << 10, SCRATCH_TARGET = 2 << 20 };
@@ -247,6 +248,8 @@ static NEVER_INLINE enum fault take_step(struct line_decoder *decoder, const str
                                          struct mismatch *mismatch)
 {
     mismatch->progress = (size_t)(step - mismatch->layout->steps);
+    if (step->kind == STEP_KEYS)
+        return keys_take(decoder, step, cursor, cells, mismatch);
     return step->kind == STEP_REPEATED ? take_repeated(decoder, step, cursor, cells, mismatch)
                                        : take_slowly(decoder, step, cursor, cells, mismatch);
 }
@@ -503,6 +506,8 @@ struct fit line_decoder_try(struct line_decoder *decoder, const struct layout *l
             fit.score += syntax && (syntax->constants || (syntax->prefix && !syntax->optional)) ? 2 : 0;
             continue;
         }
+        if (step && step->kind == STEP_KEYS && mismatch.field)
+            syntax = mismatch.field->syntax;
         fit.score -= syntax && syntax->constants && mismatch.fault == FAULT_CONSTANT ? 3 : 2;
         if (fit.faults++ == 0)
             fit.first = mismatch;

@@ -168,12 +168,30 @@ static int plan_repetition(struct layouts *layouts, struct step *step)
     return 0;
 }
 
+static int plan_keys(struct layouts *layouts, struct layout *layout)
+{
+    const struct record_plan *plan = layout->plan;
+    struct step step = {.kind = STEP_KEYS, .cell = layout->others_cell};
+    for (size_t i = 0; i < plan->field_count; i++) {
+        if (!plan->fields[i].syntax->keys)
+            continue;
+        if (!step.parts)
+            step.parts = arena_allocate(&layouts->arena, (plan->field_count - i) * sizeof *step.parts);
+        if (!step.parts)
+            return -1;
+        plan_step(&layouts->notation, &plan->fields[i], &step.parts[step.part_count++]);
+    }
+    if (step.parts)
+        layout->steps[layout->step_count++] = step;
+    return 0;
+}
+
 static ptrdiff_t position_after(const struct field_plan *field, ptrdiff_t previous)
 {
     for (const struct expression *given = field->syntax->columns; given; given = given->next)
         if (given->literal.kind == CELL_INTEGER)
             return given->literal.integer - 1;
-    return field->kind == KIND_OTHERS ? -1 : previous + 1;
+    return field->kind == KIND_OTHERS || field->syntax->keys ? -1 : previous + 1;
 }
 
 static int plan_steps(struct layouts *layouts, struct layout *layout, const struct column *columns,
@@ -203,7 +221,7 @@ static int plan_steps(struct layouts *layouts, struct layout *layout, const stru
     for (struct step *step = layout->steps; step < layout->steps + layout->step_count; step++)
         if (step->field && step->field->syntax->repeated && plan_repetition(layouts, step))
             return -1;
-    return 0;
+    return plan_keys(layouts, layout);
 }
 
 /* A quoted or blank first byte says nothing of the first cell. */

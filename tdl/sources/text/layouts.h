@@ -17,6 +17,7 @@ enum step_kind {
     STEP_LITERAL,
     STEP_FIELD,
     STEP_REPEATED,
+    STEP_KEYS, /* the `key=value` cells that end a line */
     STEP_OTHER,
     STEP_SKIP
 };
@@ -29,7 +30,7 @@ struct step {
     int scale;        /* of a time */
     const struct field_plan *field;
     struct text column, type;
-    struct step *parts; /* of one repetition */
+    struct step *parts; /* of one repetition, or the fields with keys */
     size_t part_count;
 };
 

@@ -232,6 +232,61 @@ enum cell_found lines_next_cell(const struct notation *notation, struct cell_cur
     return CELL_FOUND;
 }
 
+/* Inside a quoted value: a doubled quote as in CSV, or a backslash before a quote or another as in C. */
+static bool is_escape(const char *at, const char *end, char quote)
+{
+    return at + 1 < end &&
+           ((*at == quote && at[1] == quote) || (*at == '\\' && (at[1] == quote || at[1] == '\\')));
+}
+
+/* The cursor stands at the opening quote. */
+static enum cell_found take_quoted_value(const struct notation *notation, struct cell_cursor *cursor,
+                                         struct scratch *scratch, struct text *value)
+{
+    const char quote = *cursor->at, *first = cursor->at + 1, *close = first, *end = cursor->end;
+    size_t length = 0;
+    for (; close < end && (*close != quote || is_escape(close, end, quote)); length++)
+        close += 1 + is_escape(close, end, quote);
+    const char *stop = close < end ? cell_end(notation, close + 1, end) : end;
+    if (close == end || skip_blanks(notation, close + 1, stop) != stop)
+        return CELL_BADLY_QUOTED;
+    cursor->at = is_at(stop, end, notation->separator) ? stop + notation->separator.length : stop;
+    *value = (struct text){first, length};
+    if (first + length == close)
+        return CELL_FOUND;
+    char *copy = scratch_take(scratch, length);
+    if (!copy)
+        return CELL_NO_MEMORY;
+    for (size_t i = 0; i < length; i++) {
+        first += is_escape(first, end, quote);
+        copy[i] = *first++;
+    }
+    value->bytes = copy;
+    return CELL_FOUND;
+}
+
+enum cell_found lines_next_pair(const struct notation *notation, struct cell_cursor *cursor,
+                                struct scratch *scratch, struct text *key, struct text *value)
+{
+    const char *start = skip_blanks(notation, cursor->at, cursor->end);
+    struct text cell;
+    enum cell_found found = lines_next_cell(notation, cursor, scratch, &cell);
+    if (found == CELL_FOUND) {
+        const char *mark = memchr(cell.bytes, '=', cell.length), *end = cell.bytes + cell.length;
+        *key = mark ? trimmed(notation, cell.bytes, mark) : cell;
+        *value = mark ? trimmed(notation, skip_blanks(notation, mark + 1, end), end) : (struct text){NULL, 0};
+        /* A cell that was quoted as a whole has been read already. */
+        if (cell.bytes != start || !value->length ||
+            *value->bytes != (notation->quote ? notation->quote : '"'))
+            return CELL_FOUND;
+        cursor->at = value->bytes;
+        found = take_quoted_value(notation, cursor, scratch, value);
+    }
+    if (found == CELL_BADLY_QUOTED)
+        *key = (struct text){start, (size_t)(cursor->end - start)};
+    return found;
+}
+
 enum cell_found lines_rest(const struct notation *notation, struct cell_cursor *cursor, struct text *cell)
 {
     if (cursor->at > cursor->end)

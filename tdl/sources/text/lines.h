@@ -63,6 +63,10 @@ enum cell_found { CELL_NONE, CELL_FOUND, CELL_BADLY_QUOTED, CELL_NO_MEMORY };
 /* A cell without its quotes and outer blanks. One with doubled quotes is copied to the scratch. */
 enum cell_found lines_next_cell(const struct notation *notation, struct cell_cursor *cursor,
                                 struct scratch *scratch, struct text *cell);
+/* A cell `key=value`, whose value may be quoted. With no `=`, the value's bytes are NULL. If it is badly
+ * quoted, the key is the rest of the line. */
+enum cell_found lines_next_pair(const struct notation *notation, struct cell_cursor *cursor,
+                                struct scratch *scratch, struct text *key, struct text *value);
 /* All that is left, as one cell. */
 enum cell_found lines_rest(const struct notation *notation, struct cell_cursor *cursor, struct text *cell);
 /* True if only blanks, empty cells or a comment are left. */

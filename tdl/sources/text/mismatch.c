@@ -76,9 +76,37 @@ static void put_cause(struct buffer *out, const struct mismatch *mismatch)
                              "field as date \"%d/%m/%Y %T\"");
 }
 
+/* False if the fault is not one that only keys have. */
+static bool explain_keys(const struct mismatch *mismatch, struct buffer *out)
+{
+    const struct expression *keys = mismatch->field ? mismatch->field->syntax->keys : NULL;
+    if (mismatch->fault == FAULT_ABSENT && keys) {
+        for (const struct expression *key = keys; key; key = key->next) {
+            buffer_append_string(out, key == keys ? "the line has no key " : " or ");
+            put_quoted(out, text_of_cell(&key->literal));
+        }
+        buffer_append_string(out, "; a field that may be absent is `optional`");
+    } else if (mismatch->fault == FAULT_NO_PAIR) {
+        put_quoted(out, mismatch->cell);
+        buffer_append_string(out, " is no `key=value`; a field of type `others` takes such cells");
+    } else if (mismatch->fault == FAULT_KEY_TWICE) {
+        buffer_append_string(out, "the key ");
+        put_quoted(out, mismatch->column);
+        buffer_append_string(out, " gives its field a second value");
+    } else if (mismatch->fault == FAULT_KEY_QUOTE) {
+        buffer_append_string(out, "a quote is not closed where its cell ends: ");
+        put_quoted(out, mismatch->cell);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static void explain_near(const struct mismatch *mismatch, struct buffer *out)
 {
     buffer_printf(out, "in record `%s`, ", mismatch->layout->plan->name);
+    if (explain_keys(mismatch, out))
+        return;
     if (mismatch->fault == FAULT_SURPLUS) {
         buffer_append_string(out, "the line goes on after the last field: ");
         put_quoted(out, mismatch->cell);
@@ -88,11 +116,12 @@ static void explain_near(const struct mismatch *mismatch, struct buffer *out)
         buffer_append_string(out, "the line ends before ");
 
     const char *name = mismatch->field ? mismatch->field->syntax->name : NULL;
-    if (name)
-        buffer_printf(out, "`%s`", name);
+    const struct expression *keys = mismatch->field ? mismatch->field->syntax->keys : NULL;
+    if (name || keys)
+        buffer_printf(out, "`%s`", name ? name : keys->literal.bytes);
     else
         buffer_printf(out, "cell %zu", mismatch->progress + 1);
-    if (mismatch->column.length && !(name && layouts_same_name(mismatch->column, text_of(name)))) {
+    if (mismatch->column.length && !keys && !(name && layouts_same_name(mismatch->column, text_of(name)))) {
         buffer_append_string(out, " in column ");
         put_quoted(out, mismatch->column);
     }
