@@ -24,6 +24,10 @@ static ALWAYS_INLINE bool are_related(const struct machine *machine, const struc
 {
     if (a->kind == b->kind && (a->kind == CELL_INTEGER || a->kind == CELL_TIME))
         return relations & RELATION_LESS << ((a->integer >= b->integer) + (a->integer > b->integer));
+    /* A test of equality needs no order. */
+    if (a->kind == CELL_TEXT && b->kind == CELL_TEXT &&
+        !(relations & RELATION_LESS) == !(relations & RELATION_GREATER))
+        return relations & (text_equals(text_of_cell(a), text_of_cell(b)) ? RELATION_EQUAL : RELATION_LESS);
     return relations & arithmetic_relate(a, b, &machine->program->clock);
 }
 
@@ -265,7 +269,21 @@ static step mark_binary_record(struct machine *machine, step code, step at)
     return at + 1;
 }
 
-static ALWAYS_INLINE step execute(struct machine *machine, struct cell *registers, step code, step at)
+/* A batch is handed on between records, and between the turns of a loop that may run for a whole file. */
+static ALWAYS_INLINE bool pauses_at_end(const struct machine *machine)
+{
+    return machine->next_record == machine->records_end || batch_is_full(machine->batch);
+}
+
+static ALWAYS_INLINE bool pauses_in_loop(const struct machine *machine)
+{
+    return batch_is_full(machine->batch) ||
+           (machine->bytes && machine->batch->length && bytes_would_wait(machine->bytes));
+}
+
+/* Gives NULL for a pause too, and then sets `pauses`. */
+static ALWAYS_INLINE step execute(struct machine *machine, struct cell *registers, step code, step at,
+                                  bool *pauses)
 {
     struct cell *a = &registers[at->a];
     switch ((enum opcode)at->opcode) {
@@ -343,20 +361,17 @@ static ALWAYS_INLINE step execute(struct machine *machine, struct cell *register
     case OP_LAYOUT:
         return mark_binary_record(machine, code, at);
     case OP_LOOP:
-        return loop_back(machine, code, at);
+        *pauses = pauses_in_loop(machine);
+        return *pauses ? NULL : loop_back(machine, code, at);
     case OP_END:
-    default:
-        return machine->next_record != machine->records_end ? begin_record(machine, registers, code) : at;
+        *pauses = pauses_at_end(machine);
+        return *pauses ? NULL : begin_record(machine, registers, code);
     }
-}
-
-/* A batch is handed on between records, and between the turns of a loop that may run for a whole file. */
-static ALWAYS_INLINE bool must_pause(struct machine *machine, step at)
-{
-    if (at->opcode == OP_END)
-        return machine->next_record == machine->records_end || batch_is_full(machine->batch);
-    return batch_is_full(machine->batch) ||
-           (machine->bytes && machine->batch->length && bytes_would_wait(machine->bytes));
+    /* Only the compiler makes instructions, so the switch needs no check of its range. */
+#ifdef __GNUC__
+    __builtin_unreachable();
+#endif
+    return NULL;
 }
 
 static step recover(struct machine *machine, step failed)
@@ -378,9 +393,10 @@ int machine_run(struct machine *machine, struct batch *batch, struct error *erro
     machine->batch = batch;
     machine->error = error;
     for (;;) {
-        if (at->opcode <= OP_LOOP && must_pause(machine, at))
+        bool pauses = false;
+        step next = execute(machine, registers, code, at, &pauses);
+        if (UNLIKELY(!next) && pauses)
             break;
-        step next = execute(machine, registers, code, at);
         if (UNLIKELY(!next))
             next = recover(machine, at);
         if (UNLIKELY(!next)) {

@@ -36,7 +36,7 @@ static struct token bad_token(struct token token, size_t length, const char *fau
 
 static size_t word_end(struct text text, size_t offset)
 {
-    while (is_word_part(byte_at(text, offset)))
+    while (offset < text.length && is_word_part(text.bytes[offset]))
         offset++;
     return offset;
 }
