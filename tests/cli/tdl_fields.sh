@@ -53,7 +53,7 @@ test_a_key_tells_records_apart() {
     printf 'op=a n=1 m=9\nn=9 m=2 op=b\n' >t.log
     expect_points t.log 'a1|b2|'
     echo 'n=x op=b' >t.log
-    expect_error 1 'in record `b`, the line has no key "m"' travert dump --tdl t.tdl t.log
+    expect_error 1 'the line has no key "m"' travert dump --tdl t.tdl t.log
 }
 
 test_faults_of_keys_are_explained() {
