@@ -2,6 +2,7 @@
 #ifndef FORMATS_WRITE_H
 #define FORMATS_WRITE_H
 
+#include "layout/rows.h"
 #include "model/source.h"
 
 enum view_reading {
@@ -27,6 +28,7 @@ struct write_options {
     const char *format;    /* a writer's name; NULL goes by the suffix of `path` */
     const char *pcf, *row; /* where Paraver's companions go, if not beside `path` */
     bool one_sided;        /* Paraver also gets RMA and GPU copies as communications */
+    enum meters meters;    /* of Paraver */
     /* For a format that has views: more of them. A type that one of these shows gets no other. */
     const struct timeline_view *views;
     size_t view_count;

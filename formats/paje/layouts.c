@@ -26,14 +26,16 @@ static const struct {
     [PAJE_CREATE] = {"CreateContainer", {PLACE, "Alias string", "Name string"}},
     [PAJE_DESTROY] = {"DestroyContainer", {"Time date", "Type string", "Name string"}},
     [PAJE_CONTAINER_TYPE] = {"DefineContainerType", {NAMING, "Role string", "JoinsChild int"}},
-    [PAJE_STATE_TYPE] = {"DefineStateType", {NAMING, "Priority int", "Outside string"}},
+    [PAJE_STATE_TYPE] = {"DefineStateType", {NAMING, "Priority int", "Outside string", "Derived int"}},
     [PAJE_EVENT_TYPE] = {"DefineEventType", {NAMING}},
-    [PAJE_VARIABLE_TYPE] = {"DefineVariableType", {NAMING, "Color color", "Kind string", "Unit string"}},
+    [PAJE_VARIABLE_TYPE] = {"DefineVariableType", {NAMING, "Color color", "Kind string", "Unit string", "Identity string"}},
     [PAJE_LINK_TYPE] = {"DefineLinkType",
-                        {NAMING, "StartContainerType string", "EndContainerType string", "OneSided int"}},
+                        {NAMING, "StartContainerType string", "EndContainerType string", "OneSided int", "Launches int"}},
     [PAJE_VALUE] = {"DefineEntityValue",
                     {NAMING, "Color color", "Paradigm string", "Operation string", "Activity string",
                      "Wiring int"}},
+    /* Other readers see a reset of an empty stack, and so no second copy of a state. */
+    [PAJE_DERIVED_STEP] = {"ResetState", {PLACE, "Enters string"}},
 };
 
 /* A record and its user fields. Only the used part of `fields` counts as its key. */

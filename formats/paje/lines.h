@@ -22,6 +22,7 @@ enum paje_record {
     PAJE_VARIABLE_TYPE,
     PAJE_LINK_TYPE,
     PAJE_VALUE,
+    PAJE_DERIVED_STEP,
     PAJE_RECORD_COUNT,
 };
 

@@ -79,14 +79,17 @@ uint32_t paje_type_of(struct paje_types *types, struct paje_use use)
     if (use.definition == PAJE_STATE_TYPE) {
         paje_unsigned(lines, channel->priority);
         paje_word(lines, text_of(activity_names[channel->outside]));
+        paje_unsigned(lines, (channel->flags & CHANNEL_DERIVED) != 0);
     } else if (use.definition == PAJE_VARIABLE_TYPE) {
         paje_colour(lines, channel->colour, use.channel);
         paje_word(lines, text_of(channel_kind_names[channel->kind]));
         paje_name(lines, channel->unit);
+        paje_name(lines, channel->identity);
     } else if (use.definition == PAJE_LINK_TYPE) {
         paje_alias(lines, of[use.start]);
         paje_alias(lines, of[use.end]);
         paje_unsigned(lines, (channel->flags & CHANNEL_ONE_SIDED) != 0);
+        paje_unsigned(lines, (channel->flags & CHANNEL_LAUNCHES) != 0);
     }
     return types->count;
 }

@@ -35,7 +35,6 @@ struct writer {
     struct paje_types types;
     struct map set_variables;
     uint64_t events_with_cpu;
-    uint64_t derived_states;
 
     struct life *lives; /* by container */
     /* A destroy hides all later records of the descendants, so it waits for its instant's end. */
@@ -178,17 +177,16 @@ static struct paje_layout write_create(struct writer *writer, const struct event
 static struct paje_layout write_state(struct writer *writer, const struct event *event)
 {
     bool is_push = event->kind == EVENT_PUSH;
-    if (writer->definitions->channels[event->channel].flags & CHANNEL_DERIVED) {
-        writer->derived_states += is_push;
-        return no_user_fields;
-    }
-    struct paje_layout layout = paje_layout_of(&writer->layouts, is_push ? PAJE_PUSH : PAJE_POP, event);
+    bool is_derived = writer->definitions->channels[event->channel].flags & CHANNEL_DERIVED;
+    struct paje_layout layout = is_derived
+                                    ? (struct paje_layout){PAJE_DERIVED_STEP, 0}
+                                    : paje_layout_of(&writer->layouts, is_push ? PAJE_PUSH : PAJE_POP, event);
     struct paje_use use = {
         .definition = PAJE_STATE_TYPE, .channel = event->channel, .owner = event->container};
     uint32_t type = paje_type_of(&writer->types, use);
     uint32_t value = is_push ? paje_value_of(&writer->types, type, event->channel, event->value) : 0;
     begin_record(writer, layout.id, type, event->container);
-    if (is_push)
+    if (is_push || is_derived)
         paje_alias(&writer->lines, value);
     return layout;
 }
@@ -309,8 +307,6 @@ static int write_all(struct writer *writer, struct source *source, struct error 
 
     struct report *report = source->run->report;
     losses_report(writer->events_with_cpu, writer->definitions, report);
-    report_count(report, FINDING_LEFT_OUT, "states only repeat those of another type, and are left out",
-                 writer->derived_states, NULL);
     report_count(report, FINDING_LEFT_OUT, "names have quotes or control characters, which are replaced",
                  writer->lines.altered_names, NULL);
     return output_take_buffer(writer->output, text, error);

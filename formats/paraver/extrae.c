@@ -43,6 +43,13 @@ const char *extrae_type_label(uint32_t type)
         {TYPE_BARRIER, "OpenMP barrier"},
         {TYPE_PARALLEL_FUNCTION, "Executed OpenMP parallel function"},
         {TYPE_TASK_FUNCTION, "Executed OpenMP task function"},
+        {TYPE_CUDA_CALL, "CUDA library call"},
+        {TYPE_CUDA_COPY, "CUDA memory transfer"},
+        {TYPE_CUDA_COPY_OF_DIMEMAS, "CUDA memory transfer"},
+        {TYPE_CUDA_KERNEL, "CUDA kernel execution"},
+        {TYPE_CUDA_CALL + TYPE_HIP_OFFSET, "HIP library call"},
+        {TYPE_CUDA_COPY + TYPE_HIP_OFFSET, "HIP memory transfer"},
+        {TYPE_CUDA_KERNEL + TYPE_HIP_OFFSET, "HIP kernel execution"},
     };
     for (size_t i = 0; i < COUNT_OF(labels); i++) {
         if (labels[i].type == type)

@@ -5,6 +5,7 @@
 #include "model/definitions.h"
 
 enum {
+    TYPE_PAUSE = 0, /* Dimemas's: from 1 to 0, time passes without computation */
     TYPE_FIRST_COUNTER = 42000000,
     TYPE_FIRST_NATIVE_COUNTER = 44000000,
     TYPE_FIRST_UNCORE_COUNTER = 46000000,
@@ -21,7 +22,30 @@ enum {
     TYPE_PARALLEL_FUNCTION = 60000018,
     TYPE_USER_FUNCTION = 60000019,
     TYPE_TASK_FUNCTION = 60000023,
+    TYPE_CUDA_CALL = 63000000,
+    TYPE_CUDA_COPY = 63000001,
+    TYPE_CUDA_KERNEL = 63000006,
+    /* That of Extrae 4.3. Dimemas 5.5 takes TYPE_CUDA_COPY for an obsolete type of calls. */
+    TYPE_CUDA_COPY_OF_DIMEMAS = 63000014,
+    TYPE_HIP_OFFSET = 500000, /* from each type of CUDA */
+    TYPE_FIRST_CALLER = 70000001,
 };
+
+enum { CALLER_LEVELS = 3 };
+
+/* nsys2prv's tags, for the message from a call to its work on the device. */
+enum { TAG_KERNEL_LAUNCH = 55001, TAG_COPY_LAUNCH };
+
+/* Extrae's values for the calls of CUDA and HIP are all below this. */
+enum { GPU_VALUE_LIMIT = 41 };
+
+struct extrae_gpu_event {
+    uint32_t type;    /* 0 for a value that is not of CUDA or HIP */
+    uint32_t value;   /* 0 if Extrae has no number for it */
+    const char *name; /* of a value that it has, after "cuda" or "hip" */
+};
+
+struct extrae_gpu_event extrae_gpu_event(const struct value *value);
 
 /* Extrae's values for MPI calls are all below this. */
 enum { MPI_VALUE_LIMIT = 300 };
@@ -42,7 +66,10 @@ enum { EXTRAE_STATE_COUNT = ACTIVITY_TRANSFER - ACTIVITY_IDLE + 1 };
 
 static inline uint32_t extrae_state_of(enum activity activity)
 {
-    return activity - ACTIVITY_IDLE;
+    enum { STATE_ALLOCATING = 30, STATE_LAUNCHING = 32 };
+    if (activity <= ACTIVITY_TRANSFER)
+        return activity - ACTIVITY_IDLE;
+    return activity == ACTIVITY_LAUNCHING ? STATE_LAUNCHING : STATE_ALLOCATING;
 }
 
 static inline bool extrae_type_is_mpi(uint32_t type)
@@ -58,7 +85,7 @@ static inline bool extrae_type_is_argument(int64_t type)
 /* NULL for no argument. */
 extern const char *const extrae_argument_labels[ARGUMENT_COUNT];
 
-/* For the MPI and OpenMP types that the writer derives; NULL for any other. */
+/* For the types that the writer derives; NULL for any other. */
 const char *extrae_type_label(uint32_t type);
 
 /* How an OpenMP construct is encoded. Each type is 0 if there is none. */

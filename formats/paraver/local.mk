@@ -24,3 +24,7 @@ dist_descriptions_DATA += formats/paraver/paraver-types.tdl
 dist_descriptions_DATA += formats/paraver/paraver.tdl
 dist_descriptions_DATA += formats/paraver/paraver-meanings.tdl
 libcore_la_SOURCES += formats/paraver/extrae_mpi.c
+libcore_la_SOURCES += formats/paraver/extrae_gpu.c
+libcore_la_SOURCES += formats/paraver/write/meters.c
+libcore_la_SOURCES += formats/paraver/write/steps.c formats/paraver/write/steps.h
+libcore_la_SOURCES += formats/paraver/write/ties.c formats/paraver/write/ties.h

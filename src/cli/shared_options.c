@@ -93,6 +93,19 @@ static const struct option_row reading_rows[] = {
 
 const struct option_group reading_group = {"Reading", reading_rows, COUNT_OF(reading_rows)};
 
+static int parse_meters(void *member, const char *argument, struct error *error)
+{
+    static const char *const words[METERS_COUNT] = {
+        [METERS_ON_THREADS] = "threads", [METERS_APART] = "apart", [METERS_NOWHERE] = "none"};
+    for (unsigned meters = METERS_ON_THREADS; meters < METERS_COUNT; meters++) {
+        if (strcmp(argument, words[meters]) == 0) {
+            *(enum meters *)member = meters;
+            return 0;
+        }
+    }
+    return fail(error, "`%s` is not threads, apart or none", argument);
+}
+
 static const struct option_row writing_rows[] = {
     {"output", "FILE", "write here, in the format of the suffix", option_string,
      offsetof(struct write_options, path), 'o'},
@@ -102,6 +115,8 @@ static const struct option_row writing_rows[] = {
     {"row-out", "FILE", "write Paraver's .row here", option_string, offsetof(struct write_options, row)},
     {"one-sided", NULL, "draw RMA and GPU copies as Paraver communications", option_flag,
      offsetof(struct write_options, one_sided)},
+    {"meters", "WHERE", "Paraver's meters go to: threads, apart or none", parse_meters,
+     offsetof(struct write_options, meters)},
 };
 
 const struct option_group writing_group = {"Writing", writing_rows, COUNT_OF(writing_rows)};

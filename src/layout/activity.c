@@ -21,6 +21,8 @@ const struct look activity_looks[ACTIVITY_COUNT] = {
     [ACTIVITY_OTHER] = {"Others", 0xc0e000},
     [ACTIVITY_EXCHANGING] = {"Send Receive", 0x424242},
     [ACTIVITY_TRANSFER] = {"Memory transfer", 0xff0060},
+    [ACTIVITY_LAUNCHING] = {"Configuring accelerator", 0x76b900},
+    [ACTIVITY_ALLOCATING] = {"Allocating memory", 0xff2e00},
 };
 
 /* Equal priorities go by the channel, so that the order of the events plays no part. */
@@ -39,7 +41,7 @@ static void enlist(struct activities *activities, const struct definitions *defi
     const struct track_key *track = &activities->tracks->items[stack];
     uint32_t row = activities->rows->row_of[track->container];
     activities->stacks[stack].priority = definitions->channels[track->channel].priority;
-    if (row == NO_ROW || activities->stacks[stack].priority == 0)
+    if (row == NO_ROW || activities->stacks[stack].priority == 0 || activities->rows->is_meter[track->container])
         return;
     uint32_t *link = &activities->row_stacks[row].first_stack;
     while (*link && outranks(activities, *link, stack))
@@ -79,7 +81,7 @@ struct activities *activities_create(const struct rows *rows, const struct defin
     for (uint32_t id = 1; id <= definitions->value_count; id++) {
         const struct value *value = &definitions->values[id];
         if (definitions->channels[value->channel].kind == CHANNEL_STATE)
-            activities->meanings[id] = (uint8_t)value->activity;
+            activities->meanings[id] = (uint8_t)value_activity(value);
     }
     for (uint32_t stack = 1; stack <= activities->tracks->count; stack++)
         enlist(activities, definitions, stack);

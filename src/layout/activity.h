@@ -81,6 +81,12 @@ static inline struct doing activities_current(const struct activities *activitie
     return (struct doing){own->outside, 0};
 }
 
+/* What is open on a track of the survey's stacks. */
+static inline const struct state_stack *activities_stack(const struct activities *activities, uint32_t track)
+{
+    return &activities->stacks[track].open;
+}
+
 /* The innermost open value of a state channel in a container, or 0. */
 uint32_t activities_top(const struct activities *activities, uint32_t container, uint32_t channel);
 /* False for a row none of whose channels ever says what it does. */

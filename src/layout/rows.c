@@ -93,7 +93,37 @@ static struct row row_of_seat(const struct seat *seat, const struct container *c
     };
 }
 
-static int seat_rows(struct rows *rows, const struct definitions *definitions, const struct lineage *lineages)
+/* Takes the seats of meters away where they go to a thread, or nowhere. Threads come first in `seats`. */
+static int unseat_meters(struct rows *rows, struct seat *seats, const struct definitions *definitions,
+                         struct lineage *lineages, enum meters meters)
+{
+    uint32_t *first_threads = calloc(definitions->container_count + 1, sizeof *first_threads);
+    if (!first_threads)
+        return -1;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < rows->count; i++) {
+        uint32_t id = (uint32_t)(seats[i].container - definitions->containers);
+        struct lineage *lineage = &lineages[id];
+        uint32_t owners[] = {lineage->process, lineage->node};
+        uint32_t thread = 0;
+        for (size_t k = 0; k < COUNT_OF(owners); k++) {
+            if (seats[i].is_thread && owners[k] && !first_threads[owners[k]])
+                first_threads[owners[k]] = id;
+            thread = thread ? thread : first_threads[owners[k]];
+        }
+        rows->is_meter[id] = !seats[i].is_thread && (thread || meters == METERS_NOWHERE);
+        if (rows->is_meter[id])
+            lineage->shown_on = meters == METERS_NOWHERE ? 0 : thread;
+        else
+            seats[kept++] = seats[i];
+    }
+    rows->count = kept;
+    free(first_threads);
+    return 0;
+}
+
+static int seat_rows(struct rows *rows, const struct definitions *definitions, struct lineage *lineages,
+                     enum meters meters)
 {
     struct seat *seats = calloc(definitions->container_count + 1, sizeof *seats);
     if (!seats)
@@ -104,7 +134,11 @@ static int seat_rows(struct rows *rows, const struct definitions *definitions, c
     }
     qsort(seats, rows->count, sizeof *seats, compare_seats);
 
-    rows->items = arena_allocate(&rows->arena, (rows->count + 1) * sizeof *rows->items);
+    if (meters == METERS_AS_NEEDED)
+        meters = survey_has_mpi(rows->survey, definitions, 0) ? METERS_ON_THREADS : METERS_APART;
+    rows->is_meter = arena_allocate(&rows->arena, (definitions->container_count + 1) * sizeof(bool));
+    if (rows->is_meter && (meters == METERS_APART || !unseat_meters(rows, seats, definitions, lineages, meters)))
+        rows->items = arena_allocate(&rows->arena, (rows->count + 1) * sizeof *rows->items);
     for (uint32_t i = 0; rows->items && i < rows->count; i++) {
         rows->items[i] = row_of_seat(&seats[i], definitions->containers, lineages);
         number_row(&rows->items[i], &seats[i], i == 0);
@@ -124,8 +158,11 @@ static int index_rows(struct rows *rows, uint32_t container_count, const struct 
         rows->row_of[id] = NO_ROW;
     for (uint32_t i = 0; i < rows->count; i++)
         rows->row_of[rows->items[i].container] = i;
-    for (uint32_t id = 1; id <= container_count; id++)
-        rows->row_of[id] = rows->row_of[lineages[id].shown_on];
+    /* A container may be shown on a meter that is shown on a thread. */
+    for (uint32_t id = 1; id <= container_count; id++) {
+        rows->is_meter[id] |= rows->is_meter[lineages[id].shown_on];
+        rows->row_of[id] = rows->row_of[lineages[lineages[id].shown_on].shown_on];
+    }
     return 0;
 }
 
@@ -187,10 +224,10 @@ static int set_clock(struct rows *rows, const struct definitions *definitions, c
     return 0;
 }
 
-static int lay_out(struct rows *rows, const struct definitions *definitions, struct error *error)
+static int lay_out(struct rows *rows, const struct definitions *definitions, enum meters meters, struct error *error)
 {
     struct lineage *lineages = lineages_create(definitions, rows->survey);
-    bool failed = !lineages || seat_rows(rows, definitions, lineages) ||
+    bool failed = !lineages || seat_rows(rows, definitions, lineages, meters) ||
                   index_rows(rows, definitions->container_count, lineages) ||
                   name_rows(rows, definitions->containers) || machine_lay_out(rows, definitions, lineages);
     int status = failed ? fail_memory(error) : set_clock(rows, definitions, lineages, error);
@@ -207,14 +244,14 @@ void rows_destroy(struct rows *rows)
     free(rows);
 }
 
-struct source *lay_out_surveyed(struct source *input, struct survey *survey, struct rows **rows,
+struct source *lay_out_surveyed(struct source *input, struct survey *survey, enum meters meters, struct rows **rows,
                                 struct error *error)
 {
     struct source *source = order_events_now(input, error);
     *rows = source ? calloc(1, sizeof **rows) : NULL;
     if (*rows) {
         (*rows)->survey = survey;
-        if (lay_out(*rows, source->definitions, error) == 0)
+        if (lay_out(*rows, source->definitions, meters, error) == 0)
             return source;
         rows_destroy(*rows);
         *rows = NULL;
@@ -227,7 +264,7 @@ struct source *lay_out_surveyed(struct source *input, struct survey *survey, str
     return NULL;
 }
 
-struct source *lay_out_events(struct source *input, struct rows **rows, struct error *error)
+struct source *lay_out_with_meters(struct source *input, enum meters meters, struct rows **rows, struct error *error)
 {
     *rows = NULL;
     struct survey *survey = input ? survey_create(error) : NULL;
@@ -235,5 +272,10 @@ struct source *lay_out_events(struct source *input, struct rows **rows, struct e
         source_destroy(input);
         return NULL;
     }
-    return lay_out_surveyed(survey_events(input, survey, error), survey, rows, error);
+    return lay_out_surveyed(survey_events(input, survey, error), survey, meters, rows, error);
+}
+
+struct source *lay_out_events(struct source *input, struct rows **rows, struct error *error)
+{
+    return lay_out_with_meters(input, METERS_APART, rows, error);
 }

@@ -7,6 +7,15 @@
 
 #define NO_ROW UINT32_MAX
 
+/* Where what is no thread goes. */
+enum meters {
+    METERS_AS_NEEDED, /* on threads in a trace with MPI calls, since Dimemas takes one application only */
+    METERS_ON_THREADS, /* on the first thread of its process or node; without one, apart */
+    METERS_APART,      /* in one last application */
+    METERS_NOWHERE,
+    METERS_COUNT,
+};
+
 struct row {
     uint32_t container;
     uint32_t application, task, thread; /* Paraver's numbers, from 1 */
@@ -39,6 +48,7 @@ struct rows {
 
     /* Indexed by container id. Several containers may share a row. */
     uint32_t *row_of; /* an index into `items`, or NO_ROW */
+    bool *is_meter;   /* it is no thread, and has no row of its own: it shares a thread's, or has none */
     uint32_t *cpu_of; /* a cpu's number, or 0 */
 
     /* Paraver's time is an event's time minus `origin`, and runs from 0 to `duration`, which is
@@ -51,11 +61,13 @@ struct rows {
 
 /* Reads all of `input`, and gives its events in order with `*rows` for the caller to destroy.
  * The definitions are final from then on. Give it events that are not nested yet, and put
- * nest_events and prefetch_events after it. On failure `*rows` is NULL. */
+ * nest_events and prefetch_events after it. Meters are apart. On failure `*rows` is NULL. */
 struct source *lay_out_events(struct source *input, struct rows **rows, struct error *error);
+struct source *lay_out_with_meters(struct source *input, enum meters meters, struct rows **rows,
+                                   struct error *error);
 /* The same, for a caller that has put stages of its own after survey_events. It owns `survey`,
  * even if it fails. */
-struct source *lay_out_surveyed(struct source *input, struct survey *survey, struct rows **rows,
+struct source *lay_out_surveyed(struct source *input, struct survey *survey, enum meters meters, struct rows **rows,
                                 struct error *error);
 void rows_destroy(struct rows *rows);
 

@@ -33,6 +33,7 @@ void survey_destroy(struct survey *survey)
     free(survey->values_used);
     free(survey->openings);
     tracks_release(&survey->stacks);
+    tracks_release(&survey->readings);
     free(survey->gauge_sums);
     tracks_release(&survey->changed_gauges);
     free(survey);
@@ -94,13 +95,28 @@ static int note_unusual_field(struct survey *survey, const struct event *event, 
     return field->type == FIELD_CHANGE ? note_change(survey, event, field) : 0;
 }
 
-static int note_fields(struct survey *survey, const struct event *event)
+static int note_readings(struct survey *survey, const struct event *sample)
 {
+    for (size_t i = 0; i < sample->field_count; i++) {
+        uint32_t channel = event_fields(sample)[i].channel;
+        if (!tracks_find(&survey->readings, sample->container, channel) &&
+            !tracks_add(&survey->readings, sample->container, channel))
+            return -1;
+    }
+    return 0;
+}
+
+static int note_fields(struct survey *survey, const struct definitions *definitions, const struct event *event)
+{
+    bool is_thread = definitions->containers[event->container].role == ROLE_THREAD;
+    if (!is_thread && event->kind == EVENT_SAMPLE && note_readings(survey, event))
+        return -1;
     struct channel_use *channels = survey->channels;
     const struct field *field = event_fields(event);
     for (const struct field *end = field + event->field_count; field < end; field++) {
         struct channel_use *use = &channels[field->channel];
         use->used = true;
+        use->is_read_by_threads |= is_thread;
         if (LIKELY(field->type == FIELD_NUMBER && field->exponent == 0))
             use->integer_bits |= magnitude_of(field->number);
         else if (note_unusual_field(survey, event, field))
@@ -126,6 +142,18 @@ static void note_opening(struct opening *opening, const struct event *event)
         opening->has_empty_interval = true;
     opening->is_reopened |= event->flags & EVENT_EDGE;
     opening->nests |= opening->depth > 1;
+}
+
+bool survey_has_mpi(const struct survey *survey, const struct definitions *definitions, unsigned ignored_flags)
+{
+    for (uint32_t id = 1; id <= definitions->value_count; id++) {
+        const struct value *value = &definitions->values[id];
+        const struct channel *channel = &definitions->channels[value->channel];
+        if (value->paradigm == PARADIGM_MPI && survey->values_used[id] && channel->kind == CHANNEL_STATE &&
+            !(channel->flags & ignored_flags))
+            return true;
+    }
+    return false;
 }
 
 bool survey_nests_at(const struct survey *survey, const struct definitions *definitions, int64_t time)
@@ -211,7 +239,7 @@ static int note_batch(struct survey *survey, const struct definitions *definitio
             note_other(survey, definitions, event);
         else if (note_state(survey, event))
             return -1;
-        if (event->field_count && note_fields(survey, event))
+        if (event->field_count && note_fields(survey, definitions, event))
             return -1;
     }
     return 0;

@@ -22,6 +22,7 @@ struct container_use {
 
 struct channel_use {
     bool used;
+    bool is_read_by_threads; /* it is in the fields of a container whose role is thread */
     bool is_flat; /* its states are set, not pushed */
     /* The numbers in its points and fields. */
     uint64_t integer_bits; /* of all the magnitudes with exponent 0 */
@@ -58,6 +59,7 @@ struct survey {
     struct opening *openings;
     size_t opening_capacity;
 
+    struct tracks readings; /* the counters and gauges of each container whose role is not thread */
     struct tracks changed_gauges;
     struct gauge_sum *gauge_sums;
     size_t gauge_sum_capacity;
@@ -68,6 +70,9 @@ void survey_destroy(struct survey *survey);
 
 /* Passes events on unchanged. `survey` is borrowed, and complete once the last has passed. */
 struct source *survey_events(struct source *input, struct survey *survey, struct error *error);
+
+/* Whether an MPI call occurs, on a channel that has none of `ignored_flags`. */
+bool survey_has_mpi(const struct survey *survey, const struct definitions *definitions, unsigned ignored_flags);
 
 /* Whether entries nest at `time`, which no event precedes. Those that a coded channel had from
  * its source do not count. */

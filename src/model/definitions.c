@@ -46,6 +46,8 @@ const char *const activity_names[ACTIVITY_COUNT] = {
     [ACTIVITY_EXCHANGING] = "exchanging",
     [ACTIVITY_TRANSFER] = "transfer",
     [ACTIVITY_INHERITED] = "inherited",
+    [ACTIVITY_LAUNCHING] = "launching",
+    [ACTIVITY_ALLOCATING] = "allocating",
 };
 
 const char *const construct_names[CONSTRUCT_COUNT] = {"none",   "parallel", "loop", "sections",
@@ -250,6 +252,26 @@ uint32_t define_channel(struct definitions *definitions, uint32_t id, const stru
     struct kind_array kind_array = {DEFINITION_CHANNEL, (void *)&definitions->channels, sizeof kept,
                                     &definitions->channel_count, &definitions->channel_capacity};
     return store_item(definitions, kind_array, id, &kept, error);
+}
+
+enum device_work value_device_work(const struct value *value)
+{
+    static const char *const operations[WORK_COUNT] = {"", "kernel", "copy", "async_copy"};
+    if (value->paradigm < PARADIGM_CUDA || value->paradigm > PARADIGM_NCCL)
+        return WORK_NONE;
+    for (unsigned work = WORK_KERNEL; work < WORK_COUNT; work++) {
+        if (strcmp(value->operation, operations[work]) == 0)
+            return work;
+    }
+    return WORK_NONE;
+}
+
+enum activity value_activity(const struct value *value)
+{
+    enum device_work work = value->activity ? WORK_NONE : value_device_work(value);
+    if (work == WORK_KERNEL)
+        return value->paradigm == PARADIGM_NCCL ? ACTIVITY_COLLECTIVE : ACTIVITY_RUNNING;
+    return work ? ACTIVITY_TRANSFER : value->activity;
 }
 
 enum construct value_construct(const struct value *value)

@@ -69,6 +69,8 @@ enum activity {
     ACTIVITY_EXCHANGING,
     ACTIVITY_TRANSFER,
     ACTIVITY_INHERITED, /* says nothing: the level or the channel beneath decides */
+    ACTIVITY_LAUNCHING, /* handing work to an accelerator */
+    ACTIVITY_ALLOCATING,
     ACTIVITY_COUNT,
 };
 
@@ -96,6 +98,15 @@ enum construct {
     CONSTRUCT_BARRIER,
     CONSTRUCT_TASK,
     CONSTRUCT_COUNT,
+};
+
+/* The operations of CUDA, HIP and NCCL that happen on the device. Their others are calls of the host. */
+enum device_work {
+    WORK_NONE,
+    WORK_KERNEL,
+    WORK_COPY,
+    WORK_ASYNC_COPY,
+    WORK_COUNT,
 };
 
 /* For formats that have no record for a collective, and give its arguments as events of their own. */
@@ -176,6 +187,9 @@ struct value {
 };
 
 enum construct value_construct(const struct value *value);
+enum device_work value_device_work(const struct value *value);
+/* Its own, or else what its work on a device implies. */
+enum activity value_activity(const struct value *value);
 
 /* Among codes, 0 is no value: it ends the one before. */
 static inline bool value_is_end(const struct channel *channel, const struct value *value)

@@ -137,7 +137,9 @@ OTF2_RegionRef region_of(struct global_defs *global_defs, uint32_t value_id)
     OTF2_RegionRole role = value->paradigm == PARADIGM_MPI ? role_of_call(value) : role_of_value(value);
     OTF2_StringRef name = string_of(global_defs, value->label);
     OTF2_StringRef description = describe_value(global_defs, value);
-    DEFINE(global_defs, Region, id, name, name, description, role, paradigm, OTF2_REGION_FLAG_NONE,
+    bool is_renamed_call = value->paradigm == PARADIGM_MPI && *value->operation && !strstr(value->label, "MPI_");
+    OTF2_StringRef canonical = is_renamed_call ? string_of(global_defs, value->operation) : name;
+    DEFINE(global_defs, Region, id, name, canonical, description, role, paradigm, OTF2_REGION_FLAG_NONE,
            OTF2_UNDEFINED_STRING, 0, 0);
     return id;
 }
@@ -179,9 +181,12 @@ static OTF2_MetricMemberRef member_of(struct global_defs *global_defs, uint32_t 
         return id;
     const struct channel *channel = &global_defs->definitions->channels[channel_id];
     bool is_counter = channel->kind == CHANNEL_COUNTER;
-    bool is_papi = is_counter && text_starts_with(text_of(channel->name), text_of("PAPI_"));
-    OTF2_StringRef name = string_of(global_defs, channel->name);
-    OTF2_StringRef description = string_of(global_defs, channel->description);
+    /* OTF2 knows a counter by its name alone. */
+    bool is_renamed = is_counter && !strstr(channel->name, channel->identity);
+    const char *known_as = is_renamed ? channel->identity : channel->name;
+    bool is_papi = is_counter && text_starts_with(text_of(known_as), text_of("PAPI_"));
+    OTF2_StringRef name = string_of(global_defs, known_as);
+    OTF2_StringRef description = string_of(global_defs, is_renamed ? channel->name : channel->description);
     OTF2_StringRef unit = string_of(global_defs, channel->unit[0] || !is_counter ? channel->unit : "#");
     DEFINE(global_defs, MetricMember, id, name, description,
            is_papi ? OTF2_METRIC_TYPE_PAPI : OTF2_METRIC_TYPE_OTHER,

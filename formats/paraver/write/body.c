@@ -1,7 +1,7 @@
 #include "formats/paraver/write/body.h"
 
 #include "formats/paraver/write/fields.h"
-#include "formats/paraver/write/states.h"
+#include "formats/paraver/write/steps.h"
 #include "stages/observe.h"
 
 enum omission {
@@ -9,6 +9,7 @@ enum omission {
     OMITTED_ONE_SIDED,
     OMITTED_EMPTY_STATE,
     OMITTED_ROWLESS,
+    OMITTED_METERS,
     OMISSION_COUNT,
 };
 
@@ -17,6 +18,7 @@ static const char *const omission_phrases[OMISSION_COUNT] = {
     [OMITTED_ONE_SIDED] = "one-sided transfers are left out of the communications; --one-sided adds them",
     [OMITTED_EMPTY_STATE] = "state records are empty or run backwards, and are left out",
     [OMITTED_ROWLESS] = "records refer to a container that has no row, and are left out",
+    [OMITTED_METERS] = "records of meters are left out, as --meters none asks",
 };
 
 struct body {
@@ -26,9 +28,11 @@ struct body {
 
     struct line_builder builder;
     struct state_writer states;
+    struct step_writer steps;
     struct field_writer fields;
     bool state_may_change; /* at this instant */
     bool line_has_mpi;
+    bool has_only_readings; /* the instant so far */
     uint64_t omitted[OMISSION_COUNT];
 };
 
@@ -60,6 +64,7 @@ static inline int move_to(struct body *body, uint32_t row, const struct event *e
         return 0;
     }
     body->line_has_mpi = false;
+    body->has_only_readings = true;
     if (end_instant(body))
         return -1;
     if (UNLIKELY(body->states.next_milestone->time < event->time) &&
@@ -78,24 +83,16 @@ static inline void separate_collective(struct body *body, enum call_class call)
 
 static inline int write_step(struct body *body, const struct event *event)
 {
-    const struct mapped_value *value = &body->mapping->values[event->value];
-    bool enters = event->kind == EVENT_PUSH;
+    enum call_class call = body->mapping->values[event->value].call;
     body->state_may_change = true;
-    separate_collective(body, value->call);
+    separate_collective(body, call);
+    /* prv2dim gives a call the messages of its last instant only if the exit begins a line. A tracer that reads
+     * counters there has seen the messages earlier. */
+    if (call != CALL_NONE && event->kind == EVENT_POP && !body->has_only_readings)
+        builder_break_line(&body->builder);
     if (activities_apply(body->states.activities, event, body->builder.error))
         return -1;
-    if (UNLIKELY(!value->type))
-        return 0;
-    if (builder_add_pair(&body->builder, value->type, value->number & -(int64_t)enters))
-        return -1;
-    if (LIKELY(!(value->construct_type | value->function_type)))
-        return 0;
-    if (value->construct_type &&
-        builder_add_pair(&body->builder, value->construct_type, enters ? value->construct_value : 0))
-        return -1;
-    if (!value->function_type)
-        return 0;
-    return builder_add_pair(&body->builder, value->function_type, enters ? value->function_value : 0);
+    return steps_write(&body->steps, event);
 }
 
 static int write_state_record(struct body *body, const struct event *event)
@@ -128,7 +125,8 @@ static int write_verbatim_step(struct body *body, const struct event *event)
 
 static int write_message(struct body *body, const struct event *event)
 {
-    if (body->mapping->channels[event->channel].flags & CHANNEL_ONE_SIDED && !body->one_sided) {
+    unsigned flags = body->mapping->channels[event->channel].flags;
+    if (flags & CHANNEL_ONE_SIDED && !body->one_sided) {
         body->omitted[OMITTED_ONE_SIDED]++;
         return 0;
     }
@@ -140,7 +138,7 @@ static int write_message(struct body *body, const struct event *event)
     const struct link *link = event_link(event);
     uint32_t peer = rows->row_of[link->peer];
     if (peer == NO_ROW) {
-        body->omitted[OMITTED_ROWLESS]++;
+        body->omitted[rows->is_meter[link->peer] ? OMITTED_METERS : OMITTED_ROWLESS]++;
         return 0;
     }
     struct line_message *message = builder_add_message(&body->builder);
@@ -155,6 +153,8 @@ static int write_message(struct body *body, const struct event *event)
         .row = peer,
         .cpu = cpu_of(rows, peer, link->peer_cpu),
     };
+    if (flags & CHANNEL_LAUNCHES && !link->tag)
+        message->tag = link->size ? TAG_COPY_LAUNCH : TAG_KERNEL_LAUNCH;
     return 0;
 }
 
@@ -182,15 +182,18 @@ static int write_batch(void *context, const struct batch *events, struct error *
         if (event->kind == EVENT_RECEIVE && event->field_count == 0)
             continue;
         uint32_t row = row_of[event->container];
+        bool is_meter = body->rows->is_meter[event->container];
         if (UNLIKELY(row == NO_ROW || values[event->value].is_wiring)) {
             if (values[event->value].is_wiring)
                 body->omitted[OMITTED_WIRING] += event->kind == EVENT_MESSAGE;
             else
-                body->omitted[OMITTED_ROWLESS] += event->kind > EVENT_DESTROY || event->field_count;
+                body->omitted[is_meter ? OMITTED_METERS : OMITTED_ROWLESS] += event->kind > EVENT_DESTROY || event->field_count;
             continue;
         }
+        body->fields.meter = is_meter ? event->container : 0;
         if (move_to(body, row, event) || write_kind(body, event))
             return -1;
+        body->has_only_readings &= event->kind == EVENT_SAMPLE && !is_meter;
         if (event->field_count && fields_write(&body->fields, event))
             return -1;
     }
@@ -219,11 +222,12 @@ int body_write(struct output *output, struct source *source, const struct rows *
     body.states = (struct state_writer){.rows = rows, .mapping = mapping, .builder = &body.builder};
     body.fields = (struct field_writer){.mapping = mapping, .builder = &body.builder};
 
-    int status = states_init(&body.states) ? -1 : write_events(&body, source, error);
+    int status = states_init(&body.states) || steps_init(&body.steps, &body.states) ? -1 : write_events(&body, source, error);
     for (size_t i = 0; i < OMISSION_COUNT; i++)
         report_count(run->report, FINDING_LEFT_OUT, omission_phrases[i], body.omitted[i], NULL);
     fields_report(&body.fields, run->report);
 
+    steps_release(&body.steps);
     states_release(&body.states);
     builder_release(&body.builder);
     printer_destroy(printer);

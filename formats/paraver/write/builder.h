@@ -43,6 +43,12 @@ static inline void builder_break_line(struct line_builder *builder)
     builder->last_line = NO_LINE;
 }
 
+/* The instant's state is to follow its events. */
+static inline void builder_put_state_last(struct line_builder *builder)
+{
+    builder->first_line = NO_LINE;
+}
+
 static inline void builder_set_cpu(struct line_builder *builder, uint32_t cpu)
 {
     if (cpu != builder->cpu)

@@ -75,6 +75,8 @@ static int write_pairs(struct field_writer *writer, const struct event *event, c
         if (UNLIKELY(!is_plain) && convert_field(writer, event, field, &pairs[i]))
             return -1;
     }
+    for (uint32_t i = 0; UNLIKELY(writer->meter) && i < count; i++)
+        pairs[i].type = mapping_meter_type(writer->mapping, writer->meter, pairs[i].type);
     return 0;
 }
 

@@ -12,6 +12,7 @@ enum { TEXTS_OF_A_TYPE_LIMIT = 100000, TEXTS_MEMORY_LIMIT = 16 << 20 };
 struct field_writer {
     struct mapping *mapping;
     struct line_builder *builder;
+    uint32_t meter; /* the event's container, if that is a meter on a thread's row */
     size_t text_memory;
     uint64_t rounded, unlabelled;
 };

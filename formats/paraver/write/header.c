@@ -50,8 +50,9 @@ static int write_first_line(const struct header *header, struct error *error)
     output_printf(output, ":%" PRIu32, end[-1].application);
     for (const struct row *row = rows->items; row < end;)
         row = write_application(output, row, end);
-    if (header->mapping->definitions->communicator_count)
-        output_printf(output, ",%" PRIu32, header->mapping->definitions->communicator_count);
+    uint32_t communicators = header->mapping->definitions->communicator_count + header->mapping->assumes_world;
+    if (communicators)
+        output_printf(output, ",%" PRIu32, communicators);
     output_string(output, "\n");
     return 0;
 }
@@ -91,6 +92,14 @@ static void write_communicator(const struct header *header, uint32_t id)
     output_string(output, "\n");
 }
 
+static void write_world(struct output *output, uint32_t tasks)
+{
+    output_printf(output, "c:1:%d:%" PRIu32, WORLD_COMMUNICATOR, tasks);
+    for (uint32_t task = 1; task <= tasks; task++)
+        output_printf(output, ":%" PRIu32, task);
+    output_string(output, "\n");
+}
+
 static int index_header(struct header *header)
 {
     const struct definitions *definitions = header->mapping->definitions;
@@ -124,6 +133,8 @@ int header_write(struct output *output, const struct rows *rows, const struct ma
     struct header header = {.output = output, .rows = rows, .mapping = mapping};
     int status = index_header(&header) ? fail_memory(error) : write_first_line(&header, error);
     if (status == 0) {
+        if (mapping->assumes_world)
+            write_world(output, mapping->task_count);
         for (uint32_t id = 1; id <= mapping->definitions->communicator_count; id++)
             write_communicator(&header, id);
 

@@ -5,7 +5,6 @@
 
 #include "base/buffer.h"
 #include "base/number.h"
-#include "formats/paraver/extrae.h"
 
 enum { SCALE_LIMIT = 18 };
 
@@ -50,6 +49,14 @@ static bool is_free(const struct legend *legend, int64_t number)
            !extrae_type_label((uint32_t)number);
 }
 
+uint32_t mapping_free_number(struct mapping *mapping, enum channel_kind kind)
+{
+    uint32_t *next = &mapping->next_own_types[kind];
+    while (!is_free(&mapping->legend, *next))
+        ++*next;
+    return *next;
+}
+
 static uint32_t choose_number(struct mapping *mapping, const struct channel *channel)
 {
     const struct legend *legend = &mapping->legend;
@@ -61,10 +68,7 @@ static uint32_t choose_number(struct mapping *mapping, const struct channel *cha
             number = number < TYPE_FIRST_NATIVE_COUNTER ? TYPE_FIRST_NATIVE_COUNTER : number + 1;
         return number;
     }
-    uint32_t *next = &mapping->next_own_types[channel->kind];
-    while (!is_free(legend, *next))
-        ++*next;
-    return *next;
+    return mapping_free_number(mapping, channel->kind);
 }
 
 static bool keeps_number(const struct channel *channel)
@@ -224,8 +228,22 @@ static int map_channels(struct mapping *mapping)
     return status;
 }
 
+/* Gives the number of the world to the first communicator that has all tasks, if there is one. */
+static void map_world(struct mapping *mapping, const struct rows *rows)
+{
+    for (uint32_t i = 0; i < rows->count && rows->items[i].application == 1; i++)
+        mapping->task_count = rows->items[i].task;
+    for (uint32_t id = 1; id <= mapping->definitions->communicator_count; id++) {
+        if (mapping->definitions->communicators[id].member_count >= mapping->task_count) {
+            mapping->communicators[id] = WORLD_COMMUNICATOR;
+            return;
+        }
+    }
+    mapping->assumes_world = true;
+}
+
 /* Those of a Paraver trace keep their numbers, which its events refer to. Others count from 1. */
-static void map_communicators(struct mapping *mapping)
+static void map_communicators(struct mapping *mapping, const struct rows *rows)
 {
     const struct definitions *definitions = mapping->definitions;
     int64_t last = 0;
@@ -236,20 +254,51 @@ static void map_communicators(struct mapping *mapping)
         if (mapping->communicators[id] > last && mapping->communicators[id] < INT32_MAX)
             last = mapping->communicators[id];
     }
+    if (mapping->has_mpi && last == 0) {
+        map_world(mapping, rows);
+        last = WORLD_COMMUNICATOR;
+    }
     for (uint32_t id = 1; id <= definitions->communicator_count; id++) {
         if (mapping->communicators[id] == NO_NUMBER)
             mapping->communicators[id] = ++last;
     }
 }
 
-struct mapping *mapping_create(const struct definitions *definitions, const struct survey *survey,
+/* A type that a channel has taken is left to it. */
+static int reserve_type(struct legend *legend, uint32_t number, uint32_t *type)
+{
+    if (legend_find_type(legend, number))
+        return 0;
+    *type = legend_add_type(legend, number, NULL, SHAPE_POINTS);
+    return *type ? 0 : -1;
+}
+
+static int reserve_mpi_types(struct mapping *mapping)
+{
+    struct legend *legend = &mapping->legend;
+    /* Where the source names communicators, a call that has none is not known to be the world's. */
+    bool assumes = !legend_find_type(legend, TYPE_LAST_COLLECTIVE_ARGUMENT);
+    for (uint32_t argument = ARGUMENT_SENT; assumes && argument < ARGUMENT_COUNT; argument++) {
+        uint32_t number = TYPE_FIRST_COLLECTIVE_ARGUMENT + argument - ARGUMENT_SENT;
+        if (reserve_type(legend, number, &mapping->assumed_arguments[argument]))
+            return -1;
+    }
+    for (uint32_t level = 0; level < CALLER_LEVELS; level++) {
+        if (reserve_type(legend, TYPE_FIRST_CALLER + level, &mapping->callers[level]))
+            return -1;
+    }
+    return reserve_type(legend, TYPE_PAUSE, &mapping->pause);
+}
+
+struct mapping *mapping_create(const struct definitions *definitions, const struct rows *rows,
                                struct error *error)
 {
     struct mapping *mapping = calloc(1, sizeof *mapping);
     if (mapping) {
         *mapping = (struct mapping){
             .definitions = definitions,
-            .survey = survey,
+            .survey = rows->survey,
+            .has_mpi = survey_has_mpi(rows->survey, definitions, CHANNEL_VERBATIM),
             .palette.legend = &mapping->legend,
             .channels = calloc(definitions->channel_count + 1, sizeof *mapping->channels),
             .values = calloc(definitions->value_count + 1, sizeof *mapping->values),
@@ -258,12 +307,13 @@ struct mapping *mapping_create(const struct definitions *definitions, const stru
         memcpy(mapping->next_own_types, first_own_types, sizeof first_own_types);
     }
     if (!mapping || !mapping->channels || !mapping->values || !mapping->communicators ||
-        legend_init(&mapping->legend) || map_channels(mapping)) {
+        legend_init(&mapping->legend) || map_channels(mapping) || mapping_add_meters(mapping, rows) ||
+ (mapping->has_mpi && reserve_mpi_types(mapping))) {
         mapping_destroy(mapping);
         fail_memory(error);
         return NULL;
     }
-    map_communicators(mapping);
+    map_communicators(mapping, rows);
     return mapping;
 }
 
@@ -276,5 +326,6 @@ void mapping_destroy(struct mapping *mapping)
     free(mapping->channels);
     free(mapping->values);
     free(mapping->communicators);
+    map_release(&mapping->meter_types);
     free(mapping);
 }

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "formats/paraver/write/companions.h"
 
@@ -42,9 +43,67 @@ static int write_upper_level(struct output *output, const struct rows *rows, enu
     return 0;
 }
 
-int row_file_write(struct output *output, const struct rows *rows, const struct definitions *definitions,
+/* Puts the numbers in a name after those in `last`, which keeps the last two. Gives how many there were. */
+static unsigned read_numbers(const char *name, unsigned long last[2])
+{
+    unsigned count = 0;
+    while (*(name += strcspn(name, "0123456789"))) {
+        char *end;
+        last[0] = last[1];
+        last[1] = strtoul(name, &end, 10);
+        name = end;
+        count++;
+    }
+    return count;
+}
+
+/* "CUDA", "HIP", or NULL for a row that is no stream of either. */
+static const char *runtime_of(const struct mapping *mapping, const struct row *row)
+{
+    static const uint32_t types[] = {TYPE_CUDA_CALL, TYPE_CUDA_COPY, TYPE_CUDA_KERNEL, TYPE_CUDA_COPY_OF_DIMEMAS};
+    const struct container *container = &mapping->definitions->containers[row->container];
+    if (container->role != ROLE_STREAM || row->is_placed)
+        return NULL;
+    bool has_cuda = false, has_hip = false;
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        has_cuda |= legend_find_type(&mapping->legend, types[i]) != 0;
+        has_hip |= legend_find_type(&mapping->legend, types[i] + TYPE_HIP_OFFSET) != 0;
+    }
+    if (has_hip && (!has_cuda || strstr(container->name, "HIP")))
+        return "HIP";
+    return has_cuda ? "CUDA" : NULL;
+}
+
+/* BSC's tools know a GPU's streams by names like CUDA-D0.S7-host. The source's name ends in the device's and
+ * the stream's numbers, or has the stream's alone, under a device. */
+static int write_thread(struct output *output, const struct rows *rows, const struct row *row,
+                        const struct mapping *mapping, struct error *error)
+{
+    const char *runtime = runtime_of(mapping, row);
+    if (!runtime)
+        return label_write(output, row->name, "thread", error);
+    const struct container *stream = &mapping->definitions->containers[row->container];
+    unsigned long numbers[2] = {0, 0};
+    if (stream->parent != row->task_container)
+        read_numbers(mapping->definitions->containers[stream->parent].name, numbers);
+    if (read_numbers(stream->name, numbers) == 0) {
+        numbers[0] = numbers[1];
+        numbers[1] = row->thread;
+    }
+    struct buffer name = {0};
+    buffer_printf(&name, "%s-D%lu.S%lu-", runtime, numbers[0], numbers[1]);
+    for (const char *host = rows->nodes[row->node].name; *host; host++)
+        buffer_append(&name, *host == ' ' ? "_" : host, 1);
+    const char *label = buffer_string(&name);
+    int status = name.failed ? fail_memory(error) : label_write(output, label, "", error);
+    buffer_release(&name);
+    return status;
+}
+
+int row_file_write(struct output *output, const struct rows *rows, const struct mapping *mapping,
                    struct error *error)
 {
+    const struct definitions *definitions = mapping->definitions;
     if (rows->node_count > 0) {
         start_level(output, "CPU", rows->cpu_count);
         for (uint32_t cpu = 1; cpu <= rows->cpu_count; cpu++) {
@@ -61,7 +120,7 @@ int row_file_write(struct output *output, const struct rows *rows, const struct 
     }
     start_level(output, "THREAD", rows->count);
     for (uint32_t i = 0; i < rows->count; i++) {
-        if (label_write(output, rows->items[i].name, "thread", error))
+        if (write_thread(output, rows, &rows->items[i], mapping, error))
             return -1;
     }
     if (write_upper_level(output, rows, LEVEL_TASK, definitions, error))

@@ -25,8 +25,13 @@ int states_init(struct state_writer *writer)
         writer->states[row].is_recorded |= (channel->flags & CHANNEL_ACTIVITIES) != 0;
         writer->states[row].is_derived |= channel->priority > 0 && !(channel->flags & CHANNEL_VERBATIM);
     }
+    const struct mapping *mapping = writer->mapping;
+    bool is_hybrid = mapping->has_mpi && legend_find_type(&mapping->legend, TYPE_PARALLEL);
     for (uint32_t row = 0; row < rows->count; row++) {
+        const struct row *item = &rows->items[row];
         struct row_state *state = &writer->states[row];
+        state->is_worker = is_hybrid && item->is_thread && item->thread > 1 &&
+                           mapping->definitions->containers[item->container].role != ROLE_STREAM;
         state->is_derived &= !state->is_recorded;
         state->open.number = state->recorded = NO_STATE;
     }
@@ -60,6 +65,32 @@ int states_follow_records(struct state_writer *writer, const struct event *event
     writer->states[writer->builder->row].recorded =
         value ? (int64_t)writer->mapping->values[value].state : NO_STATE;
     return 0;
+}
+
+/* prv2dim ignores states, and takes all time outside MPI calls and OpenMP constructs for computation. The
+ * exceptions are a pause, and a gap between states that an event ends. An Idle record would do only where no
+ * other record shares its time, and Paraver shows a gap as Idle too. */
+int states_change_for_replay(struct state_writer *writer, struct row_state *state, int64_t number)
+{
+    struct line_builder *builder = writer->builder;
+    struct mapping *mapping = writer->mapping;
+    if (number == extrae_state_of(ACTIVITY_IDLE))
+        number = NO_STATE;
+    bool pauses = number > extrae_state_of(ACTIVITY_NOT_CREATED) && !state->open_calls &&
+                  !state->open_parallels && !state->is_worker;
+    if (UNLIKELY(pauses != state->is_paused) && mapping->pause) {
+        state->is_paused = pauses;
+        mapping->legend.types[mapping->pause].label = "Pause for Dimemas";
+        if (builder_add_pair(builder, mapping->pause, pauses))
+            return -1;
+    }
+    if (number == state->open.number)
+        return 0;
+    /* A worker's gaps must pass unnoticed, or its team would wait for it as long as in the real run. */
+    if (state->open.number == NO_STATE && state->has_begun && !state->is_worker)
+        builder_put_state_last(builder);
+    state->has_begun = true;
+    return builder_change_state(builder, &state->open, number);
 }
 
 int states_advance(struct state_writer *writer, int64_t time)

@@ -13,6 +13,11 @@ struct row_state {
     bool is_derived;  /* from its activity */
     bool is_recorded; /* it has a channel of state records, which alone counts */
     int64_t recorded; /* the state that this channel's stack is in, or NO_STATE */
+
+    /* In a trace with MPI calls. */
+    uint32_t open_calls, open_parallels;
+    bool is_worker; /* of OpenMP: Dimemas follows its constructs alone */
+    bool is_paused, has_begun;
 };
 
 struct state_writer {
@@ -34,6 +39,9 @@ void states_release(struct state_writer *writer);
 /* For a push, pop, set or reset on a channel of state records. */
 MUST_CHECK int states_follow_records(struct state_writer *writer, const struct event *event);
 
+/* Changes the derived state of the builder's row in a trace that Dimemas is to replay. */
+MUST_CHECK int states_change_for_replay(struct state_writer *writer, struct row_state *state, int64_t number);
+
 /* Brings the state of the builder's row up to date, at the end of an instant. */
 MUST_CHECK static inline int states_update(struct state_writer *writer)
 {
@@ -48,6 +56,8 @@ MUST_CHECK static inline int states_update(struct state_writer *writer)
     }
     if (UNLIKELY(time >= writer->rows->items[builder->row].end))
         number = NO_STATE;
+    if (state->is_derived && writer->mapping->has_mpi)
+        return states_change_for_replay(writer, state, number);
     return number == state->open.number ? 0 : builder_change_state(builder, &state->open, number);
 }
 

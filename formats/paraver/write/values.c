@@ -1,6 +1,6 @@
 /* The values of a mapping. */
-#include "formats/paraver/extrae.h"
 #include "formats/paraver/write/mapping.h"
+#include "layout/activity.h"
 
 enum numbering {
     NUMBERING_OWN,     /* the source's */
@@ -62,20 +62,22 @@ static int map_mpi_call(struct legend *legend, const struct value *value, struct
     return legend_number_text(legend, mapped->type, name, &mapped->number);
 }
 
-static int map_construct(struct legend *legend, const struct value *value, struct mapped_value *mapped)
+/* A label such as EZTrace's "Sending" would be lost if the call's type took the place of its own. */
+static bool names_its_call(const struct value *value)
 {
-    const struct extrae_construct *construct = &extrae_constructs[value_construct(value)];
-    if (construct->type) {
-        mapped->construct_type = derive_type(legend, construct->type);
-        mapped->construct_value = construct->value;
-        if (!mapped->construct_type ||
-            legend_bind_text(legend, mapped->construct_type, text_of(construct->label), construct->value))
-            return -1;
+    struct text call = text_of(value->operation);
+    for (const char *at = value->label; strlen(at) >= call.length; at++) {
+        if (text_equals_any_case((struct text){at, call.length}, call))
+            return true;
     }
-    if (!construct->function_type)
-        return 0;
+    return false;
+}
+
+static int map_function(struct legend *legend, uint32_t type, const struct value *value,
+                        struct mapped_value *mapped)
+{
     int64_t number = 0;
-    mapped->function_type = derive_type(legend, construct->function_type);
+    mapped->function_type = derive_type(legend, type);
     if (!mapped->function_type ||
         legend_number_text(legend, mapped->function_type, text_of(value->label), &number))
         return -1;
@@ -83,12 +85,81 @@ static int map_construct(struct legend *legend, const struct value *value, struc
     return 0;
 }
 
+static int map_construct(struct legend *legend, const struct value *value, struct mapped_value *mapped)
+{
+    const struct extrae_construct *construct = &extrae_constructs[value_construct(value)];
+    if (construct->type) {
+        mapped->rule = construct->type == TYPE_WORKSHARING ? EXTRA_INSTANT
+                       : construct->type == TYPE_PARALLEL  ? EXTRA_PARALLEL
+                                                           : EXTRA_ALWAYS;
+        mapped->extra_type = derive_type(legend, construct->type);
+        mapped->extra_value = construct->value;
+        if (!mapped->extra_type ||
+            legend_bind_text(legend, mapped->extra_type, text_of(construct->label), construct->value))
+            return -1;
+    }
+    return construct->function_type ? map_function(legend, construct->function_type, value, mapped) : 0;
+}
+
+static int map_gpu_event(struct mapping *mapping, const struct value *value, struct mapped_value *mapped)
+{
+    struct legend *legend = &mapping->legend;
+    struct extrae_gpu_event event = extrae_gpu_event(value);
+    if (!event.type)
+        return 0;
+    enum device_work work = value_device_work(value);
+    if (work == WORK_KERNEL)
+        return map_function(legend, event.type, value, mapped);
+    if (event.type == TYPE_CUDA_COPY && mapping->has_mpi)
+        event.type = TYPE_CUDA_COPY_OF_DIMEMAS;
+    mapped->rule = work ? EXTRA_ALWAYS : EXTRA_OUTERMOST;
+    mapped->extra_type = derive_type(legend, event.type);
+    if (!mapped->extra_type)
+        return -1;
+    if (event.value) {
+        const char *label =
+            arena_printf(&legend->arena, "%s%s", paradigm_names[value->paradigm], event.name);
+        mapped->extra_value = event.value;
+        return label ? legend_bind_text(legend, mapped->extra_type, text_of(label), event.value) : -1;
+    }
+    int64_t number = 0;
+    if (legend->types[mapped->extra_type].next_value < GPU_VALUE_LIMIT)
+        legend->types[mapped->extra_type].next_value = GPU_VALUE_LIMIT;
+    int status = legend_number_text(legend, mapped->extra_type, text_of(value->label), &number);
+    mapped->extra_value = (uint32_t)number;
+    return status;
+}
+
+/* Extrae's states beyond the usual ones are listed where they occur. */
+static int map_state(struct mapping *mapping, const struct value *value, struct mapped_value *mapped)
+{
+    enum activity activity = value_activity(value);
+    if (activity == ACTIVITY_UNKNOWN)
+        return palette_add_state(&mapping->palette, value, &mapped->state);
+    if (activity <= ACTIVITY_INHERITED)
+        return 0;
+    struct value state = blank_value;
+    state.label = activity_looks[activity].label;
+    state.colour = activity_looks[activity].colour;
+    state.number = extrae_state_of(activity);
+    return palette_add_verbatim_state(&mapping->palette, &state);
+}
+
 static int map_value(struct mapping *mapping, const struct value *value, enum numbering numbering,
                      struct mapped_value *mapped)
 {
     const struct channel *channel = &mapping->definitions->channels[value->channel];
-    if (channel->kind == CHANNEL_STATE && value->paradigm == PARADIGM_MPI)
-        return map_mpi_call(&mapping->legend, value, mapped);
+    if (channel->kind == CHANNEL_STATE && channel->priority > 0 && value->paradigm == PARADIGM_MPI &&
+        map_state(mapping, value, mapped))
+        return -1;
+    if (channel->kind == CHANNEL_STATE && value->paradigm == PARADIGM_MPI) {
+        if (map_mpi_call(&mapping->legend, value, mapped))
+            return -1;
+        if (names_its_call(value))
+            return 0;
+        mapped->extra_type = mapped->type;
+        mapped->extra_value = (uint32_t)mapped->number;
+    }
     if (mapping_add_type(mapping, value->channel))
         return -1;
     mapped->type = mapping->channels[value->channel].type;
@@ -102,10 +173,10 @@ static int map_value(struct mapping *mapping, const struct value *value, enum nu
         return -1;
     if (channel->kind != CHANNEL_STATE)
         return 0;
-    if (label_zero(&mapping->legend, mapped->type) || map_construct(&mapping->legend, value, mapped))
+    if (label_zero(&mapping->legend, mapped->type) || map_construct(&mapping->legend, value, mapped) ||
+        map_gpu_event(mapping, value, mapped))
         return -1;
-    bool is_own_state = channel->priority > 0 && value->activity == ACTIVITY_UNKNOWN;
-    return is_own_state ? palette_add_state(&mapping->palette, value, &mapped->state) : 0;
+    return channel->priority > 0 ? map_state(mapping, value, mapped) : 0;
 }
 
 static int map_verbatim_value(struct mapping *mapping, const struct value *value, struct mapped_value *mapped)
@@ -146,7 +217,7 @@ int mapping_add_values(struct mapping *mapping, const struct value *const *value
         if (is_verbatim ? map_verbatim_value(mapping, values[i], mapped)
                         : map_value(mapping, values[i], numbering, mapped))
             return -1;
-        mapped->call = mapping_call_class(mapping, mapped->type);
+        mapped->call = mapping_call_class(mapping, mapped->extra_type ? mapped->extra_type : mapped->type);
     }
     return 0;
 }

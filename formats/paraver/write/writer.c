@@ -5,6 +5,7 @@
 #include "formats/paraver/write/body.h"
 #include "formats/paraver/write/companions.h"
 #include "formats/paraver/write/header.h"
+#include "formats/paraver/write/ties.h"
 #include "formats/paraver/write/views.h"
 #include "io/path.h"
 #include "stages/collectives.h"
@@ -60,19 +61,22 @@ static unsigned kinds_kept_verbatim(const struct channel *channel, const void *u
 
 static int read_events(struct writer *writer, struct error *error)
 {
-    writer->source = lay_out_events(split_collectives(writer->source, true, error), &writer->rows, error);
+    writer->source = lay_out_with_meters(split_collectives(writer->source, true, error), writer->options->meters, &writer->rows, error);
     if (!writer->source)
         return -1;
     if (writer->rows->count == 0)
         return fail(error, "the trace has no containers, and Paraver cannot load one without threads");
     header_check_limits(writer->rows, writer->source->run->report);
 
-    writer->source = nest_events_except(writer->source, kinds_kept_verbatim, NULL, error);
-    writer->source = prefetch_events(match_events_keeping_receives(writer->source, error), error);
-    if (!writer->source)
+    writer->mapping = mapping_create(writer->source->definitions, writer->rows, error);
+    if (!writer->mapping)
         return -1;
-    writer->mapping = mapping_create(writer->source->definitions, writer->rows->survey, error);
-    return writer->mapping ? 0 : -1;
+
+    writer->source = nest_events_except(writer->source, kinds_kept_verbatim, NULL, error);
+    if (writer->mapping->has_mpi)
+        writer->source = break_ties(writer->source, writer->rows->origin + writer->rows->duration, error);
+    writer->source = prefetch_events(match_events_keeping_receives(writer->source, error), error);
+    return writer->source ? 0 : -1;
 }
 
 static int write_files(struct writer *writer, struct error *error)
@@ -83,7 +87,7 @@ static int write_files(struct writer *writer, struct error *error)
         return -1;
     if (writer->pcf && pcf_write(writer->pcf, &writer->mapping->legend, error))
         return -1;
-    if (writer->row && row_file_write(writer->row, writer->rows, writer->source->definitions, error))
+    if (writer->row && row_file_write(writer->row, writer->rows, writer->mapping, error))
         return -1;
     if (!output_is_direct(options->path) &&
         views_write(writer->outputs, options, &writer->mapping->legend, writer->source->run->report, error))

@@ -86,7 +86,7 @@ static struct source *lay_out_needed(struct source *source, const struct analysi
         return NULL;
     }
     source = prefilter_events(survey_events(source, survey, error), options, error);
-    return lay_out_surveyed(source, survey, rows, error);
+    return lay_out_surveyed(source, survey, METERS_AS_NEEDED, rows, error);
 }
 
 static int analyse_events(struct analysis *analysis, struct source *source,

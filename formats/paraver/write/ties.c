@@ -1,0 +1,306 @@
+#include "formats/paraver/write/ties.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "stages/nest/schedule.h"
+#include "stages/stage.h"
+
+/* An instant is cut where it grows beyond this, and nothing more is put off while this much waits. */
+enum { HELD_LIMIT = 4 << 20 };
+
+/* A call of an instant, with the events up to the next entry. The first began earlier, and may be none. */
+struct call {
+    size_t begin, exit_end; /* offsets in the instant; it lasts if the second is 0 */
+    uint32_t value;
+    uint32_t last_sender, last_receiver; /* the latest calls up to this one that can be so, or NO_CALL */
+    bool has_links;
+    int64_t delay, link_delay;
+};
+
+#define NO_CALL UINT32_MAX
+
+struct tie_breaker {
+    struct stage stage;
+    int64_t end;
+    bool *is_call;       /* by value */
+    int64_t *busy_until; /* by container: the time of its last event that was put off */
+    struct batch in, instant;
+    bool is_over;
+
+    /* The latest instant is the end of the batch that is being filled. */
+    int64_t time;
+    uint32_t container;
+    size_t start;
+    bool has_step, has_tie, has_link;
+
+    struct call *calls;
+    size_t call_capacity;
+    uint32_t call_count;
+    uint32_t first_sender, first_receiver;
+
+    struct batch waiting;
+    struct schedule schedule; /* of the events in `waiting`, whose offsets are its tracks */
+    uint64_t serial;
+};
+
+static bool is_message(const struct tie_breaker *breaker, const struct event *event)
+{
+    unsigned others = CHANNEL_ONE_SIDED | CHANNEL_LAUNCHES | CHANNEL_VERBATIM;
+    return event_is_link(event) && !(breaker->stage.source.definitions->channels[event->channel].flags & others);
+}
+
+static int add_call(struct tie_breaker *breaker, size_t begin, uint32_t value)
+{
+    enum {
+        BOTH = 1 << ACTIVITY_EXCHANGING | 1 << ACTIVITY_COLLECTIVE,
+        SENDERS = BOTH | 1 << ACTIVITY_SENDING | 1 << ACTIVITY_POSTING_SEND,
+        RECEIVERS = BOTH | 1 << ACTIVITY_RECEIVING | 1 << ACTIVITY_POSTING_RECEIVE | 1 << ACTIVITY_WAITING,
+    };
+    uint32_t index = breaker->call_count;
+    if (ARRAY_RESERVE(breaker->calls, breaker->call_capacity, (size_t)index + 1))
+        return -1;
+    struct call *call = &breaker->calls[breaker->call_count++];
+    *call = (struct call){.begin = begin,
+                          .value = value,
+                          .last_sender = index ? call[-1].last_sender : NO_CALL,
+                          .last_receiver = index ? call[-1].last_receiver : NO_CALL};
+    unsigned activity = 1U << breaker->stage.source.definitions->values[value].activity;
+    call->last_sender = activity & SENDERS ? index : call->last_sender;
+    call->last_receiver = activity & RECEIVERS ? index : call->last_receiver;
+    breaker->first_sender = breaker->first_sender == NO_CALL ? call->last_sender : breaker->first_sender;
+    breaker->first_receiver = breaker->first_receiver == NO_CALL ? call->last_receiver : breaker->first_receiver;
+    return 0;
+}
+
+static int list_calls(struct tie_breaker *breaker)
+{
+    breaker->call_count = 0;
+    breaker->first_sender = breaker->first_receiver = NO_CALL;
+    FOR_EACH_EVENT(event, &breaker->instant)
+    {
+        if (!breaker->is_call[event->value])
+            continue;
+        size_t offset = (size_t)((char *)event - breaker->instant.bytes);
+        bool enters = event->kind == EVENT_PUSH;
+        if ((breaker->call_count == 0 && add_call(breaker, 0, enters ? 0 : event->value)) ||
+            (enters && add_call(breaker, offset, event->value)))
+            return -1;
+        struct call *call = &breaker->calls[breaker->call_count - 1];
+        if (!enters && !call->exit_end && call->value == event->value)
+            call->exit_end = offset + event->size;
+    }
+    return breaker->call_count ? 0 : add_call(breaker, 0, 0);
+}
+
+/* Sources put a message before or after its call's exit, so it goes to the nearest call of its kind. */
+static struct call *owner_of(const struct tie_breaker *breaker, const struct event *link, uint32_t index)
+{
+    bool is_receive = link->kind == EVENT_RECEIVE;
+    uint32_t owner = is_receive ? breaker->calls[index].last_receiver : breaker->calls[index].last_sender;
+    if (owner == NO_CALL)
+        owner = is_receive ? breaker->first_receiver : breaker->first_sender;
+    return &breaker->calls[owner == NO_CALL ? index : owner];
+}
+
+/* The call in whose part of the instant an event lies, which is `index` or a later one. */
+static uint32_t call_at(const struct tie_breaker *breaker, const struct event *event, uint32_t index)
+{
+    size_t offset = (size_t)((const char *)event - breaker->instant.bytes);
+    while (index + 1 < breaker->call_count && breaker->calls[index + 1].begin <= offset)
+        index++;
+    return index;
+}
+
+/* Marks the calls that have messages. Gives where the run of bare calls ends that the first entry begins. */
+static size_t assign_links(struct tie_breaker *breaker)
+{
+    size_t bare_end = breaker->instant.length;
+    uint32_t index = 0;
+    FOR_EACH_EVENT(event, &breaker->instant)
+    {
+        index = call_at(breaker, event, index);
+        size_t offset = (size_t)((char *)event - breaker->instant.bytes);
+        if (is_message(breaker, event))
+            owner_of(breaker, event, index)->has_links = true;
+        else if (index > 0 && !breaker->is_call[event->value] && offset < bare_end)
+            bare_end = offset;
+    }
+    return bare_end;
+}
+
+/* Sets the delays. Gives the call that goes ahead of the first entry, or NULL. */
+static const struct call *plan_calls(struct tie_breaker *breaker, size_t bare_end)
+{
+    const struct value *values = breaker->stage.source.definitions->values;
+    int64_t busy_until = breaker->busy_until[breaker->container];
+    int64_t delay = busy_until > breaker->time ? busy_until - breaker->time : 0;
+    bool is_taken = breaker->calls[0].value || busy_until >= breaker->time;
+    const struct call *first = is_taken ? breaker->calls : NULL;
+    const struct call *ahead = NULL;
+    bool may_pass = !is_taken;
+    for (struct call *call = breaker->calls; call < breaker->calls + breaker->call_count; call++) {
+        enum activity activity = values[call->value].activity;
+        bool posts = activity == ACTIVITY_POSTING_SEND || activity == ACTIVITY_POSTING_RECEIVE;
+        first = first || call == breaker->calls ? first : call;
+        bool is_tied = call->has_links && first && call != first && !(posts && call->value == first->value);
+        bool may_move = breaker->time + delay < breaker->end && breaker->waiting.length < HELD_LIMIT;
+        if (is_tied && call->exit_end && may_pass && call->exit_end <= bare_end) {
+            first = ahead = call;
+        } else if (is_tied && call->exit_end && may_move) {
+            first = call;
+            delay++;
+        }
+        call->delay = delay;
+        call->link_delay = delay + (is_tied && !call->exit_end && may_move);
+        may_pass &= call == breaker->calls || (!call->has_links && call->exit_end);
+    }
+    return ahead;
+}
+
+static int pass_on(struct tie_breaker *breaker, const struct event *event, int64_t delay, struct batch *out)
+{
+    size_t offset = breaker->waiting.length;
+    struct event *copy = batch_copy(delay ? &breaker->waiting : out, event);
+    if (!copy || !delay)
+        return copy ? 0 : -1;
+    copy->time += delay;
+    if (event_is_link(copy) && event_link(copy)->physical < copy->time)
+        event_link(copy)->physical = copy->time;
+    if (breaker->busy_until[copy->container] < copy->time)
+        breaker->busy_until[copy->container] = copy->time;
+    return schedule_add(&breaker->schedule, (struct deadline){.key = key_of(copy->time, copy->container, 0),
+                                                              .serial = --breaker->serial,
+                                                              .track = (uint32_t)offset});
+}
+
+/* Passes on the events between two offsets, the first of which is in the part of call `index`. */
+static int pass_range(struct tie_breaker *breaker, size_t begin, size_t end, uint32_t index, struct batch *out)
+{
+    while (begin < end) {
+        const struct event *event = (const struct event *)(breaker->instant.bytes + begin);
+        begin += event->size;
+        index = call_at(breaker, event, index);
+        int64_t delay = is_message(breaker, event) ? owner_of(breaker, event, index)->link_delay
+                                                   : breaker->calls[index].delay;
+        if (pass_on(breaker, event, delay, out))
+            return -1;
+    }
+    return 0;
+}
+
+static int take_instant(struct tie_breaker *breaker, struct batch *out)
+{
+    size_t length = out->length - breaker->start;
+    out->length = breaker->start;
+    breaker->instant.length = 0;
+    return length ? batch_append(&breaker->instant, out->bytes + breaker->start, length) : 0;
+}
+
+static int rearrange_instant(struct tie_breaker *breaker, struct batch *out)
+{
+    if (take_instant(breaker, out) || list_calls(breaker))
+        return -1;
+    const struct call *ahead = plan_calls(breaker, assign_links(breaker));
+    size_t length = breaker->instant.length;
+    if (!ahead)
+        return pass_range(breaker, 0, length, 0, out);
+    uint32_t index = (uint32_t)(ahead - breaker->calls);
+    size_t entry = breaker->calls[1].begin;
+    bool failed = pass_range(breaker, 0, entry, 0, out) ||
+                  pass_range(breaker, ahead->begin, ahead->exit_end, index, out) ||
+                  pass_range(breaker, entry, ahead->begin, 1, out) ||
+                  pass_range(breaker, ahead->exit_end, length, index, out);
+    return failed ? -1 : 0;
+}
+
+/* Ends the latest instant, and passes on what was put off until the next one. */
+static inline int begin_instant(struct tie_breaker *breaker, int64_t time, uint32_t container, struct batch *out)
+{
+    bool is_late = breaker->busy_until[breaker->container] >= breaker->time;
+    if (((breaker->has_tie && breaker->has_link) || is_late) && rearrange_instant(breaker, out))
+        return -1;
+    while (schedule_is_due(&breaker->schedule, key_of(time, container, 1))) {
+        size_t offset = schedule_take(&breaker->schedule).track;
+        if (!batch_copy(out, (const struct event *)(breaker->waiting.bytes + offset)))
+            return -1;
+        breaker->waiting.length = breaker->schedule.count ? breaker->waiting.length : 0;
+    }
+    breaker->time = time;
+    breaker->container = container;
+    breaker->start = out->length;
+    breaker->has_step = breaker->has_tie = breaker->has_link = false;
+    return 0;
+}
+
+/* The latest instant may go on in the next batch, so it stays behind. */
+static int pass_batch(struct tie_breaker *breaker, struct batch *out)
+{
+    breaker->start = out->length;
+    if (batch_append(out, breaker->instant.bytes, breaker->instant.length))
+        return -1;
+    if (breaker->is_over)
+        return begin_instant(breaker, INT64_MAX, 0, out);
+    FOR_EACH_EVENT(event, &breaker->in)
+    {
+        bool goes_on = event->time == breaker->time && event->container == breaker->container &&
+                       out->length - breaker->start < HELD_LIMIT;
+        if ((!goes_on && begin_instant(breaker, event->time, event->container, out)) || !batch_copy(out, event))
+            return -1;
+        bool is_step = breaker->is_call[event->value];
+        breaker->has_tie |= is_step && breaker->has_step && event->kind == EVENT_PUSH;
+        breaker->has_step |= is_step;
+        breaker->has_link |= event_is_link(event);
+    }
+    return take_instant(breaker, out);
+}
+
+static int tie_breaker_next(struct source *source, struct batch *batch, struct error *error)
+{
+    struct tie_breaker *breaker = (struct tie_breaker *)source;
+    int status = breaker->is_over ? 0 : source_next(breaker->stage.input, &breaker->in, error);
+    if (status < 0 || breaker->is_over)
+        return status;
+    breaker->is_over = status == 0;
+    return pass_batch(breaker, batch) ? fail_memory(error) : 1;
+}
+
+static void tie_breaker_release(struct stage *stage)
+{
+    struct tie_breaker *breaker = (struct tie_breaker *)stage;
+    free(breaker->is_call);
+    free(breaker->busy_until);
+    free(breaker->calls);
+    batch_release(&breaker->in);
+    batch_release(&breaker->instant);
+    batch_release(&breaker->waiting);
+    schedule_release(&breaker->schedule);
+}
+
+struct source *break_ties(struct source *input, int64_t end, struct error *error)
+{
+    static const struct stage_class class = {sizeof(struct tie_breaker), tie_breaker_next, tie_breaker_release, 0};
+    struct tie_breaker *breaker = stage_create(&class, input, error);
+    if (!breaker)
+        return NULL;
+    struct source *source = &breaker->stage.source;
+    const struct definitions *definitions = source->definitions;
+    source->traits &= ~(unsigned)SOURCE_NESTED;
+    breaker->end = end;
+    breaker->time = -TIME_LIMIT;
+    breaker->is_call = calloc(definitions->value_count + 1, sizeof *breaker->is_call);
+    breaker->busy_until = calloc(definitions->container_count + 1, sizeof *breaker->busy_until);
+    if (!breaker->is_call || !breaker->busy_until) {
+        source_destroy(source);
+        fail_memory(error);
+        return NULL;
+    }
+    for (uint32_t id = 0; id <= definitions->container_count; id++)
+        breaker->busy_until[id] = INT64_MIN;
+    for (uint32_t id = 1; id <= definitions->value_count; id++) {
+        const struct channel *channel = &definitions->channels[definitions->values[id].channel];
+        breaker->is_call[id] = definitions->values[id].paradigm == PARADIGM_MPI &&
+                               channel->kind == CHANNEL_STATE && !(channel->flags & CHANNEL_VERBATIM);
+    }
+    return source;
+}

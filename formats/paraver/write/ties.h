@@ -1,0 +1,16 @@
+/* prv2dim gives all the messages that a thread has at one instant to the first MPI call that it is in then.
+ * Simulators and coarse clocks put several calls at one instant, so this stage makes each call that has
+ * messages the first of its instant, by the least change that does it:
+ *
+ * - a call of no length goes ahead of others of no length that have no message;
+ * - a call that lasts has its messages 1 ns after its entry;
+ * - any other call, and the rest of the instant, comes 1 ns later. */
+#ifndef FORMATS_PARAVER_WRITE_TIES_H
+#define FORMATS_PARAVER_WRITE_TIES_H
+
+#include "model/source.h"
+
+/* The input is in order and nested, and not matched yet. Nothing moves beyond `end`. */
+struct source *break_ties(struct source *input, int64_t end, struct error *error);
+
+#endif
