@@ -27,12 +27,15 @@ const struct extrae_construct extrae_constructs[CONSTRUCT_COUNT] = {
     [CONSTRUCT_TASK] = {0, 0, NULL, TYPE_TASK_FUNCTION},
 };
 
+const struct labelled_type dimemas_endpoint_parts[ENDPOINT_PARTS] = {
+    {9, "Message end for Dimemas: kind"}, {10, "Message end for Dimemas: other task, from 0"},
+    {12, "Message end for Dimemas: size"}, {13, "Message end for Dimemas: tag"},
+    {14, "Message end for Dimemas: id"},
+};
+
 const char *extrae_type_label(uint32_t type)
 {
-    static const struct {
-        uint32_t type;
-        const char *label;
-    } labels[] = {
+    static const struct labelled_type labels[] = {
         {MPI_TYPE_POINT_TO_POINT, "MPI Point-to-point"},
         {MPI_TYPE_COLLECTIVE, "MPI Collective Comm"},
         {MPI_TYPE_OTHER, "MPI Other"},

@@ -6,6 +6,7 @@
 
 enum {
     TYPE_PAUSE = 0, /* Dimemas's: from 1 to 0, time passes without computation */
+    TYPE_APPLICATION = 40000001,
     TYPE_FIRST_COUNTER = 42000000,
     TYPE_FIRST_NATIVE_COUNTER = 44000000,
     TYPE_FIRST_UNCORE_COUNTER = 46000000,
@@ -31,7 +32,25 @@ enum {
     TYPE_FIRST_CALLER = 70000001,
 };
 
-enum { CALLER_LEVELS = 3 };
+struct extrae_call {
+    uint32_t type;
+    uint32_t value; /* 0 if Extrae has no number for it */
+};
+
+enum { CALLER_LEVELS = 3, ENDPOINT_PARTS = 5 };
+
+struct labelled_type {
+    uint32_t type;
+    const char *label;
+};
+
+/* The events in which Dimemas gives one end of a message: its kind, the other task, size, tag and id. */
+extern const struct labelled_type dimemas_endpoint_parts[ENDPOINT_PARTS];
+
+/* What prv2dim lets an MPI call do with a message. */
+enum call_ability { CAN_SEND = 1, CAN_RECEIVE = 2, CAN_POST = 4, CAN_WAIT = 8 };
+
+unsigned dimemas_abilities(struct extrae_call call);
 
 /* nsys2prv's tags, for the message from a call to its work on the device. */
 enum { TAG_KERNEL_LAUNCH = 55001, TAG_COPY_LAUNCH };
@@ -49,11 +68,6 @@ struct extrae_gpu_event extrae_gpu_event(const struct value *value);
 
 /* Extrae's values for MPI calls are all below this. */
 enum { MPI_VALUE_LIMIT = 300 };
-
-struct extrae_call {
-    uint32_t type;
-    uint32_t value; /* 0 if Extrae has no number for it */
-};
 
 /* For an operation such as "MPI_Send". It searches a table: ask once for each value, not for each event. */
 struct extrae_call extrae_mpi_call(const char *operation);

@@ -110,3 +110,26 @@ struct extrae_call extrae_mpi_call(const char *operation)
         find_call(text_of(name.bytes + 1), &call);
     return (struct extrae_call){call.type, 0};
 }
+
+unsigned dimemas_abilities(struct extrae_call call)
+{
+    static const struct {
+        unsigned abilities;
+        const char *names[8];
+    } groups[] = {
+        {CAN_SEND | CAN_WAIT, {"Send", "Ssend", "Rsend", "Bsend", "Isend", "Issend", "Irsend"}},
+        {CAN_SEND | CAN_POST | CAN_WAIT, {"Sendrecv", "Sendrecv_replace"}},
+        {CAN_SEND | CAN_POST, {"Start", "Startall"}},
+        {CAN_RECEIVE, {"Recv", "Mrecv"}},
+        {CAN_POST, {"Irecv", "Imrecv"}},
+        {CAN_WAIT, {"Wait", "Waitall", "Waitany", "Waitsome", "Test", "Testall", "Testany"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        for (const char *const *name = groups[i].names; *name; name++) {
+            struct extrae_call known;
+            if (find_call(text_of(*name), &known) && known.value == call.value)
+                return groups[i].abilities;
+        }
+    }
+    return 0;
+}

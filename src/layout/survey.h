@@ -48,6 +48,7 @@ struct gauge_sum {
 
 struct survey {
     int64_t first, last; /* first > last if there is no event */
+    bool has_whole_messages; /* and not their halves; one-sided transfers and launches do not count */
 
     /* Indexed by id. */
     struct container_use *containers;

@@ -1,5 +1,6 @@
 #include "formats/paraver/write/body.h"
 
+#include "formats/paraver/write/endpoints.h"
 #include "formats/paraver/write/fields.h"
 #include "formats/paraver/write/steps.h"
 #include "stages/observe.h"
@@ -29,6 +30,7 @@ struct body {
     struct line_builder builder;
     struct state_writer states;
     struct step_writer steps;
+    struct endpoint_writer endpoints;
     struct field_writer fields;
     bool state_may_change; /* at this instant */
     bool line_has_mpi;
@@ -48,6 +50,8 @@ static inline uint32_t cpu_of(const struct rows *rows, uint32_t row, uint32_t co
 
 static inline int end_instant(struct body *body)
 {
+    if (endpoints_end_instant(&body->endpoints))
+        return -1;
     if (!body->state_may_change)
         return 0;
     body->state_may_change = false;
@@ -86,10 +90,12 @@ static inline int write_step(struct body *body, const struct event *event)
     enum call_class call = body->mapping->values[event->value].call;
     body->state_may_change = true;
     separate_collective(body, call);
-    /* prv2dim gives a call the messages of its last instant only if the exit begins a line. A tracer that reads
-     * counters there has seen the messages earlier. */
-    if (call != CALL_NONE && event->kind == EVENT_POP && !body->has_only_readings)
-        builder_break_line(&body->builder);
+    if (call != CALL_NONE) {
+        endpoints_note_call(&body->endpoints, event);
+        /* prv2dim gives a call the messages of its last instant only if the exit begins a line. */
+        if (event->kind == EVENT_POP && (!body->has_only_readings || endpoints_are_due(&body->endpoints)))
+            builder_break_line(&body->builder);
+    }
     if (activities_apply(body->states.activities, event, body->builder.error))
         return -1;
     return steps_write(&body->steps, event);
@@ -166,7 +172,9 @@ static inline int write_kind(struct body *body, const struct event *event)
         return is_verbatim ? write_verbatim_step(body, event) : write_step(body, event);
     }
     if (event->kind == EVENT_MESSAGE)
-        return write_message(body, event);
+        return write_message(body, event) || endpoints_note_link(&body->endpoints, event) ? -1 : 0;
+    if (event->kind == EVENT_RECEIVE && event->flags & EVENT_PAIRED)
+        return endpoints_note_link(&body->endpoints, event);
     return event->kind == EVENT_POINT && event->channel ? fields_write_point(&body->fields, event) : 0;
 }
 
@@ -179,7 +187,7 @@ static int write_batch(void *context, const struct batch *events, struct error *
     const struct mapped_value *values = body->mapping->values;
     FOR_EACH_EVENT(event, &batch)
     {
-        if (event->kind == EVENT_RECEIVE && event->field_count == 0)
+        if (event->kind == EVENT_RECEIVE && event->field_count == 0 && !body->mapping->has_endpoints)
             continue;
         uint32_t row = row_of[event->container];
         bool is_meter = body->rows->is_meter[event->container];
@@ -221,12 +229,15 @@ int body_write(struct output *output, struct source *source, const struct rows *
     builder_init(&body.builder, printer, run, error);
     body.states = (struct state_writer){.rows = rows, .mapping = mapping, .builder = &body.builder};
     body.fields = (struct field_writer){.mapping = mapping, .builder = &body.builder};
+    body.endpoints = (struct endpoint_writer){.rows = rows, .mapping = mapping, .builder = &body.builder};
 
-    int status = states_init(&body.states) || steps_init(&body.steps, &body.states) ? -1 : write_events(&body, source, error);
+    bool failed = states_init(&body.states) || steps_init(&body.steps, &body.states) || endpoints_init(&body.endpoints);
+    int status = failed ? -1 : write_events(&body, source, error);
     for (size_t i = 0; i < OMISSION_COUNT; i++)
         report_count(run->report, FINDING_LEFT_OUT, omission_phrases[i], body.omitted[i], NULL);
     fields_report(&body.fields, run->report);
 
+    endpoints_release(&body.endpoints);
     steps_release(&body.steps);
     states_release(&body.states);
     builder_release(&body.builder);

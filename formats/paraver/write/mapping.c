@@ -287,6 +287,15 @@ static int reserve_mpi_types(struct mapping *mapping)
         if (reserve_type(legend, TYPE_FIRST_CALLER + level, &mapping->callers[level]))
             return -1;
     }
+    /* A message that comes whole has no event where it is received. */
+    mapping->has_endpoints = !mapping->survey->has_whole_messages;
+    for (size_t i = 0; i < ENDPOINT_PARTS; i++) {
+        if (reserve_type(legend, dimemas_endpoint_parts[i].type, &mapping->endpoint_types[i]))
+            return -1;
+        mapping->has_endpoints &= mapping->endpoint_types[i] != 0;
+    }
+    if (reserve_type(legend, TYPE_APPLICATION, &mapping->application))
+        return -1;
     return reserve_type(legend, TYPE_PAUSE, &mapping->pause);
 }
 

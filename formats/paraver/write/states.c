@@ -67,23 +67,49 @@ int states_follow_records(struct state_writer *writer, const struct event *event
     return 0;
 }
 
+int states_pause(struct state_writer *writer, struct row_state *state, bool pauses)
+{
+    struct mapping *mapping = writer->mapping;
+    if (LIKELY(pauses == state->is_paused) || !mapping->pause || !state->is_derived)
+        return 0;
+    state->is_paused = pauses;
+    mapping->legend.types[mapping->pause].label = "Pause for Dimemas";
+    return builder_add_pair(writer->builder, mapping->pause, pauses);
+}
+
+/* Dimemas runs a thread from its first event to its last, so a row that computes beyond them gets Extrae's
+ * events for the application. */
+static int frame_row(struct state_writer *writer, struct row_state *state, int64_t number)
+{
+    struct line_builder *builder = writer->builder;
+    struct mapping *mapping = writer->mapping;
+    int64_t running = extrae_state_of(ACTIVITY_RUNNING);
+    bool is_bare = builder->first_line == NO_LINE && !state->is_worker && mapping->application;
+    bool ends = builder->time + writer->rows->origin >= writer->rows->items[builder->row].end;
+    bool opens = is_bare && !state->is_framed && (ends ? state->open.number : number) == running;
+    if (!opens && !(ends && state->is_framed))
+        return 0;
+    mapping->legend.types[mapping->application].label = "Application";
+    state->is_framed = !ends;
+    if (opens && builder_add_pair(builder, mapping->application, 1))
+        return -1;
+    return ends ? builder_add_pair(builder, mapping->application, 0) : 0;
+}
+
 /* prv2dim ignores states, and takes all time outside MPI calls and OpenMP constructs for computation. The
  * exceptions are a pause, and a gap between states that an event ends. An Idle record would do only where no
  * other record shares its time, and Paraver shows a gap as Idle too. */
 int states_change_for_replay(struct state_writer *writer, struct row_state *state, int64_t number)
 {
     struct line_builder *builder = writer->builder;
-    struct mapping *mapping = writer->mapping;
     if (number == extrae_state_of(ACTIVITY_IDLE))
         number = NO_STATE;
-    bool pauses = number > extrae_state_of(ACTIVITY_NOT_CREATED) && !state->open_calls &&
+    bool pauses = number > extrae_state_of(ACTIVITY_NOT_CREATED) && (!state->open_calls || state->is_interrupted) &&
                   !state->open_parallels && !state->is_worker;
-    if (UNLIKELY(pauses != state->is_paused) && mapping->pause) {
-        state->is_paused = pauses;
-        mapping->legend.types[mapping->pause].label = "Pause for Dimemas";
-        if (builder_add_pair(builder, mapping->pause, pauses))
-            return -1;
-    }
+    if (states_pause(writer, state, pauses))
+        return -1;
+    if ((number != state->open.number || state->is_framed) && frame_row(writer, state, number))
+        return -1;
     if (number == state->open.number)
         return 0;
     /* A worker's gaps must pass unnoticed, or its team would wait for it as long as in the real run. */

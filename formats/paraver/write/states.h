@@ -17,7 +17,8 @@ struct row_state {
     /* In a trace with MPI calls. */
     uint32_t open_calls, open_parallels;
     bool is_worker; /* of OpenMP: Dimemas follows its constructs alone */
-    bool is_paused, has_begun;
+    bool is_interrupted; /* its open call has had a region within */
+    bool is_paused, has_begun, is_framed;
 };
 
 struct state_writer {
@@ -39,6 +40,8 @@ void states_release(struct state_writer *writer);
 /* For a push, pop, set or reset on a channel of state records. */
 MUST_CHECK int states_follow_records(struct state_writer *writer, const struct event *event);
 
+/* Begins or ends a time that Dimemas is not to take for computation, on the builder's row. */
+MUST_CHECK int states_pause(struct state_writer *writer, struct row_state *state, bool pauses);
 /* Changes the derived state of the builder's row in a trace that Dimemas is to replay. */
 MUST_CHECK int states_change_for_replay(struct state_writer *writer, struct row_state *state, int64_t number);
 

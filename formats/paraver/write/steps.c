@@ -69,15 +69,21 @@ static int write_assumed_arguments(struct state_writer *states, const struct val
     return 0;
 }
 
-static int describe_call(struct step_writer *writer, uint32_t id)
+/* What goes ahead of a step's own events. prv2dim replays a region within an MPI call, and the call up to it,
+ * from the last other event: so callers precede their call, and such a region pauses it. */
+static int write_prelude(struct step_writer *writer, const struct mapped_value *value, bool enters)
 {
     struct state_writer *states = writer->states;
-    const struct mapping *mapping = states->mapping;
-    if (mapping->values[id].call == CALL_COLLECTIVE &&
-        write_assumed_arguments(states, &mapping->definitions->values[id]))
-        return -1;
-    uint32_t regions = writer->rows[states->builder->row].regions;
-    return regions ? write_callers(states, activities_stack(states->activities, regions)) : 0;
+    uint32_t row = states->builder->row;
+    if (value->call != CALL_NONE) {
+        uint32_t regions = enters ? writer->rows[row].regions : 0;
+        return regions ? write_callers(states, activities_stack(states->activities, regions)) : 0;
+    }
+    if (LIKELY(!states->states[row].open_calls) || states->states[row].is_interrupted ||
+        states->mapping->legend.types[value->type].number != TYPE_USER_FUNCTION)
+        return 0;
+    states->states[row].is_interrupted = true;
+    return states_pause(states, &states->states[row], true);
 }
 
 /* Whether the value's extra event stands at this entry or exit. */
@@ -122,6 +128,8 @@ int steps_write(struct step_writer *writer, const struct event *event)
     if (UNLIKELY(!type || (row->is_worker && mapping->channels[event->channel].flags & CHANNEL_DERIVED)))
         return 0;
 
+    if (write_prelude(writer, value, enters))
+        return -1;
     if (UNLIKELY(value->extra_type | value->function_type) && write_extras(writer, value, enters))
         return -1;
     if (builder_add_pair(states->builder, type, value->number & -(int64_t)enters))
@@ -129,5 +137,8 @@ int steps_write(struct step_writer *writer, const struct event *event)
     if (value->call == CALL_NONE)
         return 0;
     row->open_calls += enters ? 1 : -1U;
-    return enters ? describe_call(writer, event->value) : 0;
+    row->is_interrupted &= row->open_calls > 0;
+    if (!enters || value->call != CALL_COLLECTIVE)
+        return 0;
+    return write_assumed_arguments(states, &mapping->definitions->values[event->value]);
 }

@@ -52,6 +52,7 @@ static int map_mpi_call(struct legend *legend, const struct value *value, struct
     if (!mapped->type)
         return -1;
     mapped->number = call.value;
+    mapped->abilities = (uint8_t)dimemas_abilities(call);
     if (call.value)
         return legend_bind_text(legend, mapped->type, name, call.value);
 

@@ -1,0 +1,120 @@
+#include "formats/paraver/write/endpoints.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+
+/* The values of the first type. */
+enum endpoint_kind { LOGICAL_SEND = 0, LOGICAL_RECEIVE = 2, PHYSICAL_RECEIVE = 3 };
+
+/* Ids tell apart the messages of one tag that are under way between two tasks, and are best short. */
+enum { ID_COUNT = 9973 };
+
+int endpoints_init(struct endpoint_writer *writer)
+{
+    if (!writer->mapping->has_endpoints)
+        return 0;
+    writer->of_rows = calloc(writer->rows->count + 1, sizeof *writer->of_rows);
+    return writer->of_rows ? 0 : fail_memory(writer->builder->error);
+}
+
+void endpoints_release(struct endpoint_writer *writer)
+{
+    for (uint32_t row = 0; writer->of_rows && row < writer->rows->count; row++)
+        schedule_release(&writer->of_rows[row].arrivals);
+    free(writer->of_rows);
+    free(writer->ends);
+}
+
+void endpoints_note_call(struct endpoint_writer *writer, const struct event *step)
+{
+    if (!writer->of_rows)
+        return;
+    writer->first_call = writer->first_call ? writer->first_call : step->value;
+    writer->of_rows[writer->builder->row].open_call = step->kind == EVENT_PUSH ? step->value : 0;
+}
+
+static uint32_t clamp(int64_t number)
+{
+    return (uint32_t)(number < 0 ? 0 : number > INT32_MAX ? INT32_MAX : number);
+}
+
+int endpoints_note_link(struct endpoint_writer *writer, const struct event *event)
+{
+    const struct link *link = event_link(event);
+    uint32_t peer = writer->rows->row_of[link->peer];
+    if (!writer->of_rows || peer == NO_ROW || writer->mapping->values[event->value].is_wiring ||
+        writer->mapping->channels[event->channel].flags & (CHANNEL_ONE_SIDED | CHANNEL_LAUNCHES))
+        return 0;
+    if (ARRAY_RESERVE(writer->ends, writer->capacity, writer->count + 1))
+        return fail_memory(writer->builder->error);
+    /* Each end knows its own physical time and the other's. */
+    int64_t origin = writer->rows->origin;
+    uint64_t times = (uint64_t)(link->physical - origin) + (uint64_t)(link->arrival.physical - origin);
+    writer->ends[writer->count++] = (struct endpoint){
+        .arrival = link->physical,
+        .task = writer->rows->items[peer].task - 1,
+        .size = clamp(link->size),
+        .tag = clamp(link->tag),
+        .id = (uint32_t)(times % ID_COUNT),
+        .is_send = event->kind == EVENT_MESSAGE,
+    };
+    return 0;
+}
+
+/* A line has room for one. */
+static int write_endpoint(struct endpoint_writer *writer, enum endpoint_kind kind, const struct endpoint *end)
+{
+    const uint32_t numbers[ENDPOINT_PARTS] = {kind, end->task, end->size, end->tag, end->id};
+    struct line_pair *pairs = builder_add_pairs(writer->builder, ENDPOINT_PARTS);
+    if (!pairs)
+        return -1;
+    for (size_t i = 0; i < ENDPOINT_PARTS; i++) {
+        pairs[i] = (struct line_pair){.value = numbers[i], .type = writer->mapping->endpoint_types[i]};
+        writer->mapping->legend.types[pairs[i].type].label = dimemas_endpoint_parts[i].label;
+    }
+    builder_break_line(writer->builder);
+    return 0;
+}
+
+static int await_arrival(struct endpoint_writer *writer, const struct endpoint *end)
+{
+    struct deadline arrival = {key_of(end->arrival, 0, 0), (uint64_t)end->size << 32 | end->tag, end->task, end->id};
+    return schedule_add(&writer->of_rows[writer->builder->row].arrivals, arrival)
+               ? fail_memory(writer->builder->error)
+               : 0;
+}
+
+static int write_arrivals(struct endpoint_writer *writer)
+{
+    struct schedule *arrivals = &writer->of_rows[writer->builder->row].arrivals;
+    while (schedule_is_due(arrivals, key_of(writer->builder->time + writer->rows->origin, 1, 0))) {
+        struct deadline arrival = schedule_take(arrivals);
+        struct endpoint end = {.task = arrival.track,
+                               .size = (uint32_t)(arrival.serial >> 32),
+                               .tag = (uint32_t)arrival.serial,
+                               .id = arrival.cpu};
+        if (write_endpoint(writer, PHYSICAL_RECEIVE, &end))
+            return -1;
+    }
+    return 0;
+}
+
+/* prv2dim gives them to the first call of the instant. What that call cannot do is left to the records. */
+int endpoints_write(struct endpoint_writer *writer)
+{
+    uint32_t call = writer->first_call ? writer->first_call : writer->of_rows[writer->builder->row].open_call;
+    unsigned can = writer->mapping->values[call].abilities;
+    int64_t now = writer->builder->time + writer->rows->origin;
+    size_t count = writer->count;
+    writer->count = 0;
+    for (const struct endpoint *end = writer->ends; end < writer->ends + count; end++) {
+        if (can & (end->is_send ? CAN_SEND : CAN_RECEIVE | CAN_POST) &&
+            write_endpoint(writer, end->is_send ? LOGICAL_SEND : LOGICAL_RECEIVE, end))
+            return -1;
+        bool is_awaited = !(can & CAN_RECEIVE) && (can || end->arrival > now);
+        if (!end->is_send && is_awaited && await_arrival(writer, end))
+            return -1;
+    }
+    return can & CAN_WAIT ? write_arrivals(writer) : 0;
+}

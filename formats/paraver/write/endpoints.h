@@ -1,0 +1,60 @@
+/* Repeats the ends of each point-to-point message as events, as Dimemas does in the traces that it writes.
+ * prv2dim then reads these and not the communication records, whose physical send it reports as an
+ * inconsistency within MPI_Send or MPI_Isend, in Extrae's traces too. */
+#ifndef FORMATS_PARAVER_WRITE_ENDPOINTS_H
+#define FORMATS_PARAVER_WRITE_ENDPOINTS_H
+
+#include "formats/paraver/write/builder.h"
+#include "formats/paraver/write/mapping.h"
+#include "stages/nest/schedule.h"
+
+struct endpoint {
+    int64_t arrival; /* on the events' clock */
+    uint32_t task, size, tag, id;
+    bool is_send;
+};
+
+struct row_endpoints {
+    uint32_t open_call;        /* a value, or 0 */
+    struct schedule arrivals; /* of the receives that are posted */
+};
+
+struct endpoint_writer {
+    const struct rows *rows;
+    struct mapping *mapping;
+    struct line_builder *builder;
+    struct row_endpoints *of_rows; /* NULL if the trace gets no endpoints */
+
+    /* Of the builder's instant. */
+    uint32_t first_call;
+    struct endpoint *ends;
+    size_t count, capacity;
+};
+
+/* `writer` is zeroed, but for its rows, mapping and builder. Release it even after a failure. */
+MUST_CHECK int endpoints_init(struct endpoint_writer *writer);
+void endpoints_release(struct endpoint_writer *writer);
+
+/* These take the events of the builder's instant: a call's entry or exit, and a message or a paired receive. */
+void endpoints_note_call(struct endpoint_writer *writer, const struct event *step);
+MUST_CHECK int endpoints_note_link(struct endpoint_writer *writer, const struct event *event);
+
+/* Whether the builder's instant has anything to write. */
+static inline bool endpoints_are_due(const struct endpoint_writer *writer)
+{
+    if (!writer->of_rows || writer->count || !writer->first_call)
+        return writer->count;
+    return schedule_is_due(&writer->of_rows[writer->builder->row].arrivals,
+                           key_of(writer->builder->time + writer->rows->origin, 1, 0));
+}
+
+MUST_CHECK int endpoints_write(struct endpoint_writer *writer);
+
+MUST_CHECK static inline int endpoints_end_instant(struct endpoint_writer *writer)
+{
+    int status = endpoints_are_due(writer) ? endpoints_write(writer) : 0;
+    writer->first_call = 0;
+    return status;
+}
+
+#endif
