@@ -69,7 +69,10 @@ struct link {
     uint32_t peer;     /* the other end; a half may not know it */
     uint32_t peer_cpu;
     uint32_t communicator;
-    uint32_t owner; /* the container that a Pajé link is filed under, or 0 */
+    union {
+        uint32_t owner;      /* the container that a Pajé link is filed under, or 0 */
+        uint32_t call_delay; /* only after Paraver's break_ties: its call is at least so much later */
+    };
     union {
         struct {
             int64_t logical, physical;

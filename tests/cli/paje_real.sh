@@ -6,7 +6,7 @@
 REAL=$SHARED/paje/data
 
 audit() {
-    expect_status 0 travert convert "$1" -o out.prv
+    expect_status 0 travert convert "$1" -o out.prv --meters apart
     prv_audit.py paje out.prv "$2" "$3"
     paje_audit.py paraver out.prv "$1" "$3"
 }

@@ -36,7 +36,7 @@ test_awkward_cases_are_accepted() {
 
 # expect_same_stats TRACE: out.paje has its states, activities, messages and counters.
 expect_same_stats() {
-    travert stats --csv "$1" | grep -v -e ^event, -e "^state,Part of the thread," | sort >before
+    travert stats --csv "$1" | grep -v ^event, | sort >before
     travert stats --csv --strict out.paje | grep -v ^event, | sort >after
     expect_same before after
 }

@@ -3,15 +3,21 @@
 . "$(dirname "$0")/harness.sh"
 
 # same_as_then NAME INPUT [OPTION...]: the working states, the messages and the collectives' arguments.
+# For Dimemas, later versions assume arguments where the source has none, and put some calls of no length 1 ns
+# later. Only SimGrid's ring has such calls, and its times are whole microseconds.
 same_as_then() {
     echo "$@"
     [ -d saved ] || tar xzf "$DATA/stored/version-0.1.tar.gz"
     name=$1
     shift
     travert convert "$@" -o now.prv
+    tick=1
+    [ "$name" != ring ] || tick=1000
     for trace in now "saved/$name"; do
-        awk -F: '$1 == 1 && $8 != 0 || $1 == 3 { print }
-            $1 == 2 { for (i = 7; i < NF; i += 2) if ($i ~ /^5010000/) print $3, $4, $5, $6, $i, $(i + 1) }' \
+        awk -F: -v OFS=: -v tick=$tick -v arguments="$(grep -c :5010000 "saved/$name.prv")" '
+            $1 == 1 && tick > 1 { $6 -= $6 % tick; $7 -= $7 % tick }
+            $1 == 1 && $8 != 0 && $6 != $7 || $1 == 3 { print }
+            $1 == 2 && arguments { for (i = 7; i < NF; i += 2) if ($i ~ /^5010000/) print $3, $4, $5, $6, $i, $(i + 1) }' \
             "$trace.prv" | sort >"$(basename "$trace").records"
     done
     expect_same now.records "$name.records"

@@ -26,3 +26,5 @@ EXTRA_DIST += tests/tools/check_parts.py
 EXTRA_DIST += tests/tools/random_trace.py
 EXTRA_DIST += tests/tools/carm_figures.sh
 EXTRA_DIST += tests/tools/damage.py
+EXTRA_DIST += tests/tools/dimemas_check.py
+EXTRA_DIST += tests/tools/replay_rules.py

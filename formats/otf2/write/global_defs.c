@@ -97,7 +97,7 @@ static OTF2_RegionRole role_of_value(const struct value *value)
         [ACTIVITY_UNTRACED] = OTF2_REGION_ROLE_ARTIFICIAL,
     };
     OTF2_RegionRole role =
-        value_construct(value) ? construct_roles[value_construct(value)] : activity_roles[value->activity];
+        value_construct(value) ? construct_roles[value_construct(value)] : activity_roles[value_activity(value)];
     return role == OTF2_REGION_ROLE_UNKNOWN ? OTF2_REGION_ROLE_FUNCTION : role;
 }
 
@@ -106,7 +106,7 @@ static OTF2_StringRef describe_value(struct global_defs *global_defs, const stru
 {
     const struct channel *channel = &global_defs->definitions->channels[value->channel];
     bool is_call = value->paradigm == PARADIGM_MPI;
-    enum activity activity = channel->priority > 0 || is_call ? value->activity : ACTIVITY_INHERITED;
+    enum activity activity = channel->priority > 0 || is_call ? value_activity(value) : ACTIVITY_INHERITED;
     struct buffer text = {0};
     buffer_printf(&text, "%s; %sactivity: %s", channel->name, is_call ? "MPI " : "",
                   activity_names[activity]);

@@ -20,10 +20,11 @@ int endpoints_init(struct endpoint_writer *writer)
 
 void endpoints_release(struct endpoint_writer *writer)
 {
-    for (uint32_t row = 0; writer->of_rows && row < writer->rows->count; row++)
+    for (uint32_t row = 0; writer->of_rows && row < writer->rows->count; row++) {
         schedule_release(&writer->of_rows[row].arrivals);
+        free(writer->of_rows[row].ends.items);
+    }
     free(writer->of_rows);
-    free(writer->ends);
 }
 
 void endpoints_note_call(struct endpoint_writer *writer, const struct event *step)
@@ -46,12 +47,18 @@ int endpoints_note_link(struct endpoint_writer *writer, const struct event *even
     if (!writer->of_rows || peer == NO_ROW || writer->mapping->values[event->value].is_wiring ||
         writer->mapping->channels[event->channel].flags & (CHANNEL_ONE_SIDED | CHANNEL_LAUNCHES))
         return 0;
-    if (ARRAY_RESERVE(writer->ends, writer->capacity, writer->count + 1))
+    struct endpoint_queue *ends = &writer->of_rows[writer->builder->row].ends;
+    if (ARRAY_RESERVE(ends->items, ends->capacity, ends->count + 1))
         return fail_memory(writer->builder->error);
+    int64_t due = event->time + link->call_delay;
+    ends->is_shuffled |= ends->count && ends->items[ends->count - 1].due > due;
+    writer->has_links = true;
     /* Each end knows its own physical time and the other's. */
     int64_t origin = writer->rows->origin;
     uint64_t times = (uint64_t)(link->physical - origin) + (uint64_t)(link->arrival.physical - origin);
-    writer->ends[writer->count++] = (struct endpoint){
+    ends->items[ends->count++] = (struct endpoint){
+        .due = due,
+        .serial = writer->serial++,
         .arrival = link->physical,
         .task = writer->rows->items[peer].task - 1,
         .size = clamp(link->size),
@@ -100,15 +107,27 @@ static int write_arrivals(struct endpoint_writer *writer)
     return 0;
 }
 
-/* prv2dim gives them to the first call of the instant. What that call cannot do is left to the records. */
+static int compare_ends(const void *left, const void *right)
+{
+    const struct endpoint *a = left;
+    const struct endpoint *b = right;
+    if (a->due != b->due)
+        return a->due < b->due ? -1 : 1;
+    return a->serial < b->serial ? -1 : 1;
+}
+
+/* prv2dim gives them to the first call of the instant. It gets none that this call cannot have. */
 int endpoints_write(struct endpoint_writer *writer)
 {
     uint32_t call = writer->first_call ? writer->first_call : writer->of_rows[writer->builder->row].open_call;
     unsigned can = writer->mapping->values[call].abilities;
     int64_t now = writer->builder->time + writer->rows->origin;
-    size_t count = writer->count;
-    writer->count = 0;
-    for (const struct endpoint *end = writer->ends; end < writer->ends + count; end++) {
+    struct endpoint_queue *ends = &writer->of_rows[writer->builder->row].ends;
+    if (ends->is_shuffled)
+        qsort(ends->items + ends->first, ends->count - ends->first, sizeof *ends->items, compare_ends);
+    ends->is_shuffled = false;
+    while (ends->first < ends->count && ends->items[ends->first].due <= now) {
+        const struct endpoint *end = &ends->items[ends->first++];
         if (can & (end->is_send ? CAN_SEND : CAN_RECEIVE | CAN_POST) &&
             write_endpoint(writer, end->is_send ? LOGICAL_SEND : LOGICAL_RECEIVE, end))
             return -1;
@@ -116,5 +135,7 @@ int endpoints_write(struct endpoint_writer *writer)
         if (!end->is_send && is_awaited && await_arrival(writer, end))
             return -1;
     }
+    if (ends->first == ends->count)
+        ends->first = ends->count = 0;
     return can & CAN_WAIT ? write_arrivals(writer) : 0;
 }

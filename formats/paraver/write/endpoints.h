@@ -9,12 +9,21 @@
 #include "stages/nest/schedule.h"
 
 struct endpoint {
-    int64_t arrival; /* on the events' clock */
+    int64_t due, arrival; /* on the events' clock */
+    uint64_t serial;
     uint32_t task, size, tag, id;
     bool is_send;
 };
 
+/* Those from `first` on are not written yet. */
+struct endpoint_queue {
+    struct endpoint *items;
+    size_t first, count, capacity;
+    bool is_shuffled;
+};
+
 struct row_endpoints {
+    struct endpoint_queue ends;
     uint32_t open_call;        /* a value, or 0 */
     struct schedule arrivals; /* of the receives that are posted */
 };
@@ -24,11 +33,11 @@ struct endpoint_writer {
     struct mapping *mapping;
     struct line_builder *builder;
     struct row_endpoints *of_rows; /* NULL if the trace gets no endpoints */
+    uint64_t serial;
 
     /* Of the builder's instant. */
     uint32_t first_call;
-    struct endpoint *ends;
-    size_t count, capacity;
+    bool has_links;
 };
 
 /* `writer` is zeroed, but for its rows, mapping and builder. Release it even after a failure. */
@@ -42,10 +51,11 @@ MUST_CHECK int endpoints_note_link(struct endpoint_writer *writer, const struct 
 /* Whether the builder's instant has anything to write. */
 static inline bool endpoints_are_due(const struct endpoint_writer *writer)
 {
-    if (!writer->of_rows || writer->count || !writer->first_call)
-        return writer->count;
-    return schedule_is_due(&writer->of_rows[writer->builder->row].arrivals,
-                           key_of(writer->builder->time + writer->rows->origin, 1, 0));
+    if (writer->has_links || !writer->first_call)
+        return writer->has_links;
+    const struct row_endpoints *row = &writer->of_rows[writer->builder->row];
+    return row->ends.count ||
+           schedule_is_due(&row->arrivals, key_of(writer->builder->time + writer->rows->origin, 1, 0));
 }
 
 MUST_CHECK int endpoints_write(struct endpoint_writer *writer);
@@ -54,6 +64,7 @@ MUST_CHECK static inline int endpoints_end_instant(struct endpoint_writer *write
 {
     int status = endpoints_are_due(writer) ? endpoints_write(writer) : 0;
     writer->first_call = 0;
+    writer->has_links = false;
     return status;
 }
 

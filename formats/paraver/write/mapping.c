@@ -294,7 +294,10 @@ static int reserve_mpi_types(struct mapping *mapping)
             return -1;
         mapping->has_endpoints &= mapping->endpoint_types[i] != 0;
     }
-    if (reserve_type(legend, TYPE_APPLICATION, &mapping->application))
+    if (reserve_type(legend, TYPE_APPLICATION, &mapping->application) ||
+        reserve_type(legend, TYPE_PARALLEL_FUNCTION_LINE, &mapping->waking) ||
+        reserve_type(legend, TYPE_TASK_INSTANTIATION, &mapping->task_instantiation) ||
+        reserve_type(legend, TYPE_TASK_ID, &mapping->task_id))
         return -1;
     return reserve_type(legend, TYPE_PAUSE, &mapping->pause);
 }

@@ -61,7 +61,7 @@ struct mapping {
     uint32_t task_count; /* of the world */
     uint32_t assumed_arguments[ARGUMENT_COUNT]; /* the type of each that the source never gives */
     uint32_t callers[CALLER_LEVELS];
-    uint32_t pause, application;
+    uint32_t pause, application, waking, task_instantiation, task_id;
     bool has_endpoints;
     uint32_t endpoint_types[ENDPOINT_PARTS];
 };

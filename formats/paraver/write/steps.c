@@ -101,10 +101,43 @@ static bool follow_rule(struct step_writer *writer, enum extra_rule rule, bool e
     return rule == EXTRA_ALWAYS || enters;
 }
 
+/* prv2dim skips a worker's time between two teams only if an event of OpenMP ends it. Otherwise the team
+ * would wait for the worker as long as in the real run. */
+static int wake_worker(struct state_writer *states, const struct row_state *row)
+{
+    struct mapping *mapping = states->mapping;
+    bool is_asleep = row->open.number == NO_STATE && !row->open_parallels;
+    if (!is_asleep || states->builder->first_line != NO_LINE || !mapping->waking)
+        return 0;
+    mapping->legend.types[mapping->waking].label = "Executed OpenMP parallel function line and file";
+    return builder_add_pair(states->builder, mapping->waking, 1) ? -1 : builder_add_pair(states->builder, mapping->waking, 0);
+}
+
+/* Dimemas starts a task only once it is instantiated under the same id, which is here just before. */
+static int enter_task(struct state_writer *states, const struct mapped_value *task)
+{
+    struct mapping *mapping = states->mapping;
+    int64_t id = (int64_t)states->builder->row + 1;
+    const struct line_pair pairs[] = {
+        {task->function_value, mapping->task_instantiation}, {id, mapping->task_id}, {0, mapping->task_instantiation},
+        {task->function_value, task->function_type},         {id, mapping->task_id},
+    };
+    mapping->legend.types[mapping->task_instantiation].label = "Instantiated OpenMP task function";
+    mapping->legend.types[mapping->task_id].label = "Task Identifier";
+    struct line_pair *room = builder_add_pairs(states->builder, COUNT_OF(pairs));
+    if (room)
+        memcpy(room, pairs, sizeof pairs);
+    return room ? 0 : -1;
+}
+
 /* They nest, with the function innermost. */
 static int write_extras(struct step_writer *writer, const struct mapped_value *value, bool enters)
 {
     struct line_builder *builder = writer->states->builder;
+    const struct mapping *mapping = writer->states->mapping;
+    if (enters && mapping->task_id && mapping->task_instantiation &&
+        mapping->legend.types[value->function_type].number == TYPE_TASK_FUNCTION)
+        return enter_task(writer->states, value);
     bool has_extra = value->extra_type && follow_rule(writer, value->rule, enters);
     if (has_extra && enters && builder_add_pair(builder, value->extra_type, value->extra_value))
         return -1;
@@ -124,9 +157,10 @@ int steps_write(struct step_writer *writer, const struct event *event)
     uint32_t type = value->type;
     if (UNLIKELY(states->rows->is_meter[event->container]))
         type = mapping_meter_type(mapping, event->container, type);
-    /* Dimemas would have a worker wait for any event between two teams. The states show these too. */
-    if (UNLIKELY(!type || (row->is_worker && mapping->channels[event->channel].flags & CHANNEL_DERIVED)))
+    if (UNLIKELY(!type))
         return 0;
+    if (UNLIKELY(row->is_worker) && wake_worker(states, row))
+        return -1;
 
     if (write_prelude(writer, value, enters))
         return -1;

@@ -26,7 +26,7 @@ struct tie_breaker {
     bool *is_call;       /* by value */
     int64_t *busy_until; /* by container: the time of its last event that was put off */
     struct batch in, instant;
-    bool is_over;
+    bool keeps_links, is_over;
 
     /* The latest instant is the end of the batch that is being filled. */
     int64_t time;
@@ -53,9 +53,9 @@ static bool is_message(const struct tie_breaker *breaker, const struct event *ev
 static int add_call(struct tie_breaker *breaker, size_t begin, uint32_t value)
 {
     enum {
-        BOTH = 1 << ACTIVITY_EXCHANGING | 1 << ACTIVITY_COLLECTIVE,
-        SENDERS = BOTH | 1 << ACTIVITY_SENDING | 1 << ACTIVITY_POSTING_SEND,
-        RECEIVERS = BOTH | 1 << ACTIVITY_RECEIVING | 1 << ACTIVITY_POSTING_RECEIVE | 1 << ACTIVITY_WAITING,
+        COLLECTIVE = 1 << ACTIVITY_COLLECTIVE,
+        SENDERS = COLLECTIVE | 1 << ACTIVITY_EXCHANGING | 1 << ACTIVITY_SENDING | 1 << ACTIVITY_POSTING_SEND,
+        RECEIVERS = 1 << ACTIVITY_EXCHANGING | 1 << ACTIVITY_RECEIVING | 1 << ACTIVITY_POSTING_RECEIVE | 1 << ACTIVITY_WAITING,
     };
     uint32_t index = breaker->call_count;
     if (ARRAY_RESERVE(breaker->calls, breaker->call_capacity, (size_t)index + 1))
@@ -67,7 +67,8 @@ static int add_call(struct tie_breaker *breaker, size_t begin, uint32_t value)
                           .last_receiver = index ? call[-1].last_receiver : NO_CALL};
     unsigned activity = 1U << breaker->stage.source.definitions->values[value].activity;
     call->last_sender = activity & SENDERS ? index : call->last_sender;
-    call->last_receiver = activity & RECEIVERS ? index : call->last_receiver;
+    /* A collective receives at its end, if at all. */
+    call->last_receiver = activity & (index ? RECEIVERS : RECEIVERS | COLLECTIVE) ? index : call->last_receiver;
     breaker->first_sender = breaker->first_sender == NO_CALL ? call->last_sender : breaker->first_sender;
     breaker->first_receiver = breaker->first_receiver == NO_CALL ? call->last_receiver : breaker->first_receiver;
     return 0;
@@ -139,6 +140,7 @@ static const struct call *plan_calls(struct tie_breaker *breaker, size_t bare_en
     const struct call *first = is_taken ? breaker->calls : NULL;
     const struct call *ahead = NULL;
     bool may_pass = !is_taken;
+    bool has_late_links = false;
     for (struct call *call = breaker->calls; call < breaker->calls + breaker->call_count; call++) {
         enum activity activity = values[call->value].activity;
         bool posts = activity == ACTIVITY_POSTING_SEND || activity == ACTIVITY_POSTING_RECEIVE;
@@ -147,12 +149,13 @@ static const struct call *plan_calls(struct tie_breaker *breaker, size_t bare_en
         bool may_move = breaker->time + delay < breaker->end && breaker->waiting.length < HELD_LIMIT;
         if (is_tied && call->exit_end && may_pass && call->exit_end <= bare_end) {
             first = ahead = call;
-        } else if (is_tied && call->exit_end && may_move) {
+        } else if (may_move && ((is_tied && call->exit_end) || (has_late_links && activity == ACTIVITY_COLLECTIVE))) {
+            has_late_links = activity != ACTIVITY_COLLECTIVE;
             first = call;
             delay++;
         }
         call->delay = delay;
-        call->link_delay = delay + (is_tied && !call->exit_end && may_move);
+        call->link_delay = delay + (is_tied && call != first && may_move && !call->exit_end);
         may_pass &= call == breaker->calls || (!call->has_links && call->exit_end);
     }
     return ahead;
@@ -161,8 +164,11 @@ static const struct call *plan_calls(struct tie_breaker *breaker, size_t bare_en
 static int pass_on(struct tie_breaker *breaker, const struct event *event, int64_t delay, struct batch *out)
 {
     size_t offset = breaker->waiting.length;
-    struct event *copy = batch_copy(delay ? &breaker->waiting : out, event);
-    if (!copy || !delay)
+    bool stays = !delay || (breaker->keeps_links && event_is_link(event));
+    struct event *copy = batch_copy(stays ? out : &breaker->waiting, event);
+    if (copy && event_is_link(copy))
+        event_link(copy)->call_delay = (uint32_t)delay;
+    if (!copy || stays)
         return copy ? 0 : -1;
     copy->time += delay;
     if (event_is_link(copy) && event_link(copy)->physical < copy->time)
@@ -243,6 +249,8 @@ static int pass_batch(struct tie_breaker *breaker, struct batch *out)
         return begin_instant(breaker, INT64_MAX, 0, out);
     FOR_EACH_EVENT(event, &breaker->in)
     {
+        if (event_is_link(event))
+            event_link(event)->call_delay = 0;
         bool goes_on = event->time == breaker->time && event->container == breaker->container &&
                        out->length - breaker->start < HELD_LIMIT;
         if ((!goes_on && begin_instant(breaker, event->time, event->container, out)) || !batch_copy(out, event))
@@ -277,7 +285,7 @@ static void tie_breaker_release(struct stage *stage)
     schedule_release(&breaker->schedule);
 }
 
-struct source *break_ties(struct source *input, int64_t end, struct error *error)
+struct source *break_ties(struct source *input, int64_t end, bool keeps_links, struct error *error)
 {
     static const struct stage_class class = {sizeof(struct tie_breaker), tie_breaker_next, tie_breaker_release, 0};
     struct tie_breaker *breaker = stage_create(&class, input, error);
@@ -287,6 +295,7 @@ struct source *break_ties(struct source *input, int64_t end, struct error *error
     const struct definitions *definitions = source->definitions;
     source->traits &= ~(unsigned)SOURCE_NESTED;
     breaker->end = end;
+    breaker->keeps_links = keeps_links;
     breaker->time = -TIME_LIMIT;
     breaker->is_call = calloc(definitions->value_count + 1, sizeof *breaker->is_call);
     breaker->busy_until = calloc(definitions->container_count + 1, sizeof *breaker->busy_until);

@@ -3,14 +3,16 @@
  * messages the first of its instant, by the least change that does it:
  *
  * - a call of no length goes ahead of others of no length that have no message;
- * - a call that lasts has its messages 1 ns after its entry;
- * - any other call, and the rest of the instant, comes 1 ns later. */
+ * - a call that lasts has its messages after its entry;
+ * - any other call, and the rest of the instant, comes 1 ns later. So does a collective after that, lest a
+ *   replay put the messages at its entry, where they would seem to be its own. */
 #ifndef FORMATS_PARAVER_WRITE_TIES_H
 #define FORMATS_PARAVER_WRITE_TIES_H
 
 #include "model/source.h"
 
-/* The input is in order and nested, and not matched yet. Nothing moves beyond `end`. */
-struct source *break_ties(struct source *input, int64_t end, struct error *error);
+/* The input is in order and nested, and not matched yet. Nothing moves beyond `end`.
+ * With `keeps_links`, links stay at their times and get a `call_delay`. */
+struct source *break_ties(struct source *input, int64_t end, bool keeps_links, struct error *error);
 
 #endif

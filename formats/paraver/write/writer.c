@@ -74,7 +74,7 @@ static int read_events(struct writer *writer, struct error *error)
 
     writer->source = nest_events_except(writer->source, kinds_kept_verbatim, NULL, error);
     if (writer->mapping->has_mpi)
-        writer->source = break_ties(writer->source, writer->rows->origin + writer->rows->duration, error);
+        writer->source = break_ties(writer->source, writer->rows->origin + writer->rows->duration, writer->mapping->has_endpoints, error);
     writer->source = prefetch_events(match_events_keeping_receives(writer->source, error), error);
     return writer->source ? 0 : -1;
 }
