@@ -161,6 +161,24 @@ static const struct call *plan_calls(struct tie_breaker *breaker, size_t bare_en
     return ahead;
 }
 
+/* Leaves the attributes of a step that is put off at their time, unless they are a collective's arguments. */
+static int leave_fields(struct tie_breaker *breaker, struct event *step, struct batch *out)
+{
+    const struct field *fields = event_fields(step);
+    for (size_t i = 0; i < step->field_count; i++) {
+        if (breaker->stage.source.definitions->channels[fields[i].channel].argument)
+            return 0;
+    }
+    struct event *point = batch_add(out, EVENT_POINT, step->time, step->container);
+    if (!point)
+        return -1;
+    point->cpu = step->cpu;
+    if (!batch_attach(out, point, fields, step->field_count, event_texts(step)))
+        return -1;
+    step->field_count = 0;
+    return 0;
+}
+
 static int pass_on(struct tie_breaker *breaker, const struct event *event, int64_t delay, struct batch *out)
 {
     size_t offset = breaker->waiting.length;
@@ -170,6 +188,9 @@ static int pass_on(struct tie_breaker *breaker, const struct event *event, int64
         event_link(copy)->call_delay = (uint32_t)delay;
     if (!copy || stays)
         return copy ? 0 : -1;
+    bool is_step = copy->kind == EVENT_PUSH || copy->kind == EVENT_POP;
+    if (is_step && copy->field_count && leave_fields(breaker, copy, out))
+        return -1;
     copy->time += delay;
     if (event_is_link(copy) && event_link(copy)->physical < copy->time)
         event_link(copy)->physical = copy->time;
