@@ -4,6 +4,7 @@
 
 #include "base/cpus.h"
 #include "base/number.h"
+#include "cli/messages.h"
 #include "formats/write.h"
 #include "io/path.h"
 
@@ -85,7 +86,7 @@ static const struct option_row reading_rows[] = {
     {"pcf", "FILE", "the .pcf of a Paraver trace, if not beside it", parse_pcf},
     {"row", "FILE", "the .row of a Paraver trace, if not beside it", parse_row},
     {"column", "NAME=HEADER", "take a table's field from another column", parse_column},
-    {"channel", "TYPE=CLASS", "read a type as stack, state, counter or point", parse_channel},
+    {"channel", "TYPE=CLASS", "read a type as stack, state, counter, gauge or point", parse_channel},
     {"set", "NAME=VALUE", "give a setting to the description", parse_set},
     {"shard", "I/N", "read part I, from 0, of an archive's locations", parse_shard,
      offsetof(struct reading_options, read)},
@@ -159,6 +160,27 @@ static const struct option_row running_rows[] = {
 };
 
 const struct option_group running_group = {"Faults and resources", running_rows, COUNT_OF(running_rows)};
+
+static int parse_quiet(void *member, const char *argument, struct error *error)
+{
+    (void)member, (void)argument, (void)error;
+    messages_set_verbosity(VERBOSITY_QUIET);
+    return 0;
+}
+
+static int parse_verbose(void *member, const char *argument, struct error *error)
+{
+    (void)member, (void)argument, (void)error;
+    messages_set_verbosity(VERBOSITY_VERBOSE);
+    return 0;
+}
+
+static const struct option_row messages_rows[] = {
+    {"quiet", NULL, "print no warnings or notes", parse_quiet, 0, 'q'},
+    {"verbose", NULL, "print the routine ones too", parse_verbose, 0, 'v'},
+};
+
+const struct option_group messages_group = {"Messages", messages_rows, COUNT_OF(messages_rows)};
 
 unsigned default_threads(void)
 {

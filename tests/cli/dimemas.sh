@@ -145,7 +145,7 @@ test_meters_go_where_they_are_asked_to() {
         metered $arguments
         expect_contains t.prv ':2:1(2:1):1(2:1)'
     done
-    metered work --meters none
+    metered work --meters none -v
     expect_lacks t.prv :3001:
     expect_contains stderr "2 records of meters"
     expect_error 2 "threads, apart or none" travert convert --tdl t.tdl t.log -o t.prv --meters all

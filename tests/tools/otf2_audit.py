@@ -20,7 +20,8 @@ from pathlib import Path
 from prv_audit import Thread, Trace, lines_of
 
 WAITING_ROLES = {"BARRIER", "IMPLICIT_BARRIER", "TASK_WAIT", "TASK_CREATE", "CRITICAL", "FILE_IO", "DATA_TRANSFER"}
-WAITING_NAMES = re.compile(r"MPI_|acc_wait|BUFFER FLUSH|(cu|hip).*(Synchronize|Memcpy)|[fl]?(open|close|read|write|seek)$"
+WAITING_NAMES = re.compile(r"MPI_|acc_wait|BUFFER FLUSH|[fl]?(open|close|read|write|seek)$"
+                           r"|(cu|hip).*(Synchronize|Memcpy|Memset|Launch|[Aa]lloc|Free|StreamCreate|EventRecord)"
                            r"|pthread_(create|join|mutex_lock|barrier_wait|cond_wait|rwlock_(rd|wr)lock)")
 
 
@@ -235,7 +236,11 @@ JUDGED_ELSEWHERE = {"ENTER", "LEAVE", "METRIC", "MPI_COLLECTIVE_BEGIN", "MPI_COL
 MESSAGE_RECORDS = {"MPI_SEND", "MPI_ISEND", "MPI_RECV", "MPI_IRECV"}
 
 
-COUNTED_AS = {"MPI_ISEND_COMPLETE": "completions of sends", "MPI_REQUEST_TEST": "tests of requests"}
+COUNTED_AS = {
+    "MPI_ISEND_COMPLETE": "completions of sends",
+    "MPI_REQUEST_TEST": "tests of requests",
+    "MPI_IRECV_REQUEST": "receives are posted but",
+}
 
 
 def judge_kinds(trace: Converted, archive: Archive, warnings: str) -> Iterator[str]:

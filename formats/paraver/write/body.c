@@ -8,9 +8,9 @@
 enum omission {
     OMITTED_WIRING,
     OMITTED_ONE_SIDED,
+    OMITTED_METERS, /* the last that is routine */
     OMITTED_EMPTY_STATE,
     OMITTED_ROWLESS,
-    OMITTED_METERS,
     OMISSION_COUNT,
 };
 
@@ -233,8 +233,13 @@ int body_write(struct output *output, struct source *source, const struct rows *
 
     bool failed = states_init(&body.states) || steps_init(&body.steps, &body.states) || endpoints_init(&body.endpoints);
     int status = failed ? -1 : write_events(&body, source, error);
+    /* Without this line, the file would look as if it had been cut short. */
+    if (status == 0 && body.builder.reach < rows->duration / 10 * 9)
+        output_string(output, "#travert:end\n");
     for (size_t i = 0; i < OMISSION_COUNT; i++)
-        report_count(run->report, FINDING_LEFT_OUT, omission_phrases[i], body.omitted[i], NULL);
+        report_count(run->report,
+                     i <= OMITTED_METERS ? ROUTINE_LEFT_OUT : FINDING_LEFT_OUT,
+                     omission_phrases[i], body.omitted[i], NULL);
     fields_report(&body.fields, run->report);
 
     endpoints_release(&body.endpoints);
