@@ -28,7 +28,7 @@ const struct extrae_construct extrae_constructs[CONSTRUCT_COUNT] = {
 };
 
 const struct labelled_type dimemas_endpoint_parts[ENDPOINT_PARTS] = {
-    {9, "Message end for Dimemas: kind"}, {10, "Message end for Dimemas: other task, from 0"},
+    {9, "Message end for Dimemas: kind"},  {10, "Message end for Dimemas: other task, from 0"},
     {12, "Message end for Dimemas: size"}, {13, "Message end for Dimemas: tag"},
     {14, "Message end for Dimemas: id"},
 };

@@ -41,7 +41,8 @@ static void enlist(struct activities *activities, const struct definitions *defi
     const struct track_key *track = &activities->tracks->items[stack];
     uint32_t row = activities->rows->row_of[track->container];
     activities->stacks[stack].priority = definitions->channels[track->channel].priority;
-    if (row == NO_ROW || activities->stacks[stack].priority == 0 || activities->rows->is_meter[track->container])
+    if (row == NO_ROW || activities->stacks[stack].priority == 0 ||
+        activities->rows->is_meter[track->container])
         return;
     uint32_t *link = &activities->row_stacks[row].first_stack;
     while (*link && outranks(activities, *link, stack))

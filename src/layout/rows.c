@@ -137,7 +137,8 @@ static int seat_rows(struct rows *rows, const struct definitions *definitions, s
     if (meters == METERS_AS_NEEDED)
         meters = survey_has_mpi(rows->survey, definitions, 0) ? METERS_ON_THREADS : METERS_APART;
     rows->is_meter = arena_allocate(&rows->arena, (definitions->container_count + 1) * sizeof(bool));
-    if (rows->is_meter && (meters == METERS_APART || !unseat_meters(rows, seats, definitions, lineages, meters)))
+    if (rows->is_meter &&
+        (meters == METERS_APART || !unseat_meters(rows, seats, definitions, lineages, meters)))
         rows->items = arena_allocate(&rows->arena, (rows->count + 1) * sizeof *rows->items);
     for (uint32_t i = 0; rows->items && i < rows->count; i++) {
         rows->items[i] = row_of_seat(&seats[i], definitions->containers, lineages);
@@ -224,7 +225,8 @@ static int set_clock(struct rows *rows, const struct definitions *definitions, c
     return 0;
 }
 
-static int lay_out(struct rows *rows, const struct definitions *definitions, enum meters meters, struct error *error)
+static int lay_out(struct rows *rows, const struct definitions *definitions, enum meters meters,
+                   struct error *error)
 {
     struct lineage *lineages = lineages_create(definitions, rows->survey);
     bool failed = !lineages || seat_rows(rows, definitions, lineages, meters) ||
@@ -244,8 +246,8 @@ void rows_destroy(struct rows *rows)
     free(rows);
 }
 
-struct source *lay_out_surveyed(struct source *input, struct survey *survey, enum meters meters, struct rows **rows,
-                                struct error *error)
+struct source *lay_out_surveyed(struct source *input, struct survey *survey, enum meters meters,
+                                struct rows **rows, struct error *error)
 {
     struct source *source = order_events_now(input, error);
     *rows = source ? calloc(1, sizeof **rows) : NULL;
@@ -264,7 +266,8 @@ struct source *lay_out_surveyed(struct source *input, struct survey *survey, enu
     return NULL;
 }
 
-struct source *lay_out_with_meters(struct source *input, enum meters meters, struct rows **rows, struct error *error)
+struct source *lay_out_with_meters(struct source *input, enum meters meters, struct rows **rows,
+                                   struct error *error)
 {
     *rows = NULL;
     struct survey *survey = input ? survey_create(error) : NULL;

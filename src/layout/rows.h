@@ -9,7 +9,7 @@
 
 /* Where what is no thread goes. */
 enum meters {
-    METERS_AS_NEEDED, /* on threads in a trace with MPI calls, since Dimemas takes one application only */
+    METERS_AS_NEEDED,  /* on threads in a trace with MPI calls, since Dimemas takes one application only */
     METERS_ON_THREADS, /* on the first thread of its process or node; without one, apart */
     METERS_APART,      /* in one last application */
     METERS_NOWHERE,
@@ -67,8 +67,8 @@ struct source *lay_out_with_meters(struct source *input, enum meters meters, str
                                    struct error *error);
 /* The same, for a caller that has put stages of its own after survey_events. It owns `survey`,
  * even if it fails. */
-struct source *lay_out_surveyed(struct source *input, struct survey *survey, enum meters meters, struct rows **rows,
-                                struct error *error);
+struct source *lay_out_surveyed(struct source *input, struct survey *survey, enum meters meters,
+                                struct rows **rows, struct error *error);
 void rows_destroy(struct rows *rows);
 
 #endif

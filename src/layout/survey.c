@@ -106,7 +106,8 @@ static int note_readings(struct survey *survey, const struct event *sample)
     return 0;
 }
 
-static int note_fields(struct survey *survey, const struct definitions *definitions, const struct event *event)
+static int note_fields(struct survey *survey, const struct definitions *definitions,
+                       const struct event *event)
 {
     bool is_thread = definitions->containers[event->container].role == ROLE_THREAD;
     if (!is_thread && event->kind == EVENT_SAMPLE && note_readings(survey, event))
@@ -144,7 +145,8 @@ static void note_opening(struct opening *opening, const struct event *event)
     opening->nests |= opening->depth > 1;
 }
 
-bool survey_has_mpi(const struct survey *survey, const struct definitions *definitions, unsigned ignored_flags)
+bool survey_has_mpi(const struct survey *survey, const struct definitions *definitions,
+                    unsigned ignored_flags)
 {
     for (uint32_t id = 1; id <= definitions->value_count; id++) {
         const struct value *value = &definitions->values[id];
@@ -201,7 +203,8 @@ static void note_link(struct survey *survey, const struct definitions *definitio
     if (event->kind != EVENT_MESSAGE)
         return;
     survey->containers[event_link(event)->peer].flags |= USE_LINKS;
-    survey->has_whole_messages |= !(definitions->channels[event->channel].flags & (CHANNEL_ONE_SIDED | CHANNEL_LAUNCHES));
+    survey->has_whole_messages |=
+        !(definitions->channels[event->channel].flags & (CHANNEL_ONE_SIDED | CHANNEL_LAUNCHES));
 }
 
 static void note_other(struct survey *survey, const struct definitions *definitions,

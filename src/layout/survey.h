@@ -23,7 +23,7 @@ struct container_use {
 struct channel_use {
     bool used;
     bool is_read_by_threads; /* it is in the fields of a container whose role is thread */
-    bool is_flat; /* its states are set, not pushed */
+    bool is_flat;            /* its states are set, not pushed */
     /* The numbers in its points and fields. */
     uint64_t integer_bits; /* of all the magnitudes with exponent 0 */
     int32_t decimals;      /* the most that any other number needs */
@@ -47,7 +47,7 @@ struct gauge_sum {
 };
 
 struct survey {
-    int64_t first, last; /* first > last if there is no event */
+    int64_t first, last;     /* first > last if there is no event */
     bool has_whole_messages; /* and not their halves; one-sided transfers and launches do not count */
 
     /* Indexed by id. */
@@ -73,7 +73,8 @@ void survey_destroy(struct survey *survey);
 struct source *survey_events(struct source *input, struct survey *survey, struct error *error);
 
 /* Whether an MPI call occurs, on a channel that has none of `ignored_flags`. */
-bool survey_has_mpi(const struct survey *survey, const struct definitions *definitions, unsigned ignored_flags);
+bool survey_has_mpi(const struct survey *survey, const struct definitions *definitions,
+                    unsigned ignored_flags);
 
 /* Whether entries nest at `time`, which no event precedes. Those that a coded channel had from
  * its source do not count. */

@@ -34,7 +34,7 @@ judge_real_traces() {
     judge "$1" 2500 "$SHARED/paje/data/eztrace-new-header.trace"
     judge "$1" 15 "$SHARED/tdl/data/alog/srtest.alog"
     need_feature otf2
-    for archive in scorep1-openmp-tasks:0 scorep2-mpi-nonblocking:1440 scorep4-mpi-cuda:302 scorep7-mpi-openmp:69 scorep7-mpi-papi:16 \
+    for archive in scorep2-mpi-nonblocking:1440 scorep4-mpi-cuda:302 scorep7-mpi-openmp:69 scorep7-mpi-papi:16 \
         scorep8-mpi-thread-multiple:6 casita-rewritten:18; do
         judge "$1" "${archive#*:}" "$SHARED/otf2/data/${archive%:*}"
     done
@@ -111,6 +111,21 @@ END
     expect_equal "$(events_of 1.2 60000018)" "0:1 40:0"
     expect_equal "$(events_of 1.2 60000002)" "10:4 10:0"
     expect_contains t.prv :40:60000018:0:60000001:0
+}
+
+test_tasks_are_instantiated_and_workers_woken() {
+    convert_described <<'END'
+value(s, "team").construct = "parallel"; value(s, "task").construct = "task";
+value(s, "barrier").construct = "barrier"; value(s, "barrier").activity = "synchronizing";
+interval s = "MPI_Comm_rank" in thread(0, a) from 0 to 1000;
+for t in [thread(0, a), thread(1, a)] {
+    interval s = "team" in t from 1000 to 9000; interval s = "barrier" in t from 2000 to 8000;
+    interval s = "task" in t from 3000 to 7000;
+}
+END
+    expect_contains t.prv :3000:60000024:1:60000028:2:60000024:0:60000023:1:60000028:2
+    expect_contains t.prv :2:1000:60000118:1:60000118:0:60000018:1
+    if command -v Dimemas >/dev/null; then dimemas_check.py t.prv; fi
 }
 
 test_calls_have_their_callers() {

@@ -39,6 +39,13 @@ def frame_faults(trace: Trace) -> Iterator[str]:
     members = {int(line.split(":")[2]): len(line.split(":")) - 4 for line in trace.communicators}
     if members.get(1) != len(tasks):
         yield "communicator 1 is not the world"
+    first_end = next((i for i, r in enumerate(trace.records) if r[0] == 2 and END_KIND in r[6::2]), 0)
+    calls_of: dict[Thread, int] = {}
+    for r in trace.records[:first_end]:
+        if r[0] == 2:
+            calls_of.update((r[2:5], kind if value else 0) for kind, value in zip(r[6::2], r[7::2]) if kind in MPI)
+        elif r[0] == 3 and calls_of.get(r[2:5]) != COLLECTIVE:
+            yield f"a communication ahead of the first end of a message, at {r[5]}"
     reductions: Counter[int] = Counter()
     for r in trace.records:
         pairs = dict(zip(r[6::2], r[7::2])) if r[0] == 2 else {}

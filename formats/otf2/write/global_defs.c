@@ -96,8 +96,8 @@ static OTF2_RegionRole role_of_value(const struct value *value)
         [ACTIVITY_TRANSFER] = OTF2_REGION_ROLE_DATA_TRANSFER, [ACTIVITY_IDLE] = OTF2_REGION_ROLE_ARTIFICIAL,
         [ACTIVITY_UNTRACED] = OTF2_REGION_ROLE_ARTIFICIAL,
     };
-    OTF2_RegionRole role =
-        value_construct(value) ? construct_roles[value_construct(value)] : activity_roles[value_activity(value)];
+    OTF2_RegionRole role = value_construct(value) ? construct_roles[value_construct(value)]
+                                                  : activity_roles[value_activity(value)];
     return role == OTF2_REGION_ROLE_UNKNOWN ? OTF2_REGION_ROLE_FUNCTION : role;
 }
 
@@ -137,7 +137,8 @@ OTF2_RegionRef region_of(struct global_defs *global_defs, uint32_t value_id)
     OTF2_RegionRole role = value->paradigm == PARADIGM_MPI ? role_of_call(value) : role_of_value(value);
     OTF2_StringRef name = string_of(global_defs, value->label);
     OTF2_StringRef description = describe_value(global_defs, value);
-    bool is_renamed_call = value->paradigm == PARADIGM_MPI && *value->operation && !strstr(value->label, "MPI_");
+    bool is_renamed_call =
+        value->paradigm == PARADIGM_MPI && *value->operation && !strstr(value->label, "MPI_");
     OTF2_StringRef canonical = is_renamed_call ? string_of(global_defs, value->operation) : name;
     DEFINE(global_defs, Region, id, name, canonical, description, role, paradigm, OTF2_REGION_FLAG_NONE,
            OTF2_UNDEFINED_STRING, 0, 0);

@@ -195,7 +195,8 @@ static int write_batch(void *context, const struct batch *events, struct error *
             if (values[event->value].is_wiring)
                 body->omitted[OMITTED_WIRING] += event->kind == EVENT_MESSAGE;
             else
-                body->omitted[is_meter ? OMITTED_METERS : OMITTED_ROWLESS] += event->kind > EVENT_DESTROY || event->field_count;
+                body->omitted[is_meter ? OMITTED_METERS : OMITTED_ROWLESS] +=
+                    event->kind > EVENT_DESTROY || event->field_count;
             continue;
         }
         body->fields.meter = is_meter ? event->container : 0;
@@ -231,14 +232,14 @@ int body_write(struct output *output, struct source *source, const struct rows *
     body.fields = (struct field_writer){.mapping = mapping, .builder = &body.builder};
     body.endpoints = (struct endpoint_writer){.rows = rows, .mapping = mapping, .builder = &body.builder};
 
-    bool failed = states_init(&body.states) || steps_init(&body.steps, &body.states) || endpoints_init(&body.endpoints);
+    bool failed =
+        states_init(&body.states) || steps_init(&body.steps, &body.states) || endpoints_init(&body.endpoints);
     int status = failed ? -1 : write_events(&body, source, error);
     /* Without this line, the file would look as if it had been cut short. */
     if (status == 0 && body.builder.reach < rows->duration / 10 * 9)
         output_string(output, "#travert:end\n");
     for (size_t i = 0; i < OMISSION_COUNT; i++)
-        report_count(run->report,
-                     i <= OMITTED_METERS ? ROUTINE_LEFT_OUT : FINDING_LEFT_OUT,
+        report_count(run->report, i <= OMITTED_METERS ? ROUTINE_LEFT_OUT : FINDING_LEFT_OUT,
                      omission_phrases[i], body.omitted[i], NULL);
     fields_report(&body.fields, run->report);
 

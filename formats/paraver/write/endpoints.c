@@ -86,7 +86,8 @@ static int write_endpoint(struct endpoint_writer *writer, enum endpoint_kind kin
 
 static int await_arrival(struct endpoint_writer *writer, const struct endpoint *end)
 {
-    struct deadline arrival = {key_of(end->arrival, 0, 0), (uint64_t)end->size << 32 | end->tag, end->task, end->id};
+    struct deadline arrival = {key_of(end->arrival, 0, 0), (uint64_t)end->size << 32 | end->tag, end->task,
+                               end->id};
     return schedule_add(&writer->of_rows[writer->builder->row].arrivals, arrival)
                ? fail_memory(writer->builder->error)
                : 0;

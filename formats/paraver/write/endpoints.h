@@ -24,7 +24,7 @@ struct endpoint_queue {
 
 struct row_endpoints {
     struct endpoint_queue ends;
-    uint32_t open_call;        /* a value, or 0 */
+    uint32_t open_call;       /* a value, or 0 */
     struct schedule arrivals; /* of the receives that are posted */
 };
 
@@ -44,7 +44,8 @@ struct endpoint_writer {
 MUST_CHECK int endpoints_init(struct endpoint_writer *writer);
 void endpoints_release(struct endpoint_writer *writer);
 
-/* These take the events of the builder's instant: a call's entry or exit, and a message or a paired receive. */
+/* These take the events of the builder's instant: a call's entry or exit, and a message or a paired receive.
+ */
 void endpoints_note_call(struct endpoint_writer *writer, const struct event *step);
 MUST_CHECK int endpoints_note_link(struct endpoint_writer *writer, const struct event *event);
 

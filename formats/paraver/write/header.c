@@ -50,7 +50,8 @@ static int write_first_line(const struct header *header, struct error *error)
     output_printf(output, ":%" PRIu32, end[-1].application);
     for (const struct row *row = rows->items; row < end;)
         row = write_application(output, row, end);
-    uint32_t communicators = header->mapping->definitions->communicator_count + header->mapping->assumes_world;
+    uint32_t communicators =
+        header->mapping->definitions->communicator_count + header->mapping->assumes_world;
     if (communicators)
         output_printf(output, ",%" PRIu32, communicators);
     output_string(output, "\n");

@@ -320,7 +320,7 @@ struct mapping *mapping_create(const struct definitions *definitions, const stru
     }
     if (!mapping || !mapping->channels || !mapping->values || !mapping->communicators ||
         legend_init(&mapping->legend) || map_channels(mapping) || mapping_add_meters(mapping, rows) ||
- (mapping->has_mpi && reserve_mpi_types(mapping))) {
+        (mapping->has_mpi && reserve_mpi_types(mapping))) {
         mapping_destroy(mapping);
         fail_memory(error);
         return NULL;

@@ -31,7 +31,7 @@ struct mapped_value {
     uint32_t state; /* if it is one of its own */
     enum call_class call;
     bool is_wiring;
-    uint8_t abilities; /* of an MPI call */
+    uint8_t abilities;        /* of an MPI call */
     uint8_t labelled_callers; /* a bit for each level at which the legend has it */
 
     /* What it also gets: Extrae's event for a construct or a call, and for the function that this runs. */
@@ -58,7 +58,7 @@ struct mapping {
      * Its types have no label until they are used. */
     bool has_mpi;
     bool assumes_world;
-    uint32_t task_count; /* of the world */
+    uint32_t task_count;                        /* of the world */
     uint32_t assumed_arguments[ARGUMENT_COUNT]; /* the type of each that the source never gives */
     uint32_t callers[CALLER_LEVELS];
     uint32_t pause, application, waking, task_instantiation, task_id;

@@ -7,7 +7,8 @@ static uint32_t copy_type(struct mapping *mapping, uint32_t type, const char *me
     struct legend *legend = &mapping->legend;
     struct event_type original = legend->types[type];
     original.label = arena_printf(&legend->arena, "%s of %s", original.label ? original.label : "", meter);
-    original.number = mapping_free_number(mapping, original.shape == SHAPE_STACK ? CHANNEL_STATE : CHANNEL_GAUGE);
+    original.number =
+        mapping_free_number(mapping, original.shape == SHAPE_STACK ? CHANNEL_STATE : CHANNEL_GAUGE);
     uint32_t copy = original.label ? legend_add_type(legend, original.number, NULL, original.shape) : 0;
     if (!copy)
         return 0;

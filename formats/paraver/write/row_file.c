@@ -60,7 +60,8 @@ static unsigned read_numbers(const char *name, unsigned long last[2])
 /* "CUDA", "HIP", or NULL for a row that is no stream of either. */
 static const char *runtime_of(const struct mapping *mapping, const struct row *row)
 {
-    static const uint32_t types[] = {TYPE_CUDA_CALL, TYPE_CUDA_COPY, TYPE_CUDA_KERNEL, TYPE_CUDA_COPY_OF_DIMEMAS};
+    static const uint32_t types[] = {TYPE_CUDA_CALL, TYPE_CUDA_COPY, TYPE_CUDA_KERNEL,
+                                     TYPE_CUDA_COPY_OF_DIMEMAS};
     const struct container *container = &mapping->definitions->containers[row->container];
     if (container->role != ROLE_STREAM || row->is_placed)
         return NULL;

@@ -104,8 +104,9 @@ int states_change_for_replay(struct state_writer *writer, struct row_state *stat
     struct line_builder *builder = writer->builder;
     if (number == extrae_state_of(ACTIVITY_IDLE))
         number = NO_STATE;
-    bool pauses = number > extrae_state_of(ACTIVITY_NOT_CREATED) && (!state->open_calls || state->is_interrupted) &&
-                  !state->open_parallels && !state->is_worker;
+    bool pauses = number > extrae_state_of(ACTIVITY_NOT_CREATED) &&
+                  (!state->open_calls || state->is_interrupted) && !state->open_parallels &&
+                  !state->is_worker;
     if (states_pause(writer, state, pauses))
         return -1;
     if ((number != state->open.number || state->is_framed) && frame_row(writer, state, number))

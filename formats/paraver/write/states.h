@@ -16,7 +16,7 @@ struct row_state {
 
     /* In a trace with MPI calls. */
     uint32_t open_calls, open_parallels;
-    bool is_worker; /* of OpenMP: Dimemas follows its constructs alone */
+    bool is_worker;      /* of OpenMP: Dimemas follows its constructs alone */
     bool is_interrupted; /* its open call has had a region within */
     bool is_paused, has_begun, is_framed;
 };

@@ -56,8 +56,10 @@ static int write_callers(struct state_writer *states, const struct state_stack *
 static int write_assumed_arguments(struct state_writer *states, const struct value *call)
 {
     struct mapping *mapping = states->mapping;
-    bool is_root = states->rows->items[states->builder->row].task == 1 && strcmp(call->operation, "MPI_Reduce") == 0;
-    const int64_t numbers[ARGUMENT_COUNT] = {[ARGUMENT_IS_ROOT] = 1, [ARGUMENT_COMMUNICATOR] = WORLD_COMMUNICATOR};
+    bool is_root =
+        states->rows->items[states->builder->row].task == 1 && strcmp(call->operation, "MPI_Reduce") == 0;
+    const int64_t numbers[ARGUMENT_COUNT] = {
+        [ARGUMENT_IS_ROOT] = 1, [ARGUMENT_COMMUNICATOR] = WORLD_COMMUNICATOR};
     for (unsigned argument = ARGUMENT_SENT; argument < ARGUMENT_COUNT; argument++) {
         uint32_t type = mapping->assumed_arguments[argument];
         if (!type || (argument == ARGUMENT_IS_ROOT && !is_root))
@@ -110,7 +112,9 @@ static int wake_worker(struct state_writer *states, const struct row_state *row)
     if (!is_asleep || states->builder->first_line != NO_LINE || !mapping->waking)
         return 0;
     mapping->legend.types[mapping->waking].label = "Executed OpenMP parallel function line and file";
-    return builder_add_pair(states->builder, mapping->waking, 1) ? -1 : builder_add_pair(states->builder, mapping->waking, 0);
+    return builder_add_pair(states->builder, mapping->waking, 1)
+               ? -1
+               : builder_add_pair(states->builder, mapping->waking, 0);
 }
 
 /* Dimemas starts a task only once it is instantiated under the same id, which is here just before. */
@@ -119,8 +123,11 @@ static int enter_task(struct state_writer *states, const struct mapped_value *ta
     struct mapping *mapping = states->mapping;
     int64_t id = (int64_t)states->builder->row + 1;
     const struct line_pair pairs[] = {
-        {task->function_value, mapping->task_instantiation}, {id, mapping->task_id}, {0, mapping->task_instantiation},
-        {task->function_value, task->function_type},         {id, mapping->task_id},
+        {task->function_value, mapping->task_instantiation},
+        {id, mapping->task_id},
+        {0, mapping->task_instantiation},
+        {task->function_value, task->function_type},
+        {id, mapping->task_id},
     };
     mapping->legend.types[mapping->task_instantiation].label = "Instantiated OpenMP task function";
     mapping->legend.types[mapping->task_id].label = "Task Identifier";
@@ -141,7 +148,8 @@ static int write_extras(struct step_writer *writer, const struct mapped_value *v
     bool has_extra = value->extra_type && follow_rule(writer, value->rule, enters);
     if (has_extra && enters && builder_add_pair(builder, value->extra_type, value->extra_value))
         return -1;
-    if (value->function_type && builder_add_pair(builder, value->function_type, enters ? value->function_value : 0))
+    if (value->function_type &&
+        builder_add_pair(builder, value->function_type, enters ? value->function_value : 0))
         return -1;
     bool ends_extra = has_extra && (!enters || value->rule == EXTRA_INSTANT);
     return ends_extra ? builder_add_pair(builder, value->extra_type, 0) : 0;

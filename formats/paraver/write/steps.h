@@ -1,4 +1,5 @@
-/* Writes the entries and exits of states that do not come from Paraver, with the events that Extrae has there. */
+/* Writes the entries and exits of states that do not come from Paraver, with the events that Extrae has
+ * there. */
 #ifndef FORMATS_PARAVER_WRITE_STEPS_H
 #define FORMATS_PARAVER_WRITE_STEPS_H
 

@@ -27,12 +27,16 @@ struct tie_breaker {
     int64_t *busy_until; /* by container: the time of its last event that was put off */
     struct batch in, instant;
     bool keeps_links, is_over;
+    /* prv2dim reads communication records until it meets an endpoint, so sends move with their calls up to
+     * this time, when the first has its endpoint. */
+    int64_t sends_move_until;
 
     /* The latest instant is the end of the batch that is being filled. */
     int64_t time;
     uint32_t container;
     size_t start;
-    bool has_step, has_tie, has_link;
+    uint32_t last_call; /* that it enters or leaves, or 0 */
+    bool has_tie, has_link;
 
     struct call *calls;
     size_t call_capacity;
@@ -47,7 +51,8 @@ struct tie_breaker {
 static bool is_message(const struct tie_breaker *breaker, const struct event *event)
 {
     unsigned others = CHANNEL_ONE_SIDED | CHANNEL_LAUNCHES | CHANNEL_VERBATIM;
-    return event_is_link(event) && !(breaker->stage.source.definitions->channels[event->channel].flags & others);
+    return event_is_link(event) &&
+           !(breaker->stage.source.definitions->channels[event->channel].flags & others);
 }
 
 static int add_call(struct tie_breaker *breaker, size_t begin, uint32_t value)
@@ -55,7 +60,8 @@ static int add_call(struct tie_breaker *breaker, size_t begin, uint32_t value)
     enum {
         COLLECTIVE = 1 << ACTIVITY_COLLECTIVE,
         SENDERS = COLLECTIVE | 1 << ACTIVITY_EXCHANGING | 1 << ACTIVITY_SENDING | 1 << ACTIVITY_POSTING_SEND,
-        RECEIVERS = 1 << ACTIVITY_EXCHANGING | 1 << ACTIVITY_RECEIVING | 1 << ACTIVITY_POSTING_RECEIVE | 1 << ACTIVITY_WAITING,
+        RECEIVERS = 1 << ACTIVITY_EXCHANGING | 1 << ACTIVITY_RECEIVING | 1 << ACTIVITY_POSTING_RECEIVE |
+                    1 << ACTIVITY_WAITING,
     };
     uint32_t index = breaker->call_count;
     if (ARRAY_RESERVE(breaker->calls, breaker->call_capacity, (size_t)index + 1))
@@ -68,9 +74,11 @@ static int add_call(struct tie_breaker *breaker, size_t begin, uint32_t value)
     unsigned activity = 1U << breaker->stage.source.definitions->values[value].activity;
     call->last_sender = activity & SENDERS ? index : call->last_sender;
     /* A collective receives at its end, if at all. */
-    call->last_receiver = activity & (index ? RECEIVERS : RECEIVERS | COLLECTIVE) ? index : call->last_receiver;
+    call->last_receiver =
+        activity & (index ? RECEIVERS : RECEIVERS | COLLECTIVE) ? index : call->last_receiver;
     breaker->first_sender = breaker->first_sender == NO_CALL ? call->last_sender : breaker->first_sender;
-    breaker->first_receiver = breaker->first_receiver == NO_CALL ? call->last_receiver : breaker->first_receiver;
+    breaker->first_receiver =
+        breaker->first_receiver == NO_CALL ? call->last_receiver : breaker->first_receiver;
     return 0;
 }
 
@@ -149,7 +157,8 @@ static const struct call *plan_calls(struct tie_breaker *breaker, size_t bare_en
         bool may_move = breaker->time + delay < breaker->end && breaker->waiting.length < HELD_LIMIT;
         if (is_tied && call->exit_end && may_pass && call->exit_end <= bare_end) {
             first = ahead = call;
-        } else if (may_move && ((is_tied && call->exit_end) || (has_late_links && activity == ACTIVITY_COLLECTIVE))) {
+        } else if (may_move &&
+                   ((is_tied && call->exit_end) || (has_late_links && activity == ACTIVITY_COLLECTIVE))) {
             has_late_links = activity != ACTIVITY_COLLECTIVE;
             first = call;
             delay++;
@@ -182,9 +191,10 @@ static int leave_fields(struct tie_breaker *breaker, struct event *step, struct 
 static int pass_on(struct tie_breaker *breaker, const struct event *event, int64_t delay, struct batch *out)
 {
     size_t offset = breaker->waiting.length;
-    bool stays = !delay || (breaker->keeps_links && event_is_link(event));
+    bool is_early_send = event->kind == EVENT_SEND && event->time <= breaker->sends_move_until;
+    bool stays = !delay || (breaker->keeps_links && event_is_link(event) && !is_early_send);
     struct event *copy = batch_copy(stays ? out : &breaker->waiting, event);
-    if (copy && event_is_link(copy))
+    if (copy && stays && event_is_link(copy))
         event_link(copy)->call_delay = (uint32_t)delay;
     if (!copy || stays)
         return copy ? 0 : -1;
@@ -201,15 +211,28 @@ static int pass_on(struct tie_breaker *breaker, const struct event *event, int64
                                                               .track = (uint32_t)offset});
 }
 
+static void note_send(struct tie_breaker *breaker, const struct event *event, uint32_t call, int64_t delay)
+{
+    enum activity activity = breaker->stage.source.definitions->values[call].activity;
+    int64_t until = delay ? event->time + delay : event->time - 1;
+    if (event->kind == EVENT_SEND && until < breaker->sends_move_until && is_message(breaker, event) &&
+        (activity == ACTIVITY_SENDING || activity == ACTIVITY_POSTING_SEND ||
+         activity == ACTIVITY_EXCHANGING))
+        breaker->sends_move_until = until;
+}
+
 /* Passes on the events between two offsets, the first of which is in the part of call `index`. */
-static int pass_range(struct tie_breaker *breaker, size_t begin, size_t end, uint32_t index, struct batch *out)
+static int pass_range(struct tie_breaker *breaker, size_t begin, size_t end, uint32_t index,
+                      struct batch *out)
 {
     while (begin < end) {
         const struct event *event = (const struct event *)(breaker->instant.bytes + begin);
         begin += event->size;
         index = call_at(breaker, event, index);
-        int64_t delay = is_message(breaker, event) ? owner_of(breaker, event, index)->link_delay
-                                                   : breaker->calls[index].delay;
+        const struct call *owner = is_message(breaker, event) ? owner_of(breaker, event, index) : NULL;
+        int64_t delay = owner ? owner->link_delay : breaker->calls[index].delay;
+        if (owner)
+            note_send(breaker, event, owner->value, delay);
         if (pass_on(breaker, event, delay, out))
             return -1;
     }
@@ -242,7 +265,8 @@ static int rearrange_instant(struct tie_breaker *breaker, struct batch *out)
 }
 
 /* Ends the latest instant, and passes on what was put off until the next one. */
-static inline int begin_instant(struct tie_breaker *breaker, int64_t time, uint32_t container, struct batch *out)
+static inline int begin_instant(struct tie_breaker *breaker, int64_t time, uint32_t container,
+                                struct batch *out)
 {
     bool is_late = breaker->busy_until[breaker->container] >= breaker->time;
     if (((breaker->has_tie && breaker->has_link) || is_late) && rearrange_instant(breaker, out))
@@ -256,7 +280,8 @@ static inline int begin_instant(struct tie_breaker *breaker, int64_t time, uint3
     breaker->time = time;
     breaker->container = container;
     breaker->start = out->length;
-    breaker->has_step = breaker->has_tie = breaker->has_link = false;
+    breaker->last_call = 0;
+    breaker->has_tie = breaker->has_link = false;
     return 0;
 }
 
@@ -274,11 +299,14 @@ static int pass_batch(struct tie_breaker *breaker, struct batch *out)
             event_link(event)->call_delay = 0;
         bool goes_on = event->time == breaker->time && event->container == breaker->container &&
                        out->length - breaker->start < HELD_LIMIT;
-        if ((!goes_on && begin_instant(breaker, event->time, event->container, out)) || !batch_copy(out, event))
+        if ((!goes_on && begin_instant(breaker, event->time, event->container, out)) ||
+            !batch_copy(out, event))
             return -1;
         bool is_step = breaker->is_call[event->value];
-        breaker->has_tie |= is_step && breaker->has_step && event->kind == EVENT_PUSH;
-        breaker->has_step |= is_step;
+        breaker->has_tie |= is_step && breaker->last_call && event->kind == EVENT_PUSH;
+        breaker->last_call = is_step ? event->value : breaker->last_call;
+        if (event->kind == EVENT_SEND && !breaker->has_tie)
+            note_send(breaker, event, breaker->last_call, 0);
         breaker->has_link |= event_is_link(event);
     }
     return take_instant(breaker, out);
@@ -308,7 +336,8 @@ static void tie_breaker_release(struct stage *stage)
 
 struct source *break_ties(struct source *input, int64_t end, bool keeps_links, struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct tie_breaker), tie_breaker_next, tie_breaker_release, 0};
+    static const struct stage_class class = {sizeof(struct tie_breaker), tie_breaker_next,
+                                             tie_breaker_release, 0};
     struct tie_breaker *breaker = stage_create(&class, input, error);
     if (!breaker)
         return NULL;
@@ -317,6 +346,7 @@ struct source *break_ties(struct source *input, int64_t end, bool keeps_links, s
     source->traits &= ~(unsigned)SOURCE_NESTED;
     breaker->end = end;
     breaker->keeps_links = keeps_links;
+    breaker->sends_move_until = INT64_MAX;
     breaker->time = -TIME_LIMIT;
     breaker->is_call = calloc(definitions->value_count + 1, sizeof *breaker->is_call);
     breaker->busy_until = calloc(definitions->container_count + 1, sizeof *breaker->busy_until);

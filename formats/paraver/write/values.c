@@ -118,8 +118,7 @@ static int map_gpu_event(struct mapping *mapping, const struct value *value, str
     if (!mapped->extra_type)
         return -1;
     if (event.value) {
-        const char *label =
-            arena_printf(&legend->arena, "%s%s", paradigm_names[value->paradigm], event.name);
+        const char *label = arena_printf(&legend->arena, "%s%s", paradigm_names[value->paradigm], event.name);
         mapped->extra_value = event.value;
         return label ? legend_bind_text(legend, mapped->extra_type, text_of(label), event.value) : -1;
     }

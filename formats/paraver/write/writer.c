@@ -61,7 +61,8 @@ static unsigned kinds_kept_verbatim(const struct channel *channel, const void *u
 
 static int read_events(struct writer *writer, struct error *error)
 {
-    writer->source = lay_out_with_meters(split_collectives(writer->source, true, error), writer->options->meters, &writer->rows, error);
+    writer->source = lay_out_with_meters(split_collectives(writer->source, true, error),
+                                         writer->options->meters, &writer->rows, error);
     if (!writer->source)
         return -1;
     if (writer->rows->count == 0)
@@ -74,7 +75,8 @@ static int read_events(struct writer *writer, struct error *error)
 
     writer->source = nest_events_except(writer->source, kinds_kept_verbatim, NULL, error);
     if (writer->mapping->has_mpi)
-        writer->source = break_ties(writer->source, writer->rows->origin + writer->rows->duration, writer->mapping->has_endpoints, error);
+        writer->source = break_ties(writer->source, writer->rows->origin + writer->rows->duration,
+                                    writer->mapping->has_endpoints, error);
     writer->source = prefetch_events(match_events_keeping_receives(writer->source, error), error);
     return writer->source ? 0 : -1;
 }
