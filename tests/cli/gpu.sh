@@ -6,6 +6,7 @@
 
 # device_trace RUNTIME [STATEMENTS]: a host thread and stream 7 of device 2.
 device_trace() {
+    # shellcheck disable=SC2119
     convert_described <<END
 let host = thread(0, a);
 let device = new container { name: "GPU 2", parent: a };

@@ -70,8 +70,9 @@ def message_faults(threads: dict[Thread, Instants]) -> Iterator[str]:
             steps = [(value, i) for line in lines for i, (kind, value) in enumerate(line) if kind in MPI]
             first = call or (steps[0][0] if steps else 0)
             call = steps[-1][0] if steps else call
+            exit_position = next((i for value, i in steps if not value), 0)
             for end in (dict(line) for line in lines if END_KIND in dict(line)):
-                if first not in TAKEN_IN[end[END_KIND]] or next((i for value, i in steps if not value), 0):
+                if first not in TAKEN_IN[end[END_KIND]] or exit_position:
                     yield f"call {first} of {thread} does not get its message at {time}"
                 pair = (thread[1], end[END_TASK] + 1)
                 if end[END_KIND] != 2 or first == RECEIVE:
