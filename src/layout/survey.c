@@ -200,11 +200,8 @@ static void note_link(struct survey *survey, const struct definitions *definitio
     if (definitions->values[event->value].flags & VALUE_WIRING)
         return;
     survey->containers[event->container].flags |= USE_LINKS;
-    if (event->kind != EVENT_MESSAGE)
-        return;
-    survey->containers[event_link(event)->peer].flags |= USE_LINKS;
-    survey->has_whole_messages |=
-        !(definitions->channels[event->channel].flags & (CHANNEL_ONE_SIDED | CHANNEL_LAUNCHES));
+    if (event->kind == EVENT_MESSAGE)
+        survey->containers[event_link(event)->peer].flags |= USE_LINKS;
 }
 
 static void note_other(struct survey *survey, const struct definitions *definitions,

@@ -47,8 +47,7 @@ struct gauge_sum {
 };
 
 struct survey {
-    int64_t first, last;     /* first > last if there is no event */
-    bool has_whole_messages; /* and not their halves; one-sided transfers and launches do not count */
+    int64_t first, last; /* first > last if there is no event */
 
     /* Indexed by id. */
     struct container_use *containers;

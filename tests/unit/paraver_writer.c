@@ -60,12 +60,14 @@ static void writes_states_calls_and_messages_in_order(void)
     link->size = 64;
     link->tag = 7;
     event_link(sketch_half(&sketch, EVENT_RECEIVE, 8, b, links, 1))->physical = 29;
-    CHECK_STRING(convert(false), ":30_ns:1(2):1:2(1:1,1:1)\n#travert:origin:0\n"
-                                 "1:1:1:1:1:0:10:1\n1:2:1:2:1:0:5:2\n1:2:1:2:1:5:8:1\n"
-                                 "1:2:1:2:1:8:30:3\n2:2:1:2:1:8:50000001:2\n"
-                                 "1:1:1:1:1:10:20:4\n2:1:1:1:1:10:50000001:1\n"
+    CHECK_STRING(convert(false), ":30_ns:1(2):1:2(1:1,1:1),1\nc:1:1:2:1:2\n#travert:origin:0\n"
+                                 "1:1:1:1:1:0:10:1\n2:1:1:1:1:0:40000001:1\n1:2:1:2:1:0:5:2\n"
+                                 "1:2:1:2:1:5:8:1\n2:2:1:2:1:5:40000001:1\n"
+                                 "1:2:1:2:1:8:30:3\n2:2:1:2:1:8:50000001:2:9:2:10:0:12:64:13:7:14:29\n"
+                                 "1:1:1:1:1:10:20:4\n2:1:1:1:1:10:50000001:1:9:0:10:1:12:64:13:7:14:29\n"
                                  "3:1:1:1:1:10:12:2:1:2:1:8:29:64:7\n"
-                                 "1:1:1:1:1:20:30:1\n2:1:1:1:1:20:50000001:0\n2:2:1:2:1:30:50000001:0\n");
+                                 "1:1:1:1:1:20:30:1\n2:1:1:1:1:20:50000001:0\n"
+                                 "2:2:1:2:1:30:50000001:0:40000001:0\n2:1:1:1:1:30:40000001:0\n");
     CHECK_CONTAINS(
         content("out.pcf"),
         "9   50000001    MPI Point-to-point\nVALUES\n0    Outside MPI\n1    MPI_Send\n2    MPI_Recv\n");
@@ -108,9 +110,9 @@ static void a_construct_also_gets_extraes_types(void)
     sketch_interval(&sketch, 1, 4, a, states, "team");
     sketch_interval(&sketch, 2, 3, a, states, "loop");
     const char *prv = convert(false);
-    CHECK_CONTAINS(prv, ":1:1001:2:60000001:3:60000018:1\n");
-    CHECK_CONTAINS(prv, ":2:1001:1:60000002:4\n");
-    CHECK_CONTAINS(prv, ":4:1001:0:60000001:0:60000018:0\n");
+    CHECK_CONTAINS(prv, ":1:60000001:3:60000018:1:1001:2\n");
+    CHECK_CONTAINS(prv, ":2:60000002:4:60000002:0:1001:1\n");
+    CHECK_CONTAINS(prv, ":4:60000018:0:60000001:0:1001:0\n");
     CHECK_CONTAINS(content("out.pcf"), "parallel function\nVALUES\n0    End\n1    team\n");
     sketch_release(&sketch);
 }

@@ -34,7 +34,6 @@ struct body {
     struct field_writer fields;
     bool state_may_change; /* at this instant */
     bool line_has_mpi;
-    bool has_only_readings; /* the instant so far */
     uint64_t omitted[OMISSION_COUNT];
 };
 
@@ -68,7 +67,6 @@ static inline int move_to(struct body *body, uint32_t row, const struct event *e
         return 0;
     }
     body->line_has_mpi = false;
-    body->has_only_readings = true;
     if (end_instant(body))
         return -1;
     if (UNLIKELY(body->states.next_milestone->time < event->time) &&
@@ -89,16 +87,25 @@ static inline int write_step(struct body *body, const struct event *event)
 {
     enum call_class call = body->mapping->values[event->value].call;
     body->state_may_change = true;
+    struct line_builder *builder = &body->builder;
+    /* prv2dim gives a call the messages of its last instant only if the exit begins a line. */
+    bool leaves_call = call != CALL_NONE && event->kind == EVENT_POP;
+    if (leaves_call && body->line_has_mpi)
+        builder_break_line(builder);
     separate_collective(body, call);
-    if (call != CALL_NONE) {
+    if (call != CALL_NONE)
         endpoints_note_call(&body->endpoints, event);
-        /* prv2dim gives a call the messages of its last instant only if the exit begins a line. */
-        if (event->kind == EVENT_POP && (!body->has_only_readings || endpoints_are_due(&body->endpoints)))
-            builder_break_line(&body->builder);
-    }
-    if (activities_apply(body->states.activities, event, body->builder.error))
+    size_t line = leaves_call ? builder->last_line : NO_LINE;
+    uint32_t earlier = line == NO_LINE ? 0 : builder_line(builder, line)->pair_count;
+    if (activities_apply(body->states.activities, event, builder->error) || steps_write(&body->steps, event))
         return -1;
-    return steps_write(&body->steps, event);
+    if (earlier && builder_line(builder, line)->pair_count > earlier) {
+        struct line_pair *pairs = (struct line_pair *)(builder_line(builder, line) + 1);
+        struct line_pair leaving = pairs[earlier];
+        memmove(pairs + 1, pairs, earlier * sizeof *pairs);
+        pairs[0] = leaving;
+    }
+    return 0;
 }
 
 static int write_state_record(struct body *body, const struct event *event)
@@ -202,7 +209,6 @@ static int write_batch(void *context, const struct batch *events, struct error *
         body->fields.meter = is_meter ? event->container : 0;
         if (move_to(body, row, event) || write_kind(body, event))
             return -1;
-        body->has_only_readings &= event->kind == EVENT_SAMPLE && !is_meter;
         if (event->field_count && fields_write(&body->fields, event))
             return -1;
     }

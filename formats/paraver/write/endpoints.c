@@ -3,12 +3,55 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "formats/paraver/write/ties.h"
+#include "stages/stage.h"
 
 /* The values of the first type. */
 enum endpoint_kind { LOGICAL_SEND = 0, LOGICAL_RECEIVE = 2, PHYSICAL_RECEIVE = 3 };
 
 /* Ids tell apart the messages of one tag that are under way between two tasks, and are best short. */
 enum { ID_COUNT = 9973 };
+
+static int add_receives_next(struct source *source, struct batch *batch, struct error *error)
+{
+    int status = source_next(((struct stage *)source)->input, batch, error);
+    for (size_t at = 0, length = status > 0 ? batch->length : 0; at < length;) {
+        struct event *event = (struct event *)(batch->bytes + at);
+        at += event->size;
+        if (!event_is_link(event) || source->definitions->channels[event->channel].flags & NO_MESSAGES)
+            continue;
+        /* One that only holds fields must not count as a second end. */
+        if (event->flags & EVENT_PAIRED)
+            event_link(event)->peer = 0;
+        if (event->kind != EVENT_MESSAGE || !event_link(event)->peer)
+            continue;
+        const struct event message = *event;
+        const struct link link = *event_link(event);
+        struct event *receive = batch_add(batch, EVENT_RECEIVE, link.arrival.logical, link.peer);
+        if (!receive)
+            return fail_memory(error);
+        receive->cpu = link.peer_cpu;
+        receive->channel = message.channel;
+        receive->value = message.value;
+        receive->flags = EVENT_PAIRED;
+        *event_link(receive) = (struct link){.physical = link.arrival.physical,
+                                             .size = link.size,
+                                             .tag = link.tag,
+                                             .peer = message.container,
+                                             .departure = {message.time, link.physical}};
+    }
+    return status;
+}
+
+struct source *add_receives(struct source *input, struct error *error)
+{
+    static const struct stage_class class = {sizeof(struct stage), add_receives_next, NULL, 0};
+    struct stage *stage = stage_create(&class, input, error);
+    if (!stage)
+        return NULL;
+    stage->source.traits &= ~(unsigned)(SOURCE_ORDERED | SOURCE_NESTED);
+    return &stage->source;
+}
 
 int endpoints_init(struct endpoint_writer *writer)
 {
@@ -45,26 +88,27 @@ int endpoints_note_link(struct endpoint_writer *writer, const struct event *even
     const struct link *link = event_link(event);
     uint32_t peer = writer->rows->row_of[link->peer];
     if (!writer->of_rows || peer == NO_ROW || writer->mapping->values[event->value].is_wiring ||
-        writer->mapping->channels[event->channel].flags & (CHANNEL_ONE_SIDED | CHANNEL_LAUNCHES))
+        writer->mapping->channels[event->channel].flags & NO_MESSAGES)
         return 0;
     struct endpoint_queue *ends = &writer->of_rows[writer->builder->row].ends;
     if (ARRAY_RESERVE(ends->items, ends->capacity, ends->count + 1))
         return fail_memory(writer->builder->error);
     int64_t due = event->time + link->call_delay;
-    ends->is_shuffled |= ends->count && ends->items[ends->count - 1].due > due;
     writer->has_links = true;
-    /* Each end knows its own physical time and the other's. */
-    int64_t origin = writer->rows->origin;
-    uint64_t times = (uint64_t)(link->physical - origin) + (uint64_t)(link->arrival.physical - origin);
+    bool is_send = event->kind == EVENT_MESSAGE;
+    int64_t arrival = is_send ? link->arrival.physical : link->physical;
+    uint32_t id = (uint32_t)((uint64_t)(arrival - writer->rows->origin) % ID_COUNT);
+    uint32_t task = writer->rows->items[peer].task - 1;
     ends->items[ends->count++] = (struct endpoint){
         .due = due,
-        .serial = writer->serial++,
+        /* Receives have no order of their own, which a whole message would have lost. */
+        .place = is_send ? writer->serial++ : UINT64_C(1) << 63 | (uint64_t)task << 32 | clamp(link->tag),
         .arrival = link->physical,
-        .task = writer->rows->items[peer].task - 1,
+        .task = task,
         .size = clamp(link->size),
         .tag = clamp(link->tag),
-        .id = (uint32_t)(times % ID_COUNT),
-        .is_send = event->kind == EVENT_MESSAGE,
+        .id = id,
+        .is_send = is_send,
     };
     return 0;
 }
@@ -114,7 +158,11 @@ static int compare_ends(const void *left, const void *right)
     const struct endpoint *b = right;
     if (a->due != b->due)
         return a->due < b->due ? -1 : 1;
-    return a->serial < b->serial ? -1 : 1;
+    if (a->place != b->place)
+        return a->place < b->place ? -1 : 1;
+    if (a->id != b->id)
+        return a->id < b->id ? -1 : 1;
+    return (a->size > b->size) - (a->size < b->size);
 }
 
 /* prv2dim gives them to the first call of the instant. It gets none that this call cannot have. */
@@ -124,9 +172,8 @@ int endpoints_write(struct endpoint_writer *writer)
     unsigned can = writer->mapping->values[call].abilities;
     int64_t now = writer->builder->time + writer->rows->origin;
     struct endpoint_queue *ends = &writer->of_rows[writer->builder->row].ends;
-    if (ends->is_shuffled)
+    if (writer->has_links && ends->count - ends->first > 1)
         qsort(ends->items + ends->first, ends->count - ends->first, sizeof *ends->items, compare_ends);
-    ends->is_shuffled = false;
     while (ends->first < ends->count && ends->items[ends->first].due <= now) {
         const struct endpoint *end = &ends->items[ends->first++];
         if (can & (end->is_send ? CAN_SEND : CAN_RECEIVE | CAN_POST) &&

@@ -8,9 +8,12 @@
 #include "formats/paraver/write/mapping.h"
 #include "stages/nest/schedule.h"
 
+/* Gives each whole message a paired receive, as matching leaves one for halves. This undoes the order. */
+struct source *add_receives(struct source *input, struct error *error);
+
 struct endpoint {
     int64_t due, arrival; /* on the events' clock */
-    uint64_t serial;
+    uint64_t place;       /* among those that are due together */
     uint32_t task, size, tag, id;
     bool is_send;
 };
@@ -19,7 +22,6 @@ struct endpoint {
 struct endpoint_queue {
     struct endpoint *items;
     size_t first, count, capacity;
-    bool is_shuffled;
 };
 
 struct row_endpoints {

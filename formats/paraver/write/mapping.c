@@ -287,8 +287,12 @@ static int reserve_mpi_types(struct mapping *mapping)
         if (reserve_type(legend, TYPE_FIRST_CALLER + level, &mapping->callers[level]))
             return -1;
     }
-    /* A message that comes whole has no event where it is received. */
-    mapping->has_endpoints = !mapping->survey->has_whole_messages;
+    /* The messages of a Paraver trace get none, and prv2dim would overlook them beside others. */
+    mapping->has_endpoints = true;
+    for (uint32_t id = 1; id <= mapping->definitions->channel_count; id++) {
+        const struct channel *channel = &mapping->definitions->channels[id];
+        mapping->has_endpoints &= channel->kind != CHANNEL_LINK || !(channel->flags & CHANNEL_VERBATIM);
+    }
     for (size_t i = 0; i < ENDPOINT_PARTS; i++) {
         if (reserve_type(legend, dimemas_endpoint_parts[i].type, &mapping->endpoint_types[i]))
             return -1;

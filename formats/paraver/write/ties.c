@@ -13,7 +13,7 @@ enum { HELD_LIMIT = 4 << 20 };
 struct call {
     size_t begin, exit_end; /* offsets in the instant; it lasts if the second is 0 */
     uint32_t value;
-    uint32_t last_sender, last_receiver; /* the latest calls up to this one that can be so, or NO_CALL */
+    uint32_t last_sender; /* the latest call up to this one that can send, or NO_CALL */
     bool has_links;
     int64_t delay, link_delay;
 };
@@ -41,7 +41,8 @@ struct tie_breaker {
     struct call *calls;
     size_t call_capacity;
     uint32_t call_count;
-    uint32_t first_sender, first_receiver;
+    uint32_t first_sender;
+    uint32_t completer, poster; /* of the receives that are over at this instant, and of the others */
 
     struct batch waiting;
     struct schedule schedule; /* of the events in `waiting`, whose offsets are its tracks */
@@ -50,42 +51,50 @@ struct tie_breaker {
 
 static bool is_message(const struct tie_breaker *breaker, const struct event *event)
 {
-    unsigned others = CHANNEL_ONE_SIDED | CHANNEL_LAUNCHES | CHANNEL_VERBATIM;
     return event_is_link(event) &&
-           !(breaker->stage.source.definitions->channels[event->channel].flags & others);
+           !(breaker->stage.source.definitions->channels[event->channel].flags & NO_MESSAGES);
 }
 
 static int add_call(struct tie_breaker *breaker, size_t begin, uint32_t value)
 {
     enum {
-        COLLECTIVE = 1 << ACTIVITY_COLLECTIVE,
-        SENDERS = COLLECTIVE | 1 << ACTIVITY_EXCHANGING | 1 << ACTIVITY_SENDING | 1 << ACTIVITY_POSTING_SEND,
-        RECEIVERS = 1 << ACTIVITY_EXCHANGING | 1 << ACTIVITY_RECEIVING | 1 << ACTIVITY_POSTING_RECEIVE |
-                    1 << ACTIVITY_WAITING,
+        SENDERS = 1 << ACTIVITY_COLLECTIVE | 1 << ACTIVITY_EXCHANGING | 1 << ACTIVITY_SENDING |
+                  1 << ACTIVITY_POSTING_SEND
     };
     uint32_t index = breaker->call_count;
     if (ARRAY_RESERVE(breaker->calls, breaker->call_capacity, (size_t)index + 1))
         return -1;
     struct call *call = &breaker->calls[breaker->call_count++];
-    *call = (struct call){.begin = begin,
-                          .value = value,
-                          .last_sender = index ? call[-1].last_sender : NO_CALL,
-                          .last_receiver = index ? call[-1].last_receiver : NO_CALL};
+    *call =
+        (struct call){.begin = begin, .value = value, .last_sender = index ? call[-1].last_sender : NO_CALL};
     unsigned activity = 1U << breaker->stage.source.definitions->values[value].activity;
     call->last_sender = activity & SENDERS ? index : call->last_sender;
-    /* A collective receives at its end, if at all. */
-    call->last_receiver =
-        activity & (index ? RECEIVERS : RECEIVERS | COLLECTIVE) ? index : call->last_receiver;
     breaker->first_sender = breaker->first_sender == NO_CALL ? call->last_sender : breaker->first_sender;
-    breaker->first_receiver =
-        breaker->first_receiver == NO_CALL ? call->last_receiver : breaker->first_receiver;
     return 0;
+}
+
+/* Whole messages do not say where in an instant they were received, so no receive's place counts. Those that
+ * are over go to the last call that can have completed them, since receiving later leads to no deadlock. */
+static void choose_receivers(struct tie_breaker *breaker)
+{
+    breaker->completer = breaker->poster = NO_CALL;
+    for (uint32_t i = 0; i < breaker->call_count; i++) {
+        const struct call *call = &breaker->calls[i];
+        enum activity activity = breaker->stage.source.definitions->values[call->value].activity;
+        bool completes =
+            activity == ACTIVITY_RECEIVING || activity == ACTIVITY_WAITING || activity == ACTIVITY_EXCHANGING;
+        if (completes && (call->exit_end || breaker->completer == NO_CALL))
+            breaker->completer = i;
+        if (i > 0 && breaker->poster == NO_CALL &&
+            (activity == ACTIVITY_POSTING_RECEIVE || (completes && !call->exit_end)))
+            breaker->poster = i;
+    }
 }
 
 static int list_calls(struct tie_breaker *breaker)
 {
     breaker->call_count = 0;
-    breaker->first_sender = breaker->first_receiver = NO_CALL;
+    breaker->first_sender = NO_CALL;
     FOR_EACH_EVENT(event, &breaker->instant)
     {
         if (!breaker->is_call[event->value])
@@ -102,13 +111,15 @@ static int list_calls(struct tie_breaker *breaker)
     return breaker->call_count ? 0 : add_call(breaker, 0, 0);
 }
 
-/* Sources put a message before or after its call's exit, so it goes to the nearest call of its kind. */
+/* Sources put a send before or after its call's exit, so it goes to the nearest call of its kind. */
 static struct call *owner_of(const struct tie_breaker *breaker, const struct event *link, uint32_t index)
 {
-    bool is_receive = link->kind == EVENT_RECEIVE;
-    uint32_t owner = is_receive ? breaker->calls[index].last_receiver : breaker->calls[index].last_sender;
-    if (owner == NO_CALL)
-        owner = is_receive ? breaker->first_receiver : breaker->first_sender;
+    uint32_t owner = breaker->calls[index].last_sender;
+    if (link->kind == EVENT_RECEIVE) {
+        owner = event_link(link)->physical > link->time ? breaker->poster : breaker->completer;
+        return &breaker->calls[owner == NO_CALL ? 0 : owner];
+    }
+    owner = owner == NO_CALL ? breaker->first_sender : owner;
     return &breaker->calls[owner == NO_CALL ? index : owner];
 }
 
@@ -191,7 +202,7 @@ static int leave_fields(struct tie_breaker *breaker, struct event *step, struct 
 static int pass_on(struct tie_breaker *breaker, const struct event *event, int64_t delay, struct batch *out)
 {
     size_t offset = breaker->waiting.length;
-    bool is_early_send = event->kind == EVENT_SEND && event->time <= breaker->sends_move_until;
+    bool is_early_send = event->kind != EVENT_RECEIVE && event->time <= breaker->sends_move_until;
     bool stays = !delay || (breaker->keeps_links && event_is_link(event) && !is_early_send);
     struct event *copy = batch_copy(stays ? out : &breaker->waiting, event);
     if (copy && stays && event_is_link(copy))
@@ -215,7 +226,7 @@ static void note_send(struct tie_breaker *breaker, const struct event *event, ui
 {
     enum activity activity = breaker->stage.source.definitions->values[call].activity;
     int64_t until = delay ? event->time + delay : event->time - 1;
-    if (event->kind == EVENT_SEND && until < breaker->sends_move_until && is_message(breaker, event) &&
+    if (event->kind != EVENT_RECEIVE && until < breaker->sends_move_until && is_message(breaker, event) &&
         (activity == ACTIVITY_SENDING || activity == ACTIVITY_POSTING_SEND ||
          activity == ACTIVITY_EXCHANGING))
         breaker->sends_move_until = until;
@@ -251,6 +262,7 @@ static int rearrange_instant(struct tie_breaker *breaker, struct batch *out)
 {
     if (take_instant(breaker, out) || list_calls(breaker))
         return -1;
+    choose_receivers(breaker);
     const struct call *ahead = plan_calls(breaker, assign_links(breaker));
     size_t length = breaker->instant.length;
     if (!ahead)
@@ -305,7 +317,7 @@ static int pass_batch(struct tie_breaker *breaker, struct batch *out)
         bool is_step = breaker->is_call[event->value];
         breaker->has_tie |= is_step && breaker->last_call && event->kind == EVENT_PUSH;
         breaker->last_call = is_step ? event->value : breaker->last_call;
-        if (event->kind == EVENT_SEND && !breaker->has_tie)
+        if (event_is_link(event) && !breaker->has_tie)
             note_send(breaker, event, breaker->last_call, 0);
         breaker->has_link |= event_is_link(event);
     }

@@ -11,6 +11,9 @@
 
 #include "model/source.h"
 
+/* The flags of link channels that Dimemas gets no messages from. */
+enum { NO_MESSAGES = CHANNEL_ONE_SIDED | CHANNEL_LAUNCHES | CHANNEL_VERBATIM };
+
 /* The input is in order and nested, and not matched yet. Nothing moves beyond `end`.
  * With `keeps_links`, links stay at their times and get a `call_delay`. */
 struct source *break_ties(struct source *input, int64_t end, bool keeps_links, struct error *error);

@@ -4,6 +4,7 @@
 
 #include "formats/paraver/write/body.h"
 #include "formats/paraver/write/companions.h"
+#include "formats/paraver/write/endpoints.h"
 #include "formats/paraver/write/header.h"
 #include "formats/paraver/write/ties.h"
 #include "formats/paraver/write/views.h"
@@ -61,7 +62,7 @@ static unsigned kinds_kept_verbatim(const struct channel *channel, const void *u
 
 static int read_events(struct writer *writer, struct error *error)
 {
-    writer->source = lay_out_with_meters(split_collectives(writer->source, true, error),
+    writer->source = lay_out_with_meters(add_receives(split_collectives(writer->source, true, error), error),
                                          writer->options->meters, &writer->rows, error);
     if (!writer->source)
         return -1;
