@@ -1,12 +1,14 @@
 #include "formats/paraver/write/body.h"
 
+#include "formats/paraver/write/endpoints.h"
 #include "formats/paraver/write/fields.h"
-#include "formats/paraver/write/states.h"
+#include "formats/paraver/write/steps.h"
 #include "stages/observe.h"
 
 enum omission {
     OMITTED_WIRING,
     OMITTED_ONE_SIDED,
+    OMITTED_METERS, /* the last that is routine */
     OMITTED_EMPTY_STATE,
     OMITTED_ROWLESS,
     OMISSION_COUNT,
@@ -17,6 +19,7 @@ static const char *const omission_phrases[OMISSION_COUNT] = {
     [OMITTED_ONE_SIDED] = "one-sided transfers are left out of the communications; --one-sided adds them",
     [OMITTED_EMPTY_STATE] = "state records are empty or run backwards, and are left out",
     [OMITTED_ROWLESS] = "records refer to a container that has no row, and are left out",
+    [OMITTED_METERS] = "records of meters are left out, as --meters none asks",
 };
 
 struct body {
@@ -26,6 +29,8 @@ struct body {
 
     struct line_builder builder;
     struct state_writer states;
+    struct step_writer steps;
+    struct endpoint_writer endpoints;
     struct field_writer fields;
     bool state_may_change; /* at this instant */
     bool line_has_mpi;
@@ -44,6 +49,8 @@ static inline uint32_t cpu_of(const struct rows *rows, uint32_t row, uint32_t co
 
 static inline int end_instant(struct body *body)
 {
+    if (endpoints_end_instant(&body->endpoints))
+        return -1;
     if (!body->state_may_change)
         return 0;
     body->state_may_change = false;
@@ -78,24 +85,27 @@ static inline void separate_collective(struct body *body, enum call_class call)
 
 static inline int write_step(struct body *body, const struct event *event)
 {
-    const struct mapped_value *value = &body->mapping->values[event->value];
-    bool enters = event->kind == EVENT_PUSH;
+    enum call_class call = body->mapping->values[event->value].call;
     body->state_may_change = true;
-    separate_collective(body, value->call);
-    if (activities_apply(body->states.activities, event, body->builder.error))
+    struct line_builder *builder = &body->builder;
+    /* prv2dim gives a call the messages of its last instant only if the exit begins a line. */
+    bool leaves_call = call != CALL_NONE && event->kind == EVENT_POP;
+    if (leaves_call && body->line_has_mpi)
+        builder_break_line(builder);
+    separate_collective(body, call);
+    if (call != CALL_NONE)
+        endpoints_note_call(&body->endpoints, event);
+    size_t line = leaves_call ? builder->last_line : NO_LINE;
+    uint32_t earlier = line == NO_LINE ? 0 : builder_line(builder, line)->pair_count;
+    if (activities_apply(body->states.activities, event, builder->error) || steps_write(&body->steps, event))
         return -1;
-    if (UNLIKELY(!value->type))
-        return 0;
-    if (builder_add_pair(&body->builder, value->type, value->number & -(int64_t)enters))
-        return -1;
-    if (LIKELY(!(value->construct_type | value->function_type)))
-        return 0;
-    if (value->construct_type &&
-        builder_add_pair(&body->builder, value->construct_type, enters ? value->construct_value : 0))
-        return -1;
-    if (!value->function_type)
-        return 0;
-    return builder_add_pair(&body->builder, value->function_type, enters ? value->function_value : 0);
+    if (earlier && builder_line(builder, line)->pair_count > earlier) {
+        struct line_pair *pairs = (struct line_pair *)(builder_line(builder, line) + 1);
+        struct line_pair leaving = pairs[earlier];
+        memmove(pairs + 1, pairs, earlier * sizeof *pairs);
+        pairs[0] = leaving;
+    }
+    return 0;
 }
 
 static int write_state_record(struct body *body, const struct event *event)
@@ -128,7 +138,8 @@ static int write_verbatim_step(struct body *body, const struct event *event)
 
 static int write_message(struct body *body, const struct event *event)
 {
-    if (body->mapping->channels[event->channel].flags & CHANNEL_ONE_SIDED && !body->one_sided) {
+    unsigned flags = body->mapping->channels[event->channel].flags;
+    if (flags & CHANNEL_ONE_SIDED && !body->one_sided) {
         body->omitted[OMITTED_ONE_SIDED]++;
         return 0;
     }
@@ -140,7 +151,7 @@ static int write_message(struct body *body, const struct event *event)
     const struct link *link = event_link(event);
     uint32_t peer = rows->row_of[link->peer];
     if (peer == NO_ROW) {
-        body->omitted[OMITTED_ROWLESS]++;
+        body->omitted[rows->is_meter[link->peer] ? OMITTED_METERS : OMITTED_ROWLESS]++;
         return 0;
     }
     struct line_message *message = builder_add_message(&body->builder);
@@ -155,6 +166,8 @@ static int write_message(struct body *body, const struct event *event)
         .row = peer,
         .cpu = cpu_of(rows, peer, link->peer_cpu),
     };
+    if (flags & CHANNEL_LAUNCHES && !link->tag)
+        message->tag = link->size ? TAG_COPY_LAUNCH : TAG_KERNEL_LAUNCH;
     return 0;
 }
 
@@ -166,7 +179,9 @@ static inline int write_kind(struct body *body, const struct event *event)
         return is_verbatim ? write_verbatim_step(body, event) : write_step(body, event);
     }
     if (event->kind == EVENT_MESSAGE)
-        return write_message(body, event);
+        return write_message(body, event) || endpoints_note_link(&body->endpoints, event) ? -1 : 0;
+    if (event->kind == EVENT_RECEIVE && event->flags & EVENT_PAIRED)
+        return endpoints_note_link(&body->endpoints, event);
     return event->kind == EVENT_POINT && event->channel ? fields_write_point(&body->fields, event) : 0;
 }
 
@@ -179,16 +194,19 @@ static int write_batch(void *context, const struct batch *events, struct error *
     const struct mapped_value *values = body->mapping->values;
     FOR_EACH_EVENT(event, &batch)
     {
-        if (event->kind == EVENT_RECEIVE && event->field_count == 0)
+        if (event->kind == EVENT_RECEIVE && event->field_count == 0 && !body->mapping->has_endpoints)
             continue;
         uint32_t row = row_of[event->container];
+        bool is_meter = body->rows->is_meter[event->container];
         if (UNLIKELY(row == NO_ROW || values[event->value].is_wiring)) {
             if (values[event->value].is_wiring)
                 body->omitted[OMITTED_WIRING] += event->kind == EVENT_MESSAGE;
             else
-                body->omitted[OMITTED_ROWLESS] += event->kind > EVENT_DESTROY || event->field_count;
+                body->omitted[is_meter ? OMITTED_METERS : OMITTED_ROWLESS] +=
+                    event->kind > EVENT_DESTROY || event->field_count;
             continue;
         }
+        body->fields.meter = is_meter ? event->container : 0;
         if (move_to(body, row, event) || write_kind(body, event))
             return -1;
         if (event->field_count && fields_write(&body->fields, event))
@@ -218,17 +236,21 @@ int body_write(struct output *output, struct source *source, const struct rows *
     builder_init(&body.builder, printer, run, error);
     body.states = (struct state_writer){.rows = rows, .mapping = mapping, .builder = &body.builder};
     body.fields = (struct field_writer){.mapping = mapping, .builder = &body.builder};
+    body.endpoints = (struct endpoint_writer){.rows = rows, .mapping = mapping, .builder = &body.builder};
 
-    int status = states_init(&body.states) ? -1 : write_events(&body, source, error);
+    bool failed =
+        states_init(&body.states) || steps_init(&body.steps, &body.states) || endpoints_init(&body.endpoints);
+    int status = failed ? -1 : write_events(&body, source, error);
     /* Without this line, the file would look as if it had been cut short. */
     if (status == 0 && body.builder.reach < rows->duration / 10 * 9)
         output_string(output, "#travert:end\n");
     for (size_t i = 0; i < OMISSION_COUNT; i++)
-        report_count(run->report,
-                     i == OMITTED_WIRING || i == OMITTED_ONE_SIDED ? ROUTINE_LEFT_OUT : FINDING_LEFT_OUT,
+        report_count(run->report, i <= OMITTED_METERS ? ROUTINE_LEFT_OUT : FINDING_LEFT_OUT,
                      omission_phrases[i], body.omitted[i], NULL);
     fields_report(&body.fields, run->report);
 
+    endpoints_release(&body.endpoints);
+    steps_release(&body.steps);
     states_release(&body.states);
     builder_release(&body.builder);
     printer_destroy(printer);

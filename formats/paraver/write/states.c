@@ -25,8 +25,13 @@ int states_init(struct state_writer *writer)
         writer->states[row].is_recorded |= (channel->flags & CHANNEL_ACTIVITIES) != 0;
         writer->states[row].is_derived |= channel->priority > 0 && !(channel->flags & CHANNEL_VERBATIM);
     }
+    const struct mapping *mapping = writer->mapping;
+    bool is_hybrid = mapping->has_mpi && legend_find_type(&mapping->legend, TYPE_PARALLEL);
     for (uint32_t row = 0; row < rows->count; row++) {
+        const struct row *item = &rows->items[row];
         struct row_state *state = &writer->states[row];
+        state->is_worker = is_hybrid && item->is_thread && item->thread > 1 &&
+                           mapping->definitions->containers[item->container].role != ROLE_STREAM;
         state->is_derived &= !state->is_recorded;
         state->open.number = state->recorded = NO_STATE;
     }
@@ -62,6 +67,59 @@ int states_follow_records(struct state_writer *writer, const struct event *event
     writer->states[writer->builder->row].recorded =
         value ? (int64_t)writer->mapping->values[value].state : NO_STATE;
     return 0;
+}
+
+int states_pause(struct state_writer *writer, struct row_state *state, bool pauses)
+{
+    struct mapping *mapping = writer->mapping;
+    if (LIKELY(pauses == state->is_paused) || !mapping->pause || !state->is_derived)
+        return 0;
+    state->is_paused = pauses;
+    mapping->legend.types[mapping->pause].label = "Pause for Dimemas";
+    return builder_add_pair(writer->builder, mapping->pause, pauses);
+}
+
+/* Dimemas runs a thread from its first event to its last, so a row that computes beyond them gets Extrae's
+ * events for the application. */
+static int frame_row(struct state_writer *writer, struct row_state *state, int64_t number)
+{
+    struct line_builder *builder = writer->builder;
+    struct mapping *mapping = writer->mapping;
+    int64_t running = extrae_state_of(ACTIVITY_RUNNING);
+    bool is_bare = builder->first_line == NO_LINE && !state->is_worker && mapping->application;
+    bool ends = builder->time + writer->rows->origin >= writer->rows->items[builder->row].end;
+    bool opens = is_bare && !state->is_framed && (ends ? state->open.number : number) == running;
+    if (!opens && !(ends && state->is_framed))
+        return 0;
+    mapping->legend.types[mapping->application].label = "Application";
+    state->is_framed = !ends;
+    if (opens && builder_add_pair(builder, mapping->application, 1))
+        return -1;
+    return ends ? builder_add_pair(builder, mapping->application, 0) : 0;
+}
+
+/* prv2dim ignores states, and takes all time outside MPI calls and OpenMP constructs for computation. The
+ * exceptions are a pause, and a gap between states that an event ends. An Idle record would do only where no
+ * other record shares its time, and Paraver shows a gap as Idle too. */
+int states_change_for_replay(struct state_writer *writer, struct row_state *state, int64_t number)
+{
+    struct line_builder *builder = writer->builder;
+    if (number == extrae_state_of(ACTIVITY_IDLE))
+        number = NO_STATE;
+    bool pauses = number > extrae_state_of(ACTIVITY_NOT_CREATED) &&
+                  (!state->open_calls || state->is_interrupted) && !state->open_parallels &&
+                  !state->is_worker;
+    if (states_pause(writer, state, pauses))
+        return -1;
+    if ((number != state->open.number || state->is_framed) && frame_row(writer, state, number))
+        return -1;
+    if (number == state->open.number)
+        return 0;
+    /* A worker's gaps must pass unnoticed, or its team would wait for it as long as in the real run. */
+    if (state->open.number == NO_STATE && state->has_begun && !state->is_worker)
+        builder_put_state_last(builder);
+    state->has_begun = true;
+    return builder_change_state(builder, &state->open, number);
 }
 
 int states_advance(struct state_writer *writer, int64_t time)
