@@ -4,21 +4,14 @@
 
 #include "model/source.h"
 
-enum view_reading {
-    VIEW_STATE,
-    VIEW_STACKED, /* a value enters and 0 leaves */
-    VIEW_LAST,    /* a value holds until the next event */
-    VIEW_NEXT,    /* a value holds since the previous event */
-};
-
-/* A timeline, written as TRACE.NAME.cfg. */
+/* A timeline of an event type whose values hold until the next, written as TRACE.NAME.cfg. */
 struct timeline_view {
     const char *name;
     const char *title;
-    enum view_reading reading;
-    uint32_t type, type_count; /* consecutive event types; a count of 0 is as 1 */
-    bool is_gradient;          /* or else coloured by code */
-    double minimum, maximum;   /* if they are equal, Paraver finds the range */
+    uint32_t type;
+    bool is_gradient;        /* or else coloured by code */
+    double minimum, maximum; /* if they are equal, Paraver finds the range */
+    const int32_t *colours;  /* indexed by the codes from 1 to `maximum`, or NULL */
 };
 
 /* Zeroed options write the stream to standard output, or the text form if that is a terminal. */

@@ -1,5 +1,8 @@
 # Paraver: its description and its writer.
 libcore_la_SOURCES += formats/paraver/write/body.c formats/paraver/write/body.h
+libcore_la_SOURCES += formats/paraver/write/census.c formats/paraver/write/census.h
+libcore_la_SOURCES += formats/paraver/write/cfg.c formats/paraver/write/cfg.h
+libcore_la_SOURCES += formats/paraver/write/colours.c formats/paraver/write/colours.h
 libcore_la_SOURCES += formats/paraver/write/companions.h
 libcore_la_SOURCES += formats/paraver/extrae.c formats/paraver/extrae.h
 libcore_la_SOURCES += formats/paraver/write/fields.c formats/paraver/write/fields.h

@@ -208,10 +208,10 @@ static int write_events(struct body *body, struct source *source, struct error *
 }
 
 int body_write(struct output *output, struct source *source, const struct rows *rows, struct mapping *mapping,
-               bool one_sided, struct error *error)
+               struct census *census, bool one_sided, struct error *error)
 {
     struct run *run = source->run;
-    struct printer *printer = printer_create(rows, &mapping->legend, output, run, error);
+    struct printer *printer = printer_create(rows, &mapping->legend, census, output, run, error);
     if (!printer)
         return -1;
     struct body body = {.rows = rows, .mapping = mapping, .one_sided = one_sided};

@@ -1,10 +1,10 @@
 #include "formats/paraver/write/palette.h"
 
 #include "formats/paraver/extrae.h"
+#include "formats/paraver/write/colours.h"
 #include "layout/activity.h"
 
 enum {
-    FIRST_OWN_NUMBER = 50,
     /* Colours that agree in these bits look alike. */
     SHADE_MASK = 0xf8f8f8,
     /* Without any of these, a colour is lost on Paraver's black background. */
@@ -39,29 +39,15 @@ int palette_add_verbatim_state(struct palette *palette, const struct value *valu
     return value->colour == NO_COLOUR ? 0 : add_colour(palette->legend, value->number, value->colour);
 }
 
-/* Steps of the golden angle keep neighbours far apart in hue, at three depths. */
-static int32_t invent_colour(uint64_t index)
+static bool stands_out(const struct palette *palette, const struct value *value, int32_t colour)
 {
-    static const uint32_t floors[] = {48, 144, 16};
-    static const uint32_t ceilings[] = {255, 240, 176};
-    enum { SECTOR = 256, CIRCLE = 6 * SECTOR, GOLDEN_ANGLE = 587 };
-    uint32_t hue = (uint32_t)(index * GOLDEN_ANGLE % CIRCLE);
-    uint32_t floor = floors[index % COUNT_OF(floors)];
-    uint32_t range = ceilings[index % COUNT_OF(ceilings)] - floor;
-    uint32_t colour = 0;
-    for (uint32_t peak = 0; peak < CIRCLE; peak += 2 * SECTOR) {
-        uint32_t distance = (hue + CIRCLE - peak) % CIRCLE;
-        distance = distance > CIRCLE / 2 ? CIRCLE - distance : distance;
-        uint32_t strength = distance >= 2 * SECTOR ? 0 : 2 * SECTOR - distance;
-        colour = colour << 8 | (floor + range * (strength < SECTOR ? strength : SECTOR) / SECTOR);
-    }
-    return (int32_t)colour;
-}
-
-static bool stands_out(const struct palette *palette, uint32_t channel, int32_t colour)
-{
-    return colour != NO_COLOUR && colour & VISIBLE_MASK &&
-           !map_find(&palette->shades, channel, (uint64_t)colour & SHADE_MASK);
+    if (colour == NO_COLOUR || !(colour & VISIBLE_MASK))
+        return false;
+    /* A state of its own must not pass for useful work. */
+    if (value->activity == ACTIVITY_UNKNOWN &&
+        colours_look_alike(colour, activity_looks[ACTIVITY_RUNNING].colour))
+        return false;
+    return !map_find(&palette->shades, value->channel, (uint64_t)colour & SHADE_MASK);
 }
 
 int palette_number(struct palette *palette, const struct value *value, int64_t *number)
@@ -77,8 +63,8 @@ int palette_number(struct palette *palette, const struct value *value, int64_t *
         return -1;
     if (legend->label_count > known) {
         int32_t colour = value->colour;
-        for (uint64_t i = 0; i < COLOUR_ATTEMPTS && !stands_out(palette, value->channel, colour); i++)
-            colour = invent_colour((uint64_t)*number + 100 * i);
+        for (uint64_t i = 0; i < COLOUR_ATTEMPTS && !stands_out(palette, value, colour); i++)
+            colour = colour_invent((uint64_t)*number + 100 * i);
         legend->labels[known].colour = colour;
     }
     uint64_t shade = (uint64_t)legend_find_label(legend, PALETTE, *number)->colour & SHADE_MASK;

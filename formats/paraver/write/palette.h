@@ -5,6 +5,9 @@
 
 #include "formats/paraver/write/legend.h"
 
+/* Extrae's states are all below this. */
+enum { FIRST_OWN_NUMBER = 50 };
+
 /* A zeroed one, given `legend`, is empty. Calls fail only when memory runs out. */
 struct palette {
     struct legend *legend;

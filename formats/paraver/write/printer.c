@@ -43,6 +43,7 @@ struct printer {
     struct output *output;
     struct row_text *rows;
     struct type_text *types;
+    struct census *census;
     struct job_queue jobs;
 };
 
@@ -111,10 +112,11 @@ static ALWAYS_INLINE char *print_state(char *out, const struct row_text *row, co
 }
 
 static ALWAYS_INLINE char *print_pairs(char *out, const struct type_text *types, const struct line_pair *pair,
-                                       size_t count)
+                                       size_t count, _Atomic uint64_t *cells, const uint32_t *columns)
 {
     for (const struct line_pair *end = pair + count; pair < end; pair++) {
         const struct type_text *type = &types[pair->type];
+        census_note_number(&cells[columns[pair->type]], pair->value);
         memcpy(out, type, sizeof *type);
         out += type->length;
         if (LIKELY(pair->value >= 0) || pair->is_unsigned)
@@ -131,24 +133,32 @@ static void print_block(struct job *job)
     struct print_job *print = (struct print_job *)job;
     const struct row_text *rows = print->printer->rows;
     const struct type_text *types = print->printer->types;
+    const struct census census = *print->printer->census;
     struct clock clock = {.base = INT64_MIN};
     char *out = print->text.bytes;
     const char *at = print->block.bytes;
     for (const char *end = at + print->block.length; at < end;) {
         const struct line line = *(const struct line *)at;
+        _Atomic uint64_t *cells = census_row(&census, line.row);
         CLAIM_AHEAD(out);
         if (line.pair_count == MESSAGE_FOLLOWS) {
+            const struct line_message *message = (const struct line_message *)(at + sizeof line);
+            census_note_number(&cells[COLUMN_SENT], message->size);
+            census_note_number(&census_row(&census, message->row)[COLUMN_RECEIVED], 0);
             out = print_message(out, rows, (const struct line *)at, &clock);
             at += sizeof line + sizeof(struct line_message);
             continue;
         }
         at += sizeof line;
-        if (line.end > line.time)
+        if (line.end > line.time) {
+            census_note_state(cells, line.state);
             out = print_state(out, &rows[line.row], &line, &clock);
+        }
         if (line.pair_count) {
             *out = '2';
             out = print_place(out + 1, &rows[line.row], line.cpu, &clock, line.time);
-            out = print_pairs(out, types, (const struct line_pair *)at, line.pair_count);
+            out =
+                print_pairs(out, types, (const struct line_pair *)at, line.pair_count, cells, census.columns);
             at += line.pair_count * sizeof(struct line_pair);
         }
     }
@@ -167,14 +177,15 @@ static uint8_t print_between_colons(char *bytes, const uint32_t *numbers, size_t
     return (uint8_t)(end - text);
 }
 
-struct printer *printer_create(const struct rows *rows, const struct legend *legend, struct output *output,
-                               struct run *run, struct error *error)
+struct printer *printer_create(const struct rows *rows, const struct legend *legend, struct census *census,
+                               struct output *output, struct run *run, struct error *error)
 {
     size_t wanted = run->threads > 1 ? 4 * (size_t)run->threads : 1;
     size_t affordable = run_share(run, SHARE_PRINTING) / JOB_MEMORY + 1;
     struct printer *printer = calloc(1, sizeof *printer);
     if (printer) {
         printer->output = output;
+        printer->census = census;
         printer->rows = calloc(rows->count + 1, sizeof *printer->rows);
         printer->types = calloc(legend->type_count, sizeof *printer->types);
     }

@@ -2,14 +2,16 @@
 #ifndef FORMATS_PARAVER_WRITE_PRINTER_H
 #define FORMATS_PARAVER_WRITE_PRINTER_H
 
+#include "formats/paraver/write/census.h"
 #include "formats/paraver/write/legend.h"
 #include "io/output.h"
 #include "layout/rows.h"
 
 struct printer;
 
-struct printer *printer_create(const struct rows *rows, const struct legend *legend, struct output *output,
-                               struct run *run, struct error *error);
+/* Notes each line in `census`. */
+struct printer *printer_create(const struct rows *rows, const struct legend *legend, struct census *census,
+                               struct output *output, struct run *run, struct error *error);
 void printer_destroy(struct printer *printer);
 
 /* Exchanges `block` for a spent one. */

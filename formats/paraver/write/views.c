@@ -5,63 +5,236 @@
 #include <stdlib.h>
 
 #include "base/digits.h"
-#include "base/number.h"
 #include "formats/paraver/extrae.h"
-#include "formats/paraver/write/companions.h"
 #include "io/path.h"
 
-enum { SLUG_LIMIT = 48, SUFFIX_SIZE = SLUG_LIMIT + 32 };
+enum { SLUG_LIMIT = 48, SUFFIX_SIZE = SLUG_LIMIT + 32, GENERAL_VIEW_LIMIT = 16 };
 
-struct view_writer {
-    struct outputs *outputs;
-    const struct write_options *options;
-    struct names names; /* of the files so far */
-    struct error *error;
+static const uint32_t mpi_types[] = {MPI_TYPE_POINT_TO_POINT, MPI_TYPE_COLLECTIVE, MPI_TYPE_OTHER,
+                                     MPI_TYPE_ONE_SIDED, MPI_TYPE_IO};
+static const uint32_t kernel_types[] = {63000006, 63500006};
+static const char *const ipc_counters[] = {"PAPI_TOT_INS", "PAPI_TOT_CYC"};
+
+/* In the order in which they fill the screen. */
+struct view_list {
+    const struct views *views;
+    struct view *items;
+    uint32_t count;
 };
 
-static const char preamble[] = "#ParaverCFG\n"
-                               "ConfigFile.Version: 3.4\n"
-                               "ConfigFile.NumWindows: 1\n\n"
-                               "window_name ";
-
-static const char frame[] = "window_type single\n"
-                            "window_id 1\n"
-                            "window_position_x 300\n"
-                            "window_position_y 100\n"
-                            "window_width 900\n"
-                            "window_height 300\n"
-                            "window_comm_lines_enabled false\n"
-                            "window_units Nanoseconds\n"
-                            "window_level thread\n"
-                            "window_scale_relative 1.0\n"
-                            "window_begin_time_relative 0.0\n"
-                            "window_end_time_relative 1.0\n"
-                            "window_open true\n";
-
-static void write_bound(struct output *output, const char *key, double bound)
+static bool has_extra_view(const struct write_options *options, uint32_t type)
 {
-    struct decimal number = {0};
-    char text[NUMBER_ROOM];
-    decimal_from_double(bound, &number);
-    output_printf(output, "%s %.*s\n", key, (int)(print_decimal(text, number) - text), text);
+    for (size_t i = 0; i < options->view_count; i++) {
+        if (options->views[i].type == type)
+            return true;
+    }
+    return false;
 }
 
-static void write_semantics(struct output *output, const struct timeline_view *view)
+static void watch(struct views *views, uint32_t number)
 {
-    if (view->reading == VIEW_STATE) {
-        output_string(output,
-                      "window_selected_functions { 2, { {thread, State As Is}, {evt_type, All} } }\n");
-        return;
+    uint32_t type = legend_find_type(views->trace.legend, number);
+    if (type)
+        census_watch(&views->census, type);
+}
+
+static void choose_types(struct views *views)
+{
+    static const enum shape shapes[] = {SHAPE_STACK, SHAPE_COUNTER, SHAPE_LEVEL};
+    const struct legend *legend = views->trace.legend;
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        for (uint32_t index = FIRST_EVENT_TYPE; index < legend->type_count; index++) {
+            const struct event_type *type = &legend->types[index];
+            if (type->shape != shapes[i] || !type->is_used || extrae_type_is_mpi(type->number) ||
+                has_extra_view(views->options, type->number))
+                continue;
+            if (views->type_count < TYPE_VIEW_LIMIT) {
+                views->types[views->type_count] = index;
+                census_watch(&views->census, index);
+            }
+            views->type_count++;
+        }
     }
-    output_printf(output, "window_selected_functions { 2, { {thread, %s Evt Val}, {evt_type, =} } }\n",
-                  view->reading == VIEW_NEXT ? "Next" : "Last");
-    if (view->reading == VIEW_STACKED)
-        output_string(output, "window_compose_functions { 1, { {compose_thread, Stacked Val} } }\n");
-    uint32_t count = view->type_count ? view->type_count : 1;
-    output_printf(output, "window_filter_module evt_type %" PRIu32, count);
-    for (uint32_t i = 0; i < count; i++)
-        output_printf(output, " %" PRIu32, view->type + i);
-    output_string(output, "\n");
+}
+
+int views_init(struct views *views, const struct write_options *options, const struct mapping *mapping,
+               const struct rows *rows, struct error *error)
+{
+    const struct legend *legend = &mapping->legend;
+    views->options = options;
+    views->mapping = mapping;
+    views->trace = (struct cfg_trace){legend, rows, &views->census};
+    if (census_init(&views->census, legend->type_count))
+        return fail_memory(error);
+
+    choose_types(views);
+    for (uint32_t type = FIRST_EVENT_TYPE; type < legend->type_count; type++) {
+        if (extrae_type_label(legend->types[type].number))
+            census_watch(&views->census, type);
+    }
+    watch(views, TYPE_USER_FUNCTION);
+    for (size_t i = 0; i < COUNT_OF(kernel_types); i++)
+        watch(views, kernel_types[i]);
+    for (size_t i = 0; i < COUNT_OF(ipc_counters); i++)
+        watch(views, extrae_counter_type(ipc_counters[i]));
+    for (size_t i = 0; i < options->view_count; i++)
+        watch(views, options->views[i].type);
+    return census_begin(&views->census, rows->count) ? fail_memory(error) : 0;
+}
+
+void views_release(struct views *views)
+{
+    census_release(&views->census);
+}
+
+/* Those of the numbers that have events. */
+static struct type_list find_types(const struct views *views, const uint32_t *numbers, size_t count)
+{
+    struct type_list found = {0};
+    for (size_t i = 0; i < count; i++) {
+        uint32_t type = legend_find_type(views->trace.legend, numbers[i]);
+        uint32_t column = views->census.columns[type];
+        if (column != COLUMN_UNWATCHED && census_highest(&views->census, column))
+            found.items[found.count++] = type;
+    }
+    return found;
+}
+
+/* Its types are empty if the type has no events. */
+static struct view view_of_type(const struct views *views, uint32_t number)
+{
+    const struct event_type *type =
+        &views->trace.legend->types[legend_find_type(views->trace.legend, number)];
+    const char *label = type->label ? type->label : "";
+    struct view view = {
+        .timeline = {.name = label, .title = label, .type = number},
+        .reading = type->shape == SHAPE_STACK ? READ_STACK : READ_LAST,
+        .types = find_types(views, &number, 1),
+    };
+    view.timeline.is_gradient = type->shape == SHAPE_COUNTER || type->shape == SHAPE_LEVEL;
+    view.reading = type->shape == SHAPE_COUNTER ? READ_NEXT : view.reading;
+    return view;
+}
+
+/* Adds a view only if it has something to show. A table needs a column for each value up to the highest. */
+static void add_general(struct view_list *list, struct view view, const char *name, const char *title)
+{
+    const struct cfg_trace *trace = &list->views->trace;
+    view.timeline.name = name;
+    view.timeline.title = title;
+    view.is_general = true;
+    if (cfg_has_data(trace, &view) && (!view.statistic || cfg_highest(trace, &view.types) != UINT64_MAX))
+        list->items[list->count++] = view;
+}
+
+static void add_timelines(struct view_list *list)
+{
+    const struct views *views = list->views;
+    add_general(list, (struct view){.timeline.is_gradient = true, .reading = READ_USEFUL}, "useful_duration",
+                "Useful duration");
+
+    /* Each runtime numbers its own kernels, so one view cannot label both. */
+    static const char *const kernel_names[] = {"gpu_kernels", "hip_kernels"};
+    uint32_t before = list->count;
+    for (size_t i = 0; i < COUNT_OF(kernel_types); i++)
+        add_general(list, view_of_type(views, kernel_types[i]), kernel_names[list->count - before],
+                    "GPU kernels");
+
+    uint32_t counters[] = {extrae_counter_type(ipc_counters[0]), extrae_counter_type(ipc_counters[1])};
+    struct view ipc = {.timeline.is_gradient = true, .reading = READ_RATIO};
+    ipc.types = find_types(views, counters, COUNT_OF(counters));
+    add_general(list, ipc, "ipc", "Instructions per cycle");
+}
+
+/* The user functions, or else the stack that is not Extrae's with the most labels; 0 if there is none. */
+static uint32_t find_region_type(const struct views *views)
+{
+    const struct legend *legend = views->trace.legend;
+    if (view_of_type(views, TYPE_USER_FUNCTION).types.count)
+        return TYPE_USER_FUNCTION;
+    uint32_t best = 0;
+    size_t most = 0;
+    for (size_t i = 0; i < views->type_count && i < TYPE_VIEW_LIMIT; i++) {
+        const struct event_type *type = &legend->types[views->types[i]];
+        if (type->shape != SHAPE_STACK || extrae_type_label(type->number))
+            continue;
+        size_t count = 0;
+        for (size_t label = 0; label < legend->label_count; label++)
+            count += legend->labels[label].type == views->types[i];
+        best = count > most ? type->number : best;
+        most = count > most ? count : most;
+    }
+    return best;
+}
+
+/* The types of the calls that the source has on one stack with a type's regions. */
+static struct type_list find_calls(const struct views *views, uint32_t type)
+{
+    const struct mapping *mapping = views->mapping;
+    uint32_t numbers[COUNT_OF((struct type_list){0}.items) - 1];
+    size_t count = 0;
+    for (uint32_t id = 1; id <= mapping->definitions->value_count; id++) {
+        uint32_t own = mapping->values[id].type;
+        if (!own || own == type || mapping->channels[mapping->definitions->values[id].channel].type != type)
+            continue;
+        size_t at = 0;
+        while (at < count && numbers[at] < mapping->legend.types[own].number)
+            at++;
+        if (count == COUNT_OF(numbers) || (at < count && numbers[at] == mapping->legend.types[own].number))
+            continue;
+        memmove(&numbers[at + 1], &numbers[at], (count++ - at) * sizeof *numbers);
+        numbers[at] = mapping->legend.types[own].number;
+    }
+    return find_types(views, numbers, count);
+}
+
+static void add_tables(struct view_list *list, struct view mpi, struct view regions)
+{
+    mpi.statistic = regions.statistic = "Time";
+    mpi.counts_outside = true;
+    add_general(list, mpi, "mpi_profile", "MPI profile");
+    if (regions.types.count)
+        regions.calls = find_calls(list->views, regions.types.items[0]);
+    add_general(list, regions, "region_profile", "Region profile (exclusive time)");
+
+    struct view matrix = {.reading = READ_MESSAGES, .statistic = "#Sends"};
+    add_general(list, matrix, "communication_matrix", "Messages from row to column");
+    matrix.statistic = "Bytes sent";
+    if (census_highest(&list->views->census, COLUMN_SENT) > 1)
+        add_general(list, matrix, "communication_bytes", "Bytes from row to column");
+}
+
+static void add_if_it_occurs(struct view_list *list, struct view view)
+{
+    if (view.types.count)
+        list->items[list->count++] = view;
+}
+
+static void list_views(struct view_list *list)
+{
+    const struct views *views = list->views;
+    list->items[list->count++] = (struct view){
+        .timeline = {.name = "states", .title = "States"}, .reading = READ_STATES, .draws_messages = true};
+    struct view mpi = {
+        .timeline = {.name = "mpi", .title = "MPI calls", .type = MPI_TYPE_POINT_TO_POINT},
+        .reading = READ_STACK,
+        .types = find_types(views, mpi_types, COUNT_OF(mpi_types)),
+        .draws_messages = true,
+    };
+    add_if_it_occurs(list, mpi);
+    for (size_t i = 0; i < views->options->view_count; i++) {
+        const struct timeline_view *extra = &views->options->views[i];
+        add_if_it_occurs(list, (struct view){.timeline = *extra,
+                                             .reading = READ_LAST,
+                                             .types = find_types(views, &extra->type, 1)});
+    }
+    add_timelines(list);
+    uint32_t region_type = find_region_type(views);
+    struct view regions =
+        region_type ? view_of_type(views, region_type) : (struct view){.reading = READ_STACK};
+    add_tables(list, mpi, regions);
+    for (size_t i = 0; i < views->type_count && i < TYPE_VIEW_LIMIT; i++)
+        add_if_it_occurs(list, view_of_type(views, views->trace.legend->types[views->types[i]].number));
 }
 
 /* Letters and digits in lower case, with one underscore for whatever lies between them. */
@@ -78,103 +251,62 @@ static void make_slug(char slug[SLUG_LIMIT + 1], const char *name)
     slug[length - (length && slug[length - 1] == '_')] = '\0';
 }
 
-static struct output *add_file(struct view_writer *writer, const struct timeline_view *view)
+/* `names` has those of the files so far. */
+static struct output *add_file(struct outputs *outputs, const char *trace, const struct timeline_view *view,
+                               struct names *names, struct error *error)
 {
     char slug[SLUG_LIMIT + 1];
     char suffix[SUFFIX_SIZE];
     make_slug(slug, view->name);
-    if (*slug && !names_find(&writer->names, 0, text_of(slug)))
+    if (*slug && !names_find(names, 0, text_of(slug)))
         (void)snprintf(suffix, sizeof suffix, ".%s.cfg", slug);
     else
         (void)snprintf(suffix, sizeof suffix, ".%s%s%" PRIu32 ".cfg", slug, *slug ? "." : "type.",
                        view->type);
 
-    char *path = path_with_suffix(writer->options->path, suffix);
+    char *path = path_with_suffix(trace, suffix);
     struct output *output = NULL;
-    if (path && names_add(&writer->names, 0, text_of(slug)))
-        output = outputs_add(writer->outputs, path, writer->error);
+    if (path && names_add(names, 0, text_of(slug)))
+        output = outputs_add(outputs, path, error);
     else
-        fail_memory(writer->error);
+        fail_memory(error);
     free(path);
     return output;
 }
 
-static int write_view(struct view_writer *writer, const struct timeline_view *view)
+static int write_listed(const struct view_list *list, bool general, struct outputs *outputs,
+                        struct names *names, struct error *error)
 {
-    struct output *output = add_file(writer, view);
-    if (!output)
-        return -1;
-    output_string(output, preamble);
-    if (label_write(output, view->title, "Events", writer->error))
-        return -1;
-    output_string(output, frame);
-    output_printf(output, "window_color_mode %s\n",
-                  view->is_gradient ? "window_in_null_gradient_mode" : "window_in_code_mode");
-    if (view->minimum < view->maximum) {
-        write_bound(output, "window_maximum_y", view->maximum);
-        write_bound(output, "window_minimum_y", view->minimum);
-    } else {
-        output_string(output, "window_compute_y_max true\n");
+    for (uint32_t place = 0; place < list->count; place++) {
+        struct view view = list->items[place];
+        if (view.is_general != general)
+            continue;
+        /* Its second name must differ from that of its type's view. */
+        view.timeline.type = general ? 0 : view.timeline.type;
+        struct output *output = add_file(outputs, list->views->options->path, &view.timeline, names, error);
+        if (!output || cfg_write(output, &list->views->trace, &view, place, error))
+            return -1;
+        output_close(output);
     }
-    write_semantics(output, view);
-    output_close(output);
     return 0;
 }
 
-static bool has_extra_view(const struct write_options *options, uint32_t type)
+int views_write(const struct views *views, struct outputs *outputs, struct report *report,
+                struct error *error)
 {
-    for (size_t i = 0; i < options->view_count; i++) {
-        if (options->views[i].type == type)
-            return true;
-    }
-    return false;
-}
-
-static int write_type_views(struct view_writer *writer, const struct legend *legend, struct report *report)
-{
-    static const enum shape shapes[] = {SHAPE_STACK, SHAPE_COUNTER, SHAPE_LEVEL};
-    size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        for (uint32_t index = FIRST_EVENT_TYPE; index < legend->type_count; index++) {
-            const struct event_type *type = &legend->types[index];
-            if (type->shape != shapes[i] || !type->is_used || extrae_type_is_mpi(type->number) ||
-                has_extra_view(writer->options, type->number))
-                continue;
-            if (count++ >= TYPE_VIEW_LIMIT)
-                continue;
-            const char *label = type->label ? type->label : "";
-            struct timeline_view view = {.name = label, .title = label, .type = type->number};
-            view.is_gradient = type->shape == SHAPE_COUNTER || type->shape == SHAPE_LEVEL;
-            view.reading = type->shape == SHAPE_STACK ? VIEW_STACKED : VIEW_LAST;
-            view.reading = type->shape == SHAPE_COUNTER ? VIEW_NEXT : view.reading;
-            if (write_view(writer, &view))
-                return -1;
-        }
-    }
-    if (count > TYPE_VIEW_LIMIT)
+    size_t limit = GENERAL_VIEW_LIMIT + views->options->view_count + TYPE_VIEW_LIMIT;
+    struct view_list list = {.views = views, .items = calloc(limit, sizeof *list.items)};
+    if (!list.items)
+        return fail_memory(error);
+    list_views(&list);
+    if (views->type_count > TYPE_VIEW_LIMIT)
         report_note(report, "only %d of the %zu stacks, counters and gauges get a ready view",
-                    TYPE_VIEW_LIMIT, count);
-    return 0;
-}
+                    TYPE_VIEW_LIMIT, views->type_count);
 
-int views_write(struct outputs *outputs, const struct write_options *options, const struct legend *legend,
-                struct report *report, struct error *error)
-{
-    static const struct timeline_view states = {.name = "states", .title = "States", .reading = VIEW_STATE};
-    static const struct timeline_view mpi = {.name = "mpi",
-                                             .title = "MPI calls",
-                                             .reading = VIEW_STACKED,
-                                             .type = MPI_TYPE_POINT_TO_POINT,
-                                             .type_count = MPI_TYPE_IO - MPI_TYPE_POINT_TO_POINT + 1};
-    bool uses_mpi = false;
-    for (uint32_t number = MPI_TYPE_POINT_TO_POINT; number <= MPI_TYPE_IO; number++)
-        uses_mpi |= legend->types[legend_find_type(legend, number)].is_used;
-
-    struct view_writer writer = {.outputs = outputs, .options = options, .error = error};
-    bool failed = write_view(&writer, &states) || (uses_mpi && write_view(&writer, &mpi));
-    for (size_t i = 0; i < options->view_count && !failed; i++)
-        failed = write_view(&writer, &options->views[i]);
-    failed = failed || write_type_views(&writer, legend, report);
-    names_release(&writer.names);
+    struct names names = {0};
+    bool failed = write_listed(&list, false, outputs, &names, error) ||
+                  write_listed(&list, true, outputs, &names, error);
+    names_release(&names);
+    free(list.items);
     return failed ? -1 : 0;
 }

@@ -17,6 +17,7 @@ struct writer {
     struct source *source;
     struct rows *rows;
     struct mapping *mapping;
+    struct views views;
     struct outputs *outputs;
     struct output *prv, *pcf, *row; /* the last two may be NULL */
 };
@@ -72,21 +73,23 @@ static int read_events(struct writer *writer, struct error *error)
     if (!writer->source)
         return -1;
     writer->mapping = mapping_create(writer->source->definitions, writer->rows->survey, error);
-    return writer->mapping ? 0 : -1;
+    return writer->mapping ? views_init(&writer->views, writer->options, writer->mapping, writer->rows, error)
+                           : -1;
 }
 
 static int write_files(struct writer *writer, struct error *error)
 {
     const struct write_options *options = writer->options;
     if (header_write(writer->prv, writer->rows, writer->mapping, error) ||
-        body_write(writer->prv, writer->source, writer->rows, writer->mapping, options->one_sided, error))
+        body_write(writer->prv, writer->source, writer->rows, writer->mapping, &writer->views.census,
+                   options->one_sided, error))
         return -1;
     if (writer->pcf && pcf_write(writer->pcf, &writer->mapping->legend, error))
         return -1;
     if (writer->row && row_file_write(writer->row, writer->rows, writer->source->definitions, error))
         return -1;
     if (!output_is_direct(options->path) &&
-        views_write(writer->outputs, options, &writer->mapping->legend, writer->source->run->report, error))
+        views_write(&writer->views, writer->outputs, writer->source->run->report, error))
         return -1;
     return outputs_commit(writer->outputs, error);
 }
@@ -98,6 +101,7 @@ int write_paraver(struct source *source, const struct write_options *options, st
     struct writer writer = {.options = options, .source = source};
     bool failed = open_files(&writer, error) || read_events(&writer, error) || write_files(&writer, error);
     outputs_destroy(writer.outputs);
+    views_release(&writer.views);
     mapping_destroy(writer.mapping);
     source_destroy(writer.source);
     rows_destroy(writer.rows);

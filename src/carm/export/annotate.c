@@ -7,6 +7,8 @@
 
 enum { FIRST_TYPE = 96000001, NAME_SIZE = 64 };
 
+_Static_assert((int)BOUND_COUNT <= (int)ROOF_CODE_COUNT, "the roofs have the longest legend");
+
 /* The recorded events, and then an event at the start of each burst. */
 struct annotator {
     struct source source;
@@ -131,19 +133,31 @@ static uint32_t define_metric(struct definitions *definitions, enum metric metri
     return id && define_codes(definitions, id, info, error) == 0 ? id : 0;
 }
 
-static struct timeline_view view_of(const struct analysis *analysis, enum metric metric, bool mask)
+/* The view borrows `colours`, which this fills. */
+static struct timeline_view view_of(const struct analysis *analysis, enum metric metric, bool mask,
+                                    int32_t colours[ROOF_CODE_COUNT])
 {
     const struct metric_info *info = &metric_infos[metric];
     struct range range = metric_range(analysis, metric, mask);
-    return (struct timeline_view){
+    struct timeline_view view = {
         .name = info->stem,
         .title = info->title,
-        .reading = VIEW_LAST,
         .type = FIRST_TYPE + (uint32_t)metric,
         .is_gradient = !info->legend,
         .minimum = range.lowest,
         .maximum = range.highest,
     };
+    if (info->legend) {
+        for (unsigned code = 1; code <= info->code_count; code++)
+            colours[code] = info->legend[code].colour;
+        view.colours = colours;
+        return view;
+    }
+    /* The events hold rounded values. Paraver multiplies those by 1e-6, which can come out a little low. */
+    int64_t lowest = metric_millionths(range.lowest);
+    view.minimum = (double)(lowest - (lowest > 0)) / 1e6;
+    view.maximum = (double)metric_millionths(range.highest) / 1e6;
+    return view;
 }
 
 int write_annotated_trace(const struct analysis *analysis, const struct window_options *windows,
@@ -158,6 +172,7 @@ int write_annotated_trace(const struct analysis *analysis, const struct window_o
     annotator.roofline = roofline_init(&annotator.placed, windows->roof);
 
     struct timeline_view views[METRIC_COUNT];
+    int32_t colours[METRIC_COUNT][ROOF_CODE_COUNT];
     size_t view_count = 0;
     unsigned metrics = windows->metrics & metrics_available(windows->roof);
     for (int metric = 0; metric < METRIC_COUNT; metric++) {
@@ -166,7 +181,7 @@ int write_annotated_trace(const struct analysis *analysis, const struct window_o
         annotator.channels[metric] = define_metric(definitions, (enum metric)metric, error);
         if (!annotator.channels[metric])
             return -1;
-        views[view_count++] = view_of(analysis, (enum metric)metric, windows->mask);
+        views[view_count++] = view_of(analysis, (enum metric)metric, windows->mask, colours[metric]);
     }
     struct write_options annotated = *options;
     annotated.format = "paraver";
