@@ -19,6 +19,7 @@ command_tests += tests/cli/descriptions.sh
 command_tests += tests/cli/view.sh
 command_tests += tests/cli/to_paraver.sh
 command_tests += tests/cli/paramedir.sh
+command_tests += tests/cli/views.sh
 command_tests += tests/cli/tdl.sh
 command_tests += tests/cli/otf2.sh
 command_tests += tests/cli/otf2_damage.sh

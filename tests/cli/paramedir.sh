@@ -10,7 +10,8 @@ check_views() {
     shift
     rm -f out.*
     expect_status 0 travert convert "$input" -o out.prv
-    check_views.py out.prv "$@" >stdout || fail "$input: $(cat stdout)"
+    travert stats --csv "$input" >stats.csv 2>stderr
+    check_views.py out.prv stats.csv "$@" >stdout || fail "$input: $(cat stdout)"
 }
 
 test_views_show_the_totals_of_pj_dump() {
@@ -40,7 +41,33 @@ test_a_hybrid_run_has_its_efficiency() {
 test_a_compressed_trace_loads() {
     need_program paramedir python3
     travert convert "$DATA/carm/tiny.prv" -o out.prv.gz
-    check_views.py out.prv.gz
+    travert stats --csv "$DATA/carm/tiny.prv" >stats.csv
+    check_views.py out.prv.gz stats.csv
+}
+
+test_real_paje_and_paraver_traces_agree_with_stats() {
+    need_shared
+    for trace in "$SHARED"/paje/data/*.trace "$SHARED"/paje/data/generated/*.trace \
+        "$SHARED"/paraver/data/*/*.prv*; do
+        check_views "$trace"
+    done
+}
+
+test_real_archives_agree_with_stats() {
+    need_shared
+    need_feature otf2
+    for anchor in "$SHARED"/otf2/data/*/*.otf2 "$SHARED"/otf2/data/generated/*/*.otf2; do
+        check_views "$anchor"
+    done
+}
+
+test_real_logs_agree_with_stats() {
+    need_shared
+    logs=$SHARED/tdl/data
+    for log in "$logs"/alog/* "$logs"/ftrace/* "$logs"/litl/*.litl "$logs"/ninja/* "$logs"/ovni/phases \
+        "$logs"/perf/* "$logs"/sacct/* "$logs"/strace/*; do
+        check_views "$log"
+    done
 }
 
 run_tests "$@"

@@ -21,6 +21,7 @@ MPI_TYPES = range(50000001, 50000006)
 KERNEL_TYPES = (63000006, 63500006)
 INSTRUCTIONS, CYCLES = 42000050, 42000059
 SCREEN_TILES = 8
+TABLE_BARS = 64  # pixels that a table takes beyond its height
 
 
 @dataclass
@@ -68,7 +69,8 @@ class Cfg:
     def frame(self) -> tuple[int, ...]:
         keys = ["Analyzer2D." + key for key in ("X", "Y", "Width", "Height")] if self.statistic else \
             ["window_" + key for key in ("position_x", "position_y", "width", "height")]
-        return tuple(int(self.setting(key)) for key in keys)
+        x, y, width, height = (int(self.setting(key)) for key in keys)
+        return x, y, width, height + (TABLE_BARS if self.statistic else 0)
 
 
 def colour_of(text: str) -> Colour:
@@ -176,8 +178,8 @@ def check_set(contents: Contents, cfgs: list[Cfg]) -> Iterator[str]:
         if is_wanted != any(cfg.name == name for cfg in cfgs):
             yield f"{name} is {'missing' if is_wanted else 'there without data'}"
     for a, b in itertools.combinations(cfgs, 2):
-        (x, y, width, height), (left, top, _, _) = a.frame(), b.frame()
-        overlap = abs(x - left) < width and abs(y - top) < height
+        (x, y, width, height), (left, top, across, down) = a.frame(), b.frame()
+        overlap = -across < left - x < width and -down < top - y < height
         if (x, y) == (left, top) or (overlap and len(cfgs) <= SCREEN_TILES):
             yield f"{a.name} covers {b.name}"
 

@@ -10,18 +10,22 @@
 #include "formats/paraver/write/palette.h"
 
 enum {
-    /* Tiles fill a screen of 1920 by 1080 beside Paraver's main window. Each further layer is shifted. */
+    /* Tiles fill a screen of 1920 by 1080 beside Paraver's main window. Each further layer lies further left.
+     */
     TILE_COLUMNS = 2,
     TILE_ROWS = 4,
-    LEFT_MARGIN = 290,
-    TILE_WIDTH = 790,
-    TILE_HEIGHT = 220,
+    LEFT_MARGIN = 310,
+    TILE_WIDTH = 780,
+    TILE_HEIGHT = 240,
+    TABLE_HEIGHT = TILE_HEIGHT - 64, /* without its tool bar and status bar */
     COLUMN_STEP = TILE_WIDTH + 10,
-    ROW_STEP = TILE_HEIGHT + 40,
+    ROW_STEP = TILE_HEIGHT + 30,
     LAYER_STEP = 20,
 
     LONG_ROW_NAME = 28,
+    READABLE_MATRIX_ROWS = 16,
     COLOURED_CODE_LIMIT = 2000,
+    MESSAGE_COLOUR = 0xffff00,
 };
 
 struct cfg {
@@ -62,13 +66,12 @@ static bool row_has_data(const struct census *census, const struct view *view, u
     return found > (view->reading == READ_RATIO);
 }
 
-bool cfg_has_data(const struct cfg_trace *trace, const struct view *view)
+uint32_t cfg_count_rows(const struct cfg_trace *trace, const struct view *view)
 {
-    for (uint32_t row = 0; row < trace->rows->count; row++) {
-        if (row_has_data(trace->census, view, row))
-            return true;
-    }
-    return false;
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < trace->rows->count; row++)
+        count += row_has_data(trace->census, view, row);
+    return count;
 }
 
 static bool draws_messages(const struct cfg *cfg)
@@ -135,6 +138,8 @@ static void write_colours(const struct cfg *cfg)
     const struct legend *legend = cfg->trace->legend;
     const struct timeline_view *timeline = &cfg->view->timeline;
     struct colour_set taken = {0};
+    if (draws_messages(cfg))
+        colour_set_add(&taken, MESSAGE_COLOUR);
     uint64_t end = cfg_highest(cfg->trace, &cfg->view->types);
     if (cfg->view->reading == READ_STATES) {
         end = UINT64_MAX;
@@ -230,9 +235,8 @@ static int write_window(struct cfg *cfg, const char *title, enum reading reading
                         const struct type_list *types, bool opens)
 {
     static const char *const functions[] = {
-        [READ_STATES] = "State As Is",    [READ_USEFUL] = "State Record Dur.",
-        [READ_MESSAGES] = "State As Is",  [READ_STACK] = "Last Evt Val",
-        [READ_LAST] = "Last Evt Val",     [READ_NEXT] = "Next Evt Val",
+        [READ_STATES] = "State As Is",    [READ_USEFUL] = "State Record Dur.", [READ_MESSAGES] = "Useful",
+        [READ_STACK] = "Last Evt Val",    [READ_LAST] = "Last Evt Val",        [READ_NEXT] = "Next Evt Val",
         [READ_RATE] = "Avg Next Evt Val",
     };
     struct output *output = cfg->output;
@@ -281,7 +285,7 @@ static int write_regions_without_calls(struct cfg *cfg)
     return begin_window(cfg, view->timeline.title, "product", false);
 }
 
-/* Its columns are the values of the last window, or for messages the receivers. */
+/* Of the last window. */
 static int write_table(const struct cfg *cfg)
 {
     const struct view *view = cfg->view;
@@ -289,7 +293,8 @@ static int write_table(const struct cfg *cfg)
     output_string(output, "\n< NEW ANALYZER2D >\nAnalyzer2D.Name: ");
     if (label_write(output, view->timeline.title, "Table", cfg->error))
         return -1;
-    uint64_t end = cfg_highest(cfg->trace, &view->types);
+    bool is_matrix = view->reading == READ_MESSAGES;
+    bool is_picture = is_matrix && cfg_count_rows(cfg->trace, view) > READABLE_MATRIX_ROWS;
     output_printf(output,
                   "Analyzer2D.X: %" PRIu32 "\n"
                   "Analyzer2D.Y: %" PRIu32 "\n"
@@ -303,7 +308,9 @@ static int write_table(const struct cfg *cfg)
                   "Analyzer2D.HorizVert: Horizontal\n"
                   "Analyzer2D.Color: True\n"
                   "Analyzer2D.SemanticColor: %s\n"
-                  "Analyzer2D.Zoom: Disabled\n"
+                  "Analyzer2D.Zoom: %s\n"
+                  "Analyzer2D.SortCols: %s\n"
+                  "Analyzer2D.SortCriteria: Total\n"
                   "Analyzer2D.ShortHeaderLabels: False\n"
                   "Analyzer2D.AnalysisLimits: Alltrace\n"
                   "Analyzer2D.ComputeGradient: True\n"
@@ -311,22 +318,24 @@ static int write_table(const struct cfg *cfg)
                   "Analyzer2D.Minimum: %d\n"
                   "Analyzer2D.Maximum: %" PRIu64 "\n"
                   "Analyzer2D.Delta: 1\n",
-                  cfg->x, cfg->y, TILE_WIDTH, TILE_HEIGHT, cfg->window_count, cfg->window_count,
-                  view->statistic, end ? "True" : "False", !view->counts_outside, end ? end : 2);
+                  cfg->x, cfg->y, TILE_WIDTH, TABLE_HEIGHT, cfg->window_count, cfg->window_count,
+                  view->statistic, is_matrix ? "False" : "True", is_picture ? "Enabled" : "Disabled",
+                  view->ranks_values ? "True" : "False", view->ranks_values,
+                  is_matrix ? 2 : cfg_highest(cfg->trace, &view->types));
     return 0;
 }
 
 int cfg_write(struct output *output, const struct cfg_trace *trace, const struct view *view, uint32_t place,
               struct error *error)
 {
-    uint32_t shift = place / (TILE_COLUMNS * TILE_ROWS) * LAYER_STEP;
+    uint32_t shift = place / (TILE_COLUMNS * TILE_ROWS) * LAYER_STEP % LEFT_MARGIN;
     struct cfg cfg = {
         .output = output,
         .trace = trace,
         .view = view,
-        .x = LEFT_MARGIN + place / TILE_ROWS % TILE_COLUMNS * COLUMN_STEP + shift,
-        .y = place % TILE_ROWS * ROW_STEP + shift,
-        .has_data = cfg_has_data(trace, view),
+        .x = LEFT_MARGIN + place / TILE_ROWS % TILE_COLUMNS * COLUMN_STEP - shift,
+        .y = place % TILE_ROWS * ROW_STEP,
+        .has_data = cfg_count_rows(trace, view) > 0,
         .error = error,
     };
     output_string(output, "#ParaverCFG\nConfigFile.Version: 3.4\nConfigFile.NumWindows: ");

@@ -11,7 +11,7 @@
 enum reading {
     READ_STATES,
     READ_USEFUL,   /* the length of each Running state */
-    READ_MESSAGES, /* the states of the rows that send or receive */
+    READ_MESSAGES, /* for a table of messages, whose columns are the receivers */
     READ_STACK,    /* a value enters and 0 leaves */
     READ_LAST,     /* a value holds until the next event */
     READ_NEXT,     /* a value holds since the previous event */
@@ -30,10 +30,10 @@ struct view {
     enum reading reading;
     struct type_list types;
     bool draws_messages; /* if its rows send any */
-    bool is_general;     /* named for its purpose, and so it leaves that name to a type that has it */
+    bool is_minor;       /* it opens after all that are not */
 
     const char *statistic;  /* of a table, or NULL for a timeline */
-    bool counts_outside;    /* the table has a column for the value 0 */
+    bool ranks_values;      /* the table has the longest first, and no column for 0 */
     struct type_list calls; /* these share a stack with `types`, and the table leaves out their time */
 };
 
@@ -45,8 +45,8 @@ struct cfg_trace {
 
 /* The highest cell of the types in the census. */
 uint64_t cfg_highest(const struct cfg_trace *trace, const struct type_list *types);
-/* Whether any row has something to show. */
-bool cfg_has_data(const struct cfg_trace *trace, const struct view *view);
+/* Those that have something to show. */
+uint32_t cfg_count_rows(const struct cfg_trace *trace, const struct view *view);
 /* Views with different `place`s open at different positions. */
 MUST_CHECK int cfg_write(struct output *output, const struct cfg_trace *trace, const struct view *view,
                          uint32_t place, struct error *error);

@@ -15,7 +15,7 @@ static const uint32_t mpi_types[] = {MPI_TYPE_POINT_TO_POINT, MPI_TYPE_COLLECTIV
 static const uint32_t kernel_types[] = {63000006, 63500006};
 static const char *const ipc_counters[] = {"PAPI_TOT_INS", "PAPI_TOT_CYC"};
 
-/* In the order in which they fill the screen. */
+/* Of two views with one name, the earlier gets it. */
 struct view_list {
     const struct views *views;
     struct view *items;
@@ -122,8 +122,8 @@ static void add_general(struct view_list *list, struct view view, const char *na
     const struct cfg_trace *trace = &list->views->trace;
     view.timeline.name = name;
     view.timeline.title = title;
-    view.is_general = true;
-    if (cfg_has_data(trace, &view) && (!view.statistic || cfg_highest(trace, &view.types) != UINT64_MAX))
+    view.timeline.type = 0;
+    if (cfg_count_rows(trace, &view) && (!view.statistic || cfg_highest(trace, &view.types) != UINT64_MAX))
         list->items[list->count++] = view;
 }
 
@@ -146,23 +146,26 @@ static void add_timelines(struct view_list *list)
     add_general(list, ipc, "ipc", "Instructions per cycle");
 }
 
-/* The user functions, or else the stack that is not Extrae's with the most labels; 0 if there is none. */
-static uint32_t find_region_type(const struct views *views)
+/* The user functions, or else the stack with the most kinds of useful work, or else with the most values.
+ * A stack of one value, such as Extrae's for flushing, is not worth a profile. */
+static struct view view_of_regions(const struct views *views)
 {
-    const struct legend *legend = views->trace.legend;
-    if (view_of_type(views, TYPE_USER_FUNCTION).types.count)
-        return TYPE_USER_FUNCTION;
-    uint32_t best = 0;
-    size_t most = 0;
-    for (size_t i = 0; i < views->type_count && i < TYPE_VIEW_LIMIT; i++) {
-        const struct event_type *type = &legend->types[views->types[i]];
-        if (type->shape != SHAPE_STACK || extrae_type_label(type->number))
+    const struct mapping *mapping = views->mapping;
+    struct view best = view_of_type(views, TYPE_USER_FUNCTION);
+    uint64_t most = best.types.count ? UINT64_MAX : 1;
+    for (size_t i = 0; i < views->type_count && i < TYPE_VIEW_LIMIT && most < UINT64_MAX; i++) {
+        const struct event_type *type = &mapping->legend.types[views->types[i]];
+        if (type->shape != SHAPE_STACK)
             continue;
-        size_t count = 0;
-        for (size_t label = 0; label < legend->label_count; label++)
-            count += legend->labels[label].type == views->types[i];
-        best = count > most ? type->number : best;
-        most = count > most ? count : most;
+        uint64_t score = 0;
+        for (uint32_t id = 1; id <= mapping->definitions->value_count; id++) {
+            if (mapping->values[id].type == views->types[i] && mapping->survey->values_used[id])
+                score += mapping->definitions->values[id].activity == ACTIVITY_RUNNING ? VALUE_LIMIT : 1;
+        }
+        if (score > most) {
+            best = view_of_type(views, type->number);
+            most = score;
+        }
     }
     return best;
 }
@@ -191,7 +194,7 @@ static struct type_list find_calls(const struct views *views, uint32_t type)
 static void add_tables(struct view_list *list, struct view mpi, struct view regions)
 {
     mpi.statistic = regions.statistic = "Time";
-    mpi.counts_outside = true;
+    regions.ranks_values = true;
     add_general(list, mpi, "mpi_profile", "MPI profile");
     if (regions.types.count)
         regions.calls = find_calls(list->views, regions.types.items[0]);
@@ -228,13 +231,14 @@ static void list_views(struct view_list *list)
                                              .reading = READ_LAST,
                                              .types = find_types(views, &extra->type, 1)});
     }
+    struct view regions = view_of_regions(views);
+    for (size_t i = 0; i < views->type_count && i < TYPE_VIEW_LIMIT; i++) {
+        struct view view = view_of_type(views, views->trace.legend->types[views->types[i]].number);
+        view.is_minor = view.timeline.type != regions.timeline.type;
+        add_if_it_occurs(list, view);
+    }
     add_timelines(list);
-    uint32_t region_type = find_region_type(views);
-    struct view regions =
-        region_type ? view_of_type(views, region_type) : (struct view){.reading = READ_STACK};
     add_tables(list, mpi, regions);
-    for (size_t i = 0; i < views->type_count && i < TYPE_VIEW_LIMIT; i++)
-        add_if_it_occurs(list, view_of_type(views, views->trace.legend->types[views->types[i]].number));
 }
 
 /* Letters and digits in lower case, with one underscore for whatever lies between them. */
@@ -274,17 +278,16 @@ static struct output *add_file(struct outputs *outputs, const char *trace, const
     return output;
 }
 
-static int write_listed(const struct view_list *list, bool general, struct outputs *outputs,
-                        struct names *names, struct error *error)
+static int write_listed(const struct view_list *list, struct outputs *outputs, struct names *names,
+                        struct error *error)
 {
-    for (uint32_t place = 0; place < list->count; place++) {
-        struct view view = list->items[place];
-        if (view.is_general != general)
-            continue;
-        /* Its second name must differ from that of its type's view. */
-        view.timeline.type = general ? 0 : view.timeline.type;
-        struct output *output = add_file(outputs, list->views->options->path, &view.timeline, names, error);
-        if (!output || cfg_write(output, &list->views->trace, &view, place, error))
+    uint32_t next_place[2] = {0}; /* for major and for minor views */
+    for (uint32_t i = 0; i < list->count; i++)
+        next_place[true] += !list->items[i].is_minor;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const struct view *view = &list->items[i];
+        struct output *output = add_file(outputs, list->views->options->path, &view->timeline, names, error);
+        if (!output || cfg_write(output, &list->views->trace, view, next_place[view->is_minor]++, error))
             return -1;
         output_close(output);
     }
@@ -304,9 +307,8 @@ int views_write(const struct views *views, struct outputs *outputs, struct repor
                     TYPE_VIEW_LIMIT, views->type_count);
 
     struct names names = {0};
-    bool failed = write_listed(&list, false, outputs, &names, error) ||
-                  write_listed(&list, true, outputs, &names, error);
+    int status = write_listed(&list, outputs, &names, error);
     names_release(&names);
     free(list.items);
-    return failed ? -1 : 0;
+    return status;
 }
