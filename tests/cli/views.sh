@@ -63,6 +63,18 @@ test_a_view_has_only_the_rows_and_types_that_occur() {
     expect_contains out.states.cfg "window_comm_lines_enabled false"
 }
 
+test_many_messages_do_not_hide_a_worker() {
+    printf '1:0:1:1:2:0:100:1\n2:0:1:1:1:10:50000001:1\n2:0:1:1:3:10:50000001:2\n' | write_prv 3
+    message=3:0:1:1:1:10:10:0:1:1:3:20:20:8:1
+    seq 199 | sed "s/.*/$message/" >>in.prv
+    audit in.prv
+    expect_contains out.states.cfg "window_comm_lines_enabled true"
+    echo $message >>in.prv
+    audit in.prv
+    expect_contains out.states.cfg "window_comm_lines_enabled false"
+    expect_contains out.mpi.cfg "window_comm_lines_enabled true"
+}
+
 test_a_trace_without_states_shows_its_events() {
     echo 2:0:1:1:1:10:7:1 | write_prv 2
     audit in.prv

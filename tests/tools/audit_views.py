@@ -21,6 +21,7 @@ MPI_TYPES = range(50000001, 50000006)
 KERNEL_TYPES = (63000006, 63500006)
 INSTRUCTIONS, CYCLES = 42000050, 42000059
 SCREEN_TILES = 8
+MANY_MESSAGES = 200  # their lines would hide the rows between the ranks
 TABLE_BARS = 64  # pixels that a table takes beyond its height
 
 
@@ -121,7 +122,9 @@ def check_drawing(contents: Contents, cfg: Cfg) -> Iterator[str]:
     if shown != (rows or set(contents.trace.cpus_of)):
         yield f"is wrong about the rows {sorted(shown ^ rows)[:5]}"
     draws_messages = cfg.setting("window_comm_lines_enabled") == "true"
-    if cfg.name in ("states", "mpi") and draws_messages != bool(shown & contents.senders):
+    callers = {row for kind in MPI_TYPES for row, values in contents.values[kind].items() if any(values)}
+    would_hide = len(contents.trace.messages()) >= MANY_MESSAGES and callers & contents.senders and shown != callers
+    if cfg.name in ("states", "mpi") and draws_messages != bool(shown & contents.senders and not would_hide):
         yield "is wrong about messages"
     if max(map(len, contents.trace.rows)) > 60 and not cfg.setting("window_object_axis_position"):
         yield "leaves all its width to the names of the rows"
@@ -157,8 +160,9 @@ def check_colours(contents: Contents, cfg: Cfg) -> Iterator[str]:
     if missing := {code for code in codes if 0 < code < 2000} - set(colours):
         yield f"has no colour for {sorted(missing)[:5]}"
     own = {code: colour for code, colour in colours.items() if code in codes}
+    rivals: dict[int, Colour] = {0: (0, 0, 0)}
     if len(colours) + len(known) <= 12:
-        for (code, colour), (other, rival) in itertools.product(own.items(), {0: (0, 0, 0), **known, **own}.items()):
+        for (code, colour), (other, rival) in itertools.product(own.items(), (rivals | known | own).items()):
             if code != other and sum(abs(a - b) for a, b in zip(colour, rival)) < 64:
                 yield f"{code} looks like {other}"
 

@@ -80,7 +80,8 @@ def check_timeline(trace: Trace, view: View) -> Iterator[str]:
         yield from check_ipc(trace, view)
     elif view.cfg.function == "Next Evt Val":
         scale = 10.0 ** -int(trace.precision.get(view.types[0], "0"))
-        counted = scale * sum(value for _, time, kind, value in trace.events() if kind in view.types and time)
+        counts = (value for _, time, kind, value in trace.events() if kind in view.types and time)
+        counted = scale * sum(count - 2**64 if count >= 2**63 else count for count in counts)  # as Paraver reads them
         shown = sum(value for _, _, value in view.rows)
         if abs(shown - counted) > 1e-9 * abs(counted) + (0.005 * len(view.rows) if scale < 1 else 0):
             yield f"adds up to {shown}, and to {counted} in the records"

@@ -36,6 +36,14 @@ void census_raise(_Atomic uint64_t *cell, uint64_t number)
         continue;
 }
 
+bool census_has_many_messages(const struct census *census)
+{
+    uint64_t count = 0;
+    for (uint32_t row = 0; row < census->row_count; row++)
+        count += census_row(census, row)[COLUMN_RECEIVED];
+    return count >= MANY_MESSAGES;
+}
+
 uint64_t census_highest(const struct census *census, uint32_t column)
 {
     uint64_t highest = 0;

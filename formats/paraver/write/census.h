@@ -4,6 +4,7 @@
 #define FORMATS_PARAVER_WRITE_CENSUS_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,11 +13,14 @@
 /* Each row has a cell in each column. The watched event types have the columns after these. */
 enum census_column {
     COLUMN_UNWATCHED,
-    COLUMN_STATES, /* a census_state_bit for each state */
-    COLUMN_SENT,   /* the sizes of messages */
-    COLUMN_RECEIVED,
+    COLUMN_STATES,   /* a census_state_bit for each state */
+    COLUMN_SENT,     /* the sizes of messages */
+    COLUMN_RECEIVED, /* their count, which stops at about MANY_MESSAGES */
     FIRST_TYPE_COLUMN,
 };
+
+/* Their lines cover much of a timeline. */
+enum { MANY_MESSAGES = 200 };
 
 /* Any other cell is 0 if nothing was noted, and else 1 more than the highest number. From this
  * number on, and for a negative one, it is UINT64_MAX. */
@@ -62,6 +66,15 @@ static inline void census_note_state(_Atomic uint64_t *row, uint32_t state)
         atomic_fetch_or(&row[COLUMN_STATES], census_state_bit(state));
 }
 
+static inline void census_note_message(const struct census *census, uint32_t from, uint32_t to, int64_t size)
+{
+    _Atomic uint64_t *received = &census_row(census, to)[COLUMN_RECEIVED];
+    census_note_number(&census_row(census, from)[COLUMN_SENT], size);
+    if (UNLIKELY(atomic_load_explicit(received, memory_order_relaxed) < MANY_MESSAGES))
+        atomic_fetch_add(received, 1);
+}
+
+bool census_has_many_messages(const struct census *census);
 /* The highest cell of a column, and the states of all rows. */
 uint64_t census_highest(const struct census *census, uint32_t column);
 uint64_t census_states(const struct census *census);

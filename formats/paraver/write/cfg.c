@@ -74,11 +74,10 @@ uint32_t cfg_count_rows(const struct cfg_trace *trace, const struct view *view)
     return count;
 }
 
-static bool draws_messages(const struct cfg *cfg)
+bool cfg_draws_messages(const struct cfg_trace *trace, const struct view *view)
 {
-    const struct census *census = cfg->trace->census;
-    for (uint32_t row = 0; row < census->row_count && cfg->view->draws_messages; row++) {
-        if (census_row(census, row)[COLUMN_SENT] && row_has_data(census, cfg->view, row))
+    for (uint32_t row = 0; row < trace->rows->count && view->draws_messages; row++) {
+        if (census_row(trace->census, row)[COLUMN_SENT] && row_has_data(trace->census, view, row))
             return true;
     }
     return false;
@@ -138,7 +137,7 @@ static void write_colours(const struct cfg *cfg)
     const struct legend *legend = cfg->trace->legend;
     const struct timeline_view *timeline = &cfg->view->timeline;
     struct colour_set taken = {0};
-    if (draws_messages(cfg))
+    if (cfg_draws_messages(cfg->trace, cfg->view))
         colour_set_add(&taken, MESSAGE_COLOUR);
     uint64_t end = cfg_highest(cfg->trace, &cfg->view->types);
     if (cfg->view->reading == READ_STATES) {
@@ -185,8 +184,8 @@ static void write_drawing(const struct cfg *cfg)
                   "window_comm_lines_enabled %s\n"
                   "window_flags_enabled %s\n"
                   "window_color_mode window_in_%s_mode\n",
-                  draws_messages(cfg) ? "true" : "false", cfg->has_data ? "false" : "true",
-                  timeline->is_gradient ? "null_gradient" : "code");
+                  cfg_draws_messages(cfg->trace, cfg->view) ? "true" : "false",
+                  cfg->has_data ? "false" : "true", timeline->is_gradient ? "null_gradient" : "code");
     if (!timeline->is_gradient)
         write_colours(cfg);
     if (timeline->minimum < timeline->maximum) {

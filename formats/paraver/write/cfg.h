@@ -47,6 +47,7 @@ struct cfg_trace {
 uint64_t cfg_highest(const struct cfg_trace *trace, const struct type_list *types);
 /* Those that have something to show. */
 uint32_t cfg_count_rows(const struct cfg_trace *trace, const struct view *view);
+bool cfg_draws_messages(const struct cfg_trace *trace, const struct view *view);
 /* Views with different `place`s open at different positions. */
 MUST_CHECK int cfg_write(struct output *output, const struct cfg_trace *trace, const struct view *view,
                          uint32_t place, struct error *error);

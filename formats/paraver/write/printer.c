@@ -143,8 +143,7 @@ static void print_block(struct job *job)
         CLAIM_AHEAD(out);
         if (line.pair_count == MESSAGE_FOLLOWS) {
             const struct line_message *message = (const struct line_message *)(at + sizeof line);
-            census_note_number(&cells[COLUMN_SENT], message->size);
-            census_note_number(&census_row(&census, message->row)[COLUMN_RECEIVED], 0);
+            census_note_message(&census, line.row, message->row, message->size);
             out = print_message(out, rows, (const struct line *)at, &clock);
             at += sizeof line + sizeof(struct line_message);
             continue;

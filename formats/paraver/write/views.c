@@ -216,14 +216,18 @@ static void add_if_it_occurs(struct view_list *list, struct view view)
 static void list_views(struct view_list *list)
 {
     const struct views *views = list->views;
-    list->items[list->count++] = (struct view){
-        .timeline = {.name = "states", .title = "States"}, .reading = READ_STATES, .draws_messages = true};
+    struct view states = {.timeline = {.name = "states", .title = "States"}, .reading = READ_STATES};
     struct view mpi = {
         .timeline = {.name = "mpi", .title = "MPI calls", .type = MPI_TYPE_POINT_TO_POINT},
         .reading = READ_STACK,
         .types = find_types(views, mpi_types, COUNT_OF(mpi_types)),
         .draws_messages = true,
     };
+    /* Many lines would hide the workers and GPUs between the ranks. The MPI view still has them. */
+    states.draws_messages = !census_has_many_messages(&views->census) ||
+                            !cfg_draws_messages(&views->trace, &mpi) ||
+                            cfg_count_rows(&views->trace, &states) == cfg_count_rows(&views->trace, &mpi);
+    list->items[list->count++] = states;
     add_if_it_occurs(list, mpi);
     for (size_t i = 0; i < views->options->view_count; i++) {
         const struct timeline_view *extra = &views->options->views[i];
