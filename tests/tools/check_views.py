@@ -22,10 +22,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from audit_views import CYCLES, INSTRUCTIONS, RUNNING, Cfg, cfgs_beside
+from audit_views import CYCLES, INSTRUCTIONS, MPI_TYPES, RUNNING, Cfg, cfgs_beside
 from prv_audit import NS_PER, Location, Trace, call_name
 
 Stats = list[dict[str, str]]
+EZTRACE_CALLS = {"Sending": "MPI_Send", "Receiving": "MPI_Recv"}
 
 
 @dataclass
@@ -116,8 +117,12 @@ def calls_nest_across_types(trace: Trace, types: list[int]) -> bool:
 
 
 def check_profile(trace: Trace, view: View, stats: Stats) -> Iterator[str]:
-    """Regions have their exclusive time. An MPI call also has that of the regions within it."""
+    """Regions have their exclusive time. An MPI call also has that of the regions within it.
+
+    Where MPI calls share an instant, the writer may move an entry or an exit by a nanosecond.
+    """
     is_mpi = view.cfg.name == "mpi_profile"
+    has_mpi = any(kind in trace.type_label for kind in MPI_TYPES)
     shown: dict[str, float] = defaultdict(float)
     for label, ns in view.totals:
         shown[label] += ns
@@ -126,23 +131,25 @@ def check_profile(trace: Trace, view: View, stats: Stats) -> Iterator[str]:
               if kind in view.types and value}
     for row in stats:
         label = call_name(re.sub(r"^'(?=[-+=@])", "", row["name"]))  # the quote is for spreadsheets
+        label = EZTRACE_CALLS.get(label, label) if is_mpi else label
         if row["kind"] == "state" and (label in labels or label in shown):
             times = channels["" if is_mpi else row["channel"]][label]
-            times[0] += int(row["exclusive_ns"])
-            times[1] += int(row["inclusive_ns" if is_mpi else "exclusive_ns"])
+            slack = int(row["count"]) if has_mpi else 0
+            times[0] += int(row["exclusive_ns"]) - slack
+            times[1] += int(row["inclusive_ns" if is_mpi else "exclusive_ns"]) + slack
     for kind in view.types:
         shown.pop(trace.value_label.get((kind, 0), "value 0"), None)
     if is_mpi and calls_nest_across_types(trace, view.types):
         for times in channels[""].values():
             times[0] = 0
-    faults = [[f"{label!r} has {shown.get(label, 0):.0f} ns, and {expected[label][0]} in stats"
+    faults = [[f"{label!r} has {shown.get(label, 0):.0f} ns, not {expected[label]} as in stats"
                for label in {*shown, *expected} if not expected[label][0] <= shown.get(label, 0) <= expected[label][1]]
               for expected in channels.values()]
     yield from min(faults, key=len, default=["stats has none of its columns"])
 
 
 def check_matrix(view: View, stats: Stats) -> Iterator[str]:
-    """One-sided transfers are no communications, and neither is SimGrid's wiring."""
+    """One-sided transfers are no communications."""
     column = "count" if view.cfg.statistic == "#Sends" else "bytes"
     expected = sum(int(row[column]) for row in stats if row["kind"] == "message" and row["channel"] != "One-sided transfer")
     if (shown := sum(total for _, total in view.totals)) != expected:

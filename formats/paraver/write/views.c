@@ -12,7 +12,7 @@ enum { SLUG_LIMIT = 48, SUFFIX_SIZE = SLUG_LIMIT + 32, GENERAL_VIEW_LIMIT = 16 }
 
 static const uint32_t mpi_types[] = {MPI_TYPE_POINT_TO_POINT, MPI_TYPE_COLLECTIVE, MPI_TYPE_OTHER,
                                      MPI_TYPE_ONE_SIDED, MPI_TYPE_IO};
-static const uint32_t kernel_types[] = {63000006, 63500006};
+static const uint32_t kernel_types[] = {TYPE_CUDA_KERNEL, TYPE_CUDA_KERNEL + TYPE_HIP_OFFSET};
 static const char *const ipc_counters[] = {"PAPI_TOT_INS", "PAPI_TOT_CYC"};
 
 /* Of two views with one name, the earlier gets it. */
@@ -38,6 +38,15 @@ static void watch(struct views *views, uint32_t number)
         census_watch(&views->census, type);
 }
 
+/* The general views show these. A type from a Paraver trace has a label of its own, and a view by that name.
+ */
+static bool is_shown_otherwise(const struct event_type *type)
+{
+    bool has_kernels = type->number == kernel_types[0] || type->number == kernel_types[1];
+    return extrae_type_is_mpi(type->number) ||
+           (has_kernels && type->label == extrae_type_label(type->number));
+}
+
 static void choose_types(struct views *views)
 {
     static const enum shape shapes[] = {SHAPE_STACK, SHAPE_COUNTER, SHAPE_LEVEL};
@@ -45,7 +54,7 @@ static void choose_types(struct views *views)
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         for (uint32_t index = FIRST_EVENT_TYPE; index < legend->type_count; index++) {
             const struct event_type *type = &legend->types[index];
-            if (type->shape != shapes[i] || !type->is_used || extrae_type_is_mpi(type->number) ||
+            if (type->shape != shapes[i] || !type->is_used || is_shown_otherwise(type) ||
                 has_extra_view(views->options, type->number))
                 continue;
             if (views->type_count < TYPE_VIEW_LIMIT) {
@@ -73,8 +82,6 @@ int views_init(struct views *views, const struct write_options *options, const s
             census_watch(&views->census, type);
     }
     watch(views, TYPE_USER_FUNCTION);
-    for (size_t i = 0; i < COUNT_OF(kernel_types); i++)
-        watch(views, kernel_types[i]);
     for (size_t i = 0; i < COUNT_OF(ipc_counters); i++)
         watch(views, extrae_counter_type(ipc_counters[i]));
     for (size_t i = 0; i < options->view_count; i++)
