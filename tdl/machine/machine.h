@@ -72,8 +72,10 @@ struct machine {
     struct dictionary clocks;  /* of relative and wrapping times */
     struct dictionary phrases; /* of what the description has reported */
     struct repeats repeats;
+    bool noted_disorder; /* of wrapping times */
     struct deferred_record *deferred, **deferred_end;
     bool replaying;
+    bool unterminated; /* the last text that was read to its end lacks a final line end */
 
     /* The reader sets these. */
     struct settings settings;
@@ -85,7 +87,7 @@ struct machine {
     struct buffer *explanation;
 
     struct matcher *matcher;
-    struct side_file *side_file;
+    struct json_cache *json;
 };
 
 enum { STEPS_A_RECORD = 20000, STEPS_A_BYTE = 500 };
@@ -151,6 +153,6 @@ MUST_CHECK static ALWAYS_INLINE int machine_borrow(struct machine *machine, stru
     return 0;
 }
 
-void side_file_destroy(struct side_file *file);
+void json_cache_destroy(struct json_cache *cache);
 
 #endif

@@ -5,7 +5,7 @@
 
 # Leaves out.paje, and what pj_dump makes of it in out.csv.
 expect_accepted() {
-    expect_status 0 travert convert "$@" -o out.paje
+    expect_status 0 travert convert -v "$@" -o out.paje
     pj_dump -l 9 out.paje >out.csv
     if grep -avE '^(Container|State|Variable|Event|Link), ' out.csv; then fail "pj_dump complains"; fi
     awk '$1 ~ /^[0-9]+$/ && $2 ~ /^-?[0-9]+\.[0-9]+$/ { print $2 }' out.paje | sort -c -n -s
@@ -36,7 +36,7 @@ test_awkward_cases_are_accepted() {
 
 # expect_same_stats TRACE: out.paje has its states, activities, messages and counters.
 expect_same_stats() {
-    travert stats --csv "$1" | grep -v -e ^event, -e "^state,Part of the thread," | sort >before
+    travert stats --csv "$1" | grep -v ^event, | sort >before
     travert stats --csv --strict out.paje | grep -v ^event, | sort >after
     expect_same before after
 }

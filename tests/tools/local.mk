@@ -16,6 +16,7 @@ test-tools: $(tools)
 
 EXTRA_DIST += tests/tools/prv_audit.py
 EXTRA_DIST += tests/tools/paje_audit.py
+EXTRA_DIST += tests/tools/perfetto_rules.py
 EXTRA_DIST += tests/tools/carm_judge.py
 EXTRA_DIST += tests/tools/carm_traces.py
 EXTRA_DIST += tests/tools/sample_facts.py
@@ -27,3 +28,5 @@ EXTRA_DIST += tests/tools/check_parts.py
 EXTRA_DIST += tests/tools/random_trace.py
 EXTRA_DIST += tests/tools/carm_figures.sh
 EXTRA_DIST += tests/tools/damage.py
+EXTRA_DIST += tests/tools/dimemas_check.py
+EXTRA_DIST += tests/tools/replay_rules.py

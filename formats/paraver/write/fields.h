@@ -14,7 +14,7 @@ struct field_writer {
     struct line_builder *builder;
     uint32_t meter; /* the event's container, if that is a meter on a thread's row */
     size_t text_memory;
-    uint64_t rounded, unlabelled;
+    uint64_t clamped, rounded, unlabelled;
 };
 
 MUST_CHECK int fields_write(struct field_writer *writer, const struct event *event);

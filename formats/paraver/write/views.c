@@ -314,8 +314,8 @@ int views_write(const struct views *views, struct outputs *outputs, struct repor
         return fail_memory(error);
     list_views(&list);
     if (views->type_count > TYPE_VIEW_LIMIT)
-        report_note(report, "only %d of the %zu stacks, counters and gauges get a ready view",
-                    TYPE_VIEW_LIMIT, views->type_count);
+        report_routine_note(report, "only %d of the %zu stacks, counters and gauges get a ready view",
+                            TYPE_VIEW_LIMIT, views->type_count);
 
     struct names names = {0};
     int status = write_listed(&list, outputs, &names, error);

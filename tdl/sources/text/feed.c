@@ -50,7 +50,9 @@ static int read_more(struct text_feed *text, struct error *error)
         return -1;
     unread->length += (size_t)size;
     text->input_ended = size == 0;
-    if (text->input_ended && unread->length && unread->bytes[unread->length - 1] != '\n')
+    text->feed.machine->unterminated =
+        size == 0 && unread->length && unread->bytes[unread->length - 1] != '\n';
+    if (text->feed.machine->unterminated)
         unread->bytes[unread->length++] = '\n';
     memset(unread->bytes + unread->length, '\n', LINE_PADDING);
     return 0;
@@ -59,6 +61,15 @@ static int read_more(struct text_feed *text, struct error *error)
 static bool has_full_chunk(const struct text_feed *text)
 {
     return text->input_ended || text->unread.length + RECODER_SMALLEST_READ > CHUNK_SIZE;
+}
+
+/* Zeros at the end may go on for any length, and the decoder needs only enough to see them. */
+static void shorten_hole(struct buffer *unread)
+{
+    size_t zeros = 0;
+    while (zeros < unread->length && unread->bytes[unread->length - 1 - zeros] == 0)
+        zeros++;
+    unread->length -= zeros > HOLE_SIZE ? zeros - HOLE_SIZE : 0;
 }
 
 /* Sets `size` to that of the next chunk, which is 0 at the end or if it would have to wait. */
@@ -72,6 +83,7 @@ static int gather_chunk(struct text_feed *text, bool may_wait, size_t *size, str
             return -1;
         if (*size || text->input_ended || (!ready && !may_wait))
             return 0;
+        shorten_hole(&text->unread);
         if (text->unread.length > RECORD_SIZE_LIMIT)
             return fail(error, "a record is longer than %d MB; is this text, and is every quote closed?",
                         RECORD_SIZE_LIMIT >> 20);
@@ -98,6 +110,7 @@ static int submit_chunk(struct text_feed *text, size_t size, struct error *error
     chunk->decoder.at = chunk->text.bytes;
     chunk->decoder.limit = chunk->text.bytes + size;
     chunk->decoder.line = 0;
+    chunk->decoder.hole = NULL;
     chunk->decoder.layouts = text->layouts;
     chunk->decoder.skips_unmatched = text->skips_unmatched;
     job_queue_submit(&text->chunks, decode_chunk);
@@ -118,6 +131,10 @@ static void read_ahead(struct text_feed *text, bool may_wait)
 
 static void drop_start(struct text_feed *text, size_t size)
 {
+    const char *start = buffer_text(&text->unread).bytes;
+    if (lines_find_hole(start, start + size) < start + size)
+        machine_count(text->feed.machine, FINDING_REPAIRED,
+                      "runs of zero bytes stand before the first record", 1);
     text->unread.length -= size;
     memmove(text->unread.bytes, text->unread.bytes + size, text->unread.length + LINE_PADDING);
 }
@@ -150,13 +167,22 @@ static int read_preamble(struct text_feed *text)
             return -1;
     } while (!has_full_chunk(text));
     struct header header;
-    int status = header_read(text->layouts, buffer_text(&text->unread), machine->settings, &header, error);
+    int status = header_read(text->layouts, machine->program->clock_assumed, buffer_text(&text->unread),
+                             machine->settings, &header, error);
     machine->position.number = text->lines_before + (status ? header.lines : 1);
     if (status)
         return error->kind == ERROR_USAGE ? -1 : machine_reject(machine, NULL);
     machine_count(machine, FINDING_LEFT_OUT, "lines above the header are left out", (uint64_t)header.titles);
     if (header.doubt)
         report_note(machine->run->report, "%s", header.doubt);
+    if (header.time_doubt)
+        report_note(machine->run->report, "%s", header.time_doubt);
+    if (machine->program->notes_table_unit && header.needs_unit && !text->feed.source->declaration->name)
+        report_note(machine->run->report, "times are taken as %s; --time-unit sets another unit%s",
+                    machine->program->clock.unit,
+                    header.may_be_days
+                        ? ", and if these are a spreadsheet's day numbers, give --set times=days"
+                        : "");
     text->lines_before += header.lines;
     drop_start(text, header.size);
     return 0;
@@ -186,7 +212,7 @@ static enum feed_status feed_chunk(struct text_feed *text, const struct line_dec
 static int refuse_line(struct text_feed *text, struct line_decoder *decoder)
 {
     struct machine *machine = text->feed.machine;
-    bool ignored = text->layouts->notation.syntax->ignores_unmatched;
+    bool ignored = text->layouts->notation.syntax->ignores_unmatched && decoder->mismatch.fault != FAULT_HOLE;
     machine->position.number = text->lines_before + decoder->line + 1;
     if (decoder->mismatch.fault == FAULT_FATAL) {
         *machine->error = decoder->error;

@@ -7,7 +7,7 @@
 #include "tdl/values/pattern.h"
 #include "tdl/values/scratch.h"
 
-enum { LINE_PADDING = 32 };
+enum { LINE_PADDING = 32, DATE_CELL_LIMIT = 6 };
 
 enum byte_class {
     BYTE_BLANK = 1,
@@ -25,6 +25,8 @@ struct notation {
     bool regional_numbers; /* may have decimal commas and marks between thousands */
     bool decimal_comma;
     enum date_order date_order;
+    bool hours_first; /* 10:30 is hours and minutes, not minutes and seconds */
+    bool day_numbers; /* a plain time is a spreadsheet's number of days */
     const struct source_syntax *syntax;
     const struct pattern *continuation;
 };
@@ -45,6 +47,12 @@ MUST_CHECK int lines_measure(const struct notation *notation, struct matcher *ma
 /* Sets `size` to that of the complete records at the start of `text`. */
 MUST_CHECK int lines_complete(const struct notation *notation, struct matcher *matcher, struct text text,
                               size_t *size, struct error *error);
+
+/* So many zero bytes in a row are damage, such as a page that never reached the disk. */
+enum { HOLE_SIZE = 64 };
+
+/* The first such run, or `limit`. */
+const char *lines_find_hole(const char *at, const char *limit);
 
 struct cell_cursor {
     const char *at, *end; /* `at` is past `end` once the last cell has been taken */
