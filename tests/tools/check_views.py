@@ -26,7 +26,9 @@ from audit_views import CYCLES, INSTRUCTIONS, MPI_TYPES, RUNNING, Cfg, cfgs_besi
 from prv_audit import NS_PER, Location, Trace, call_name
 
 Stats = list[dict[str, str]]
-EZTRACE_CALLS = {"Sending": "MPI_Send", "Receiving": "MPI_Recv"}
+# EZTrace's and MPE's names for MPI calls.
+CALLS = {"Sending": "MPI_Send", "Receiving": "MPI_Recv", "SEND": "MPI_Send", "RECV": "MPI_Recv",
+         "BARRIER": "MPI_Barrier"}
 
 
 @dataclass
@@ -119,7 +121,7 @@ def calls_nest_across_types(trace: Trace, types: list[int]) -> bool:
 def check_profile(trace: Trace, view: View, stats: Stats) -> Iterator[str]:
     """Regions have their exclusive time. An MPI call also has that of the regions within it.
 
-    Where MPI calls share an instant, the writer may move an entry or an exit by a nanosecond.
+    Where MPI calls share an instant, the writer may move an entry or an exit by a nanosecond or two.
     """
     is_mpi = view.cfg.name == "mpi_profile"
     has_mpi = any(kind in trace.type_label for kind in MPI_TYPES)
@@ -131,10 +133,10 @@ def check_profile(trace: Trace, view: View, stats: Stats) -> Iterator[str]:
               if kind in view.types and value}
     for row in stats:
         label = call_name(re.sub(r"^'(?=[-+=@])", "", row["name"]))  # the quote is for spreadsheets
-        label = EZTRACE_CALLS.get(label, label) if is_mpi else label
+        label = CALLS.get(label, label) if is_mpi else label
         if row["kind"] == "state" and (label in labels or label in shown):
             times = channels["" if is_mpi else row["channel"]][label]
-            slack = int(row["count"]) if has_mpi else 0
+            slack = 2 * int(row["count"]) if has_mpi else 0
             times[0] += int(row["exclusive_ns"]) - slack
             times[1] += int(row["inclusive_ns" if is_mpi else "exclusive_ns"]) + slack
     for kind in view.types:
