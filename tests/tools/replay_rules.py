@@ -39,6 +39,13 @@ def frame_faults(trace: Trace) -> Iterator[str]:
     members = {int(line.split(":")[2]): len(line.split(":")) - 4 for line in trace.communicators}
     if members.get(1) != len(tasks):
         yield "communicator 1 is not the world"
+    first_end = next((i for i, r in enumerate(trace.records) if r[0] == 2 and END_KIND in r[6::2]), 0)
+    calls_of: dict[Thread, int] = {}
+    for r in trace.records[:first_end]:
+        if r[0] == 2:
+            calls_of.update((r[2:5], kind if value else 0) for kind, value in zip(r[6::2], r[7::2]) if kind in MPI)
+        elif r[0] == 3 and calls_of.get(r[2:5]) != COLLECTIVE:
+            yield f"a communication ahead of the first end of a message, at {r[5]}"
     reductions: Counter[int] = Counter()
     for r in trace.records:
         pairs = dict(zip(r[6::2], r[7::2])) if r[0] == 2 else {}
@@ -63,8 +70,9 @@ def message_faults(threads: dict[Thread, Instants]) -> Iterator[str]:
             steps = [(value, i) for line in lines for i, (kind, value) in enumerate(line) if kind in MPI]
             first = call or (steps[0][0] if steps else 0)
             call = steps[-1][0] if steps else call
+            exit_position = next((i for value, i in steps if not value), 0)
             for end in (dict(line) for line in lines if END_KIND in dict(line)):
-                if first not in TAKEN_IN[end[END_KIND]] or next((i for value, i in steps if not value), 0):
+                if first not in TAKEN_IN[end[END_KIND]] or exit_position:
                     yield f"call {first} of {thread} does not get its message at {time}"
                 pair = (thread[1], end[END_TASK] + 1)
                 if end[END_KIND] != 2 or first == RECEIVE:
