@@ -38,6 +38,8 @@ judge_real_traces() {
         scorep8-mpi-thread-multiple:6 casita-rewritten:18; do
         judge "$1" "${archive#*:}" "$SHARED/otf2/data/${archive%:*}"
     done
+    travert convert "$SHARED/otf2/data/scorep7-mpi-openmp" -o exchanges.paje
+    judge "$1" 69 exchanges.paje
 }
 
 test_own_traces_keep_the_rules() {
@@ -81,6 +83,14 @@ END
     expect_equal "$(events_of 1.1 50000001)" "0:3 0:0 0:4 0:0 0:5 10:0 10:1 20:0 21:34 21:0"
     expect_equal "$(awk -F: '$1 == 3 { print $6 ":" $7 }' t.prv | xargs)" "0:0 10:10 20:20"
     expect_equal "$(events_of 1.1 13)" "0:1 20:2 21:3"
+}
+
+test_an_exchange_sends_once_it_has_posted_its_receive() {
+    convert_described <<'END'
+for p in [a, b] { interval s = "MPI_Sendrecv" in p from 0 to 10; }
+message l from a to b at 1 arrival 8; message l from b to a at 2 arrival 9;
+END
+    expect_equal "$(events_of 2.1 9)" "8:0 8:2 8:3"
 }
 
 test_time_that_is_no_computation_is_marked() {

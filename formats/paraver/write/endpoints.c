@@ -74,6 +74,7 @@ void endpoints_note_call(struct endpoint_writer *writer, const struct event *ste
 {
     if (!writer->of_rows)
         return;
+    writer->has_exit |= step->kind == EVENT_POP;
     writer->first_call = writer->first_call ? writer->first_call : step->value;
     writer->of_rows[writer->builder->row].open_call = step->kind == EVENT_PUSH ? step->value : 0;
 }
@@ -165,10 +166,24 @@ static int compare_ends(const void *left, const void *right)
     return (a->size > b->size) - (a->size < b->size);
 }
 
+/* MPI_Sendrecv must post its receive before it sends, or two that exchange large messages would block each
+ * other. Where the source only has the arrival, the send waits for that. The trace's first end cannot wait.
+ */
+static bool awaits_receive(const struct endpoint_writer *writer, uint32_t call)
+{
+    const struct row_endpoints *row = &writer->of_rows[writer->builder->row];
+    const struct mapping *mapping = writer->mapping;
+    return mapping->values[call].abilities == (CAN_SEND | CAN_POST | CAN_WAIT) && row->open_call == call &&
+           row->ends.count == row->ends.first + 1 && row->ends.items[row->ends.first].is_send &&
+           !writer->has_exit && mapping->legend.types[mapping->endpoint_types[0]].label;
+}
+
 /* prv2dim gives them to the first call of the instant. It gets none that this call cannot have. */
 int endpoints_write(struct endpoint_writer *writer)
 {
     uint32_t call = writer->first_call ? writer->first_call : writer->of_rows[writer->builder->row].open_call;
+    if (awaits_receive(writer, call))
+        return 0;
     unsigned can = writer->mapping->values[call].abilities;
     int64_t now = writer->builder->time + writer->rows->origin;
     struct endpoint_queue *ends = &writer->of_rows[writer->builder->row].ends;

@@ -39,7 +39,7 @@ struct endpoint_writer {
 
     /* Of the builder's instant. */
     uint32_t first_call;
-    bool has_links;
+    bool has_links, has_exit;
 };
 
 /* `writer` is zeroed, but for its rows, mapping and builder. Release it even after a failure. */
@@ -67,7 +67,7 @@ MUST_CHECK static inline int endpoints_end_instant(struct endpoint_writer *write
 {
     int status = endpoints_are_due(writer) ? endpoints_write(writer) : 0;
     writer->first_call = 0;
-    writer->has_links = false;
+    writer->has_links = writer->has_exit = false;
     return status;
 }
 
