@@ -8,9 +8,12 @@
 #include "formats/paraver/write/mapping.h"
 #include "stages/nest/schedule.h"
 
+/* Gives each whole message a paired receive, as matching leaves one for halves. This undoes the order. */
+struct source *add_receives(struct source *input, struct error *error);
+
 struct endpoint {
     int64_t due, arrival; /* on the events' clock */
-    uint64_t serial;
+    uint64_t place;       /* among those that are due together */
     uint32_t task, size, tag, id;
     bool is_send;
 };
@@ -19,7 +22,6 @@ struct endpoint {
 struct endpoint_queue {
     struct endpoint *items;
     size_t first, count, capacity;
-    bool is_shuffled;
 };
 
 struct row_endpoints {
@@ -37,7 +39,7 @@ struct endpoint_writer {
 
     /* Of the builder's instant. */
     uint32_t first_call;
-    bool has_links;
+    bool has_links, has_exit;
 };
 
 /* `writer` is zeroed, but for its rows, mapping and builder. Release it even after a failure. */
@@ -65,7 +67,7 @@ MUST_CHECK static inline int endpoints_end_instant(struct endpoint_writer *write
 {
     int status = endpoints_are_due(writer) ? endpoints_write(writer) : 0;
     writer->first_call = 0;
-    writer->has_links = false;
+    writer->has_links = writer->has_exit = false;
     return status;
 }
 
