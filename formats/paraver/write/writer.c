@@ -19,6 +19,7 @@ struct writer {
     struct source *source;
     struct rows *rows;
     struct mapping *mapping;
+    struct views views;
     struct outputs *outputs;
     struct output *prv, *pcf, *row; /* the last two may be NULL */
 };
@@ -71,7 +72,7 @@ static int read_events(struct writer *writer, struct error *error)
     header_check_limits(writer->rows, writer->source->run->report);
 
     writer->mapping = mapping_create(writer->source->definitions, writer->rows, error);
-    if (!writer->mapping)
+    if (!writer->mapping || views_init(&writer->views, writer->options, writer->mapping, writer->rows, error))
         return -1;
 
     writer->source = nest_events_except(writer->source, kinds_kept_verbatim, NULL, error);
@@ -86,14 +87,15 @@ static int write_files(struct writer *writer, struct error *error)
 {
     const struct write_options *options = writer->options;
     if (header_write(writer->prv, writer->rows, writer->mapping, error) ||
-        body_write(writer->prv, writer->source, writer->rows, writer->mapping, options->one_sided, error))
+        body_write(writer->prv, writer->source, writer->rows, writer->mapping, &writer->views.census,
+                   options->one_sided, error))
         return -1;
     if (writer->pcf && pcf_write(writer->pcf, &writer->mapping->legend, error))
         return -1;
     if (writer->row && row_file_write(writer->row, writer->rows, writer->mapping, error))
         return -1;
     if (!output_is_direct(options->path) &&
-        views_write(writer->outputs, options, &writer->mapping->legend, writer->source->run->report, error))
+        views_write(&writer->views, writer->outputs, writer->source->run->report, error))
         return -1;
     return outputs_commit(writer->outputs, error);
 }
@@ -105,6 +107,7 @@ int write_paraver(struct source *source, const struct write_options *options, st
     struct writer writer = {.options = options, .source = source};
     bool failed = open_files(&writer, error) || read_events(&writer, error) || write_files(&writer, error);
     outputs_destroy(writer.outputs);
+    views_release(&writer.views);
     mapping_destroy(writer.mapping);
     source_destroy(writer.source);
     rows_destroy(writer.rows);
