@@ -47,7 +47,7 @@ rows_of() {
 }
 
 test_ranks_are_tasks_on_their_hosts() {
-    expect_status 0 travert convert "$DATA/paje/smpi-grouped.trace" -o out.prv
+    expect_status 0 travert convert -v "$DATA/paje/smpi-grouped.trace" -o out.prv
     expect_equal "$(rows_of)" "rank-0 rank-1 rank-2 rank-3 rank-4 rank-5 rank-6 rank-7 "
     hosts=$(awk '$1 == 6 && $4 == 6 { printf "%s1:%s", comma, $5; comma = "," }' "$DATA/paje/smpi-grouped.trace")
     expect_contains out.prv ":1:8($hosts)"
@@ -56,7 +56,7 @@ test_ranks_are_tasks_on_their_hosts() {
 
 test_starpu_has_one_row_a_worker() {
     need_shared
-    expect_status 0 travert convert "$REAL/starpu-cuda.trace" -o out.prv
+    expect_status 0 travert convert -v "$REAL/starpu-cuda.trace" -o out.prv
     expect_equal "$(rows_of)" "CUDA0_0 CUDA1_0 UserThread393354 MEMMANAGER0 MEMMANAGER1 MEMMANAGER2 program scheduler "
     expect_contains out.prv ":2:1(3:1):1(5:1)"
     expect_contains stderr milliseconds
