@@ -29,8 +29,9 @@ static int start_rules(struct meanings *meanings, struct error *error)
     meanings->program =
         meanings->description ? program_compile(meanings->description, &options, error) : NULL;
     meanings->definitions = meanings->program ? definitions_create(error) : NULL;
-    if (meanings->definitions)
-        meanings->machine = machine_create(meanings->program, meanings->definitions, &meanings->run, error);
+    if (!meanings->definitions)
+        return -1;
+    meanings->machine = machine_create(meanings->program, meanings->definitions, &meanings->run, error);
     if (!meanings->machine)
         return -1;
     meanings->machine->gives_meanings = true;

@@ -37,7 +37,7 @@ uint32_t objects_find_channel(struct machine *machine, enum channel_kind kind, c
 uint32_t objects_find_value(struct machine *machine, uint32_t channel, const struct cell *key);
 /* As define_channel and define_value. They also add what names mean, and keep the indexes up to date. */
 uint32_t objects_define_channel(struct machine *machine, uint32_t id, const struct channel *channel);
-uint32_t objects_define_value(struct machine *machine, uint32_t id, const struct value *value,
+uint32_t objects_define_value(struct machine *machine, uint32_t id, const struct value *given,
                               bool states_activity);
 
 /* The container without a parent that text or an integer names. */
