@@ -61,6 +61,7 @@ int state_stack_grow(struct state_stack *stack, struct error *error)
     bool is_deep = stack->capacity >= SHALLOW_DEPTH;
     if (is_deep && take_levels(stack->budget, SHALLOW_DEPTH, error))
         return -1;
+    size_t in_block = stack->skipped + stack->capacity;
     if (stack->skipped > stack->depth) {
         stack->states =
             memcpy(stack->states - stack->skipped, stack->states, stack->depth * sizeof *stack->states);
@@ -69,10 +70,14 @@ int state_stack_grow(struct state_stack *stack, struct error *error)
     /* The block doubles, and only the budget is taken in small steps. */
     uint32_t capacity = stack->capacity + (is_deep ? SHALLOW_DEPTH : stack->capacity ? stack->capacity : 1);
     size_t room = 1;
-    while (room < stack->skipped + capacity)
+    while (room < in_block)
         room *= 2;
-    struct open_state *block =
-        realloc(stack->states ? stack->states - stack->skipped : NULL, room * sizeof *block);
+    struct open_state *block = stack->states ? stack->states - stack->skipped : NULL;
+    if (!block || room < stack->skipped + capacity) {
+        while (room < stack->skipped + capacity)
+            room *= 2;
+        block = realloc(block, room * sizeof *block);
+    }
     if (!block)
         return fail_memory(error);
     stack->states = block + stack->skipped;
