@@ -45,8 +45,10 @@ static void a_table_is_read_as_people_save_it(void)
         BYTES("\njob_name,at,n\n\xc3\xa9,1.5,1200\n"),
         BYTES("\xef\xbb\xbfRun 7;;\r\nN;Job Name;AT\r\n1.200;\"\xc3\xa9\";1,5\r\n;;\r\n"),
         BYTES("sep=\t\rother\tjob-name\tat\tn\r\"x\"\t \xc3\xa9 \t1.5\t1 200\t\r"),
+#ifdef HAVE_UNISTRING
         BYTES("\xff\xfe\n\0j\0o\0b\0_\0n\0a\0m\0e\0,\0a\0t\0,\0n\0\n\0\xe9\0,\0001\0.\0005\0,"
               "\0001\0002\0000\0000\0"),
+#endif
     };
     for (size_t i = 0; i < COUNT_OF(variants); i++)
         CHECK_STRING(described(TABLE, variants[i]), "in:3: r job_name=\"\xc3\xa9\" at=1.5s n=1200\n");
