@@ -4,15 +4,23 @@ libcore_la_SOURCES += formats/read.c formats/read.h
 libcore_la_SOURCES += formats/write.c formats/write.h
 
 dist_descriptions_DATA += formats/alog/alog.tdl
+dist_descriptions_DATA += formats/common/device-counters.tdl
 dist_descriptions_DATA += formats/common/gpu.tdl
 dist_descriptions_DATA += formats/common/meanings.tdl
 dist_descriptions_DATA += formats/common/mpi.tdl
 dist_descriptions_DATA += formats/csv/csv.tdl
 dist_descriptions_DATA += formats/ftrace/ftrace.tdl
 dist_descriptions_DATA += formats/litl/litl.tdl
+dist_descriptions_DATA += formats/ncu/ncu.tdl
+dist_descriptions_DATA += formats/ncu/ncu-numbers.tdl
+dist_descriptions_DATA += formats/ncu/nvidia-metrics.tdl
 dist_descriptions_DATA += formats/ninja/ninja.tdl
 dist_descriptions_DATA += formats/ovni/ovni.tdl
 dist_descriptions_DATA += formats/perf-script/perf-script.tdl
+dist_descriptions_DATA += formats/rocprof/amd-dispatches.tdl
+dist_descriptions_DATA += formats/rocprof/amd-metrics.tdl
+dist_descriptions_DATA += formats/rocprof/counter-collection.tdl
+dist_descriptions_DATA += formats/rocprof/pmc-perf.tdl
 dist_descriptions_DATA += formats/sacct/sacct.tdl
 dist_descriptions_DATA += formats/strace/strace.tdl
 
