@@ -6,6 +6,7 @@ libanalysis_la_SOURCES += src/carm/bursts/context.c src/carm/bursts/context.h
 libanalysis_la_SOURCES += src/carm/bursts/diagnosis.c src/carm/bursts/diagnosis.h
 libanalysis_la_SOURCES += src/carm/bursts/labels.c src/carm/bursts/labels.h
 libanalysis_la_SOURCES += src/carm/bursts/metrics.c src/carm/bursts/metrics.h
+libanalysis_la_SOURCES += src/carm/bursts/periods.c src/carm/bursts/periods.h
 libanalysis_la_SOURCES += src/carm/bursts/prefilter.c src/carm/bursts/prefilter.h
 libanalysis_la_SOURCES += src/carm/bursts/readings.c src/carm/bursts/readings.h
 libanalysis_la_SOURCES += src/carm/bursts/recording.c src/carm/bursts/recording.h

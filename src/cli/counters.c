@@ -17,7 +17,8 @@ static int option_precisions(void *member, const char *argument, struct error *e
     enum precision precision = precision_from_name(text_of(argument));
     if (precision == PRECISION_UNKNOWN && strcasecmp(argument, "both") != 0)
         return fail(error, "`%s` is not dp, sp or both", argument);
-    *(unsigned *)member = precision == PRECISION_UNKNOWN ? ~0U : 1U << precision;
+    *(unsigned *)member =
+        precision == PRECISION_UNKNOWN ? 1U << PRECISION_DOUBLE | 1U << PRECISION_SINGLE : 1U << precision;
     return 0;
 }
 

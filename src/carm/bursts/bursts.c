@@ -4,6 +4,7 @@
 
 #include "carm/bursts/context.h"
 #include "carm/bursts/diagnosis.h"
+#include "carm/bursts/periods.h"
 #include "carm/bursts/readings.h"
 #include "carm/bursts/work.h"
 #include "stages/observe.h"
@@ -37,7 +38,7 @@ struct cutter {
     struct counter_bits bits;
     bool *names_set; /* by channel; NULL if none does */
     struct track *tracks;
-    struct work total;
+    int64_t start; /* of the trace: 0, or TRACE_START if it may have been moved */
     struct diagnosis diagnosis;
     struct arena arena;
 };
@@ -85,7 +86,6 @@ static void diagnose_burst(struct cutter *cutter, const struct stretch *stretch,
 {
     struct diagnosis *diagnosis = &cutter->diagnosis;
     int64_t end = burst->start + burst->duration;
-    diagnosis->counts_both |= (burst->measured & PLAN_FLOPS) && (burst->measured & PLAN_ACCESSES);
     if ((burst->flags & BURST_EDGE_ZERO) && burst->measured)
         tally_add(&diagnosis->edge_zeros, burst, NULL);
     if (activity_is_absent(stretch->context.doing.activity) || !burst->measured)
@@ -122,7 +122,9 @@ static int close_stretch(struct cutter *cutter, uint32_t row, bool is_last, stru
         if (!verdict.is_first && burst.start + burst.duration == cutter->analysis->end)
             cutter->analysis->store->is_cut = true;
     }
-    bool is_no_time = end <= TRACE_START || stretch->is_gap;
+    bool is_no_time = stretch->is_gap || (verdict.is_first && end <= cutter->start);
+    if (is_no_time)
+        cutter->analysis->store->rows[row].unplaced |= verdict.measured;
     if (is_no_time && !verdict.is_blank)
         count_unplaced(cutter, verdict.measured, track->reading.counts);
     if (is_no_time || (verdict.is_blank && activity_is_absent(stretch->context.doing.activity)))
@@ -131,7 +133,7 @@ static int close_stretch(struct cutter *cutter, uint32_t row, bool is_last, stru
     if (contexts_label(&cutter->contexts, &stretch->context, &burst, error) ||
         store_add(cutter->analysis->store, &burst, verdict.measured, track->reading.counts, error))
         return -1;
-    work_add(&cutter->total, &burst.work);
+    work_add(&cutter->analysis->total, &burst.work);
     diagnose_burst(cutter, stretch, &burst);
     return 0;
 }
@@ -158,6 +160,9 @@ static int add_counts(struct cutter *cutter, uint32_t row, int64_t time, const s
         track->knows_open_context = false;
     }
     reading_add(&track->reading, &cutter->bits, event);
+    /* A cut opens with zeros, as after a gap, but closes with its share of the next reading. */
+    if (UNLIKELY(event->flags & EVENT_EDGE) && (event->flags & EVENT_CONTINUES) && track->reading.nonzero)
+        track->closing.is_gap = false;
     return 0;
 }
 
@@ -265,9 +270,13 @@ static int cut_into_bursts(struct cutter *cutter, struct source *source,
     plan_make(&analysis->plan, analysis->families, cutter->diagnosis.slots, analysis->store->access_bytes);
     if (diagnosis_require_counters(analysis, definitions, error))
         return -1;
+    struct diagnosis *diagnosis = &cutter->diagnosis;
+    diagnosis->sampled = find_periods(definitions, &cutter->bits) & diagnosis->slots;
+    if (diagnosis->sampled && spread_periods(analysis, diagnosis->sampled, &diagnosis->unplaced, error))
+        return -1;
+    diagnosis->counts_both = store_drop_partial(analysis->store, &analysis->plan);
     analysis->burst_count = store_count_bursts(analysis->store);
-    analysis->total = cutter->total;
-    diagnosis_report(&cutter->diagnosis, analysis);
+    diagnosis_report(diagnosis, analysis);
     return 0;
 }
 
@@ -275,6 +284,7 @@ int find_bursts(struct analysis *analysis, struct source *source, const struct r
                 const struct analysis_options *options, struct error *error)
 {
     struct cutter cutter = {.analysis = analysis, .rows = rows};
+    cutter.start = rows->survey->first > rows->origin ? TRACE_START : 0;
     int status = cut_into_bursts(&cutter, source, options, error);
     contexts_release(&cutter.contexts);
     counter_bits_release(&cutter.bits);

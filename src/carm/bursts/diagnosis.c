@@ -79,14 +79,14 @@ static void report_partial(const struct diagnosis *diagnosis, const struct analy
                 "burst did not measure is 0 in the windows, and the summary estimates it",
                 diagnosis->baselines.count ? "counter sets rotate" : "counters are read at different times",
                 partial, analysis->burst_count);
-    if (!diagnosis->baselines.count)
+    if (!diagnosis->baselines.count && !diagnosis->sampled)
         report_note(report,
                     "each count is taken to cover only the time since the thread's previous reading; if the "
                     "counters all run together, rates and estimates are too high, so read them at the "
                     "same instants");
     if (!diagnosis->counts_both)
         report_note(report,
-                    "FLOPs and memory accesses are never counted in the same burst, so no burst has an "
+                    "all FLOPs and memory accesses are never counted in the same burst, so no burst has an "
                     "arithmetic intensity; --by CHANNEL estimates one for each region, and one counter set "
                     "with both would measure it");
 }

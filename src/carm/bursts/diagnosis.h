@@ -15,6 +15,7 @@ struct tally {
 
 struct diagnosis {
     uint64_t slots;       /* the counters that were measured */
+    uint64_t sampled;     /* those of them that are sampling periods */
     bool counts_both;     /* some burst has FLOPs and accesses together */
     struct work unplaced; /* counted where no time had passed */
     struct tally garbage; /* readings */

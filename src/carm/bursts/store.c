@@ -50,7 +50,10 @@ static int select_set(struct burst_store *store, uint64_t slots, struct error *e
 
     plan_make(plan, store->families, slots, store->access_bytes);
     *known = store->latest_set = store->set_count++;
-    store->sets[store->latest_set].plan = plan;
+    struct counter_set *set = &store->sets[store->latest_set];
+    set->plan = plan;
+    for (int metric = 0; metric < RANGED_METRICS; metric++)
+        set->ranges[0][metric].lowest = set->ranges[1][metric].lowest = INFINITY;
     return 0;
 }
 
@@ -64,8 +67,6 @@ struct burst_store *store_create(uint32_t row_count, struct families *families, 
     }
     store->families = families;
     store->access_bytes = access_bytes;
-    for (int metric = 0; metric < RANGED_METRICS; metric++)
-        store->ranges[0][metric].lowest = store->ranges[1][metric].lowest = INFINITY;
     store->rows = calloc((size_t)row_count + 1, sizeof *store->rows);
     if (!store->rows)
         fail_memory(error);
@@ -102,10 +103,22 @@ static void count_burst(struct burst_store *store, const struct burst *burst, st
     if (burst->flags & BURST_FILLER)
         return;
     store->rows[burst->row].bursts++;
+    store->rows[burst->row].end = burst->start + burst->duration;
     store->rows[burst->row].counts |= set->plan->slots != 0;
     bool is_edge_zero = burst->flags & BURST_EDGE_ZERO;
     store->rows[burst->row].edge_zeros += is_edge_zero;
     set->bursts += !is_edge_zero;
+}
+
+bool store_drop_partial(struct burst_store *store, const struct plan *whole)
+{
+    bool has_intensity = false;
+    for (size_t i = 0; i < store->set_count; i++) {
+        struct plan *plan = store->sets[i].plan;
+        plan_drop_partial(plan, whole, store->families);
+        has_intensity |= (plan->flags & PLAN_FLOPS) && (plan->flags & PLAN_ACCESSES);
+    }
+    return has_intensity;
 }
 
 uint64_t store_count_bursts(const struct burst_store *store)
@@ -128,7 +141,16 @@ uint64_t store_count_partial(const struct burst_store *store, const struct plan 
 
 struct range store_range(const struct burst_store *store, enum metric metric, bool mask)
 {
-    return store->ranges[mask][metric];
+    struct range range = {INFINITY, 0};
+    for (const struct counter_set *set = store->sets; set < store->sets + store->set_count; set++) {
+        const struct range *own = &set->ranges[mask][metric];
+        bool is_measured = metric == METRIC_GFLOPS || (set->plan->flags & PLAN_ACCESSES);
+        if (own->lowest > own->highest)
+            continue;
+        widen_range(&range, is_measured ? own->lowest : 0);
+        widen_range(&range, is_measured ? own->highest : 0);
+    }
+    return range;
 }
 
 static int pack_burst(struct burst_store *store, const struct burst *burst, size_t set, const int64_t *counts,
@@ -181,8 +203,8 @@ int store_add(struct burst_store *store, struct burst *burst, uint64_t slots, co
     struct point point = point_of(&burst->work, burst->measured, (double)burst->duration);
     metrics_of_point(&point, values);
     for (int metric = 0; metric < RANGED_METRICS; metric++) {
-        widen_range(&store->ranges[false][metric], values[metric]);
-        widen_range(&store->ranges[true][metric], burst->flags & BURST_MASKED ? 0 : values[metric]);
+        widen_range(&set->ranges[false][metric], values[metric]);
+        widen_range(&set->ranges[true][metric], burst->flags & BURST_MASKED ? 0 : values[metric]);
     }
 
     return pack_burst(store, burst, store->latest_set, counts, error);

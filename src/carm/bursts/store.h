@@ -33,12 +33,15 @@ static inline uint32_t path_outside(const struct region_path *paths, uint32_t pa
 
 struct stored_row {
     uint64_t bursts, edge_zeros;
-    bool counts; /* it reads a counter that the roofline uses; otherwise all of it is filler */
+    int64_t end;       /* of its last burst */
+    uint64_t unplaced; /* the slots that were read when no time had passed */
+    bool counts;       /* it reads a counter that the roofline uses; otherwise all of it is filler */
 };
 
 struct counter_set {
     struct plan *plan;
     uint64_t bursts;
+    struct range ranges[2][RANGED_METRICS]; /* without and with the mask */
 };
 
 struct burst_store {
@@ -55,8 +58,6 @@ struct burst_store {
     /* NULL if only the innermost regions are kept: a path is then its region. */
     struct region_path *paths;
     size_t path_count, path_capacity;
-
-    struct range ranges[2][RANGED_METRICS]; /* without and with the mask */
 };
 
 struct burst_store *store_create(uint32_t row_count, struct families *families, double access_bytes,
@@ -69,6 +70,9 @@ MUST_CHECK int store_add(struct burst_store *store, struct burst *burst, uint64_
                          const int64_t *counts, struct error *error);
 
 /* These are for when every burst has been added. */
+/* Takes the intensity from bursts that have only a part of what `whole` counts. Gives whether any
+ * burst keeps one. */
+bool store_drop_partial(struct burst_store *store, const struct plan *whole);
 uint64_t store_count_bursts(const struct burst_store *store);
 /* The bursts that lack some of the counters that `plan` uses. */
 uint64_t store_count_partial(const struct burst_store *store, const struct plan *plan);

@@ -85,6 +85,7 @@ static unsigned estimate_work(const struct analysis *analysis, const struct grou
 
     struct plan plan;
     plan_make(&plan, analysis->families, whole->slots, analysis->plan.access_bytes);
+    plan_drop_partial(&plan, &analysis->plan, analysis->families);
     plan_apply(&plan, counts, work);
     return plan.flags;
 }

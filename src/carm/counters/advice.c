@@ -41,7 +41,7 @@ static bool is_in_group(const struct counter_group *group, const struct counter 
 }
 
 /* The counter that counts most of what is wanted, and least besides. */
-static const struct counter *best_counter(const struct counter_group *group, uint32_t wanted)
+static const struct counter *best_counter(const struct counter_group *group, uint64_t wanted)
 {
     const struct counter *best = NULL;
     unsigned best_gain = 0;
@@ -59,7 +59,7 @@ static const struct counter *best_counter(const struct counter_group *group, uin
 }
 
 /* Gives how many it listed. */
-static unsigned list_needed(const struct counter_group *group, uint32_t wanted, struct listing *listing)
+static unsigned list_needed(const struct counter_group *group, uint64_t wanted, struct listing *listing)
 {
     unsigned before = listing->count;
 
@@ -73,7 +73,7 @@ static unsigned list_needed(const struct counter_group *group, uint32_t wanted, 
     return listing->count - before;
 }
 
-static unsigned list_accesses(const struct families *families, size_t family, uint32_t wanted, bool combined,
+static unsigned list_accesses(const struct families *families, size_t family, uint64_t wanted, bool combined,
                               struct listing *listing)
 {
     struct counter_group group = {families, family, false, combined};
@@ -82,10 +82,10 @@ static unsigned list_accesses(const struct families *families, size_t family, ui
     return count ? count : list_needed(&group, wanted, listing);
 }
 
-static uint32_t wished_cover(const struct counter_wish *wish)
+static uint64_t wished_cover(const struct counter_wish *wish)
 {
-    uint32_t precisions = 0;
-    uint32_t isas = 0;
+    uint64_t precisions = 0;
+    uint64_t isas = 0;
 
     for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)
         if (wish->precisions >> precision & 1)
@@ -166,7 +166,7 @@ static void suggest_additions(const struct plan *plan, const struct families *fa
 
 static const char *missing_accesses(const struct plan *plan, const struct families *families)
 {
-    uint32_t cover = slots_cover(families, plan->access_slots);
+    uint64_t cover = slots_cover(families, plan->access_slots);
     if (cover == COVER_ALL_ACCESSES)
         return NULL;
     if (!cover)
@@ -203,20 +203,25 @@ static void note_names(struct report *report, const char *before, struct buffer 
 static void report_uncounted_flops(const struct plan *plan, const struct families *families,
                                    struct report *report)
 {
-    uint32_t cover = slots_cover(families, plan->flop_slots);
+    uint64_t cover = slots_cover(families, plan->flop_slots);
     struct counter_group group = {families, slot_counter(families, plan->flops.items[0].slot)->family, true,
                                   false};
     struct buffer names = {0};
     struct listing listing = {&names, ", ", 0};
-    uint32_t wanted = ~cover;
+    uint64_t wanted = ~cover;
 
+    struct buffer precisions = {0};
+    struct listing counted = {&precisions, "- and ", 0};
     for (enum precision precision = 0; precision < PRECISION_COUNT; precision++) {
         if (cover & cover_of_precision(precision))
-            continue;
-        wanted &= ~cover_of_precision(precision);
-        report_note(report, "only %s-precision FLOPs are counted",
-                    precision == PRECISION_SINGLE ? "double" : "single");
+            list_name(&counted, (const char *[]){"double", "single", "half"}[precision]);
+        else
+            wanted &= ~cover_of_precision(precision);
     }
+    /* Half precision is too rare to be missed. */
+    if ((cover & cover_of_precision(PRECISION_DOUBLE)) && (cover & cover_of_precision(PRECISION_SINGLE)))
+        precisions.length = 0;
+    note_names(report, "only ", &precisions, "-precision FLOPs are counted");
     list_needed(&group, wanted, &listing);
     note_names(report, "not recorded, so their FLOPs are missing: ", &names, "");
 }
@@ -236,9 +241,9 @@ static const char *assumed_width(const struct plan *plan, const struct families 
 {
     if (plan->flags & PLAN_ISA)
         return "the mean width of the floating-point instructions whose width is counted";
-    uint32_t cover = slots_cover(families, plan->flop_slots);
+    uint64_t cover = slots_cover(families, plan->flop_slots);
     if (!(cover & cover_of_precision(PRECISION_DOUBLE)))
-        return "4 bytes";
+        return cover & cover_of_precision(PRECISION_SINGLE) ? "4 bytes" : "2 bytes";
     for (unsigned i = 0; i < plan->precisions.count; i++)
         if (plan->precisions.items[i].precision == PRECISION_SINGLE)
             return "8 bytes in double precision and 4 in single";

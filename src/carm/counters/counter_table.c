@@ -77,7 +77,7 @@ static int parse_family(struct parser *parser, struct text rest)
     return 0;
 }
 
-static uint32_t cover_of_word(struct text word)
+static uint64_t cover_of_word(struct text word)
 {
     static const char *const operations[] = {"add", "mul", "div", "fma"};
 
@@ -89,11 +89,11 @@ static uint32_t cover_of_word(struct text word)
         return cover_of_precision(precision_from_name(word));
     for (unsigned i = 0; i < COUNT_OF(operations); i++)
         if (text_is(word, operations[i]))
-            return UINT32_C(0x11111111) << i;
+            return UINT64_C(0x111111111111) << i;
     return 0;
 }
 
-static void classify(struct counter *counter, uint32_t cover)
+static void classify(struct counter *counter, uint64_t cover)
 {
     for (enum isa isa = 0; isa < ISA_COUNT; isa++)
         if (!(cover & ~cover_of_isa(isa)))
@@ -109,14 +109,15 @@ static int parse_flop_cover(struct counter *counter, struct text what, struct er
     for (struct text rest = what; rest.length;) {
         /* "dp/avx2" covers what all of its words allow, and nothing if one is unknown. */
         struct text words = text_take_until(&rest, '+');
-        uint32_t cover = words.length ? COVER_ALL_FLOPS : 0;
+        uint64_t cover = words.length ? COVER_ALL_FLOPS : 0;
         while (words.length)
             cover &= cover_of_word(text_take_until(&words, '/'));
         if (!cover)
-            return fail(error,
-                        "`%.*s` is not `all`, or a precision (dp, sp), an ISA (scalar, sse, avx2, avx512) "
-                        "and an operation (add, mul, div, fma) joined by `/`",
-                        TEXT_ARGUMENTS(what));
+            return fail(
+                error,
+                "`%.*s` is not `all`, or a precision (dp, sp, hp), an ISA (scalar, sse, avx2, avx512) "
+                "and an operation (add, mul, div, fma) joined by `/`",
+                TEXT_ARGUMENTS(what));
         counter->guessed = counter->cover != 0;
         if (!counter->guessed)
             classify(counter, cover);

@@ -19,20 +19,20 @@ extern const char *const counter_kind_names[COUNTER_KIND_COUNT];
 
 /* A cover is the set of things that a counter counts. For floating point it has a bit for each
  * combination of precision, ISA and operation. */
-#define COVER_ALL_FLOPS UINT32_MAX
+#define COVER_ALL_FLOPS UINT64_C(0xffffffffffff)
 enum { COVER_LOADS = 1, COVER_STORES = 2, COVER_ALL_ACCESSES = COVER_LOADS | COVER_STORES };
 
-static inline uint32_t cover_of_precision(enum precision precision)
+static inline uint64_t cover_of_precision(enum precision precision)
 {
-    return UINT32_C(0x0000ffff) << (16 * precision);
+    return UINT64_C(0xffff) << (16 * precision);
 }
 
-static inline uint32_t cover_of_isa(enum isa isa)
+static inline uint64_t cover_of_isa(enum isa isa)
 {
-    return UINT32_C(0x000f000f) << (4 * isa);
+    return UINT64_C(0x000f000f000f) << (4 * isa);
 }
 
-static inline unsigned cover_size(uint32_t cover)
+static inline unsigned cover_size(uint64_t cover)
 {
     unsigned size = 0;
     for (; cover; cover &= cover - 1)
@@ -44,7 +44,7 @@ struct counter {
     const char *name;
     size_t family;
     enum counter_kind kind;
-    uint32_t cover;
+    uint64_t cover;
     double weight;
     enum isa isa;
     enum precision precision;
@@ -86,7 +86,7 @@ static inline bool counts_floating_point(const struct counter *counter)
 }
 
 /* What the counters in `slots` count between them. */
-uint32_t slots_cover(const struct families *families, uint64_t slots);
+uint64_t slots_cover(const struct families *families, uint64_t slots);
 /* NULL if there is none of that name. */
 const struct family *families_find(const struct families *families, struct text name);
 

@@ -16,7 +16,7 @@ struct check {
     struct report *report;
     uint64_t slots;
     unsigned set_count, complete_count;
-    uint32_t widest_cover; /* of the FLOPs in one complete set */
+    uint64_t widest_cover; /* of the FLOPs in one complete set */
     bool rotates;
 };
 
@@ -78,7 +78,7 @@ static int check_set(struct check *check, const xmlNode *set, struct error *erro
     check->slots |= plan.slots;
     check->rotates |= changes_set(set);
     if ((plan.flags & PLAN_FLOPS) && (plan.flags & PLAN_ALL_ACCESSES)) {
-        uint32_t cover = slots_cover(check->families, plan.flop_slots);
+        uint64_t cover = slots_cover(check->families, plan.flop_slots);
         if (cover_size(cover) > cover_size(check->widest_cover))
             check->widest_cover = cover;
         check->complete_count++;

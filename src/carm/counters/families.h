@@ -73,6 +73,9 @@ struct plan {
 };
 
 void plan_make(struct plan *plan, const struct families *families, uint64_t slots, double access_bytes);
+/* Makes a plan count no accesses, and so give no intensity, if it has only a part of the accesses or
+ * of the FLOPs that `whole` has. */
+void plan_drop_partial(struct plan *plan, const struct plan *whole, const struct families *families);
 /* `counts` is indexed by slot, and only `used_slots` are read. They may be rates or estimates.
  * Without FLOPs there is no width to infer, and `bytes` is 0 unless access_bytes is given. */
 void plan_apply(const struct plan *plan, const double *counts, struct work *work);

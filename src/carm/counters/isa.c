@@ -4,7 +4,7 @@
 
 const char *const isa_names[ISA_COUNT] = {"scalar", "sse", "avx2", "avx512"};
 const char *const isa_labels[ISA_COUNT] = {"Scalar", "SSE", "AVX2", "AVX512"};
-const char *const precision_names[PRECISION_COUNT] = {"dp", "sp"};
+const char *const precision_names[PRECISION_COUNT] = {"dp", "sp", "hp"};
 
 struct spelling {
     const char *name;
@@ -37,6 +37,7 @@ enum precision precision_from_name(struct text name)
     static const struct spelling spellings[] = {
         {"dp", PRECISION_DOUBLE}, {"double", PRECISION_DOUBLE}, {"f64", PRECISION_DOUBLE},
         {"sp", PRECISION_SINGLE}, {"single", PRECISION_SINGLE}, {"f32", PRECISION_SINGLE},
+        {"hp", PRECISION_HALF},   {"half", PRECISION_HALF},     {"f16", PRECISION_HALF},
     };
     return (enum precision)look_up(spellings, COUNT_OF(spellings), name, PRECISION_UNKNOWN);
 }
@@ -44,6 +45,6 @@ enum precision precision_from_name(struct text name)
 unsigned operand_bytes(enum isa isa, enum precision precision)
 {
     if (isa == ISA_SCALAR || isa == ISA_UNKNOWN)
-        return precision == PRECISION_SINGLE ? 4 : 8;
+        return precision == PRECISION_UNKNOWN ? 8 : 8U >> precision;
     return 8U << isa;
 }

@@ -7,11 +7,17 @@
 /* Named after x86, but standing for any vectors of that width: NEON is ISA_SSE. */
 enum isa { ISA_SCALAR, ISA_SSE, ISA_AVX2, ISA_AVX512, ISA_COUNT, ISA_UNKNOWN = ISA_COUNT };
 
-enum precision { PRECISION_DOUBLE, PRECISION_SINGLE, PRECISION_COUNT, PRECISION_UNKNOWN = PRECISION_COUNT };
+enum precision {
+    PRECISION_DOUBLE,
+    PRECISION_SINGLE,
+    PRECISION_HALF,
+    PRECISION_COUNT,
+    PRECISION_UNKNOWN = PRECISION_COUNT,
+};
 
 extern const char *const isa_names[ISA_COUNT];             /* "scalar", "sse", "avx2", "avx512" */
 extern const char *const isa_labels[ISA_COUNT];            /* "Scalar", "SSE", "AVX2", "AVX512" */
-extern const char *const precision_names[PRECISION_COUNT]; /* "dp", "sp" */
+extern const char *const precision_names[PRECISION_COUNT]; /* "dp", "sp", "hp" */
 
 /* These take the CARM tool's spellings too ("x86_avx2", "f64"), in any letter case. */
 enum isa isa_from_name(struct text name);

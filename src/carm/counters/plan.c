@@ -8,9 +8,9 @@ struct chooser {
 
 typedef bool counter_test(const struct counter *counter);
 
-uint32_t slots_cover(const struct families *families, uint64_t slots)
+uint64_t slots_cover(const struct families *families, uint64_t slots)
 {
-    uint32_t cover = 0;
+    uint64_t cover = 0;
     for (unsigned slot = 0; slot < families->slot_count; slot++)
         if (has_slot(slots, (int)slot))
             cover |= slot_counter(families, slot)->cover;
@@ -30,7 +30,10 @@ static uint64_t admit_counter(const struct families *families, uint64_t chosen, 
     for (unsigned slot = 0; slot < families->slot_count; slot++)
         if (has_slot(chosen, (int)slot) && overlap(counter, slot_counter(families, slot)))
             rivals |= UINT64_C(1) << slot;
-    if (cover_size(counter->cover) <= cover_size(slots_cover(families, rivals)))
+    /* Few totals really hold half precision, so that alone is no reason to prefer one. */
+    uint64_t half = cover_of_precision(PRECISION_HALF);
+    uint64_t compared = counter->cover & ~half ? ~half : half;
+    if (cover_size(counter->cover & compared) <= cover_size(slots_cover(families, rivals) & compared))
         return chosen;
     return (chosen & ~rivals) | UINT64_C(1) << counter->slot;
 }
@@ -165,6 +168,20 @@ void plan_make(struct plan *plan, const struct families *families, uint64_t slot
         plan->flags |= PLAN_ASSUMED_WIDTH;
 }
 
+void plan_drop_partial(struct plan *plan, const struct plan *whole, const struct families *families)
+{
+    uint64_t counted = slots_cover(families, plan->flop_slots);
+    uint64_t lacking = slots_cover(families, whole->flop_slots) & ~counted;
+    /* A set for each precision is a usual setting, and each gives the roofline of its own. */
+    bool lacks_flops = false;
+    for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)
+        lacks_flops |= (counted & cover_of_precision(precision)) && (lacking & cover_of_precision(precision));
+    if (!lacks_flops && !(whole->flags & ~plan->flags & PLAN_ALL_ACCESSES))
+        return;
+    plan->flags &= ~(unsigned)(PLAN_ACCESSES | PLAN_ALL_ACCESSES | PLAN_LOAD_SHARE);
+    plan->accesses.count = 0;
+}
+
 /* Fills the FLOPs of each ISA, and gives the mean width of an instruction, or 0 if none ran. */
 static double add_widths(const struct plan *plan, const double *counts, struct work *work)
 {
@@ -220,9 +237,10 @@ void plan_apply(const struct plan *plan, const double *counts, struct work *work
         }
         width = add_widths(plan, counts, work);
         if (width <= 0) {
-            /* Scalar operands: 4 bytes for the share of FLOPs known to be single, and 8 for the rest. */
-            double single = work->precision_flops[PRECISION_SINGLE] / work->flops;
-            width = single < 1 ? 8 - 4 * single : 4;
+            /* Scalar operands, of 8 bytes but for the FLOPs whose precision is known to be lower. */
+            double single = work->precision_flops[PRECISION_SINGLE];
+            double half = work->precision_flops[PRECISION_HALF];
+            width = 8 - (4 * single + 6 * half) / (single + half > work->flops ? single + half : work->flops);
         }
     }
     work->bytes = work->accesses * (plan->access_bytes > 0 ? plan->access_bytes : width);

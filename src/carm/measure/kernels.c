@@ -139,6 +139,8 @@ static const struct kernels all_kernels[ISA_COUNT][PRECISION_COUNT] = {
 bool kernels_find(enum isa isa, enum precision precision, struct kernels *kernels)
 {
     *kernels = all_kernels[isa][precision];
+    if (!kernels->add)
+        return false;
 #ifdef HAVE_X86_KERNELS
     static arithmetic_kernel *const fused[ISA_AVX512][PRECISION_COUNT] = {
         {double_fused, single_fused},
@@ -152,5 +154,5 @@ bool kernels_find(enum isa isa, enum precision precision, struct kernels *kernel
     if (isa == ISA_AVX2)
         return __builtin_cpu_supports("avx");
 #endif
-    return kernels->add != NULL;
+    return true;
 }

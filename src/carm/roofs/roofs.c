@@ -306,7 +306,9 @@ static double isa_distance(enum isa roof, enum isa wanted)
 
 static double precision_distance(enum precision roof, enum precision wanted)
 {
-    return roof != (wanted == PRECISION_UNKNOWN ? PRECISION_DOUBLE : wanted);
+    if (wanted == PRECISION_UNKNOWN)
+        wanted = PRECISION_DOUBLE;
+    return roof <= wanted ? (double)(wanted - roof) : (double)(roof - wanted) + 0.25;
 }
 
 enum { DISTANCE_KEYS = 5 };

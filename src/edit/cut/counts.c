@@ -82,9 +82,11 @@ int counts_follow(struct cutter *cutter, struct event *event)
         return latest_readings_follow(&cutter->readings, cutter_definitions(cutter), CHANNEL_COUNTER, event,
                                       cutter->error);
 
-    /* A first reading covers no known time, and stays whole where it is. */
+    /* A first reading covers no known time, and stays whole: on an edge, with the time before it. */
     struct span span = {container->reading_before, event->time};
-    if (span.from == INT64_MIN || span.from >= cutter->end)
+    if (span.from == INT64_MIN)
+        span.from = event->time - 1;
+    if (span.from >= cutter->end)
         return 0;
     if (event->time >= cutter->end) {
         if (ARRAY_RESERVE(cutter->fields, cutter->field_capacity, event->field_count))
