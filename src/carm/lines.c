@@ -81,6 +81,15 @@ int csv_row_split(struct csv_row *row, struct text line, const char *separators,
     return 0;
 }
 
+ptrdiff_t csv_row_find(const struct csv_row *row, const char *title)
+{
+    for (size_t i = 0; i < row->count; i++) {
+        if (text_equals_any_case(row->cells[i], text_of(title)))
+            return (ptrdiff_t)i;
+    }
+    return -1;
+}
+
 void csv_row_release(struct csv_row *row)
 {
     if (row->splitter)

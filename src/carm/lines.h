@@ -15,7 +15,7 @@ typedef int line_visitor(void *context, struct text line, struct error *error);
 MUST_CHECK int visit_lines(struct input *input, line_visitor *visit, void *context, struct report *report,
                            const char *malformed, struct error *error);
 
-enum { CSV_CELL_LIMIT = 32 };
+enum { CSV_CELL_LIMIT = 128 };
 
 /* The first cells of a line. They last until the next split. A zeroed row is ready for use. */
 struct csv_row {
@@ -29,6 +29,8 @@ struct csv_row {
  * of them. A blank stands for runs of blanks. A separator at the end of the line starts no cell. */
 MUST_CHECK int csv_row_split(struct csv_row *row, struct text line, const char *separators,
                              struct error *error);
+/* The index of the first cell that is `title` in any letter case, or -1. */
+ptrdiff_t csv_row_find(const struct csv_row *row, const char *title);
 void csv_row_release(struct csv_row *row);
 
 /* False for anything but a finite number. */

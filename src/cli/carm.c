@@ -112,7 +112,12 @@ static int study_trace(struct options *options, struct carm_study *study, struct
     if (carm_prepare(study, &options->carm, invocation->operands[0], invocation, error) ||
         check_outputs(options, study, error) || carm_analyse(study, &options->carm, invocation, error))
         return -1;
-    if (!study->windows.roof)
+    if (!study->windows.roof && study->analysis->device)
+        report_note(
+            invocation->run->report,
+            "without roofs only three windows are written. For the others give --roofs FILE, from `ncu --set "
+            "roofline`, rocprof-compute or the CARM tool, or give --peak, --l1, --l2 and --dram");
+    else if (!study->windows.roof)
         report_note(
             invocation->run->report,
             "without roofs only three windows are written. For the others give --roofs FILE, from "
@@ -151,10 +156,10 @@ const struct command carm_command = {
     .name = "carm",
     .usage = "[IN...] [-d DIR] [--roofs FILE] [--window CSV] [--mask] [--by CHANNEL]",
     .summary = "put a trace's bursts on the cache-aware roofline",
-    .details =
-        "IN is a trace of any known format that counts FLOPs, loads and stores; see `travert counters`.\n"
-        "Prints a summary, and writes CSV windows for Paraver: three without roofs, and with them\n"
-        "up to nine and two legends.\n",
+    .details = "IN is a trace of any known format that counts FLOPs, loads and stores, or a GPU profiler's\n"
+               "counters; see `travert counters`.\n"
+               "Prints a summary, and writes CSV windows for Paraver: three without roofs, and with them\n"
+               "up to ten and two legends.\n",
     .flags = COMMAND_READS | COMMAND_JOINS,
     .groups = groups,
     .options_size = sizeof(struct options),

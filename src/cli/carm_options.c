@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "carm/device/advice.h"
 #include "io/path.h"
 
 #define MEMBER(name) offsetof(struct carm_options, name)
@@ -16,6 +17,8 @@ static const struct option_row carm_rows[] = {
     {"mask", NULL, "leave out bursts where the window is 0 or absent", option_flag, MEMBER(mask)},
     {"by", "CHANNEL", "sum up each region that this channel names", option_string, MEMBER(analysis.by)},
     {"inclusive", NULL, "count a region's inner regions with it", option_flag, MEMBER(analysis.inclusive)},
+    {"kernel-counters", "FILE", "give the trace's kernels the GPU counters of another run", option_string,
+     MEMBER(analysis.kernel_counters)},
 };
 
 const struct option_group carm_option_group = {"Analysis", carm_rows, COUNT_OF(carm_rows)};
@@ -87,6 +90,38 @@ static const char *name_trace(struct carm_study *study)
     return study->absolute_path ? study->absolute_path : study->trace_path;
 }
 
+/* rocprof-compute leaves its roofs beside its counters. */
+static int load_roofs_beside(struct roofs *roofs, const char *path, struct run *run, struct error *error)
+{
+    if (path_is_standard(path))
+        return 0;
+    char *folder = path_is_folder(path) ? strdup(path) : path_folder(path);
+    char *beside = folder ? path_join(folder, "roofline.csv") : NULL;
+    int status = beside ? 0 : fail_memory(error);
+    if (beside && path_is_file(beside)) {
+        report_note(run->report, "the roofs are taken from %s", beside);
+        status = roofs_load(roofs, &(struct roof_options){.path = beside}, run, error);
+    }
+    free(beside);
+    free(folder);
+    return status;
+}
+
+static int find_device_roofs(struct carm_study *study, const struct carm_options *options,
+                             struct error *error)
+{
+    const struct device *device = study->analysis->device;
+    const char *counters =
+        options->analysis.kernel_counters ? options->analysis.kernel_counters : study->trace_path;
+    struct run *run = study->analysis->run;
+    struct roofs *roofs = &study->roofs;
+    if (!roofs->count && stated_roofs_put(&device->stated, roofs, run->report, error))
+        return -1;
+    if (!roofs->count && device->paradigm == PARADIGM_HIP && load_roofs_beside(roofs, counters, run, error))
+        return -1;
+    return roofs_fit_device(roofs, device->level, error);
+}
+
 int carm_analyse(struct carm_study *study, const struct carm_options *options, struct invocation *invocation,
                  struct error *error)
 {
@@ -94,13 +129,15 @@ int carm_analyse(struct carm_study *study, const struct carm_options *options, s
     if (options->mask && !wanted.window)
         wanted.window = wanted.by;
     study->analysis = analyse_source(invocation_read(invocation, study->trace_path, error), &wanted, error);
-    if (!study->analysis)
+    if (!study->analysis || (study->analysis->device && find_device_roofs(study, options, error)))
         return -1;
 
     study->windows.trace = name_trace(study);
     study->windows.metrics = ALL_METRICS;
     study->windows.roof = roofs_choose(&study->roofs, &study->analysis->workload);
     study->windows.mask = options->mask;
+    if (study->windows.roof)
+        device_report_peaks(&study->analysis->kernel_total, study->windows.roof, invocation->run->report);
     return 0;
 }
 

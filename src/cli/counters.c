@@ -3,6 +3,7 @@
 #include "base/split.h"
 #include "carm/counters/advice.h"
 #include "carm/counters/extrae_config.h"
+#include "carm/device/advice.h"
 #include "cli/command.h"
 #include "cli/messages.h"
 
@@ -75,6 +76,8 @@ static int counters(struct invocation *invocation, struct error *error)
     struct report *report = invocation->run->report;
     struct buffer out = {0};
 
+    if (!options->check && advise_device(options->wish.family, &out))
+        return results_print(&out, error);
     struct families *families = families_load(options->table, error);
     if (!families)
         return -1;

@@ -35,14 +35,15 @@ static int option_ratio(void *member, const char *argument, struct error *error)
 enum { FIRST_SELECTION_ROW = 1, SELECTION_ROW_COUNT = 5 };
 
 static const struct option_row roof_rows[] = {
-    {"roofs", "FILE", "roofs from `travert roofs measure` or the CARM tool", option_string, MEMBER(path)},
+    {"roofs", "FILE", "roofs from `travert roofs measure`, the CARM tool or a GPU profiler", option_string,
+     MEMBER(path)},
     {"machine", "NAME", "the machine of the roofs", option_string, MEMBER(machine)},
     {"isa", "ISA", "their ISA: scalar, sse, avx2, avx512, ...", option_string, MEMBER(isa)},
     {"precision", "dp|sp", "their precision", option_string, MEMBER(precision)},
     {"roof-threads", "N", "their number of threads", option_threads, MEMBER(threads)},
     {"ratio", "L:S", "their ratio of loads to stores", option_ratio, 0},
-    {"peak", "GFLOPS", "a thread's peak in GFLOP/s", option_positive, MEMBER(peak)},
-    {"l1", "GBPS", "a thread's L1 bandwidth in GB/s", option_positive, MEMBER(bandwidth[LEVEL_L1])},
+    {"peak", "GFLOPS", "a thread's or a device's peak in GFLOP/s", option_positive, MEMBER(peak)},
+    {"l1", "GBPS", "its L1 bandwidth in GB/s", option_positive, MEMBER(bandwidth[LEVEL_L1])},
     {"l2", "GBPS", "its L2 bandwidth", option_positive, MEMBER(bandwidth[LEVEL_L2])},
     {"l3", "GBPS", "its L3 bandwidth", option_positive, MEMBER(bandwidth[LEVEL_L3])},
     {"dram", "GBPS", "its DRAM bandwidth", option_positive, MEMBER(bandwidth[LEVEL_DRAM])},

@@ -17,14 +17,13 @@ static void add_figure(struct table *table, double figure)
         table_text(table, "-");
 }
 
-static int print_roofs(const struct roofs *roofs, struct error *error)
+static void list_thread_roofs(const struct roofs *roofs, struct buffer *text)
 {
     static const struct table_column columns[] = {
         {"machine"},  {"isa"},      {"precision"},  {"threads", true}, {"ratio", true}, {"L1", true},
         {"L2", true}, {"L3", true}, {"DRAM", true}, {"peak", true},    {"date"},        {"GHz", true},
     };
     struct table table;
-    struct buffer text = {0};
     bool with_frequency = false;
 
     for (size_t i = 0; i < roofs->count; i++)
@@ -32,21 +31,77 @@ static int print_roofs(const struct roofs *roofs, struct error *error)
     table_init(&table, TABLE_ALIGNED, columns, COUNT_OF(columns) - !with_frequency);
     for (size_t i = 0; i < roofs->count; i++) {
         const struct roof *roof = &roofs->items[i];
+        if (roof->is_device)
+            continue;
         table_text(&table, roof->machine);
         table_text(&table, roof->isa_name);
         table_text(&table, roof->precision_name);
         table_unsigned(&table, roof->threads);
         table_printf(&table, "%u:%u", roof->loads, roof->stores);
-        for (enum level level = 0; level < LEVEL_COUNT; level++)
+        for (enum level level = 0; level <= LEVEL_DRAM; level++)
             add_figure(&table, roof->bandwidth[level]);
         add_figure(&table, roof->peak);
         table_text(&table, roof->date);
         if (with_frequency)
             add_figure(&table, roof->frequency / 1e9);
     }
-    buffer_append_string(&text, "Per thread: bandwidths in GB/s, the peak in GFLOP/s.\n");
-    table_render(&table, &text);
+    buffer_append_string(text, "Per thread: bandwidths in GB/s, the peak in GFLOP/s.\n");
+    table_render(&table, text);
     table_release(&table);
+}
+
+/* Those whose levels have the names of `first`'s. Most devices lack L3 and a roof for shared memory. */
+static void list_device_roofs(const struct roofs *roofs, const struct roof *first, struct buffer *text)
+{
+    struct table_column columns[LEVEL_COUNT + 5] = {{"machine"}, {"isa"}, {"precision"}};
+    size_t count = 3;
+    enum level levels[LEVEL_COUNT];
+    size_t level_count = 0;
+    for (size_t i = 0; i < LEVEL_COUNT; i++) {
+        enum level level = levels_outward[i];
+        if ((level == LEVEL_L3 || level == LEVEL_SHARED) && first->bandwidth[level] <= 0)
+            continue;
+        levels[level_count++] = level;
+        columns[count++] = (struct table_column){roof_level_name(first, level), true};
+    }
+    columns[count++] = (struct table_column){"peak", true};
+    columns[count] = (struct table_column){"date"};
+
+    struct table table;
+    table_init(&table, TABLE_ALIGNED, columns, count + (*first->date != '\0'));
+    for (const struct roof *roof = first; roof < roofs->items + roofs->count; roof++) {
+        if (!roof->is_device || roof->level_names != first->level_names)
+            continue;
+        table_text(&table, roof->machine);
+        table_text(&table, roof->isa_name);
+        table_text(&table, roof->precision_name);
+        for (size_t i = 0; i < level_count; i++)
+            add_figure(&table, roof->bandwidth[levels[i]]);
+        add_figure(&table, roof->peak);
+        if (*first->date)
+            table_text(&table, roof->date);
+    }
+    buffer_append_string(text, "For the whole device: bandwidths in GB/s, the peak in GFLOP/s.\n");
+    table_render(&table, text);
+    table_release(&table);
+}
+
+/* A table for each kind of roof, where its first one comes. */
+static int print_roofs(const struct roofs *roofs, struct error *error)
+{
+    struct buffer text = {0};
+    for (const struct roof *roof = roofs->items; roof < roofs->items + roofs->count; roof++) {
+        const struct roof *first = roofs->items;
+        while (first->is_device != roof->is_device || first->level_names != roof->level_names)
+            first++;
+        if (first != roof)
+            continue;
+        buffer_append_string(&text, text.length ? "\n" : "");
+        if (roof->is_device)
+            list_device_roofs(roofs, roof, &text);
+        else
+            list_thread_roofs(roofs, &text);
+    }
     return results_print(&text, error);
 }
 
@@ -131,7 +186,8 @@ const struct command roofs_command = {
     .usage = "FILE | measure [-o FILE]",
     .summary = "list a file of roofs, or measure this machine's",
     .details = "FILE is from `travert roofs measure` or from the CARM tool: NAME_roofline.csv,\n"
-               "benchmarks.jsonl, or a folder of them. See also `travert roofs measure --help`.\n",
+               "benchmarks.jsonl, or a folder of them. For a GPU it may also be rocprof-compute's\n"
+               "roofline.csv, or Nsight Compute's CSV. See also `travert roofs measure --help`.\n",
     .min_operands = 1,
     .max_operands = 1,
     .groups = (const struct option_use[]){{&roof_selection_group, 0}, {NULL}},

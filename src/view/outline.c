@@ -107,17 +107,18 @@ static void add_roof(struct buffer *out, const struct roof *roof)
     buffer_append_string(out, "}");
 }
 
-static void add_metric(struct buffer *out, const struct analysis *analysis, enum metric metric)
+static void add_metric(struct buffer *out, const struct view *view, enum metric metric)
 {
     const struct metric_info *info = &metric_infos[metric];
     add_raw(out, NULL, "{");
     add_string(out, "stem", info->stem);
     add_raw(out, "legend", "[");
-    for (unsigned code = 1; code <= info->code_count; code++)
-        add_label(out, info->legend[code].label, info->legend[code].colour);
+    struct code_legend legend = metric_legend(metric, view->windows.roof);
+    for (unsigned code = 1; code <= legend.count; code++)
+        add_label(out, legend.entries[code].label, legend.entries[code].colour);
     buffer_append_string(out, "]");
     for (int mask = 0; mask <= 1; mask++) {
-        struct range range = metric_range(analysis, metric, mask);
+        struct range range = metric_range(view->analysis, metric, view->windows.roof, mask);
         add_numbers(out, mask ? "maskedRange" : "range", (double[]){range.lowest, range.highest}, 2);
     }
     buffer_append_string(out, "}");
@@ -132,7 +133,7 @@ static int add_exports(struct buffer *out, const struct view *view, struct error
 
     add_raw(out, "metrics", "[");
     for (int metric = 0; metric < METRIC_COUNT; metric++)
-        add_metric(out, view->analysis, (enum metric)metric);
+        add_metric(out, view, (enum metric)metric);
     buffer_append_string(out, "]");
     return status;
 }

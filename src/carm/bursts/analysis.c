@@ -8,6 +8,7 @@
 #include "carm/bursts/recording.h"
 #include "carm/bursts/semantic.h"
 #include "carm/bursts/store.h"
+#include "carm/device/join.h"
 #include "layout/survey.h"
 #include "stages/collectives.h"
 #include "stages/nest.h"
@@ -32,6 +33,7 @@ static int describe_workload(struct analysis *analysis, const struct rows *rows,
         .isa = (enum isa)find_greatest(total->isa_flops, ISA_COUNT),
         .precision = (enum precision)find_greatest(total->precision_flops, PRECISION_COUNT),
         .load_share = accesses > 0 ? total->loads / accesses : -1,
+        .arithmetic = kernel_arithmetic(&analysis->kernel_total),
     };
     /* Threads that count nothing, such as a GPU's streams, do not share the node's caches. */
     unsigned *most = &analysis->workload.threads;
@@ -45,6 +47,18 @@ static int describe_workload(struct analysis *analysis, const struct rows *rows,
             *most = threads[row->node];
     }
     free(threads);
+    return 0;
+}
+
+static int find_device(struct analysis *analysis, const struct definitions *definitions,
+                       const struct rows *rows, const struct analysis_options *options, struct error *error)
+{
+    struct device *device = arena_allocate(&analysis->arena, sizeof *device);
+    if (!device)
+        return fail_memory(error);
+    if (device_find(device, definitions, rows) || options->kernel_counters)
+        analysis->store->device = analysis->device = device;
+    analysis->has_kernels = device->kernels != NULL;
     return 0;
 }
 
@@ -70,7 +84,8 @@ static int analyse_rows(struct analysis *analysis, struct source *source, const 
     }
     analysis->store =
         store_create(rows->count, analysis->families, options->counters.access_bytes, analysis->run, error);
-    if (!analysis->store || find_bursts(analysis, source, rows, options, error))
+    if (!analysis->store || find_device(analysis, source->definitions, rows, options, error) ||
+        find_bursts(analysis, source, rows, options, error))
         return -1;
     return describe_workload(analysis, rows, error);
 }
@@ -93,7 +108,9 @@ static int analyse_events(struct analysis *analysis, struct source *source,
                           const struct analysis_options *options, struct error *error)
 {
     struct rows *rows = NULL;
-    if (options->keep_trace)
+    if (options->kernel_counters)
+        source = join_kernel_counters(source, options->kernel_counters, error);
+    if (source && options->keep_trace)
         source = record_events(source, &analysis->recording, error);
     source = lay_out_needed(source, options, &rows, error);
     source = prefetch_events(nest_events_except(source, kinds_left_flat, options, error), error);

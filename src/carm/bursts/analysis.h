@@ -4,17 +4,18 @@
 
 #include "carm/bursts/labels.h"
 #include "carm/counters/families.h"
-#include "carm/roofs/roofs.h"
+#include "carm/device/counts.h"
 #include "model/source.h"
 
 /* Zeroed, it asks for the bursts alone. Strings are borrowed for the life of the analysis. */
 struct analysis_options {
     struct counter_options counters;
-    const char *window; /* a window exported from Paraver, or a channel to stand for one */
-    const char *by;     /* the channel whose values are the regions; else the window's labels are */
-    bool guess_regions; /* with neither, take the user functions if the trace has any */
-    bool inclusive;     /* keep the regions around each burst, not only the innermost */
-    bool keep_trace;    /* keep the events too, for write_annotated_trace */
+    const char *window;          /* a window exported from Paraver, or a channel to stand for one */
+    const char *by;              /* the channel whose values are the regions; else the window's labels are */
+    const char *kernel_counters; /* a file whose counters the trace's kernels get */
+    bool guess_regions;          /* with neither, take the user functions if the trace has any */
+    bool inclusive;              /* keep the regions around each burst, not only the innermost */
+    bool keep_trace;             /* keep the events too, for write_annotated_trace */
 };
 
 /* A row of the Paraver trace that this one converts to. */
@@ -37,6 +38,9 @@ struct analysis {
     uint64_t burst_count;
     struct work total; /* counted in them */
 
+    struct device *device; /* NULL unless the bursts are a device's kernels */
+    struct kernel_work kernel_total;
+    bool has_kernels; /* with or without counters */
     struct families *families;
     struct plan plan;         /* of all the counters that the trace holds */
     struct workload workload; /* for roofs_choose */
@@ -72,6 +76,8 @@ struct burst {
     uint32_t state, region, window_label;
     double window_value; /* 0 outside the window */
     struct work work;
+    enum arithmetic arithmetic; /* of a kernel */
+    struct kernel_work kernel;  /* unset but in a device's trace */
 };
 
 /* Shows every burst to `visit`, by row and then by start, until it gives something other than 0,

@@ -65,10 +65,10 @@ static int add_filler(struct cutter *cutter, uint32_t row, int64_t start, int64_
 static void count_unplaced(struct cutter *cutter, uint64_t slots, const int64_t *counts)
 {
     struct plan plan;
-    struct work work;
-    plan_make(&plan, cutter->analysis->families, slots, 0);
-    plan_apply_counts(&plan, counts, &work);
-    work_add(&cutter->diagnosis.unplaced, &work);
+    struct burst burst;
+    store_plan(cutter->analysis->store, &plan, slots);
+    store_apply_counts(cutter->analysis->store, &plan, counts, &burst);
+    work_add(&cutter->diagnosis.unplaced, &burst.work);
 }
 
 static void diagnose_reading(struct cutter *cutter, const struct verdict *verdict, const struct burst *burst)
@@ -77,7 +77,9 @@ static void diagnose_reading(struct cutter *cutter, const struct verdict *verdic
     diagnosis->slots |= verdict->measured;
     for (uint64_t rest = verdict->garbage; rest; rest &= rest - 1)
         tally_add(&diagnosis->garbage, burst,
-                  families_slot_name(cutter->analysis->families, (int)trailing_zeros(rest)));
+                  cutter->analysis->device
+                      ? NULL
+                      : families_slot_name(cutter->analysis->families, (int)trailing_zeros(rest)));
     if (verdict->has_baseline && !verdict->is_first)
         tally_add(&diagnosis->baselines, burst, NULL);
 }
@@ -134,6 +136,8 @@ static int close_stretch(struct cutter *cutter, uint32_t row, bool is_last, stru
         store_add(cutter->analysis->store, &burst, verdict.measured, track->reading.counts, error))
         return -1;
     work_add(&cutter->analysis->total, &burst.work);
+    if (cutter->analysis->device)
+        kernel_work_add(&cutter->analysis->kernel_total, &burst.kernel);
     diagnose_burst(cutter, stretch, &burst);
     return 0;
 }
@@ -202,8 +206,11 @@ static int apply_event(struct cutter *cutter, const struct event *event, struct 
     return 0;
 }
 
-static int apply_batch(void *cutter, const struct batch *batch, struct error *error)
+static int apply_batch(void *context, const struct batch *batch, struct error *error)
 {
+    struct cutter *cutter = context;
+    if (cutter->analysis->device)
+        stated_roofs_observe(&cutter->analysis->device->stated, cutter->contexts.definitions, batch);
     FOR_EACH_EVENT(event, batch)
     {
         if (apply_event(cutter, event, error))
@@ -251,7 +258,8 @@ static int cut_into_bursts(struct cutter *cutter, struct source *source,
                            const struct analysis_options *options, struct error *error)
 {
     const struct definitions *definitions = source->definitions;
-    if (counter_bits_init(&cutter->bits, definitions, cutter->analysis->families, error) ||
+    if (counter_bits_init(&cutter->bits, definitions,
+                          cutter->analysis->device ? NULL : cutter->analysis->families, error) ||
         find_set_channels(cutter, definitions, error) || init_tracks(cutter, error) ||
         contexts_init(&cutter->contexts, cutter->analysis, cutter->rows, definitions, options, error))
         return -1;
@@ -267,8 +275,9 @@ static int cut_into_bursts(struct cutter *cutter, struct source *source,
     }
 
     struct analysis *analysis = cutter->analysis;
-    plan_make(&analysis->plan, analysis->families, cutter->diagnosis.slots, analysis->store->access_bytes);
-    if (diagnosis_require_counters(analysis, definitions, error))
+    store_plan(analysis->store, &analysis->plan, cutter->diagnosis.slots);
+    if (analysis->device ? diagnosis_require_kernels(analysis, options, error)
+                         : diagnosis_require_counters(analysis, definitions, error))
         return -1;
     struct diagnosis *diagnosis = &cutter->diagnosis;
     diagnosis->sampled = find_periods(definitions, &cutter->bits) & diagnosis->slots;

@@ -49,6 +49,8 @@ static const char *choose_regions(const struct contexts *contexts, const struct 
         return options->by;
     if (contexts->analysis->window_mode == WINDOW_CODES)
         return contexts->has_semantic ? NULL : options->window;
+    if (contexts->analysis->device && contexts->analysis->device->kernels)
+        return contexts->analysis->device->kernels;
     return options->guess_regions ? guess_region_channel(contexts->definitions) : NULL;
 }
 

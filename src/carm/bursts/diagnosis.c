@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "carm/bursts/store.h"
+#include "carm/device/advice.h"
 
 enum { PLACE_SIZE = 256 };
 
@@ -44,7 +45,27 @@ int diagnosis_require_counters(const struct analysis *analysis, const struct def
                       count);
 
     explain_misclassed(definitions, analysis->families, &words);
+    if (analysis->has_kernels)
+        buffer_append_string(&words, "\nFor the GPU's kernels, give --kernel-counters FILE; "
+                                     "`travert counters --vendor nvidia|amd-gpu` prints how to record one.");
     int status = words.failed ? fail_memory(error) : fail(error, "%s", buffer_string(&words));
+    buffer_release(&words);
+    return status;
+}
+
+int diagnosis_require_kernels(const struct analysis *analysis, const struct analysis_options *options,
+                              struct error *error)
+{
+    struct buffer words = {0};
+    int status = 0;
+    bool is_lacking = device_explain_missing(analysis->device, &words);
+    if (is_lacking && !(options->kernel_counters && (analysis->plan.flags & PLAN_FLOPS)))
+        status = words.failed ? fail_memory(error) : fail(error, "%s", buffer_string(&words));
+    else if (store_count_bursts(analysis->store) == 0)
+        status =
+            fail(error, "the kernels have no durations; give this file to --kernel-counters, with a trace");
+    else if (is_lacking)
+        report_note(analysis->run->report, "no kernel has an intensity, since %s", buffer_string(&words));
     buffer_release(&words);
     return status;
 }
@@ -96,15 +117,30 @@ static uint64_t whole_count(double count)
     return count < 0x1p63 ? (uint64_t)(count + 0.5) : INT64_MAX;
 }
 
-void diagnosis_report(const struct diagnosis *diagnosis, const struct analysis *analysis)
+static void report_counters(const struct diagnosis *diagnosis, const struct analysis *analysis)
 {
+    if (analysis->device) {
+        uint64_t partial = store_count_partial(analysis->store, &analysis->plan);
+        device_report(analysis->device, analysis->run->report);
+        if (partial > 0)
+            report_note(analysis->run->report,
+                        "%" PRIu64 " of %" PRIu64
+                        " kernels lack some of the counters that others have. What a "
+                        "kernel did not measure is 0 in the windows, and the summary estimates it",
+                        partial, analysis->burst_count);
+        return;
+    }
     struct buffer words = {0};
     if (plan_explain_missing(&analysis->plan, analysis->families, &words))
         report_note(analysis->run->report, "%s", buffer_string(&words));
     buffer_release(&words);
     plan_report(&analysis->plan, analysis->families, analysis->run->report);
     report_partial(diagnosis, analysis);
+}
 
+void diagnosis_report(const struct diagnosis *diagnosis, const struct analysis *analysis)
+{
+    report_counters(diagnosis, analysis);
     note_tally(&diagnosis->baselines, analysis, "the counter set changes",
                "the zeros that start the new set are not taken as measurements");
     if (analysis->store->is_cut)

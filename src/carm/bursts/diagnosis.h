@@ -36,6 +36,9 @@ static inline void tally_add(struct tally *tally, const struct burst *burst, con
 /* Fails, with what to add, unless the analysis's plan counts both FLOPs and accesses. */
 MUST_CHECK int diagnosis_require_counters(const struct analysis *analysis,
                                           const struct definitions *definitions, struct error *error);
+/* The same for a device, whose kernels need durations too. Joined ones may lack bytes. */
+MUST_CHECK int diagnosis_require_kernels(const struct analysis *analysis,
+                                         const struct analysis_options *options, struct error *error);
 void diagnosis_report(const struct diagnosis *diagnosis, const struct analysis *analysis);
 
 #endif

@@ -8,13 +8,21 @@ const struct metric_info metric_infos[METRIC_COUNT] = {
     [METRIC_GFLOPS] = {"carm_gflops", "Performance (GFLOP/s)"},
     [METRIC_INTENSITY] = {"carm_ai", "Arithmetic intensity (FLOP/byte)"},
     [METRIC_LOAD_PERCENT] = {"carm_ldst_percent", "Load percentage"},
-    [METRIC_ROOF] = {"carm_roofs", "Roof label", roof_legend, ROOF_CODE_COUNT - 1},
-    [METRIC_BOUND] = {"carm_roofline_region", "Roofline region", bound_legend, BOUND_COUNT - 1},
+    [METRIC_ROOF] = {"carm_roofs", "Roof label", true},
+    [METRIC_BOUND] = {"carm_roofline_region", "Roofline region", true},
     [METRIC_PROXIMITY + LEVEL_L1] = {"carm_rel_l1", "Proximity to the L1 roof"},
     [METRIC_PROXIMITY + LEVEL_L2] = {"carm_rel_l2", "Proximity to the L2 roof"},
     [METRIC_PROXIMITY + LEVEL_L3] = {"carm_rel_l3", "Proximity to the L3 roof"},
     [METRIC_PROXIMITY + LEVEL_DRAM] = {"carm_rel_dram", "Proximity to the DRAM roof"},
+    [METRIC_PROXIMITY + LEVEL_SHARED] = {"carm_rel_shared", "Proximity to the shared memory roof"},
 };
+
+struct code_legend metric_legend(enum metric metric, const struct roof *roof)
+{
+    if (metric == METRIC_ROOF)
+        return roof_legend(roof);
+    return metric == METRIC_BOUND ? bound_legend : (struct code_legend){0};
+}
 
 unsigned metrics_available(const struct roof *roof)
 {
@@ -32,7 +40,7 @@ void metrics_of(const struct burst *burst, const struct roofline *roofline, bool
                 double values[METRIC_COUNT])
 {
     bool hidden = mask && (burst->flags & BURST_MASKED);
-    struct point point = point_of(&burst->work, hidden ? 0 : burst->measured, (double)burst->duration);
+    struct point point = point_of_burst(burst, hidden ? 0 : burst->measured);
     struct placement placement = roofline_place(roofline, &point);
 
     metrics_of_point(&point, values);
@@ -57,10 +65,11 @@ int64_t metric_millionths_slowly(double value)
     return down + (excess > 0 || (excess == 0 && down % 2 != 0));
 }
 
-struct range metric_range(const struct analysis *analysis, enum metric metric, bool mask)
+struct range metric_range(const struct analysis *analysis, enum metric metric, const struct roof *roof,
+                          bool mask)
 {
-    if (metric_infos[metric].legend)
-        return (struct range){1, metric_infos[metric].code_count};
+    if (metric_infos[metric].has_codes)
+        return (struct range){1, metric_legend(metric, roof).count};
     if (metric >= METRIC_PROXIMITY)
         return (struct range){0, 1};
     return store_range(analysis->store, metric, mask);

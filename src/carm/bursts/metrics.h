@@ -31,12 +31,13 @@ struct range {
 struct metric_info {
     const char *stem; /* of its files' names */
     const char *title;
-    const struct legend_entry *legend; /* from 1 to `code_count`; NULL unless its values are codes */
-    unsigned code_count;
+    bool has_codes;
 };
 
 extern const struct metric_info metric_infos[METRIC_COUNT];
 
+/* Of no codes unless the metric has them. `roof` may be NULL. */
+struct code_legend metric_legend(enum metric metric, const struct roof *roof);
 /* A bit for each metric that a roof, or NULL, can give. */
 unsigned metrics_available(const struct roof *roof);
 static inline void metrics_of_point(const struct point *point, double values[RANGED_METRICS])
@@ -44,6 +45,13 @@ static inline void metrics_of_point(const struct point *point, double values[RAN
     values[METRIC_GFLOPS] = point->gflops;
     values[METRIC_INTENSITY] = isinf(point->intensity) ? 0 : point->intensity;
     values[METRIC_LOAD_PERCENT] = point->load_percent;
+}
+
+static inline struct point point_of_burst(const struct burst *burst, unsigned measured)
+{
+    struct point point = point_of(&burst->work, measured, (double)burst->duration);
+    point.arithmetic = burst->arithmetic;
+    return point;
 }
 
 /* `roofline` may be NULL. All are finite, and 0 for what is masked or was not measured. */
@@ -67,6 +75,7 @@ static inline int64_t metric_millionths(double value)
 }
 
 /* The range that a colour scale should span. */
-struct range metric_range(const struct analysis *analysis, enum metric metric, bool mask);
+struct range metric_range(const struct analysis *analysis, enum metric metric, const struct roof *roof,
+                          bool mask);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "carm/device/counts.h"
 
 enum { COUNTER_SET_TYPE = 41999999 };
 
@@ -20,6 +21,17 @@ static bool is_counter(const struct channel *channel)
     return channel->kind == CHANNEL_COUNTER && !channel_names_counter_set(channel);
 }
 
+static void take_device_counters(struct counter_bits *bits, const struct definitions *definitions)
+{
+    bits->is_device = true;
+    bits->slot_count = QUANTITY_COUNT;
+    for (uint32_t id = 1; id <= definitions->channel_count; id++) {
+        unsigned slot = device_slot(&definitions->channels[id]);
+        bits->of_channel[id] = slot ? (uint8_t)slot : NO_BIT;
+        bits->slots |= slot ? UINT64_C(1) << slot : 0;
+    }
+}
+
 int counter_bits_init(struct counter_bits *bits, const struct definitions *definitions,
                       struct families *families, struct error *error)
 {
@@ -28,6 +40,10 @@ int counter_bits_init(struct counter_bits *bits, const struct definitions *defin
     if (!bits->of_channel)
         return fail_memory(error);
     memset(bits->of_channel, NO_BIT, size);
+    if (!families) {
+        take_device_counters(bits, definitions);
+        return 0;
+    }
 
     for (uint32_t id = 1; id <= definitions->channel_count; id++) {
         const struct channel *channel = &definitions->channels[id];
@@ -134,7 +150,8 @@ struct verdict reading_close(struct reading *reading, struct counter_bits *bits,
     bool is_first = !reading->previous;
     uint64_t baselines = take_baselines(reading, bits);
     uint64_t slots = reading->present & bits->slots & ~baselines;
-    uint64_t garbage = find_garbage(reading, slots, duration);
+    /* A device does reach that rate. */
+    uint64_t garbage = find_garbage(reading, slots, bits->is_device ? INT64_MAX : duration);
     struct verdict verdict = {
         .measured = slots & ~garbage,
         .garbage = garbage,

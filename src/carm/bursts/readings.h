@@ -13,11 +13,13 @@ struct counter_bits {
     uint8_t *of_channel; /* NO_BIT for a channel that is no counter */
     unsigned slot_count;
     uint64_t slots;
+    bool is_device;
     bool skips_baselines; /* a new set has been seen to start with real counts */
 };
 
 enum { NO_BIT = UINT8_MAX };
 
+/* Without `families`, it takes the counters of a device and no others. */
 MUST_CHECK int counter_bits_init(struct counter_bits *bits, const struct definitions *definitions,
                                  struct families *families, struct error *error);
 void counter_bits_release(struct counter_bits *bits);

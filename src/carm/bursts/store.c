@@ -31,6 +31,14 @@ enum {
 
 _Static_assert(BURST_SIZE + WINDOW_SIZE + 8 * SLOT_LIMIT <= RECORD_LIMIT, "a burst fits a record");
 
+void store_plan(const struct burst_store *store, struct plan *plan, uint64_t slots)
+{
+    if (store->device)
+        device_plan(store->device, plan, slots);
+    else
+        plan_make(plan, store->families, slots, store->access_bytes);
+}
+
 /* Makes the set of these slots the latest, adding it if it is new. */
 static int select_set(struct burst_store *store, uint64_t slots, struct error *error)
 {
@@ -48,7 +56,7 @@ static int select_set(struct burst_store *store, uint64_t slots, struct error *e
     if (!plan)
         return fail_memory(error);
 
-    plan_make(plan, store->families, slots, store->access_bytes);
+    store_plan(store, plan, slots);
     *known = store->latest_set = store->set_count++;
     struct counter_set *set = &store->sets[store->latest_set];
     set->plan = plan;
@@ -115,7 +123,8 @@ bool store_drop_partial(struct burst_store *store, const struct plan *whole)
     bool has_intensity = false;
     for (size_t i = 0; i < store->set_count; i++) {
         struct plan *plan = store->sets[i].plan;
-        plan_drop_partial(plan, whole, store->families);
+        if (!store->device)
+            plan_drop_partial(plan, whole, store->families);
         has_intensity |= (plan->flags & PLAN_FLOPS) && (plan->flags & PLAN_ACCESSES);
     }
     return has_intensity;
@@ -181,12 +190,25 @@ static int pack_burst(struct burst_store *store, const struct burst *burst, size
     return 0;
 }
 
-void plan_apply_counts(const struct plan *plan, const int64_t *counts, struct work *work)
+void store_apply(const struct burst_store *store, const struct plan *plan, const double *counts,
+                 struct burst *burst)
+{
+    if (UNLIKELY(store->device)) {
+        device_apply(store->device, plan, counts, &burst->work, &burst->kernel);
+        burst->arithmetic = kernel_arithmetic(&burst->kernel);
+    } else {
+        plan_apply(plan, counts, &burst->work);
+        burst->arithmetic = ARITHMETIC_UNKNOWN;
+    }
+}
+
+void store_apply_counts(const struct burst_store *store, const struct plan *plan, const int64_t *counts,
+                        struct burst *burst)
 {
     double reals[SLOT_LIMIT];
     for (uint64_t rest = plan->slots; rest; rest &= rest - 1)
         reals[trailing_zeros(rest)] = (double)counts[trailing_zeros(rest)];
-    plan_apply(plan, reals, work);
+    store_apply(store, plan, reals, burst);
 }
 
 int store_add(struct burst_store *store, struct burst *burst, uint64_t slots, const int64_t *counts,
@@ -196,7 +218,7 @@ int store_add(struct burst_store *store, struct burst *burst, uint64_t slots, co
         return -1;
     struct counter_set *set = &store->sets[store->latest_set];
     burst->measured = set->plan->flags;
-    plan_apply_counts(set->plan, counts, &burst->work);
+    store_apply_counts(store, set->plan, counts, burst);
     count_burst(store, burst, set);
 
     double values[RANGED_METRICS];
@@ -258,7 +280,7 @@ void store_unpack(const struct burst_store *store, uint32_t row, struct text *re
     burst->flags &= ~(unsigned)BURST_EDGE_ZERO;
     burst->row = row;
     burst->measured = stored->plan->flags;
-    plan_apply(stored->plan, stored->counts, &burst->work);
+    store_apply(store, stored->plan, stored->counts, burst);
 }
 
 int store_walk(const struct burst_store *store,

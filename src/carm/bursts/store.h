@@ -49,6 +49,7 @@ struct burst_store {
     struct stored_row *rows;
     bool is_cut;
 
+    const struct device *device; /* if there is one, it stands in for the families */
     struct families *families;
     double access_bytes;
     struct counter_set *sets; /* the first is that of no counters */
@@ -78,8 +79,12 @@ uint64_t store_count_bursts(const struct burst_store *store);
 uint64_t store_count_partial(const struct burst_store *store, const struct plan *plan);
 struct range store_range(const struct burst_store *store, enum metric metric, bool mask);
 
-/* As plan_apply, for whole counts. */
-void plan_apply_counts(const struct plan *plan, const int64_t *counts, struct work *work);
+/* As plan_make and plan_apply, for a device too. They fill the burst's work, and nothing else of it. */
+void store_plan(const struct burst_store *store, struct plan *plan, uint64_t slots);
+void store_apply(const struct burst_store *store, const struct plan *plan, const double *counts,
+                 struct burst *burst);
+void store_apply_counts(const struct burst_store *store, const struct plan *plan, const int64_t *counts,
+                        struct burst *burst);
 
 static inline bool plan_covers(const struct plan *plan, const struct plan *whole)
 {

@@ -28,7 +28,8 @@ struct summing {
 static struct group *need_group(struct summing *summing, struct group **place)
 {
     if (UNLIKELY(!*place)) {
-        size_t slots = families_slot_count(summing->analysis->families);
+        size_t slots =
+            summing->analysis->device ? QUANTITY_COUNT : families_slot_count(summing->analysis->families);
         *place = arena_allocate(&summing->arena, sizeof **place + slots * sizeof(struct measure));
     }
     return *place;
@@ -50,6 +51,8 @@ static int add_burst(void *context, const struct stored_burst *stored, struct er
     group->total.time += time;
     group->total.estimated |= !plan_covers(stored->plan, &summing->analysis->plan);
     work_add(&group->total.work, &burst->work);
+    if (summing->analysis->device)
+        kernel_work_add(&group->total.kernel, &burst->kernel);
     group->slots |= stored->plan->slots;
     for (uint64_t rest = stored->plan->slots; rest; rest &= rest - 1) {
         unsigned slot = trailing_zeros(rest);
@@ -74,7 +77,7 @@ static void pool_measures(const struct analysis *analysis, struct group *whole, 
 
 /* A counter that was never measured in the part gets its rate from the whole. */
 static unsigned estimate_work(const struct analysis *analysis, const struct group *whole,
-                              const struct group *part, struct work *work)
+                              const struct group *part, struct burst *estimate)
 {
     double counts[SLOT_LIMIT];
     for (uint64_t rest = whole->slots; rest; rest &= rest - 1) {
@@ -84,9 +87,10 @@ static unsigned estimate_work(const struct analysis *analysis, const struct grou
     }
 
     struct plan plan;
-    plan_make(&plan, analysis->families, whole->slots, analysis->plan.access_bytes);
-    plan_drop_partial(&plan, &analysis->plan, analysis->families);
-    plan_apply(&plan, counts, work);
+    store_plan(analysis->store, &plan, whole->slots);
+    if (!analysis->device)
+        plan_drop_partial(&plan, &analysis->plan, analysis->families);
+    store_apply(analysis->store, &plan, counts, estimate);
     return plan.flags;
 }
 
@@ -94,13 +98,14 @@ static unsigned estimate_work(const struct analysis *analysis, const struct grou
 static void add_work(const struct analysis *analysis, struct group *whole, const struct group *part)
 {
     struct total *total = &whole->total;
-    struct work work = part->total.work;
+    struct burst sum = {.work = part->total.work, .kernel = part->total.kernel};
     total->measured |=
-        part->total.estimated ? estimate_work(analysis, whole, part, &work) : analysis->plan.flags;
+        part->total.estimated ? estimate_work(analysis, whole, part, &sum) : analysis->plan.flags;
     total->estimated |= part->total.estimated;
     total->bursts += part->total.bursts;
     total->time += part->total.time;
-    work_add(&total->work, &work);
+    work_add(&total->work, &sum.work);
+    kernel_work_add(&total->kernel, &sum.kernel);
 }
 
 static int merge_into(struct summing *summing, struct group **whole, const struct group *part,

@@ -13,6 +13,7 @@ struct total {
     double time;       /* nanoseconds, over all threads, which may be more than 64 bits hold */
     unsigned measured; /* as a burst's */
     struct work work;
+    struct kernel_work kernel;
 };
 
 struct totals {

@@ -7,8 +7,6 @@
 
 enum { FIRST_TYPE = 96000001, NAME_SIZE = 64 };
 
-_Static_assert((int)BOUND_COUNT <= (int)ROOF_CODE_COUNT, "the roofs have the longest legend");
-
 /* The recorded events, and then an event at the start of each burst. */
 struct annotator {
     struct source source;
@@ -30,7 +28,7 @@ static size_t fill_fields(const struct annotator *annotator, const struct burst 
     size_t count = 0;
     for (int metric = 0; metric < METRIC_COUNT; metric++) {
         int64_t number =
-            metric_infos[metric].legend ? (int64_t)values[metric] : metric_millionths(values[metric]);
+            metric_infos[metric].has_codes ? (int64_t)values[metric] : metric_millionths(values[metric]);
         if (annotator->channels[metric])
             fields[count++] = (struct field){.number = number, .channel = annotator->channels[metric]};
     }
@@ -84,13 +82,13 @@ static void annotator_destroy(struct source *source)
     buffer_release(&((struct annotator *)source)->scratch);
 }
 
-static int define_codes(struct definitions *definitions, uint32_t channel, const struct metric_info *info,
+static int define_codes(struct definitions *definitions, uint32_t channel, const struct code_legend *legend,
                         struct error *error)
 {
-    for (unsigned code = 1; code <= info->code_count; code++) {
+    for (unsigned code = 1; code <= legend->count; code++) {
         struct value value = blank_value;
-        value.label = info->legend[code].label;
-        value.colour = info->legend[code].colour;
+        value.label = legend->entries[code].label;
+        value.colour = legend->entries[code].colour;
         value.channel = channel;
         value.number = code;
         if (!define_value(definitions, 0, &value, error))
@@ -109,7 +107,8 @@ static uint32_t find_type(const struct definitions *definitions, int64_t type)
 }
 
 /* A trace that is annotated already keeps its types: the new events follow the old, and so win. */
-static uint32_t define_metric(struct definitions *definitions, enum metric metric, struct error *error)
+static uint32_t define_metric(struct definitions *definitions, enum metric metric, const struct roof *roof,
+                              struct error *error)
 {
     const struct metric_info *info = &metric_infos[metric];
     struct channel channel = blank_channel;
@@ -119,7 +118,7 @@ static uint32_t define_metric(struct definitions *definitions, enum metric metri
     channel.kind = CHANNEL_EVENT;
     channel.flags = CHANNEL_VERBATIM | CHANNEL_CODED;
     channel.number = FIRST_TYPE + (int)metric;
-    channel.precision = info->legend ? -1 : METRIC_DECIMALS;
+    channel.precision = info->has_codes ? -1 : METRIC_DECIMALS;
 
     uint32_t id = find_type(definitions, channel.number);
     if (id && strcmp(definitions->channels[id].name, name) != 0) {
@@ -130,26 +129,28 @@ static uint32_t define_metric(struct definitions *definitions, enum metric metri
     if (id)
         return id;
     id = define_channel(definitions, 0, &channel, error);
-    return id && define_codes(definitions, id, info, error) == 0 ? id : 0;
+    struct code_legend legend = metric_legend(metric, roof);
+    return id && define_codes(definitions, id, &legend, error) == 0 ? id : 0;
 }
 
 /* The view borrows `colours`, which this fills. */
-static struct timeline_view view_of(const struct analysis *analysis, enum metric metric, bool mask,
-                                    int32_t colours[ROOF_CODE_COUNT])
+static struct timeline_view view_of(const struct analysis *analysis, enum metric metric,
+                                    const struct window_options *windows, int32_t colours[ROOF_CODE_COUNT])
 {
     const struct metric_info *info = &metric_infos[metric];
-    struct range range = metric_range(analysis, metric, mask);
+    struct range range = metric_range(analysis, metric, windows->roof, windows->mask);
     struct timeline_view view = {
         .name = info->stem,
         .title = info->title,
         .type = FIRST_TYPE + (uint32_t)metric,
-        .is_gradient = !info->legend,
+        .is_gradient = !info->has_codes,
         .minimum = range.lowest,
         .maximum = range.highest,
     };
-    if (info->legend) {
-        for (unsigned code = 1; code <= info->code_count; code++)
-            colours[code] = info->legend[code].colour;
+    if (info->has_codes) {
+        struct code_legend legend = metric_legend(metric, windows->roof);
+        for (unsigned code = 1; code <= legend.count; code++)
+            colours[code] = legend.entries[code].colour;
         view.colours = colours;
         return view;
     }
@@ -178,10 +179,10 @@ int write_annotated_trace(const struct analysis *analysis, const struct window_o
     for (int metric = 0; metric < METRIC_COUNT; metric++) {
         if (!(metrics >> metric & 1))
             continue;
-        annotator.channels[metric] = define_metric(definitions, (enum metric)metric, error);
+        annotator.channels[metric] = define_metric(definitions, (enum metric)metric, windows->roof, error);
         if (!annotator.channels[metric])
             return -1;
-        views[view_count++] = view_of(analysis, (enum metric)metric, windows->mask, colours[metric]);
+        views[view_count++] = view_of(analysis, (enum metric)metric, windows, colours[metric]);
     }
     struct write_options annotated = *options;
     annotated.format = "paraver";

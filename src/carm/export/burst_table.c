@@ -1,5 +1,6 @@
 #include "carm/export/burst_table.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "base/escape.h"
@@ -11,7 +12,7 @@ static const char titles[] =
     "thread,name,start_ns,duration_ns,state,waiting,region,window_value,window_label,masked,"
     "flops,bytes,loads,stores,gflops,ai,bandwidth_gbps,load_percent,"
     "scalar_percent,sse_percent,avx2_percent,avx512_percent,"
-    "roof,roofline_region,rel_l1,rel_l2,rel_l3,rel_dram,version\n";
+    "roof,roofline_region,rel_l1,rel_l2,rel_l3,rel_dram,";
 static const char line_end[] = "1\n";
 
 static void add_text(struct buffer *out, const char *text)
@@ -86,6 +87,43 @@ static void add_work(const struct burst *burst, const struct point *point, struc
                  100 * (work->isa_flops[isa] / work->flops));
 }
 
+/* "flops_matrix_fp64," */
+static void add_title(struct output *output, const char *prefix, const char *name)
+{
+    output_string(output, prefix);
+    for (; *name; name++)
+        output_printf(output, "%c", *name == ' ' ? '_' : tolower((unsigned char)*name));
+    output_string(output, ",");
+}
+
+static void add_kernel_titles(struct output *output)
+{
+    output_string(output, "rel_shared,peak_gflops,");
+    for (enum arithmetic arithmetic = ARITHMETIC_FP64; arithmetic < ARITHMETIC_COUNT; arithmetic++)
+        add_title(output, "flops_", arithmetic_names[arithmetic]);
+    for (size_t i = 0; i < LEVEL_COUNT; i++) {
+        add_title(output, "bytes_", level_names[levels_outward[i]]);
+        add_title(output, "ai_", level_names[levels_outward[i]]);
+    }
+}
+
+static void add_kernel(const struct burst *burst, const struct roofline *roofline,
+                       const struct placement *placement, struct buffer *out)
+{
+    const struct kernel_work *kernel = &burst->kernel;
+    add_real(out, placement->proximity[LEVEL_SHARED] > 0, placement->proximity[LEVEL_SHARED]);
+    add_real(out, roofline && burst->arithmetic, roofline ? roofline->peaks[burst->arithmetic].gflops : 0);
+    for (enum arithmetic arithmetic = ARITHMETIC_FP64; arithmetic < ARITHMETIC_COUNT; arithmetic++)
+        add_real(out, kernel->slots >> arithmetic & 1, kernel->counts[arithmetic]);
+    for (size_t i = 0; i < LEVEL_COUNT; i++) {
+        bool is_counted = kernel->slots & LEVEL_SLOT(levels_outward[i]);
+        double bytes = kernel->counts[FIRST_LEVEL_QUANTITY + levels_outward[i]];
+        add_real(out, is_counted, bytes);
+        add_real(out, is_counted && (burst->measured & PLAN_FLOPS),
+                 burst->work.flops > 0 ? burst->work.flops / bytes : 0);
+    }
+}
+
 static void format_lines(const struct rendering *rendering, uint32_t row, struct text records,
                          struct buffer *buffers)
 {
@@ -95,14 +133,17 @@ static void format_lines(const struct rendering *rendering, uint32_t row, struct
         store_unpack(rendering->analysis->store, row, &records, &stored);
         if (burst->flags & BURST_FILLER)
             continue;
-        struct point point = point_of(&burst->work, burst->measured, (double)burst->duration);
+        struct point point = point_of_burst(burst, burst->measured);
         add_context(rendering, burst, buffers);
         add_work(burst, &point, buffers);
         struct placement placement = roofline_place(rendering->roofline, &point);
-        add_text(buffers, roof_legend[placement.roof].label);
-        add_text(buffers, bound_legend[placement.bound].label);
-        for (int level = 0; level < LEVEL_COUNT; level++)
+        add_text(buffers,
+                 rendering->roofline ? rendering->roofline->legend.entries[placement.roof].label : "");
+        add_text(buffers, bound_legend.entries[placement.bound].label);
+        for (int level = 0; level <= LEVEL_DRAM; level++)
             add_real(buffers, placement.proximity[level] > 0, placement.proximity[level]);
+        if (rendering->analysis->device)
+            add_kernel(burst, rendering->roofline, &placement, buffers);
         buffer_append_string(buffers, line_end);
     }
 }
@@ -119,5 +160,8 @@ int write_burst_table(const struct analysis *analysis, const struct roof *roof, 
         .mask = mask,
     };
     output_string(output, titles);
+    if (analysis->device)
+        add_kernel_titles(output);
+    output_string(output, "version\n");
     return render(&rendering, error);
 }

@@ -57,7 +57,7 @@ static void append_line(struct buffer *buffer, const struct prefix *prefix, enum
     else
         memcpy(out, prefix->bytes, LONG_PREFIX);
     out += prefix->length;
-    out = metric_infos[metric].legend ? print_code(out, value) : print_real(out, value);
+    out = metric_infos[metric].has_codes ? print_code(out, value) : print_real(out, value);
     *out++ = '\n';
     buffer->length = (size_t)(out - buffer->bytes);
 }
@@ -140,23 +140,25 @@ static int begin_window(struct window_set *set, enum metric metric, struct error
         return -1;
     set->rendering.outputs[metric] = window;
 
-    struct range range = metric_range(set->rendering.analysis, metric, set->options->mask);
+    struct range range =
+        metric_range(set->rendering.analysis, metric, set->options->roof, set->options->mask);
     char numbers[2 * NUMBER_ROOM];
     char *end = print_real(numbers, range.lowest);
     *end++ = ':';
     end = print_real(end, range.highest);
     output_printf(window, "%.*s%s:%.*s\n", TEXT_ARGUMENTS(buffer_text(&set->header_start)),
-                  info->legend ? "window_in_code_mode" : "window_in_null_gradient_mode", (int)(end - numbers),
-                  numbers);
+                  info->has_codes ? "window_in_code_mode" : "window_in_null_gradient_mode",
+                  (int)(end - numbers), numbers);
 
-    if (!info->legend)
+    if (!info->has_codes)
         return 0;
 
     struct output *legend = add_file(set, info, true, error);
     if (!legend)
         return -1;
-    for (unsigned code = 1; code <= info->code_count; code++) {
-        const struct legend_entry *entry = &info->legend[code];
+    struct code_legend codes = metric_legend(metric, set->options->roof);
+    for (unsigned code = 1; code <= codes.count; code++) {
+        const struct legend_entry *entry = &codes.entries[code];
         output_printf(legend, "%u \"%s\" %d,%d,%d\n", code, entry->label, entry->colour >> 16,
                       entry->colour >> 8 & 0xff, entry->colour & 0xff);
     }

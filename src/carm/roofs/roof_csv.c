@@ -1,5 +1,6 @@
 /* NAME_roofline.csv: two lines of titles, then a row for each run of the benchmark. Figures are
- * totals over all threads, each followed by its instructions per cycle. */
+ * totals over all threads, each followed by its instructions per cycle. The tool's file for a GPU has
+ * other levels in the same columns, and figures for the whole device. */
 #include <math.h>
 
 #include "base/number.h"
@@ -22,9 +23,13 @@ enum column {
 struct reader {
     const struct roof_file *file;
     struct text machine;
-    bool named_by_file;
+    bool named_by_file, is_gpu;
     struct csv_row row;
+    struct csv_row titles; /* of rocprof-compute's file, if it is one */
 };
+
+static const enum level gpu_levels[] = {LEVEL_SHARED, LEVEL_L1, LEVEL_L2, LEVEL_DRAM};
+static const char *const gpu_level_names[LEVEL_COUNT] = {"L1", "L2", "L3", "Global", "Shared"};
 
 static int read_count(const struct csv_row *row, enum column column, const char *what, unsigned *count,
                       struct error *error)
@@ -64,13 +69,20 @@ static int read_roof(struct reader *reader, const struct csv_row *row, struct er
         return -1;
     if (!roof.threads)
         return fail(error, "the number of threads is 0");
-    for (size_t level = 0; level < LEVEL_COUNT; level++)
-        if (read_figure(row, COLUMN_L1 + 2 * level, roof.threads, &roof.bandwidth[level], error))
+    unsigned sharers = roof.threads;
+    if (reader->is_gpu || text_is(row->cells[COLUMN_ISA], "cuda") ||
+        text_is(row->cells[COLUMN_ISA], "tensor")) {
+        roof = (struct roof){.is_device = true, .level_names = gpu_level_names};
+        sharers = 1;
+    }
+    for (size_t i = 0; i <= LEVEL_DRAM; i++)
+        if (read_figure(row, COLUMN_L1 + 2 * i, sharers, &roof.bandwidth[roof.is_device ? gpu_levels[i] : i],
+                        error))
             return -1;
     double plain;
     double fused;
-    if (read_figure(row, COLUMN_OPERATION, roof.threads, &plain, error) ||
-        read_figure(row, COLUMN_FMA, roof.threads, &fused, error))
+    if (read_figure(row, COLUMN_OPERATION, sharers, &plain, error) ||
+        read_figure(row, COLUMN_FMA, sharers, &fused, error))
         return -1;
     roof.peak = fmax(plain, fused);
     roof.lower_peak = fmin(plain, fused);
@@ -92,8 +104,16 @@ static int read_csv_line(void *context, struct text line, struct error *error)
     bool is_empty = true;
     for (size_t i = 0; i < row->count && i < COLUMN_COUNT; i++)
         is_empty &= row->cells[i].length == 0;
-    if (is_empty || text_equals_any_case(row->cells[0], text_of("Date")))
+    if (is_empty)
         return 0;
+    if (csv_row_find(row, "HBMBw") >= 0)
+        return csv_row_split(&reader->titles, line, ";\t,", error);
+    if (reader->titles.count)
+        return roof_rocprof_read(reader->file->roofs, &reader->titles, row, error);
+    if (text_equals_any_case(row->cells[0], text_of("Date"))) {
+        reader->is_gpu = csv_row_find(row, "Threads per Block") >= 0;
+        return 0;
+    }
     if (!text_equals_any_case(row->cells[0], text_of("Name:")))
         return read_roof(reader, row, error);
     if (reader->named_by_file || row->count < 2 || row->cells[1].length == 0)
@@ -117,6 +137,7 @@ int roof_csv_read(const struct roof_file *file, struct error *error)
     }
     int status = roof_file_each_line(file, read_csv_line, &reader, error);
     csv_row_release(&reader.row);
+    csv_row_release(&reader.titles);
     return status;
 }
 
@@ -133,7 +154,7 @@ void roof_csv_write(const struct roofs *roofs, const size_t *cache_bytes, struct
     for (const struct roof *roof = roofs->items; roof < roofs->items + roofs->count; roof++) {
         output_printf(output, "%s,%s,%s,%u,%u,%u,No,0,add", roof->date, roof->isa_name, roof->precision_name,
                       roof->threads, roof->loads, roof->stores);
-        for (enum level level = 0; level < LEVEL_COUNT; level++)
+        for (enum level level = 0; level <= LEVEL_DRAM; level++)
             output_printf(output, ",%.4f,0", roof->bandwidth[level] * roof->threads);
         output_printf(output, ",%.4f,0,%.4f,0\n", roof->lower_peak * roof->threads,
                       roof->peak * roof->threads);

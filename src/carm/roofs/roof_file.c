@@ -1,5 +1,7 @@
 #include "carm/roofs/roof_file.h"
 
+#include <math.h>
+
 #include "base/array.h"
 
 /* Far more than any machine has, and few enough to compare each with each. */
@@ -35,7 +37,11 @@ int roof_name(struct roof *roof, struct arena *arena, struct text machine, struc
     roof->isa_name = is_x86 && roof->isa != ISA_UNKNOWN ? isa_names[roof->isa] : copy_printable(arena, isa);
     roof->precision_name = roof->precision != PRECISION_UNKNOWN ? precision_names[roof->precision]
                                                                 : copy_printable(arena, precision);
-    return roof->machine && roof->isa_name && roof->precision_name ? 0 : fail_memory(error);
+    if (!roof->machine || !roof->isa_name || !roof->precision_name)
+        return fail_memory(error);
+    if (roof->is_device)
+        roof->arithmetic = arithmetic_from_names(roof->isa_name, roof->precision_name);
+    return 0;
 }
 
 int roof_date(struct roof *roof, struct arena *arena, struct text date, struct error *error)
@@ -70,4 +76,16 @@ int roofs_put(struct roofs *roofs, const struct roof *roof, struct error *error)
         return fail_memory(error);
     roofs->items[roofs->count++] = *roof;
     return 0;
+}
+
+void roofs_share_peaks(struct roofs *roofs)
+{
+    const struct roof *end = roofs->items + roofs->count;
+    for (struct roof *roof = roofs->items; roof < end; roof++) {
+        memset(roof->peaks, 0, sizeof roof->peaks);
+        for (const struct roof *other = roofs->items; roof->arithmetic && other < end; other++) {
+            if (other->arithmetic && strcmp(other->machine, roof->machine) == 0)
+                roof->peaks[other->arithmetic] = fmax(roof->peaks[other->arithmetic], other->peak);
+        }
+    }
 }

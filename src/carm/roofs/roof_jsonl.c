@@ -119,7 +119,7 @@ static int read_memory(struct reader *reader, const json_t *record, struct error
     if (read_number(record, "bandwidth_gbps", 0, &bandwidth, error))
         return -1;
 
-    for (enum level level = 0; level < LEVEL_COUNT; level++)
+    for (enum level level = 0; level <= LEVEL_DRAM; level++)
         if (strcasecmp(name, level_names[level]) == 0)
             return record_figure(reader, &roof, true, level, bandwidth, error);
     report_count(reader->file->run->report, FINDING_LEFT_OUT,

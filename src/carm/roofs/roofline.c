@@ -2,18 +2,38 @@
 
 #include <math.h>
 
-const struct legend_entry roof_legend[ROOF_CODE_COUNT] = {
-    [ROOF_NONE] = {"", 0x000000},          [ROOF_L1] = {"L1", 0x00ff00},
-    [ROOF_L2] = {"L2", 0x0000ff},          [ROOF_L3] = {"L3", 0xffa500},
-    [ROOF_DRAM] = {"DRAM", 0xff0000},      [ROOF_NO_FLOPS] = {"No Floating Point Operations Found", 0x4b0082},
-    [ROOF_ABOVE] = {"Above L1", 0xffc0cb},
-};
+static const enum roof_code level_codes[LEVEL_COUNT] = {ROOF_L1, ROOF_L2, ROOF_L3, ROOF_DRAM, ROOF_SHARED};
 
-const struct legend_entry bound_legend[BOUND_COUNT] = {
-    [BOUND_NONE] = {"", 0x000000},
-    [BOUND_MEMORY] = {"Memory Bound", 0x0000ff},
-    [BOUND_MIXED] = {"Mixed", 0x800080},
-    [BOUND_COMPUTE] = {"Compute Bound", 0xff0000},
+struct code_legend roof_legend(const struct roof *roof)
+{
+    struct code_legend legend = {
+        .entries =
+            {
+                [ROOF_NONE] = {"", 0x000000},
+                [ROOF_L1].colour = 0x00ff00,
+                [ROOF_L2].colour = 0x0000ff,
+                [ROOF_L3].colour = 0xffa500,
+                [ROOF_DRAM].colour = 0xff0000,
+                [ROOF_NO_FLOPS] = {"No Floating Point Operations Found", 0x4b0082},
+                [ROOF_ABOVE] = {roof && roof->is_device ? "Above all roofs" : "Above L1", 0xffc0cb},
+                [ROOF_SHARED].colour = 0x00ced1,
+            },
+        .count = roof && roof->is_device ? ROOF_SHARED : ROOF_ABOVE,
+    };
+    for (enum level level = 0; level < LEVEL_COUNT; level++)
+        legend.entries[level_codes[level]].label = roof_level_name(roof, level);
+    return legend;
+}
+
+const struct code_legend bound_legend = {
+    .entries =
+        {
+            [BOUND_NONE] = {"", 0x000000},
+            [BOUND_MEMORY] = {"Memory Bound", 0x0000ff},
+            [BOUND_MIXED] = {"Mixed", 0x800080},
+            [BOUND_COMPUTE] = {"Compute Bound", 0xff0000},
+        },
+    .count = BOUND_COMPUTE,
 };
 
 static double smaller(double a, double b)
@@ -55,29 +75,35 @@ const struct roofline *roofline_init(struct roofline *roofline, const struct roo
 {
     if (!roof)
         return NULL;
-    *roofline = (struct roofline){.peak = roof->peak};
-    for (int level = LEVEL_DRAM; level >= LEVEL_L1; level--) {
+    *roofline = (struct roofline){.legend = roof_legend(roof)};
+    double innermost = 0;
+    double outermost = 0;
+    for (size_t i = LEVEL_COUNT; i-- > 0;) {
+        enum level level = levels_outward[i];
         if (roof->bandwidth[level] <= 0)
             continue;
-        roofline->bandwidth[level] = roof->bandwidth[level];
-        roofline->memory_ridge = roof->peak / roof->bandwidth[level];
+        innermost = roofline->bandwidth[level] = roof->bandwidth[level];
         if (roofline->level_count == 0)
-            roofline->compute_ridge = roofline->memory_ridge;
+            outermost = innermost;
         /* Levels come from DRAM inwards, so on a tie the outer one stays first. */
         unsigned at = roofline->level_count++;
         for (; at > 0 && roofline->bandwidth[roofline->slowest_first[at - 1]] > roofline->bandwidth[level];
              at--)
             roofline->slowest_first[at] = roofline->slowest_first[at - 1];
-        roofline->slowest_first[at] = (enum level)level;
+        roofline->slowest_first[at] = level;
+    }
+    for (enum arithmetic arithmetic = 0; arithmetic < ARITHMETIC_COUNT; arithmetic++) {
+        double peak = roof->peaks[arithmetic] > 0 ? roof->peaks[arithmetic] : roof->peak;
+        roofline->peaks[arithmetic] = (struct peak){peak, peak / innermost, peak / outermost};
     }
     return roofline;
 }
 
-static enum bound bound_at(const struct roofline *roofline, double intensity)
+static enum bound bound_at(const struct peak *peak, double intensity)
 {
-    if (intensity < roofline->memory_ridge)
+    if (intensity < peak->memory_ridge)
         return BOUND_MEMORY;
-    return intensity > roofline->compute_ridge ? BOUND_COMPUTE : BOUND_MIXED;
+    return intensity > peak->compute_ridge ? BOUND_COMPUTE : BOUND_MIXED;
 }
 
 struct placement roofline_place(const struct roofline *roofline, const struct point *point)
@@ -86,15 +112,16 @@ struct placement roofline_place(const struct roofline *roofline, const struct po
     if (!roofline || point->gflops <= 0 || point->intensity <= 0)
         return placement;
 
+    const struct peak *peak = &roofline->peaks[point->arithmetic];
     placement.roof = ROOF_ABOVE;
-    placement.bound = bound_at(roofline, point->intensity);
+    placement.bound = bound_at(peak, point->intensity);
     /* From the fastest down, so that the slowest roof above the point is the one that counts. */
     for (unsigned i = roofline->level_count; i-- > 0;) {
         enum level level = roofline->slowest_first[i];
-        double ceiling = smaller(roofline->bandwidth[level] * point->intensity, roofline->peak);
+        double ceiling = smaller(roofline->bandwidth[level] * point->intensity, peak->gflops);
         placement.proximity[level] = smaller(point->gflops / ceiling, 1);
         if (point->gflops < ceiling) {
-            placement.roof = (enum roof_code)(ROOF_L1 + level);
+            placement.roof = level_codes[level];
             placement.ceiling = ceiling;
         }
     }

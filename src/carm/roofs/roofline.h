@@ -13,13 +13,14 @@ struct point {
     /* Loads among accesses, rounded to one decimal and then raised to 0.01, so that stores alone
      * differ from nothing. 0 without FLOPs. */
     double load_percent;
-    bool no_flops; /* FLOPs were counted, and there were none */
+    bool no_flops;              /* FLOPs were counted, and there were none */
+    enum arithmetic arithmetic; /* of a kernel, with the most FLOPs: its peak is the one that counts */
 };
 
 /* `measured` holds the flags of the plan that gave `work`. */
 struct point point_of(const struct work *work, unsigned measured, double nanoseconds);
 
-/* The codes are the CARM tool's. Those of the levels are 1 more than their `enum level`. */
+/* The codes are the CARM tool's. Those of its levels are 1 more than their `enum level`. */
 enum roof_code {
     ROOF_NONE,
     ROOF_L1,
@@ -28,6 +29,7 @@ enum roof_code {
     ROOF_DRAM,
     ROOF_NO_FLOPS,
     ROOF_ABOVE,
+    ROOF_SHARED,
     ROOF_CODE_COUNT
 };
 enum bound { BOUND_NONE, BOUND_MEMORY, BOUND_MIXED, BOUND_COMPUTE, BOUND_COUNT };
@@ -37,15 +39,26 @@ struct legend_entry {
     int32_t colour;
 };
 
-extern const struct legend_entry roof_legend[ROOF_CODE_COUNT];
-extern const struct legend_entry bound_legend[BOUND_COUNT];
+/* Its entries are indexed by code, from 1 to `count`. */
+struct code_legend {
+    struct legend_entry entries[ROOF_CODE_COUNT];
+    unsigned count;
+};
+
+/* With the roof's names for its levels. `roof` may be NULL. */
+struct code_legend roof_legend(const struct roof *roof);
+extern const struct code_legend bound_legend;
 
 /* A roof, made ready for placing many points. */
 struct roofline {
-    double bandwidth[LEVEL_COUNT], peak;
+    double bandwidth[LEVEL_COUNT];
     enum level slowest_first[LEVEL_COUNT];
     unsigned level_count;
-    double memory_ridge, compute_ridge; /* of L1 and DRAM, or of the levels nearest to them */
+    struct peak {
+        double gflops;
+        double memory_ridge, compute_ridge; /* of the innermost level and of the outermost */
+    } peaks[ARITHMETIC_COUNT];
+    struct code_legend legend;
 };
 
 /* Gives `roofline`, or NULL for a NULL roof. */

@@ -8,12 +8,11 @@
 #include "base/number.h"
 #include "base/split.h"
 #include "carm/roofs/roof_file.h"
+#include "carm/roofs/stated.h"
 #include "io/input.h"
 #include "io/path.h"
 
 enum { ROOF_FILE_LIMIT = 64 << 20 };
-
-const char *const level_names[LEVEL_COUNT] = {"L1", "L2", "L3", "DRAM"};
 
 bool parse_ratio(struct text text, unsigned *loads, unsigned *stores)
 {
@@ -45,6 +44,20 @@ static int read_roof_file(struct roofs *roofs, const char *path, struct run *run
     return status;
 }
 
+/* What gives no roof may be a profiler's report. If it is none, the first fault stands. */
+static int read_roof_file_or_trace(struct roofs *roofs, const char *path, struct run *run,
+                                   struct error *error)
+{
+    struct error ignored;
+    int status = read_roof_file(roofs, path, run, error);
+    if (roofs->count || !path_is_file(path))
+        return status;
+    int found = roof_trace_read(roofs, path, run, &ignored);
+    if (found == 0)
+        return fail(error, "%s: no roofs; this is a trace, and it states none", path);
+    return found > 0 ? 0 : status;
+}
+
 static int read_matches(struct roofs *roofs, const char *folder, const char *files, struct run *run,
                         struct error *error)
 {
@@ -65,10 +78,11 @@ static int read_matches(struct roofs *roofs, const char *folder, const char *fil
 
 static int read_roof_path(struct roofs *roofs, const char *path, struct run *run, struct error *error)
 {
-    static const char *const results[] = {"*_roofline.csv", "*/*_roofline.csv", "benchmarks.jsonl",
-                                          "*/benchmarks.jsonl"};
+    static const char *const results[] = {"*_roofline.csv",     "*/*_roofline.csv", "benchmarks.jsonl",
+                                          "*/benchmarks.jsonl", "*_Roofline.csv",   "*/*_Roofline.csv",
+                                          "roofline.csv"};
     if (!path_is_folder(path))
-        return read_roof_file(roofs, path, run, error);
+        return read_roof_file_or_trace(roofs, path, run, error);
     for (size_t i = 0; i < COUNT_OF(results); i++)
         if (read_matches(roofs, path, results[i], run, error))
             return -1;
@@ -236,6 +250,9 @@ static int compare_roofs(const void *left, const void *right)
     double b_keys[] = {b->precision, b->threads, -load_share(b), b->loads, -b->frequency};
 
     int order = strcmp(a->machine, b->machine);
+    if (!order && a->is_device && b->is_device)
+        order = (int)(a->arithmetic ? a->arithmetic : ARITHMETIC_COUNT) -
+                (int)(b->arithmetic ? b->arithmetic : ARITHMETIC_COUNT);
     if (!order)
         order = (int)a->isa - (int)b->isa;
     if (!order)
@@ -270,6 +287,7 @@ static int roofs_from_path(struct roofs *roofs, const struct roof_options *optio
     qsort(roofs->items, roofs->count, sizeof *roofs->items, compare_roofs);
     if (select_roofs(roofs, options, error))
         return -1;
+    roofs_share_peaks(roofs);
     if (strcmp(roofs->items[0].machine, roofs->items[roofs->count - 1].machine) != 0)
         report_note(run->report, "%s has roofs of several machines; --machine selects one", options->path);
     return 0;
@@ -290,6 +308,30 @@ void roofs_release(struct roofs *roofs)
     free(roofs->items);
     arena_release(&roofs->arena);
     *roofs = (struct roofs){0};
+}
+
+int roofs_fit_device(struct roofs *roofs, enum level level, struct error *error)
+{
+    size_t kept = 0;
+    bool has_device = false;
+
+    for (struct roof *roof = roofs->items; roof < roofs->items + roofs->count; roof++) {
+        roof->is_device |= !roof->threads; /* the options gave it */
+        has_device |= roof->is_device;
+        /* An intensity over L1's bytes is also the one for shared memory's roof. */
+        for (size_t i = 0; level != LEVEL_L1 && levels_outward[i] != level; i++)
+            roof->bandwidth[levels_outward[i]] = 0;
+        if (roof->is_device && has_bandwidth(roof->bandwidth))
+            roofs->items[kept++] = *roof;
+    }
+    if (roofs->count && !has_device)
+        return fail(error,
+                    "the roofs are those of a processor's threads, and the trace counts a device's kernels");
+    if (roofs->count && !kept)
+        return fail(error, "the kernels count the bytes of %s, and the roofs have no bandwidth for it",
+                    level_names[level]);
+    roofs->count = kept;
+    return 0;
 }
 
 /* Of two that are equally far the wider is nearer, since it bounds the other. Code whose ISA is
@@ -315,6 +357,15 @@ enum { DISTANCE_KEYS = 5 };
 
 static void measure_distance(const struct roof *roof, const struct workload *workload, double *keys)
 {
+    if (roof->is_device) {
+        /* In case a trace of threads meets both kinds, threads' roofs come first. */
+        double wanted = workload->arithmetic ? workload->arithmetic : ARITHMETIC_FP64;
+        memset(keys, 0, DISTANCE_KEYS * sizeof *keys);
+        keys[0] = roof->arithmetic ? 2 : 3;
+        keys[1] = fabs(roof->arithmetic - wanted + 0.25);
+        keys[2] = roof->peak < roof->peaks[roof->arithmetic];
+        return;
+    }
     /* Roofs of integer operations are a last resort. */
     keys[0] = roof->precision == PRECISION_UNKNOWN;
     keys[1] = isa_distance(roof->isa, workload->isa);
@@ -341,12 +392,14 @@ const struct roof *roofs_choose(const struct roofs *roofs, const struct workload
 
 void roof_describe(const struct roof *roof, struct buffer *out)
 {
-    if (!roof->threads) {
+    if (!*roof->machine && !roof->threads) {
         buffer_append_string(out, "given as options");
         return;
     }
-    buffer_printf(out, "%s, %s, %s, %u thread%s", roof->machine, roof->isa_name, roof->precision_name,
-                  roof->threads, roof->threads == 1 ? "" : "s");
+    buffer_append_string(out, roof->machine);
+    if (!roof->is_device)
+        buffer_printf(out, ", %s, %s, %u thread%s", roof->isa_name, roof->precision_name, roof->threads,
+                      roof->threads == 1 ? "" : "s");
     if (roof->loads + roof->stores)
         buffer_printf(out, ", %u:%u loads to stores", roof->loads, roof->stores);
     if (roof->frequency > 0)
@@ -359,11 +412,24 @@ void roof_describe_figures(const struct roof *roof, struct buffer *out)
 {
     const char *separator = "";
 
-    for (enum level level = 0; level < LEVEL_COUNT; level++) {
+    for (size_t i = 0; i < LEVEL_COUNT; i++) {
+        enum level level = levels_outward[i];
         if (roof->bandwidth[level] <= 0)
             continue;
-        buffer_printf(out, "%s%s %.4g", separator, level_names[level], roof->bandwidth[level]);
+        buffer_printf(out, "%s%s %.*g", separator, roof_level_name(roof, level), roof->is_device ? 7 : 4,
+                      roof->bandwidth[level]);
         separator = ", ";
     }
-    buffer_printf(out, " GB/s, peak %.4g GFLOP/s per thread", roof->peak);
+    if (!roof->is_device) {
+        buffer_printf(out, " GB/s, peak %.4g GFLOP/s per thread", roof->peak);
+        return;
+    }
+    buffer_append_string(out, " GB/s");
+    if (!roof->arithmetic)
+        buffer_printf(out, ", peak %.7g", roof->peak);
+    for (enum arithmetic arithmetic = ARITHMETIC_FP64; arithmetic < ARITHMETIC_COUNT; arithmetic++) {
+        if (roof->peaks[arithmetic] > 0)
+            buffer_printf(out, ", %s %.7g", arithmetic_names[arithmetic], roof->peaks[arithmetic]);
+    }
+    buffer_append_string(out, " GFLOP/s for the whole device");
 }

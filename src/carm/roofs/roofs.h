@@ -6,12 +6,9 @@
 #include "base/buffer.h"
 #include "base/run.h"
 #include "carm/counters/isa.h"
+#include "carm/roofs/device.h"
 
-enum level { LEVEL_L1, LEVEL_L2, LEVEL_L3, LEVEL_DRAM, LEVEL_COUNT };
-
-extern const char *const level_names[LEVEL_COUNT]; /* "L1", "L2", "L3", "DRAM" */
-
-/* One configuration of one machine. Figures are PER THREAD, and giga is 1e9. */
+/* One configuration of one machine. Figures are PER THREAD, or of a whole device, and giga is 1e9. */
 struct roof {
     double bandwidth[LEVEL_COUNT]; /* GB/s; 0 where there is no such level */
     double peak;                   /* GFLOP/s of the fastest operation */
@@ -24,11 +21,22 @@ struct roof {
     unsigned threads, loads, stores;
     double frequency; /* Hz, or 0 */
     bool overridden;  /* options gave some or all of the figures */
+
+    bool is_device;
+    enum arithmetic arithmetic;     /* whose peak `peak` is */
+    double peaks[ARITHMETIC_COUNT]; /* all of the device's that the options allow; 0 where `peak` stands in */
+    const char *const *level_names; /* by level, or NULL for the usual ones */
 };
+
+/* `roof` may be NULL. */
+static inline const char *roof_level_name(const struct roof *roof, enum level level)
+{
+    return (roof && roof->level_names ? roof->level_names : level_names)[level];
+}
 
 /* Zeroed, it asks for nothing. Strings are borrowed. */
 struct roof_options {
-    const char *path; /* a CSV or JSONL file, or a folder of the CARM tool's results */
+    const char *path; /* a file of roofs, a folder of them, or a trace that states roofs */
     /* A roof must match these exactly. */
     const char *machine, *isa, *precision;
     unsigned threads;
@@ -58,20 +66,26 @@ MUST_CHECK int roofs_load(struct roofs *roofs, const struct roof_options *option
                           struct error *error);
 void roofs_release(struct roofs *roofs);
 
+/* Keeps the roofs that suit a device whose intensity is over the bytes of `level`: those of devices, without
+ * the levels nearer to the cores. Fails if there were roofs and none is left. */
+MUST_CHECK int roofs_fit_device(struct roofs *roofs, enum level level, struct error *error);
+
 /* What a trace mostly does. */
 struct workload {
-    enum isa isa;             /* with the most FLOPs, or unknown */
-    enum precision precision; /* likewise */
-    unsigned threads;         /* on one node, over all ranks; or 0 */
-    double load_share;        /* loads / (loads + stores), or negative if unknown */
+    enum isa isa;               /* with the most FLOPs, or unknown */
+    enum precision precision;   /* likewise */
+    unsigned threads;           /* on one node, over all ranks; or 0 */
+    double load_share;          /* loads / (loads + stores), or negative if unknown */
+    enum arithmetic arithmetic; /* of a device, with the most FLOPs */
 };
 
-/* The nearest in ISA, precision, threads and load share, in that order; NULL if there is none. */
+/* The nearest in ISA, precision, threads and load share, in that order, or for a device in arithmetic;
+ * NULL if there is none. */
 const struct roof *roofs_choose(const struct roofs *roofs, const struct workload *workload);
 
 /* "MN5, avx512, dp, 56 threads, 2:1 loads to stores" */
 void roof_describe(const struct roof *roof, struct buffer *out);
-/* "L1 513.9, L2 82.17, DRAM 3.162 GB/s, peak 79.05 GFLOP/s per thread" */
+/* "L1 513.9, L2 82.17, DRAM 3.162 GB/s, peak 79.05 GFLOP/s per thread", or for a device with all its peaks */
 void roof_describe_figures(const struct roof *roof, struct buffer *out);
 
 #endif
