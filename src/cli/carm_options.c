@@ -99,7 +99,7 @@ static int load_roofs_beside(struct roofs *roofs, const char *path, struct run *
     char *beside = folder ? path_join(folder, "roofline.csv") : NULL;
     int status = beside ? 0 : fail_memory(error);
     if (beside && path_is_file(beside)) {
-        report_note(run->report, "the roofs are taken from %s", beside);
+        report_note(run->report, "the roofs are taken as with --roofs %s", beside);
         status = roofs_load(roofs, &(struct roof_options){.path = beside}, run, error);
     }
     free(beside);
@@ -136,8 +136,8 @@ int carm_analyse(struct carm_study *study, const struct carm_options *options, s
     study->windows.metrics = ALL_METRICS;
     study->windows.roof = roofs_choose(&study->roofs, &study->analysis->workload);
     study->windows.mask = options->mask;
-    if (study->windows.roof)
-        device_report_peaks(&study->analysis->kernel_total, study->windows.roof, invocation->run->report);
+    if (study->windows.roof && study->analysis->device)
+        device_report_roof(study->analysis->device, &study->analysis->kernel_total, study->windows.roof, invocation->run->report);
     return 0;
 }
 

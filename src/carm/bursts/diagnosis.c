@@ -58,7 +58,7 @@ int diagnosis_require_kernels(const struct analysis *analysis, const struct anal
 {
     struct buffer words = {0};
     int status = 0;
-    bool is_lacking = device_explain_missing(analysis->device, &words);
+    bool is_lacking = device_explain_missing(analysis->device, &analysis->kernel_total, &words);
     if (is_lacking && !(options->kernel_counters && (analysis->plan.flags & PLAN_FLOPS)))
         status = words.failed ? fail_memory(error) : fail(error, "%s", buffer_string(&words));
     else if (store_count_bursts(analysis->store) == 0)

@@ -92,16 +92,32 @@ static void list_needs(const struct device *device, uint64_t wanted, struct buff
     }
 }
 
-bool device_explain_missing(const struct device *device, struct buffer *out)
+static void list_found(const struct kernel_work *total, struct buffer *out)
+{
+    const char *separator = " (found: ";
+    for (unsigned slot = 0; slot < QUANTITY_COUNT; slot++) {
+        bool is_level = slot >= FIRST_LEVEL_QUANTITY;
+        if (!(total->slots >> slot & 1))
+            continue;
+        buffer_printf(out, "%s%.0f %s %s", separator, total->counts[slot],
+                      is_level ? level_names[slot - FIRST_LEVEL_QUANTITY] : arithmetic_names[slot], is_level ? "bytes" : "FLOPs");
+        separator = ", ";
+    }
+    buffer_append_string(out, total->slots ? ")" : "");
+}
+
+bool device_explain_missing(const struct device *device, const struct kernel_work *total, struct buffer *out)
 {
     bool lacks_flops = !(device->slots & FLOP_SLOTS);
     bool lacks_bytes = !(device->slots & LEVEL_SLOT(device->level));
     if (!lacks_flops && !lacks_bytes)
         return false;
-    buffer_printf(out, "the kernels have no counter of %s%s%s. The missing metrics are:",
+    buffer_printf(out, "the kernels have no counter of %s%s%s",
                   lacks_flops ? "floating-point operations" : "",
                   lacks_flops && lacks_bytes ? ", nor of " : "", lacks_bytes ? "bytes" : "");
-    list_needs(device, (lacks_flops ? FLOP_SLOTS : 0) | (lacks_bytes ? ~FLOP_SLOTS : 0), out);
+    list_found(total, out);
+    buffer_append_string(out, ". The missing metrics are:");
+    list_needs(device, UINT64_MAX, out);
     buffer_printf(out, "\n`travert counters --vendor %s` prints how to record them%s",
                   device->paradigm ? vendor_names[vendor_of(device)] : "nvidia|amd-gpu",
                   device->slots ? "" : ", and --kernel-counters FILE joins them to a trace");
@@ -124,8 +140,11 @@ void device_report(const struct device *device, struct report *report)
     buffer_release(&list);
 }
 
-void device_report_peaks(const struct kernel_work *total, const struct roof *roof, struct report *report)
+void device_report_roof(const struct device *device, const struct kernel_work *total, const struct roof *roof, struct report *report)
 {
+    if (roof->bandwidth[device->level] <= 0 && roof->bandwidth[LEVEL_SHARED] <= 0)
+        report_note(report, "the roofs have no bandwidth for %s, so a kernel that it serves may lie above them all",
+                    roof_level_name(roof, device->level));
     for (enum arithmetic arithmetic = ARITHMETIC_FP64; roof->arithmetic && arithmetic < ARITHMETIC_COUNT;
          arithmetic++) {
         if (total->counts[arithmetic] > 0 && roof->peaks[arithmetic] <= 0)
