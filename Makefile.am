@@ -2,7 +2,7 @@
 ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir) -DPKGDATADIR='"$(pkgdatadir)"' \
-	$(ZLIB_CFLAGS) $(ZSTD_CFLAGS) $(OTF2_CFLAGS) $(XML_CFLAGS) $(PCRE2_CFLAGS) $(JANSSON_CFLAGS) \
+	$(ZLIB_CFLAGS) $(ZSTD_CFLAGS) $(OTF2_CFLAGS) $(XML_CFLAGS) $(PCRE2_CFLAGS) $(SQLITE_CFLAGS) \
 	$(UNISTRING_CFLAGS) $(MICROHTTPD_CFLAGS) $(CUNIT_CFLAGS)
 AM_CFLAGS = $(PROJECT_CFLAGS)
 AM_DEFAULT_SOURCE_EXT = .c
@@ -10,7 +10,7 @@ AM_DEFAULT_SOURCE_EXT = .c
 # libcore reads and writes traces; libanalysis adds CARM and the view.
 noinst_LTLIBRARIES = libcore.la libanalysis.la
 libcore_la_SOURCES =
-libcore_la_LIBADD = $(ZLIB_LIBS) $(ZSTD_LIBS) $(OTF2_LIBS) $(XML_LIBS) $(PCRE2_LIBS) $(JANSSON_LIBS) \
+libcore_la_LIBADD = $(ZLIB_LIBS) $(ZSTD_LIBS) $(OTF2_LIBS) $(XML_LIBS) $(PCRE2_LIBS) $(SQLITE_LIBS) \
 	$(UNISTRING_LIBS)
 libanalysis_la_SOURCES =
 libanalysis_la_LIBADD = $(MICROHTTPD_LIBS)

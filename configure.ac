@@ -64,9 +64,10 @@ AS_IF([test "$enable_static_program" = yes && test -n "$PKG_CONFIG"], [PKG_CONFI
 TRAVERT_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
 TRAVERT_REQUIRE([ZSTD], [libzstd >= 1.3], [libzstd-dev])
 TRAVERT_OTF2
-TRAVERT_OPTIONAL([XML], [xml], [libxml-2.0], [libxml2-dev], [the XML files of Paraver and Extrae])
+TRAVERT_OPTIONAL([XML], [xml], [libxml-2.0], [libxml2-dev], [XML])
 TRAVERT_OPTIONAL([PCRE2], [pcre2], [libpcre2-8], [libpcre2-dev], [patterns in descriptions])
-TRAVERT_OPTIONAL([JANSSON], [jansson], [jansson], [libjansson-dev], [CARM roof files in JSONL])
+TRAVERT_OPTIONAL([SQLITE], [sqlite], [sqlite3 >= 3.26], [libsqlite3-dev], [traces in SQLite databases])
+AC_ARG_WITH([jansson], [AS_HELP_STRING([--without-jansson], [no effect: JSON needs no library])])
 TRAVERT_OPTIONAL([MICROHTTPD], [microhttpd], [libmicrohttpd], [libmicrohttpd-dev], [the server of the view])
 TRAVERT_UNISTRING
 AC_SUBST([FEATURES])

@@ -123,7 +123,7 @@ static int see_more(struct input *input, struct evidence *evidence, struct error
 }
 
 static struct description *recognise(const struct candidates *candidates, size_t first,
-                                     const struct evidence *evidence, bool weak)
+                                     struct evidence *evidence, bool weak)
 {
     for (size_t i = first; i < candidates->count; i++)
         if (detect_is_weak(candidates->items[i]) == weak && detect_format(candidates->items[i], evidence))
@@ -156,11 +156,16 @@ static int refuse_unknown(const char *name, const struct candidates *candidates,
         return fail(error, "%s: is a folder that holds no trace of a known format", name);
     if (evidence->head.length == 0)
         return fail(error, "%s: is empty", name);
-    if (encoding_check(name, evidence->head, error) || refuse_near_miss(name, candidates, evidence, error))
+    if (evidence->failure) {
+        *error = *evidence->failure;
+        return -1;
+    }
+    if (encoding_check(name, buffer_text(&evidence->head), error) ||
+        refuse_near_miss(name, candidates, evidence, error))
         return -1;
     return fail(error,
                 "%s: unknown format; name it with --from (see `travert tdl list`), or describe it with --tdl "
-                "(`travert tdl guess` drafts a description of a table)",
+                "(`travert tdl guess` drafts a description of a table or of JSON)",
                 name);
 }
 
@@ -216,7 +221,7 @@ static int choose_beside(const char *path, struct choice *choice, struct report 
 static int choose_unnamed(struct input *input, struct evidence *evidence, struct report *report,
                           struct choice *choice, struct error *error)
 {
-    choice->is_stream = stream_recognises(evidence->head);
+    choice->is_stream = stream_recognises(buffer_text(&evidence->head));
     if (choice->is_stream)
         return 0;
     int status = choose_by_content(input, evidence, report, choice, error);
@@ -264,15 +269,16 @@ static int choose_from_evidence(struct input *input, struct evidence *evidence,
 }
 
 int choose_description(const char *path, struct input *input, const struct read_options *options,
-                       struct report *report, struct choice *choice, struct error *error)
+                       struct run *run, struct choice *choice, struct error *error)
 {
     struct evidence evidence = {.path = input ? input_path(input) : path,
                                 .is_folder = !input,
-                                .head = text_of(""),
+                                .input = input,
+                                .run = run,
                                 .settings = {options->settings, options->setting_count},
                                 .libraries = record_libraries};
     *choice = (struct choice){0};
-    int status = choose_from_evidence(input, &evidence, options, report, choice, error);
+    int status = choose_from_evidence(input, &evidence, options, run->report, choice, error);
     evidence_release(&evidence);
     return status;
 }

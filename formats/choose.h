@@ -17,7 +17,7 @@ struct choice {
 
 /* `input` is NULL for a folder. It is only peeked at. The caller owns the description, even on failure. */
 MUST_CHECK int choose_description(const char *path, struct input *input, const struct read_options *options,
-                                  struct report *report, struct choice *choice, struct error *error);
+                                  struct run *run, struct choice *choice, struct error *error);
 /* By a name such as "paje", "paje:starpu" or "starpu". */
 MUST_CHECK int choose_by_name(const char *name, struct choice *choice, bool *names_dialect,
                               struct error *error);

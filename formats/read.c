@@ -106,7 +106,7 @@ struct source *read_trace(const char *path, const struct read_options *options, 
     if (is_folder ? guard_path(path, error) != 0 : !input)
         return NULL;
     struct choice choice;
-    if (choose_description(path, input, options, run->report, &choice, error) ||
+    if (choose_description(path, input, options, run, &choice, error) ||
         (choice.is_stream && is_folder && fail(error, "%s: is a folder, and a stream is one file", path)) ||
         (choice.is_stream && options->more_path_count &&
          fail_usage(error, "%s: a stream is a whole trace; join several with `travert merge`", path))) {

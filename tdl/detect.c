@@ -1,20 +1,27 @@
 #include "tdl/detect.h"
 
+#include <stdlib.h>
+
 #include "io/path.h"
 #include "tdl/sources/files.h"
+#include "tdl/sources/sqlite/database.h"
+#include "tdl/sources/structured/kinds.h"
 #include "tdl/sources/text/encoding.h"
 #include "tdl/sources/text/header.h"
 #include "tdl/syntax/description.h"
+
+/* Of a folder, so many files are looked into. */
+enum { FILES_TRIED = 16 };
 
 /* A clue that cannot be tested, for lack of memory or of PCRE2, does not hold. */
 
 int evidence_set_head(struct evidence *evidence, struct text head, struct error *error)
 {
-    evidence->head = (struct text){head.bytes, head.length < HEAD_SIZE ? head.length : HEAD_SIZE};
-    evidence->text.length = 0;
-    recode_head(evidence->head, &evidence->text);
+    evidence->head.length = evidence->text.length = 0;
+    buffer_append(&evidence->head, head.bytes, head.length < HEAD_SIZE ? head.length : HEAD_SIZE);
+    recode_head(buffer_text(&evidence->head), &evidence->text);
     char *padding = buffer_room(&evidence->text, LINE_PADDING);
-    if (!padding)
+    if (!padding || evidence->head.failed)
         return fail_memory(error);
     size_t length = 0;
     for (size_t i = 0; i < evidence->text.length; i++)
@@ -27,7 +34,66 @@ int evidence_set_head(struct evidence *evidence, struct text head, struct error 
 
 void evidence_release(struct evidence *evidence)
 {
+    while (evidence->files) {
+        struct evidence *file = evidence->files;
+        evidence->files = file->next;
+        evidence_release(file);
+        input_close(file->input);
+        free((char *)file->path);
+        free(file);
+    }
+    buffer_release(&evidence->head);
     buffer_release(&evidence->text);
+    names_release(&evidence->tables);
+    free(evidence->failure);
+}
+
+static struct evidence *evidence_of_file(struct evidence *folder, const char *path)
+{
+    struct evidence *file = folder->files;
+    while (file && strcmp(file->path, path) != 0)
+        file = file->next;
+    if (file)
+        return file;
+    char *copy = strdup(path);
+    file = copy ? malloc(sizeof *file) : NULL;
+    if (!file) {
+        free(copy);
+        return NULL;
+    }
+    struct error ignored;
+    struct text head;
+    *file = (struct evidence){.path = copy,
+                              .input = input_open(path, folder->run, &ignored),
+                              .run = folder->run,
+                              .settings = folder->settings,
+                              .next = folder->files};
+    folder->files = file;
+    if (file->input &&
+        (input_peek(file->input, HEAD_SIZE, &head, &ignored) || evidence_set_head(file, head, &ignored)))
+        file->head.length = file->text.length = 0;
+    return file;
+}
+
+static void list_tables(struct evidence *evidence)
+{
+    if (evidence->has_tables || !evidence->input || !database_is_recognised(buffer_text(&evidence->head)))
+        return;
+    evidence->has_tables = true;
+    struct error error;
+#ifdef HAVE_SQLITE
+    struct database database;
+    int status = database_open(&database, evidence->input, evidence->run, &error);
+    if (status == 0 && database_list_tables(&database, &evidence->tables, &error))
+        status = fail_at(&error, "%s: its schema", input_name(evidence->input));
+    database_close(&database);
+#else
+    int status = fail(&error, "%s: this build cannot read it; build with SQLite (Debian: libsqlite3-dev)",
+                      input_name(evidence->input));
+#endif
+    evidence->failure = status ? malloc(sizeof error) : NULL;
+    if (evidence->failure)
+        *evidence->failure = error;
 }
 
 static bool is_found(const struct expression *what, struct text subject)
@@ -97,28 +163,37 @@ size_t detect_near_miss(const struct description *description, const struct evid
     return header.named_fields > 1 || !header.titles ? header.named_fields : 0;
 }
 
-static bool clue_holds(const struct description *description, const struct clue *clue,
-                       const struct evidence *evidence)
+static bool has_table(struct evidence *evidence, const struct expression *name)
 {
-    const struct declaration *main_source = description_main_source(description);
-    if (!main_source)
-        return false;
-    struct text head =
-        main_source->source->kind == SOURCE_TEXT ? buffer_text(&evidence->text) : evidence->head;
+    list_tables(evidence);
+    for (uint32_t i = 1; i <= evidence->tables.count; i++) {
+        struct text table = names_text(&evidence->tables, i);
+        if (name->kind == EXPRESSION_LITERAL ? text_equals_any_case(table, text_of_cell(&name->literal))
+                                             : is_found(name, table))
+            return true;
+    }
+    return false;
+}
+
+static bool clue_holds(const struct description *description, const struct source_syntax *source,
+                       const struct clue *clue, struct evidence *evidence)
+{
+    bool is_text = source->kind == SOURCE_TEXT || (source->structure && !source->structure->unit);
+    struct text head = buffer_text(is_text ? &evidence->text : &evidence->head);
     switch (clue->kind) {
     case CLUE_STARTS:
-        return text_starts_with(main_source->source->kind == SOURCE_TEXT ? text_trim(head) : head,
-                                text_of_cell(&clue->what->literal));
+        return text_starts_with(is_text ? text_trim(head) : head, text_of_cell(&clue->what->literal));
     case CLUE_NAME:
         return evidence->path && is_found(clue->what, text_of(path_name(evidence->path)));
     case CLUE_HEADER:
         return head.length && has_header(description, evidence);
+    case CLUE_TABLE:
+        return has_table(evidence, clue->what);
     case CLUE_FILES: {
         struct error ignored;
         struct file_list files = {0};
-        const char *pattern = main_source->source->files;
-        bool found = evidence->is_folder && pattern &&
-                     files_find(&files, evidence->path, pattern, &ignored) == 0 && files.count;
+        bool found = evidence->is_folder && source->files &&
+                     files_find(&files, evidence->path, source->files, &ignored) == 0 && files.count;
         files_release(&files);
         return found;
     }
@@ -127,12 +202,12 @@ static bool clue_holds(const struct description *description, const struct clue 
     }
 }
 
-static bool any_holds(const struct description *description, const struct clue *alternative,
-                      const struct evidence *evidence)
+static bool any_holds(const struct description *description, const struct source_syntax *source,
+                      const struct clue *alternative, struct evidence *evidence)
 {
     for (; alternative; alternative = alternative->next) {
         const struct clue *clue = alternative;
-        while (clue && clue_holds(description, clue, evidence))
+        while (clue && clue_holds(description, source, clue, evidence))
             clue = clue->also;
         if (!clue)
             return true;
@@ -140,15 +215,43 @@ static bool any_holds(const struct description *description, const struct clue *
     return false;
 }
 
-bool detect_format(const struct description *description, const struct evidence *evidence)
+/* A folder is also known by the first files that the source would read in it. */
+static bool clues_match(const struct description *description, const struct declaration *dialect,
+                        struct evidence *evidence)
 {
-    const struct declaration *main_source = description_main_source(description);
+    const struct declaration *main_source = description_main_source(description, dialect);
+    const struct clue *clues = dialect ? dialect->clues : description->clues;
+    bool found = main_source && any_holds(description, main_source->source, clues, evidence);
+    if (found || !main_source || !evidence->is_folder || !main_source->source->files)
+        return found;
+    struct error ignored;
+    struct file_list files = {0};
+    if (files_find(&files, evidence->path, main_source->source->files, &ignored) == 0)
+        files_sort(&files);
+    for (size_t i = 0; i < files.count && i < FILES_TRIED && !found; i++) {
+        struct evidence *file = evidence_of_file(evidence, files.paths[i]);
+        found = file && any_holds(description, main_source->source, clues, file);
+    }
+    files_release(&files);
+    return found;
+}
+
+bool detect_format(const struct description *description, struct evidence *evidence)
+{
+    const struct declaration *main_source = description_main_source(description, NULL);
     const char *library = main_source && !description->clues ? main_source->source->library : NULL;
     for (const struct record_library *const *known = evidence->libraries; library && evidence->path && *known;
          known++)
         if (strcmp((*known)->name, library) == 0)
             return (*known)->recognises(evidence->path);
-    return any_holds(description, description->clues, evidence);
+    if (clues_match(description, NULL, evidence))
+        return true;
+    for (const struct declaration *dialect = description->declarations; dialect; dialect = dialect->next)
+        if (dialect->kind == DECLARATION_DIALECT &&
+            description_main_source(description, dialect) != main_source &&
+            clues_match(description, dialect, evidence))
+            return true;
+    return false;
 }
 
 bool detect_is_weak(const struct description *description)
@@ -159,12 +262,11 @@ bool detect_is_weak(const struct description *description)
     return false;
 }
 
-const struct declaration *detect_dialect(const struct description *description,
-                                         const struct evidence *evidence)
+const struct declaration *detect_dialect(const struct description *description, struct evidence *evidence)
 {
     const struct declaration *declaration = description->declarations;
-    while (declaration && (declaration->kind != DECLARATION_DIALECT ||
-                           !any_holds(description, declaration->clues, evidence)))
+    while (declaration &&
+           (declaration->kind != DECLARATION_DIALECT || !clues_match(description, declaration, evidence)))
         declaration = declaration->next;
     return declaration;
 }

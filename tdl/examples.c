@@ -4,6 +4,8 @@
 
 #include "tdl/detect.h"
 #include "tdl/reader.h"
+#include "tdl/sources/structured/kinds.h"
+#include "tdl/syntax/description.h"
 
 struct check {
     const struct description *description;
@@ -44,8 +46,8 @@ static int run_example(const struct check *check, const struct declaration *dial
     evidence_release(&evidence);
     struct compile_options options = {.dialect = dialect, .libraries = check->libraries};
     struct program *program = status ? NULL : program_compile(check->description, &options, &outcome->error);
-    struct reader_request request = {.input = program ? input_from_memory("example", input, &outcome->error)
-                                                      : NULL};
+    struct reader_request request = {
+        .input = program ? input_from_memory("example", input, &outcome->error) : NULL, .is_example = true};
     struct run run;
     run_init(&run);
     status =
@@ -57,11 +59,13 @@ static int run_example(const struct check *check, const struct declaration *dial
 static void check_examples(struct diagnostics *diagnostics, struct check *check,
                            const struct declaration *dialect)
 {
+    const struct structure_kind *structure =
+        description_main_source(check->description, dialect)->source->structure;
     const struct declaration *declaration = dialect ? dialect->members : check->description->declarations;
     for (; declaration; declaration = declaration->next) {
         if (declaration->kind == DECLARATION_DIALECT)
             check_examples(diagnostics, check, declaration);
-        if (declaration->kind != DECLARATION_EXAMPLE)
+        if (declaration->kind != DECLARATION_EXAMPLE || (structure && !structure->open))
             continue;
         struct outcome outcome = {0};
         outcome.failed = run_example(check, dialect, declaration->example.input, &outcome) != 0;

@@ -84,3 +84,19 @@ libcore_la_SOURCES += tdl/values/pattern_absent.c
 endif
 libcore_la_SOURCES += tdl/meanings.c tdl/meanings.h
 libcore_la_SOURCES += tdl/compiler/table.c
+libcore_la_SOURCES += tdl/compiler/paths.c
+libcore_la_SOURCES += tdl/sources/json/reader.c tdl/sources/json/reader.h
+libcore_la_SOURCES += tdl/sources/structured/extractor.c tdl/sources/structured/extractor.h
+libcore_la_SOURCES += tdl/sources/structured/feed.c
+libcore_la_SOURCES += tdl/sources/structured/kinds.c tdl/sources/structured/kinds.h
+libcore_la_SOURCES += tdl/sources/structured/object.c tdl/sources/structured/object.h
+libcore_la_SOURCES += tdl/sources/structured/plan.h
+libcore_la_SOURCES += tdl/sources/structured/queue.c tdl/sources/structured/queue.h
+libcore_la_SOURCES += tdl/sources/sqlite/database.h tdl/sources/sqlite/reader.h
+if HAVE_SQLITE
+libcore_la_SOURCES += tdl/sources/sqlite/database.c tdl/sources/sqlite/reader.c
+endif
+libcore_la_SOURCES += tdl/sources/xml/reader.h
+if HAVE_XML
+libcore_la_SOURCES += tdl/sources/xml/reader.c
+endif

@@ -152,7 +152,8 @@ struct source_plan {
     struct record_plan *records;
     size_t record_count;
     struct pattern *continuation;
-    uint32_t entry; /* of a binary source */
+    struct path_node *paths; /* of a structured source */
+    uint32_t entry;          /* of a binary source */
     bool seeks;
 };
 

@@ -180,6 +180,9 @@ static int open_file(struct reader *reader, struct error *error)
     }
     if (reader->input && reader->plan->declaration->source->kind == SOURCE_TEXT)
         reader->feed = text_feed_create(reader->machine, reader->plan, reader->input);
+    else if (reader->input && reader->plan->declaration->source->structure)
+        reader->feed = structured_feed_create(reader->machine, reader->plan, reader->input,
+                                              request->is_example && is_main(reader));
     else if (reader->input)
         reader->feed = binary_feed_create(reader->machine, reader->plan, reader->input);
     return reader->feed ? 0 : -1;

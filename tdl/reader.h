@@ -14,6 +14,7 @@ struct reader_request {
     size_t more_path_count;
     struct settings settings;
     unsigned shard, shard_count;
+    bool is_example;
     /* Gets a line for each record and event, if the program was compiled to explain. The caller empties it.
      */
     struct buffer *explanation;

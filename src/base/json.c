@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include "base/bits.h"
 #include "base/digits.h"
 #include "base/escape.h"
 
@@ -34,23 +35,64 @@ static int32_t read_code_unit(const char *digits)
     return unit;
 }
 
-static enum json_token read_string(struct json_reader *reader, enum json_token token, struct text *text)
+/* The offset of the first quote, backslash or control character from `at` on, or the length. */
+static ALWAYS_INLINE size_t find_special(struct text text, size_t at)
 {
-    const char *bytes = reader->unread.bytes;
-    size_t length = reader->unread.length, end = 1;
-    for (; end < length && bytes[end] != '"'; end++) {
-        if ((unsigned char)bytes[end] < ' ')
+    for (; at + 8 <= text.length; at += 8) {
+        uint64_t word = load_little(text.bytes + at, 8);
+        /* Flipping this bit puts the quote just above the controls. */
+        uint64_t low = word ^ IN_EVERY_BYTE(2), slash = word ^ IN_EVERY_BYTE('\\');
+        uint64_t found =
+            ((low - IN_EVERY_BYTE(0x21)) | (slash - IN_EVERY_BYTE(1))) & ~word & IN_EVERY_BYTE(0x80);
+        if (found)
+            return at + trailing_zeros(found) / 8;
+    }
+    while (at < text.length && (unsigned char)text.bytes[at] >= ' ' && text.bytes[at] != '"' &&
+           text.bytes[at] != '\\')
+        at++;
+    return at;
+}
+
+/* Moves `end` from a special byte to the closing quote. Gives JSON_STRING, or why not. */
+static NEVER_INLINE enum json_token scan_string(struct json_reader *reader, size_t *end)
+{
+    struct text unread = reader->unread;
+    uint64_t lines = 0;
+    for (size_t at = *end; (reader->scanned = at) < unread.length; at = find_special(unread, at + 1)) {
+        char byte = unread.bytes[at];
+        if (byte == '"') {
+            reader->lines += lines;
+            *end = at;
+            return JSON_STRING;
+        }
+        /* Where each value is a line, a line end in a string is where one was cut. */
+        bool ends_line = byte == '\n' && reader->lines == reader->lines_before_value;
+        if (byte != '\\' && (!reader->is_lenient || byte == '\0' || ends_line))
             return refuse(reader, "a string has a control character, or lacks its closing quote");
-        if (bytes[end] != '\\')
+        lines += byte == '\n';
+        if (byte != '\\')
             continue;
-        if (++end == length || (bytes[end] == 'u' && length - end <= 4))
-            return run_out(reader);
-        if (bytes[end] == 'u' ? read_code_unit(bytes + end + 1) < 0
-                              : !memchr(escape_letters, bytes[end], sizeof escape_letters - 1))
+        reader->has_escapes = true;
+        if (++at == unread.length || (unread.bytes[at] == 'u' && unread.length - at <= 4))
+            break;
+        if (unread.bytes[at] == 'u' ? read_code_unit(unread.bytes + at + 1) < 0
+                                    : !memchr(escape_letters, unread.bytes[at], sizeof escape_letters - 1))
             return refuse(reader, "a string has an invalid escape");
     }
-    if (end == length)
-        return run_out(reader);
+    return run_out(reader);
+}
+
+static ALWAYS_INLINE enum json_token read_string(struct json_reader *reader, enum json_token token,
+                                                 struct text *text)
+{
+    const char *bytes = reader->unread.bytes;
+    size_t end = find_special(reader->unread, 1);
+    reader->has_escapes = false;
+    if (UNLIKELY(end == reader->unread.length || bytes[end] != '"')) {
+        enum json_token scanned = scan_string(reader, &end);
+        if (scanned != JSON_STRING)
+            return scanned;
+    }
     *text = (struct text){bytes + 1, end - 1};
     advance(reader, end + 1);
     reader->state = token == JSON_KEY ? AT_COLON : AFTER_VALUE;
@@ -72,6 +114,23 @@ static bool skip_digits(struct text text, size_t *at)
     return *at > first;
 }
 
+static NEVER_INLINE enum json_token read_word(struct json_reader *reader)
+{
+    /* Those after the third are how Python and C print what JSON has no number for. */
+    static const char *const words[] = {"true",      "false", "null", "NaN", "Infinity",
+                                        "-Infinity", "nan",   "-nan", "inf", "-inf"};
+    for (unsigned i = 0; i < (reader->is_lenient ? COUNT_OF(words) : 3); i++) {
+        if (text_starts_with(reader->unread, text_of(words[i]))) {
+            advance(reader, strlen(words[i]));
+            reader->state = AFTER_VALUE;
+            return i < 2 ? JSON_TRUE + i : JSON_NULL;
+        }
+        if (text_starts_with(text_of(words[i]), reader->unread))
+            return run_out(reader);
+    }
+    return refuse(reader, "expected a JSON value");
+}
+
 static enum json_token read_number(struct json_reader *reader, struct text *text)
 {
     struct text unread = reader->unread;
@@ -87,7 +146,7 @@ static enum json_token read_number(struct json_reader *reader, struct text *text
     if (end == unread.length && (reader->has_more || !is_valid))
         return run_out(reader);
     if (!is_valid)
-        return refuse(reader, "expected a JSON value");
+        return read_word(reader);
     *text = (struct text){unread.bytes, end};
     advance(reader, end);
     reader->state = AFTER_VALUE;
@@ -96,7 +155,6 @@ static enum json_token read_number(struct json_reader *reader, struct text *text
 
 static enum json_token read_value(struct json_reader *reader, struct text *text)
 {
-    static const char *const words[] = {"true", "false", "null"};
     char first = reader->unread.bytes[0];
     if (first == '"')
         return read_string(reader, JSON_STRING, text);
@@ -108,47 +166,56 @@ static enum json_token read_value(struct json_reader *reader, struct text *text)
         advance(reader, 1);
         return first == '{' ? JSON_OBJECT : JSON_ARRAY;
     }
-    for (unsigned i = 0; i < COUNT_OF(words); i++) {
-        if (first != words[i][0])
-            continue;
-        if (!text_starts_with(reader->unread, text_of(words[i])))
-            return text_starts_with(text_of(words[i]), reader->unread)
-                       ? run_out(reader)
-                       : refuse(reader, "expected a JSON value");
-        advance(reader, strlen(words[i]));
-        reader->state = AFTER_VALUE;
-        return JSON_TRUE + i;
-    }
     return read_number(reader, text);
 }
 
 /* Also takes a colon or a comma where one is due. */
 static void skip_between_tokens(struct json_reader *reader)
 {
-    for (; reader->unread.length; advance(reader, 1)) {
-        char byte = reader->unread.bytes[0];
-        if (byte == ':' && reader->state == AT_COLON)
+    const char *at = reader->unread.bytes, *end = at + reader->unread.length;
+    for (; at < end; at++) {
+        if (*at == ' ')
+            continue;
+        if (*at == ':' && reader->state == AT_COLON)
             reader->state = AT_VALUE;
-        else if (byte == ',' && reader->state == AFTER_VALUE && reader->depth)
-            reader->state = reader->in_object[reader->depth] ? AT_KEY : AT_VALUE;
-        else if (byte == '\n')
+        else if (*at == ',' && reader->state == AFTER_VALUE && (reader->depth || reader->is_lenient))
+            reader->state = reader->is_lenient                 ? AT_FIRST_ITEM
+                            : reader->in_object[reader->depth] ? AT_KEY
+                                                               : AT_VALUE;
+        else if (*at == '\n')
             reader->lines++;
-        else if (byte != ' ' && byte != '\t' && byte != '\r')
-            return;
+        else if (*at != '\t' && *at != '\r')
+            break;
     }
+    reader->unread = (struct text){at, (size_t)(end - at)};
+}
+
+static bool is_in_top_array(const struct json_reader *reader)
+{
+    return reader->depth == 1 && !reader->in_object[1];
+}
+
+static enum json_token end_text(struct json_reader *reader)
+{
+    bool may_end = reader->is_lenient ? reader->depth == 0 || is_in_top_array(reader)
+                                      : reader->depth == 0 && reader->state == AFTER_VALUE;
+    return may_end && !reader->has_more ? JSON_ENDED : run_out(reader);
 }
 
 enum json_token json_next(struct json_reader *reader, struct text *text)
 {
     skip_between_tokens(reader);
     *text = (struct text){reader->unread.bytes, 0};
-    bool is_complete = reader->state == AFTER_VALUE && reader->depth == 0;
     if (reader->unread.length == 0)
-        return is_complete && !reader->has_more ? JSON_ENDED : run_out(reader);
-    if (is_complete)
-        return refuse(reader, "more follows the JSON value");
+        return end_text(reader);
     char first = reader->unread.bytes[0];
     bool in_object = reader->in_object[reader->depth];
+    if (UNLIKELY(reader->depth == 0)) {
+        reader->lines_before_value = reader->lines;
+        return reader->state == AFTER_VALUE && !reader->is_lenient
+                   ? refuse(reader, "more follows the JSON value")
+                   : read_value(reader, text);
+    }
     if (first == (in_object ? '}' : ']') &&
         (reader->state == AFTER_VALUE || reader->state == AT_FIRST_ITEM)) {
         reader->depth--;
@@ -156,7 +223,7 @@ enum json_token json_next(struct json_reader *reader, struct text *text)
         advance(reader, 1);
         return JSON_CLOSE;
     }
-    if (reader->state == AFTER_VALUE)
+    if (reader->state == AFTER_VALUE && !(reader->is_lenient && first == '{' && is_in_top_array(reader)))
         return refuse(reader, in_object ? "expected `,` or `}`" : "expected `,` or `]`");
     if (reader->state == AT_COLON)
         return refuse(reader, "expected `:`");

@@ -24,12 +24,19 @@ enum json_token {
 
 enum { JSON_DEPTH_LIMIT = 2048 };
 
-/* Start with the first two members set, and the others zero. */
+/* Start with the first three members set, and the others zero. */
 struct json_reader {
     struct text unread;
     bool has_more; /* text will follow `unread` */
+    /* Takes what tracers write for JSON: values one after another, an array at the top that lacks its commas
+     * or its end, a comma before a closing bracket, control characters in strings, and NaN and infinities, as
+     * null. */
+    bool is_lenient;
 
-    uint64_t lines; /* line feeds so far */
+    bool has_escapes; /* the latest key or string */
+    size_t scanned;   /* of a string that needs more, the part that ends with a whole character or escape */
+    uint64_t lines_before_value; /* at the top */
+    uint64_t lines;              /* line feeds so far */
     const char *fault;
     unsigned depth;
     enum { AT_VALUE, AT_FIRST_ITEM, AT_KEY, AT_COLON, AFTER_VALUE } state;

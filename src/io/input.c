@@ -10,6 +10,7 @@
 #include "io/descriptor.h"
 #include "io/guard.h"
 #include "io/spool.h"
+#include "io/temporary.h"
 
 enum { READ_SIZE = 64 << 10, COPY_SIZE = 1 << 20 };
 
@@ -27,6 +28,7 @@ struct input {
     struct text memory;
     uint64_t start, size; /* of a regular file, which as standard input may be open at any offset */
     struct spool *spool;
+    struct temporary *copy;
     uint64_t fetched; /* the offset of the next read from memory or the spool */
 
     struct decompressor *decompressor;
@@ -307,6 +309,7 @@ void input_close(struct input *input)
         close(input->descriptor);
     decompressor_destroy(input->decompressor);
     spool_destroy(input->spool);
+    temporary_destroy(input->copy);
     buffer_release(&input->packed);
     buffer_release(&input->ahead);
     free(input->failure);
@@ -329,13 +332,10 @@ uint64_t input_offset(const struct input *input)
     return input->offset;
 }
 
-int input_make_seekable(struct input *input, uint64_t *size, struct error *error)
+/* Reads on from a copy of the rest. Owns the spool, which may be NULL after an error. */
+static int move_to_spool(struct input *input, struct spool *spool, struct error *error)
 {
-    *size = input->size;
-    if (input->descriptor < 0 || input->spool || (input->regular && !input->decompressor))
-        return 0;
     uint64_t offset = input->offset;
-    struct spool *spool = spool_create(input->run, error);
     struct text view;
     do {
         if (!spool || input_peek(input, COPY_SIZE, &view, error) ||
@@ -348,9 +348,36 @@ int input_make_seekable(struct input *input, uint64_t *size, struct error *error
     decompressor_destroy(input->decompressor);
     input->decompressor = NULL;
     input->spool = spool;
-    *size = input->size = input->offset;
+    input->size = input->offset;
     input->ahead.length = input->consumed = 0;
     return input_seek(input, offset, error);
+}
+
+int input_make_seekable(struct input *input, uint64_t *size, struct error *error)
+{
+    bool is_seekable = input->descriptor < 0 || input->spool || (input->regular && !input->decompressor);
+    int status = is_seekable ? 0 : move_to_spool(input, spool_create(input->run, error), error);
+    *size = input->size;
+    return status;
+}
+
+const char *input_as_file(struct input *input, struct error *error)
+{
+    if (input->copy)
+        return input->copy->path;
+    if (input_path(input) && !input->decompressor && !input->spool)
+        return input->name;
+    if (input->descriptor < 0 || input->spool) {
+        fail(error, "%s: must be a file", input->name);
+        return NULL;
+    }
+    struct temporary *copy = temporary_create(input->run->tmpdir, error);
+    if (!copy || move_to_spool(input, spool_create_named(input->run, copy->path, error), error)) {
+        temporary_destroy(copy);
+        return NULL;
+    }
+    input->copy = copy;
+    return copy->path;
 }
 
 int input_seek(struct input *input, uint64_t offset, struct error *error)

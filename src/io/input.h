@@ -36,6 +36,10 @@ uint64_t input_offset(const struct input *input);
 MUST_CHECK int input_make_seekable(struct input *input, uint64_t *size, struct error *error);
 MUST_CHECK int input_seek(struct input *input, uint64_t offset, struct error *error);
 
+/* The name of a file with all the bytes, for a library that opens one itself. A pipe or compressed data is
+ * copied to a temporary file, which lasts as long as the input. Call before reading. */
+const char *input_as_file(struct input *input, struct error *error);
+
 /* A whole small file with a terminator, for the caller to free. Refuses more than `limit` bytes. */
 char *input_read_whole(const char *path, size_t limit, size_t *size, struct error *error);
 

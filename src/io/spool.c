@@ -19,23 +19,32 @@ static int fail_spool(const struct spool *spool, const char *verb, struct error 
     return fail_errno(error, "%s: cannot %s a scratch file (--tmpdir moves them)", spool->folder, verb);
 }
 
+static int open_named(struct spool *spool, const char *path, struct error *error)
+{
+    temporaries_lock();
+    spool->descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    int result = spool->descriptor < 0 ? fail_spool(spool, "create", error) : 0;
+    temporaries_unlock();
+    return result;
+}
+
 static int open_scratch_file(struct spool *spool, struct error *error)
 {
     spool->descriptor = descriptor_open_unnamed(spool->folder, 0600);
     if (spool->descriptor >= 0)
         return 0;
     struct temporary *name = temporary_create(spool->folder, error);
-    if (!name)
-        return -1;
-    temporaries_lock();
-    spool->descriptor = open(name->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    int result = spool->descriptor < 0 ? fail_spool(spool, "create", error) : 0;
-    temporaries_unlock();
+    int result = name ? open_named(spool, name->path, error) : -1;
     temporary_destroy(name);
     return result;
 }
 
 struct spool *spool_create(const struct run *run, struct error *error)
+{
+    return spool_create_named(run, NULL, error);
+}
+
+struct spool *spool_create_named(const struct run *run, const char *path, struct error *error)
 {
     struct spool *spool = malloc(sizeof *spool);
     if (!spool) {
@@ -44,7 +53,7 @@ struct spool *spool_create(const struct run *run, struct error *error)
     }
     spool->folder = run->tmpdir;
     atomic_init(&spool->size, 0);
-    if (open_scratch_file(spool, error)) {
+    if (path ? open_named(spool, path, error) : open_scratch_file(spool, error)) {
         free(spool);
         return NULL;
     }

@@ -7,6 +7,8 @@
 struct spool;
 
 struct spool *spool_create(const struct run *run, struct error *error);
+/* The exception: one that is made under a temporary name (io/temporary.h). */
+struct spool *spool_create_named(const struct run *run, const char *path, struct error *error);
 void spool_destroy(struct spool *spool);
 
 /* Unbuffered, and safe from several threads at once. `offset` may be NULL. */

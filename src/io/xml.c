@@ -1,26 +1,25 @@
 #include "io/xml.h"
 
-#include <libxml/parser.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "io/input.h"
 
 enum { XML_SIZE_LIMIT = 16 << 20 };
 
-/* The first fault is the useful one: libxml2 goes on, and reports its consequences too. */
-struct loading {
-    const char *path;
-    struct error *error;
-    bool failed;
-};
-
 static void record_fault(xmlParserCtxt *parser, int line, const char *cause)
 {
-    struct loading *loading = parser->_private;
-    if (loading->failed)
+    struct xml_fault *fault = parser->_private;
+    if (fault->line)
         return;
-    loading->failed = true;
-    fail(loading->error, "%s:%d: %.*s", loading->path, line, (int)strcspn(cause, "\n"), cause);
+    fault->line = line > 0 ? line : 1;
+    (void)snprintf(fault->cause, sizeof fault->cause, "%.*s", (int)strcspn(cause, "\n"), cause);
+}
+
+void xml_refuse(xmlParserCtxt *parser, const char *cause)
+{
+    record_fault(parser, xmlSAX2GetLineNumber(parser), cause);
+    xmlStopParser(parser);
 }
 
 #if LIBXML_VERSION >= 21200
@@ -29,7 +28,7 @@ static void on_error(void *parser, const xmlError *fault)
 static void on_error(void *parser, xmlError *fault)
 #endif
 {
-    if (fault->level == XML_ERR_FATAL)
+    if (fault->level == XML_ERR_FATAL || fault->code == XML_WAR_UNDECLARED_ENTITY)
         record_fault(parser, fault->line, fault->message ? fault->message : "malformed XML");
 }
 
@@ -38,8 +37,7 @@ static void on_entity(void *parser, const xmlChar *name, int type, const xmlChar
                       const xmlChar *system_id, xmlChar *content)
 {
     (void)name, (void)type, (void)public_id, (void)system_id, (void)content;
-    record_fault(parser, xmlSAX2GetLineNumber(parser), "entity declarations are not accepted");
-    xmlStopParser(parser);
+    xml_refuse(parser, "entity declarations are not accepted");
 }
 
 static void stay_silent(void *context, const char *format, ...)
@@ -47,28 +45,34 @@ static void stay_silent(void *context, const char *format, ...)
     (void)context, (void)format;
 }
 
-static xmlDoc *parse_xml(const char *path, struct text content, struct error *error)
+void xml_guard_parser(xmlParserCtxt *parser, struct xml_fault *fault)
 {
-    struct loading loading = {.path = path, .error = error};
-    xmlParserCtxt *parser = xmlNewParserCtxt();
-    if (!parser) {
-        fail_memory(error);
-        return NULL;
-    }
-    parser->_private = &loading;
+    parser->_private = fault;
     parser->sax->serror = on_error;
     parser->sax->entityDecl = on_entity;
     parser->sax->externalSubset = NULL;
     /* Faults of encoding would otherwise go to standard error. */
     xmlSetGenericErrorFunc(NULL, stay_silent);
+}
+
+static xmlDoc *parse_xml(const char *path, struct text content, struct error *error)
+{
+    struct xml_fault fault = {0};
+    xmlParserCtxt *parser = xmlNewParserCtxt();
+    if (!parser) {
+        fail_memory(error);
+        return NULL;
+    }
+    xml_guard_parser(parser, &fault);
 
     xmlDoc *document = xmlCtxtReadMemory(parser, content.bytes, (int)content.length, path, NULL,
                                          XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_BIG_LINES);
     if (!document || !xmlDocGetRootElement(document))
         record_fault(parser, 1, "not an XML document");
     xmlFreeParserCtxt(parser);
-    if (!loading.failed)
+    if (!fault.line)
         return document;
+    fail(error, "%s:%d: %s", path, fault.line, fault.cause);
     xmlFreeDoc(document);
     return NULL;
 }

@@ -1,13 +1,24 @@
-/* Small XML files, through libxml2. Only for builds that define HAVE_XML. */
+/* XML, through libxml2. Only for builds that define HAVE_XML. */
 #ifndef IO_XML_H
 #define IO_XML_H
 
-#include <libxml/tree.h>
+#include <libxml/parser.h>
 
 #include "base/buffer.h"
 #include "base/error.h"
 
-/* Reads `path` and nothing else: a document that declares entities is refused, and no DTD is
+/* The first fault is the useful one: libxml2 goes on, and reports its consequences too. */
+struct xml_fault {
+    int line; /* 0 while there is none */
+    char cause[200];
+};
+
+/* Makes a parser refuse entity declarations, load no DTD, and print nothing. Sets its `_private`. */
+void xml_guard_parser(xmlParserCtxt *parser, struct xml_fault *fault);
+/* Stops such a parser. */
+void xml_refuse(xmlParserCtxt *parser, const char *cause);
+
+/* A small file. Reads `path` and nothing else: a document that declares entities is refused, and no DTD is
  * loaded. Errors name their line. The document has a root element; free it with xmlFreeDoc. */
 xmlDoc *xml_load(const char *path, struct error *error);
 

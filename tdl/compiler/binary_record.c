@@ -12,12 +12,12 @@ static unsigned type_of_field(const struct field_syntax *field)
 
 static bool check_field(struct compiler *compiler, const struct field_syntax *field, bool nested)
 {
-    bool binary = field->width || field->size || field->kind >= KIND_FLOAT;
+    bool binary = field->width || field->size || (field->kind >= KIND_FLOAT && field->kind != KIND_ANY);
     const char *fault = NULL;
     if (!binary)
         fault = "a binary field needs a size: u32, i64, f64, text(8), cstring, or `u64 time`";
     else if (field->optional || field->rest || field->repeated || field->prefix || field->columns ||
-             field->keys)
+             field->keys || field->paths)
         fault = "this is for text; a binary record says `if`, `TYPE[count]` or `bytes(remaining)`";
     else if (nested != (field->kind == KIND_BITS) || (nested && (field->count || field->children)))
         fault = "bit fields stand inside an integer, as in `word: u32 { low: bits(4); high: bits(28); }`";

@@ -237,7 +237,9 @@ bool copy_yields_to_mpi(const struct compiler *compiler);
 bool copy_leaves_out_on_purpose(const struct compiler *compiler);
 
 /* records */
-void compile_text_source(struct compiler *compiler, struct source_plan *source);
+/* For a text or a structured source. */
+void compile_records(struct compiler *compiler, struct source_plan *source);
+void compile_paths(struct compiler *compiler, struct source_plan *source);
 void compile_library_source(struct compiler *compiler, struct source_plan *source);
 void compile_binary_source(struct compiler *compiler, struct source_plan *source);
 void compile_reading(struct compiler *compiler, const struct statement *statement);

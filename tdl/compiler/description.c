@@ -1,5 +1,6 @@
 /* Compiles a description's declarations into a program. */
 #include "tdl/compiler/compiler.h"
+#include "tdl/sources/structured/kinds.h"
 
 enum { DECLARATION_LIMIT = 20000 };
 
@@ -115,6 +116,8 @@ static const struct record_library *find_library(struct compiler *compiler, cons
     struct suggestion suggestion = {.word = source->source->library};
     suggestion_offer(&suggestion, "text");
     suggestion_offer(&suggestion, "binary");
+    for (const struct structure_kind *kind = structure_kinds; kind->name; kind++)
+        suggestion_offer(&suggestion, kind->name);
     for (size_t i = 0; libraries && libraries[i]; i++)
         suggestion_offer(&suggestion, libraries[i]->name);
     diagnose(compiler->diagnostics, source->place, "no source `%s`%s", suggestion.word,
@@ -128,8 +131,8 @@ static void compile_source(struct compiler *compiler, const struct declaration *
     source->declaration = declaration;
     compiler->source = source;
     compiler->place = declaration->place;
-    if (declaration->source->kind == SOURCE_TEXT) {
-        compile_text_source(compiler, source);
+    if (declaration->source->kind == SOURCE_TEXT || declaration->source->structure) {
+        compile_records(compiler, source);
     } else if (declaration->source->kind == SOURCE_BINARY) {
         compile_binary_source(compiler, source);
     } else {
@@ -148,7 +151,7 @@ static void compile_sources(struct compiler *compiler)
             continue;
         if (declaration->name)
             compile_source(compiler, declaration);
-        else if (main_source)
+        else if (main_source && !declaration->overrides)
             diagnose(compiler->diagnostics, declaration->place,
                      "there is a main source already; name this one, as in `source labels text`");
         else
@@ -159,7 +162,7 @@ static void compile_sources(struct compiler *compiler)
         return;
     }
     diagnose(compiler->diagnostics, (struct place){compiler->program->description->script, 0, 1, 1},
-             "the description needs a `source text { }` or a `source binary { }`");
+             "the description needs a source, such as `source text { }`");
     diagnostics_give_up(compiler->diagnostics);
 }
 

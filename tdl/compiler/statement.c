@@ -101,7 +101,7 @@ static void compile_return(struct compiler *compiler, const struct statement *st
 static void compile_command(struct compiler *compiler, const struct statement *statement)
 {
     bool in_text = compiler->source && compiler->source->declaration->source->kind == SOURCE_TEXT;
-    bool in_records = in_text || (compiler->source && compiler->source->library);
+    bool in_records = compiler->source && compiler->source->declaration->source->kind != SOURCE_BINARY;
     if (text_starts_with(text_of(statement->name), text_of("declare")) && !in_text)
         diagnose(compiler->diagnostics, statement->place,
                  "`declare` stands only in a rule for a text record");
@@ -112,7 +112,7 @@ static void compile_command(struct compiler *compiler, const struct statement *s
     bool defers = strcmp(statement->name, "defer") == 0;
     if (defers && !in_records)
         diagnose(compiler->diagnostics, statement->place,
-                 "`defer` stands only in a rule for a text or library record");
+                 "`defer` stands only in a rule for a record that is not binary");
     code_command(compiler, statement->name, arguments[0], arguments[1], NULL);
     if (defers && compiler->context.stop)
         code_exit(compiler, compiler->context.stop);

@@ -1,5 +1,6 @@
-/* Plans for the records of a text source and of a library. */
+/* Plans for the records of a text source, a structured source and a library. */
 #include "tdl/compiler/compiler.h"
+#include "tdl/sources/structured/kinds.h"
 
 enum { FIELD_LIMIT = 1000, RECORD_LIMIT = 1000 };
 
@@ -11,6 +12,8 @@ static unsigned type_of_field(enum field_kind kind)
         return TYPE_TEXT;
     case KIND_DECIMAL:
         return TYPE_NUMBER;
+    case KIND_ANY:
+        return TYPE_NUMBER | TYPE_TEXT;
     case KIND_TIME:
     case KIND_DATE:
     case KIND_DURATION:
@@ -48,6 +51,8 @@ static const char *fault_of_position(const struct field_syntax *field, const str
                                      bool nested)
 {
     bool by_header = record->owner->source->header != HEADER_NONE, by_name = by_header || record->is_declared;
+    if (field->paths || field->kind == KIND_ANY)
+        return "`at \"PATH\"` and `any` need a structured source, such as `source json`";
     if (field->width || field->size || field->count || field->kind >= KIND_FLOAT ||
         (field->children && field->kind != KIND_GROUP))
         return "this is a binary type, and the source is text";
@@ -79,13 +84,42 @@ static const char *fault_of_position(const struct field_syntax *field, const str
     return NULL;
 }
 
+static const char *fault_of_path(const struct field_syntax *field, const struct structure_kind *kind,
+                                 bool nested)
+{
+    bool is_list = field->repeated || field->kind == KIND_OTHERS;
+    if (field->width || field->size || field->count ||
+        (field->kind >= KIND_FLOAT && field->kind != KIND_ANY) ||
+        (field->children && field->kind != KIND_GROUP))
+        return "this is a binary type; write `int`, `decimal` or `text`";
+    if (field->keys || field->rest || (field->columns && !kind->has_queries))
+        return "name the field's place with `at \"PATH\"`";
+    for (const struct expression *column = field->columns; column; column = column->next)
+        if (column->literal.kind != CELL_TEXT)
+            return "a database's columns go by name";
+    if (!field->name && (is_list || (!field->paths && !field->columns)))
+        return "a field with no name needs a path, as in `_: text at \"kind\" = \"task\";`, and is no list";
+    if (field->kind == KIND_GROUP && !field->children)
+        return "a repeated group needs a field";
+    if (kind->has_queries && (field->repeated || (is_list && (field->paths || field->columns))))
+        return "a column has one value; `others` lists those that no field takes";
+    if (field->kind == KIND_OTHERS && (field->repeated || (field->paths && field->paths->next)))
+        return "`others` lists the members of one object";
+    if (nested &&
+        (is_list || field->tokens || field->token_table || field->flags || field_needs_machine(field)))
+        return "a repeated field holds plain numbers or text; give what is nested deeper a record of its own";
+    return NULL;
+}
+
 static void check_field(struct compiler *compiler, const struct field_syntax *field,
                         const struct declaration *record, bool nested)
 {
-    const char *fault = fault_of_position(field, record, nested);
+    const struct structure_kind *structure = record->owner->source->structure;
+    const char *fault =
+        structure ? fault_of_path(field, structure, nested) : fault_of_position(field, record, nested);
     if (fault)
         diagnose(compiler->diagnostics, field->place, "%s", fault);
-    for (const struct expression *column = field->columns; column; column = column->next) {
+    for (const struct expression *column = field->columns; column && !structure; column = column->next) {
         bool numbered = column->literal.kind == CELL_INTEGER && column->literal.integer >= 1 &&
                         column->literal.integer <= 10000;
         bool by_name = record->is_declared || record->owner->source->header != HEADER_NONE;
@@ -161,6 +195,13 @@ static const struct shape *shape_of_field(struct compiler *compiler, const struc
     static const char *const others[] = {"name", "type", "value"};
     if (field->kind != KIND_OTHERS && !field->syntax->repeated)
         return NULL;
+    if (field->kind == KIND_OTHERS && compiler->source->declaration->source->structure) {
+        struct shape *members = shape_create(compiler, 2, TYPE_TEXT);
+        members->names[0] = "name";
+        members->names[1] = "value";
+        members->types[1] = type_of_field(KIND_ANY);
+        return members;
+    }
     struct shape *shape = shape_create(compiler, field->kind == KIND_OTHERS ? COUNT_OF(others) : field->width,
                                        field->kind == KIND_OTHERS ? TYPE_TEXT : type_of_field(field->kind));
     if (field->kind == KIND_OTHERS)
@@ -193,8 +234,8 @@ static void end_record(struct compiler *compiler, struct record_plan *record)
     code_add(compiler, (struct instruction){.opcode = OP_END});
 }
 
-static void compile_text_record(struct compiler *compiler, struct record_plan *record,
-                                const struct declaration *declaration)
+static void compile_record(struct compiler *compiler, struct record_plan *record,
+                           const struct declaration *declaration)
 {
     size_t cells = 0;
     *record = (struct record_plan){.name = declaration->name, .declaration = declaration};
@@ -202,7 +243,8 @@ static void compile_text_record(struct compiler *compiler, struct record_plan *r
     record->fields =
         plan_fields(compiler, declaration->fields, declaration,
                     record->pattern ? pattern_group_count(record->pattern) : 0, &record->field_count, &cells);
-    record->cell_count = (uint32_t)cells;
+    /* The last cell of a structured record is its path. */
+    record->cell_count = (uint32_t)cells + (declaration->owner->source->structure != NULL);
     if (record->pattern)
         bind_groups(compiler, record);
 
@@ -225,18 +267,20 @@ static void compile_text_record(struct compiler *compiler, struct record_plan *r
     end_record(compiler, record);
 }
 
-void compile_text_source(struct compiler *compiler, struct source_plan *source)
+void compile_records(struct compiler *compiler, struct source_plan *source)
 {
     const struct source_syntax *syntax = source->declaration->source;
     source->continuation = syntax->continuation ? code_pattern(compiler, syntax->continuation, 0) : NULL;
     source->records = COMPILER_NEW(compiler, struct record_plan, compiler->declaration_count);
     for (size_t i = 0; i < compiler->declaration_count && source->record_count <= RECORD_LIMIT; i++)
         if (compiler->declarations[i]->owner == source->declaration)
-            compile_text_record(compiler, &source->records[source->record_count++],
-                                compiler->declarations[i]);
+            compile_record(compiler, &source->records[source->record_count++], compiler->declarations[i]);
     if (source->record_count == 0 || source->record_count > RECORD_LIMIT)
         diagnose(compiler->diagnostics, source->declaration->place,
-                 "a text source needs from 1 to %d records below it", RECORD_LIMIT);
+                 "a %s source needs from 1 to %d records below it",
+                 syntax->structure ? syntax->structure->name : "text", RECORD_LIMIT);
+    if (syntax->structure)
+        compile_paths(compiler, source);
 }
 
 void compile_library_source(struct compiler *compiler, struct source_plan *source)

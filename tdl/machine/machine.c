@@ -11,6 +11,7 @@
 
 #include "tdl/machine/explain.h"
 #include "tdl/meanings.h"
+#include "tdl/sources/structured/kinds.h"
 
 /* A fuzzer would spend all its time in endless loops. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
@@ -95,6 +96,7 @@ void machine_feed(struct machine *machine, const struct record_plan *plans, cons
                   size_t count)
 {
     machine->plans = plans;
+    machine->record = NULL;
     machine->next_record = cells;
     machine->records_end = count ? cells + count : cells;
     machine->recovery = machine->program->instructions;
@@ -114,11 +116,25 @@ int machine_refuse(struct machine *machine, const char *format, ...)
 void machine_print_position(const struct machine *machine, char text[POSITION_ROOM])
 {
     const struct position *position = &machine->position;
-    (void)snprintf(text, POSITION_ROOM, position->in_bytes ? "%s: byte %" PRId64 : "%s:%" PRId64,
-                   position->file, position->number);
+    const struct cell *cell = position->path;
+    if (!cell && position->structure && machine->record)
+        cell = machine->record + machine->plans[machine->record->length].cell_count;
+    struct text path = cell ? text_of_cell(cell) : text_of("");
+    if (position->structure && position->structure->unit)
+        (void)snprintf(text, POSITION_ROOM, "%s: %.*s%s%s %" PRId64, position->file, TEXT_ARGUMENTS(path),
+                       path.length ? ", " : "", position->structure->unit, position->number);
+    else
+        (void)snprintf(text, POSITION_ROOM,
+                       position->in_bytes ? "%s: byte %" PRId64 "%s%.*s" : "%s:%" PRId64 "%s%.*s",
+                       position->file, position->number, path.length ? ": " : "", TEXT_ARGUMENTS(path));
 }
 
 int machine_reject(struct machine *machine, const struct place *described)
+{
+    return machine_reject_damage(machine, described, machine->position.in_bytes && !machine->recovery);
+}
+
+int machine_reject_damage(struct machine *machine, const struct place *described, bool loses_rest)
 {
     struct error *error = machine->error;
     char position[POSITION_ROOM];
@@ -136,7 +152,6 @@ int machine_reject(struct machine *machine, const struct place *described)
     machine->malformed = false;
     if (!skips)
         return -1;
-    bool loses_rest = machine->position.in_bytes && !machine->recovery;
     report_count(machine->run->report, FINDING_REPAIRED,
                  loses_rest ? "files are damaged, and are read only up to the damage"
                             : "malformed records are skipped",

@@ -15,6 +15,8 @@ struct position {
     const char *file; /* NULL outside any record */
     int64_t number;   /* a line, a record or a byte */
     bool in_bytes;
+    const struct structure_kind *structure;
+    const struct cell *path; /* in a structured source, if it is not the current record's */
 };
 
 struct deferred_record {
@@ -109,6 +111,8 @@ MUST_CHECK int machine_run(struct machine *machine, struct batch *batch, struct 
 int machine_refuse(struct machine *machine, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Adds the places to the current error. Gives 0 if --keep-going lets the record be skipped. */
 MUST_CHECK int machine_reject(struct machine *machine, const struct place *described);
+/* The same, where the source knows whether more than one record is lost. */
+MUST_CHECK int machine_reject_damage(struct machine *machine, const struct place *described, bool loses_rest);
 void machine_count(struct machine *machine, enum finding_level level, const char *what, uint64_t count);
 /* Counts one more of the latest finding, if this is it and that is all that is left to do. */
 bool machine_count_repeat(struct machine *machine, enum finding_level level, struct text what);

@@ -19,6 +19,8 @@ struct feed {
 struct feed *text_feed_create(struct machine *machine, const struct source_plan *source, struct input *input);
 struct feed *binary_feed_create(struct machine *machine, const struct source_plan *source,
                                 struct input *input);
+struct feed *structured_feed_create(struct machine *machine, const struct source_plan *source,
+                                    struct input *input, bool is_example);
 struct feed *library_feed_create(struct machine *machine, const struct source_plan *source,
                                  const struct record_request *request);
 

@@ -79,12 +79,21 @@ void description_destroy(struct description *description)
     free(description);
 }
 
-const struct declaration *description_main_source(const struct description *description)
+static const struct declaration *find_main_source(const struct declaration *declaration,
+                                                  const struct declaration *found)
 {
-    const struct declaration *declaration = description->declarations;
-    while (declaration && (declaration->kind != DECLARATION_SOURCE || declaration->name))
-        declaration = declaration->next;
-    return declaration;
+    for (; declaration; declaration = declaration->next)
+        if (declaration->kind == DECLARATION_SOURCE && !declaration->name &&
+            (!found || declaration->overrides))
+            found = declaration;
+    return found;
+}
+
+const struct declaration *description_main_source(const struct description *description,
+                                                  const struct declaration *dialect)
+{
+    return find_main_source(dialect ? dialect->members : NULL,
+                            find_main_source(description->declarations, NULL));
 }
 
 const struct declaration *description_dialect(const struct description *description, const char *name)

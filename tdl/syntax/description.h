@@ -13,7 +13,8 @@ struct description *description_of_expression(const char *name, struct text text
 void description_destroy(struct description *description);
 
 /* The source without a name, or NULL. */
-const struct declaration *description_main_source(const struct description *description);
+const struct declaration *description_main_source(const struct description *description,
+                                                  const struct declaration *dialect);
 const struct declaration *description_dialect(const struct description *description, const char *name);
 /* The text with its includes in place, so that a copy stands alone. */
 void description_expand(const struct description *description, struct buffer *text);

@@ -1,3 +1,4 @@
+#include "tdl/sources/structured/kinds.h"
 #include "tdl/syntax/parser.h"
 
 static const struct type_word {
@@ -15,6 +16,7 @@ static const struct type_word {
     {"i48", KIND_INTEGER, 6},    {"i64", KIND_INTEGER, 8},      {"f32", KIND_FLOAT, 4},
     {"f64", KIND_FLOAT, 8},      {"varint", KIND_VARINT, 0},    {"svarint", KIND_SIGNED_VARINT, 0},
     {"bytes", KIND_BYTES, 0},    {"cstring", KIND_C_STRING, 0}, {"bits", KIND_BITS, 0},
+    {"any", KIND_ANY, 0},
 };
 
 static bool names_type(struct text word, const struct type_word *type, enum byte_order *order)
@@ -126,11 +128,24 @@ static void parse_key(struct parser *parser, struct field_syntax *field)
         diagnose(parser->diagnostics, parser->previous.place, "name the key, as in `key \"pid\"`");
 }
 
+/* `at "PATH"`, and not the `at` of a rate or the name of the next field. */
+static bool accept_paths(struct parser *parser, struct expression **paths)
+{
+    struct parser ahead = *parser;
+    if (!parser_accept(&ahead, "at") || !parser_at_text(&ahead))
+        return false;
+    parser_advance(parser);
+    *paths = parse_texts(parser, "a path in quotes");
+    return true;
+}
+
 static void parse_modifier(struct parser *parser, struct field_syntax *field)
 {
     static const char *const words[] = {"optional", "rest",  "repeated", "prefix",   "column", "=",
                                         "time",     "in",    "at",       "relative", "wraps",  "per",
                                         "token",    "flags", "key",      NULL};
+    if (accept_paths(parser, &field->paths))
+        return;
     struct text word = text_of(words[parser_choose(parser, words, "`;` or more about this field")]);
     if (text_is(word, "optional"))
         field->optional = true;
@@ -179,8 +194,11 @@ struct field_syntax *parse_field(struct parser *parser)
         field->name = NULL;
     parser_expect(parser, ":");
     parse_type(parser, field);
+    accept_paths(parser, &field->paths);
     if (field->kind == KIND_GROUP || parser_at(parser, "{"))
         field->children = parse_fields(parser);
+    if (field->kind == KIND_GROUP && !field->paths)
+        accept_paths(parser, &field->paths);
     while (!at_field_end(parser) || (parser_at(parser, "optional") && !parser_next_is(parser, ":")))
         parse_modifier(parser, field);
     /* After a closing brace the semicolon may be left out. */
@@ -191,6 +209,21 @@ struct field_syntax *parse_field(struct parser *parser)
     return field;
 }
 
+static void parse_structured_record(struct parser *parser, struct declaration *declaration)
+{
+    if (!declaration->owner->source->structure->has_queries) {
+        if (parser_accept(parser, "at"))
+            declaration->paths = parse_texts(parser, "a path in quotes");
+    } else {
+        if (parser_accept(parser, "from"))
+            declaration->paths = parse_texts(parser, "a table or a query, in quotes");
+        declaration->is_optional = parser_accept(parser, "optional");
+    }
+    if (parser_at(parser, "when"))
+        parser_unexpected(parser, "`{`", "; a constant field selects a record, as in `ph: text = \"X\";`");
+    declaration->fields = parse_fields(parser);
+}
+
 void parse_record(struct parser *parser, struct declaration *declaration)
 {
     declaration->is_segment = text_is(parser->previous.text, "segment");
@@ -199,12 +232,16 @@ void parse_record(struct parser *parser, struct declaration *declaration)
     declaration->owner = parser->source;
     if (!parser->source || parser->source->source->kind == SOURCE_LIBRARY) {
         diagnose(parser->diagnostics, declaration->place,
-                 "a record needs `source text` or `source binary` above it");
+                 "a record needs a source above it, such as `source text`");
         parser_abandon(parser);
     }
     if (parser->source->source->kind == SOURCE_BINARY) {
         declaration->is_aligned = parser_accept(parser, "aligned");
         declaration->body = parse_block(parser);
+        return;
+    }
+    if (parser->source->source->structure) {
+        parse_structured_record(parser, declaration);
         return;
     }
     declaration->is_declared = parser_accept(parser, "declared");

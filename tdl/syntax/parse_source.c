@@ -1,3 +1,4 @@
+#include "tdl/sources/structured/kinds.h"
 #include "tdl/syntax/parser.h"
 #include "tdl/values/date.h"
 
@@ -16,6 +17,22 @@ enum { FILE_OPTIONS = 3 };
 static const char *const option_words[] = {"files",     "beside",  "optional", "separator", "quote",
                                            "comment",   "missing", "columns",  "continue",  "skip",
                                            "unmatched", "zone",    NULL};
+
+static const char *const structured_option_words[] = {"files",     "beside", "optional", "missing",
+                                                      "unmatched", "zone",   "records",  NULL};
+
+struct expression *parse_texts(struct parser *parser, const char *what)
+{
+    struct expression *first = NULL, **end = &first;
+    do {
+        struct place place = parser->token.place;
+        *end = expression_literal(parser, cell_text(parser_text(parser, what)), place);
+        if ((*end)->literal.length == 0)
+            diagnose(parser->diagnostics, place, "this cannot be empty");
+        end = &(*end)->next;
+    } while (parser_accept(parser, ",") || parser_accept(parser, "or"));
+    return first;
+}
 
 static void parse_text_option(struct parser *parser, struct source_syntax *source, struct text option)
 {
@@ -64,8 +81,8 @@ static void parse_text_option(struct parser *parser, struct source_syntax *sourc
 static void *parse_option(struct parser *parser, void *context)
 {
     struct source_syntax *source = context;
-    struct text option =
-        text_of(option_words[parser_choose(parser, option_words, "an option of the source")]);
+    const char *const *words = source->structure ? structured_option_words : option_words;
+    struct text option = text_of(words[parser_choose(parser, words, "an option of the source")]);
     if (text_is(option, "files")) {
         source->files = parse_mark(parser, "a pattern of file names");
     } else if (text_is(option, "beside")) {
@@ -74,6 +91,8 @@ static void *parse_option(struct parser *parser, void *context)
             diagnose(parser->diagnostics, parser->previous.place, "a suffix cannot hold `/`");
     } else if (text_is(option, "optional")) {
         source->optional = true;
+    } else if (text_is(option, "records")) {
+        source->paths = parse_texts(parser, "a path in quotes");
     } else {
         parse_text_option(parser, source, option);
     }
@@ -89,6 +108,19 @@ static bool at_file_option(const struct parser *parser)
     return false;
 }
 
+static void parse_source_kind(struct parser *parser, struct source_syntax *source)
+{
+    source->kind = parser_accept(parser, "text")     ? SOURCE_TEXT
+                   : parser_accept(parser, "binary") ? SOURCE_BINARY
+                                                     : SOURCE_LIBRARY;
+    for (const struct structure_kind *kind = structure_kinds; kind->name && source->kind == SOURCE_LIBRARY;
+         kind++)
+        if (parser_accept(parser, kind->name))
+            *source = (struct source_syntax){.kind = SOURCE_STRUCTURED, .structure = kind};
+    if (source->kind == SOURCE_LIBRARY)
+        source->library = parser_word(parser, "a kind of source, such as `text`");
+}
+
 void parse_source(struct parser *parser, struct declaration *declaration)
 {
     struct source_syntax *source = PARSER_NEW(parser, struct source_syntax);
@@ -96,15 +128,8 @@ void parse_source(struct parser *parser, struct declaration *declaration)
     parser->source = declaration;
     declaration->place = parser->token.place;
     if (!parser_next_is(parser, "{"))
-        declaration->name = parser_word(parser, "`text` or `binary`");
-    if (parser_accept(parser, "text")) {
-        source->kind = SOURCE_TEXT;
-    } else if (parser_accept(parser, "binary")) {
-        source->kind = SOURCE_BINARY;
-    } else {
-        source->kind = SOURCE_LIBRARY;
-        source->library = parser_word(parser, "`text` or `binary`");
-    }
+        declaration->name = parser_word(parser, "a kind of source, such as `text`");
+    parse_source_kind(parser, source);
     parser_expect(parser, "{");
     if (source->kind == SOURCE_BINARY) {
         while (at_file_option(parser))
@@ -116,17 +141,21 @@ void parse_source(struct parser *parser, struct declaration *declaration)
     }
     if (declaration->name && (source->library || (!source->files && !source->beside)))
         diagnose(parser->diagnostics, declaration->place,
-                 "a side source is text or binary, and says `beside` or `files`");
+                 "a side source is no archive, and says `beside` or `files`");
+    if (source->paths && source->structure->has_queries)
+        diagnose(parser->diagnostics, source->paths->place,
+                 "each record names its own table, as in `record row from \"tasks\"`");
     if (source->finds_separator && source->header == HEADER_NONE)
         diagnose(parser->diagnostics, declaration->place, "`separator auto` needs `columns from header`");
 }
 
 static struct clue *parse_clue(struct parser *parser)
 {
-    static const char *const words[] = {"contains", "starts", "name", "header", "files", NULL};
+    static const char *const words[] = {"contains", "starts", "name", "header", "files", "table", NULL};
     struct clue *clue = PARSER_NEW(parser, struct clue);
     if (parser->token.kind == TOKEN_WORD)
-        clue->kind = parser_choose(parser, words, "text, a pattern, `starts`, `name`, `header` or `files`");
+        clue->kind =
+            parser_choose(parser, words, "text, a pattern, `starts`, `name`, `header`, `files` or `table`");
     if (clue->kind == CLUE_HEADER || clue->kind == CLUE_FILES)
         return clue;
     struct place place = parser->token.place;

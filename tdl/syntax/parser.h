@@ -73,6 +73,8 @@ struct expression *parse_name(struct parser *parser, const char *what);
 struct expression *parse_literal(struct parser *parser);
 /* Separated by `or` or by commas. */
 struct expression *parse_literals(struct parser *parser);
+/* The same, but only texts. */
+struct expression *parse_texts(struct parser *parser, const char *what);
 struct expression *parse_pattern(struct parser *parser);
 /* { name: value, ... } */
 struct pair *parse_properties(struct parser *parser);

@@ -66,6 +66,7 @@ enum field_kind {
     KIND_BYTES,
     KIND_C_STRING,
     KIND_BITS,
+    KIND_ANY, /* structured only */
 };
 
 enum byte_order { ORDER_CURRENT, ORDER_LITTLE, ORDER_BIG };
@@ -80,7 +81,7 @@ struct field_syntax {
     struct expression *count; /* TYPE[count] */
     bool optional, rest, repeated;
     const char *prefix, *date_format;
-    struct expression *columns, *keys, *constants;
+    struct expression *columns, *keys, *paths, *constants;
 
     bool is_time, relative, wraps;
     struct clock unit; /* with a NULL name if it is the description's */
@@ -172,12 +173,14 @@ struct statement {
     struct statement *next;
 };
 
-enum source_kind { SOURCE_TEXT, SOURCE_BINARY, SOURCE_LIBRARY };
+enum source_kind { SOURCE_TEXT, SOURCE_BINARY, SOURCE_LIBRARY, SOURCE_STRUCTURED };
 enum header_use { HEADER_NONE, HEADER_REQUIRED, HEADER_OPTIONAL };
 
 struct source_syntax {
     enum source_kind kind;
     const char *library;
+    const struct structure_kind *structure;
+    struct expression *paths; /* of the records that name none */
     const char *files, *beside;
     bool optional;
 
@@ -193,7 +196,7 @@ struct source_syntax {
 
 /* Clues of one `also` list must hold together; `next` leads to an alternative. */
 struct clue {
-    enum { CLUE_CONTAINS, CLUE_STARTS, CLUE_NAME, CLUE_HEADER, CLUE_FILES } kind;
+    enum { CLUE_CONTAINS, CLUE_STARTS, CLUE_NAME, CLUE_HEADER, CLUE_FILES, CLUE_TABLE } kind;
     struct expression *what; /* text or a pattern */
     struct clue *also, *next;
 };
@@ -227,8 +230,9 @@ struct declaration {
     struct expression *parameters; /* a procedure's, a rule's records, or the fields of a table's rows */
     struct pair *entries;
     struct statement *body;
-    struct field_syntax *fields; /* of a text record */
-    bool is_segment, is_declared, is_aligned;
+    struct field_syntax *fields; /* of a text or structured record */
+    struct expression *paths;    /* or the queries, of a structured record */
+    bool is_segment, is_declared, is_aligned, is_optional;
     const struct declaration *owner; /* a record's source */
     struct source_syntax *source;
     struct clock clock;

@@ -18,7 +18,6 @@ same_rows() {
 
 test_tiny_agrees_with_the_carm_tool() {
     need_shared
-    need_feature jansson
     expect_status 0 travert carm "$DATA/carm/tiny.prv" --roofs "$DATA/carm/benchmarks.jsonl" -d out
     carm_judge.py reference "$SHARED/carm/tiny/expected/plain" out
     expect_equal "$(grep -c '^out/carm_.*\.csv$' stdout)" 11

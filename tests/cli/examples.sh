@@ -56,7 +56,7 @@ examples_in() {
 
 # run_examples LEAST FILE...
 run_examples() {
-    for feature in otf2 xml pcre2 jansson; do need_feature $feature; done
+    for feature in otf2 xml pcre2 sqlite; do need_feature $feature; done
     need_program zstd
     least=$1
     shift

@@ -43,3 +43,4 @@ command_tests += tests/cli/release.sh
 command_tests += tests/cli/dimemas.sh
 command_tests += tests/cli/gpu.sh
 EXTRA_DIST += tests/cli/described_helpers.sh
+command_tests += tests/cli/structured.sh

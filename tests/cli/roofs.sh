@@ -21,7 +21,6 @@ test_real_roofs_are_listed_per_thread() {
 }
 
 test_a_folder_of_results_is_searched() {
-    need_feature jansson
     mkdir -p 'results[1]/synthetic'
     cp "$DATA/carm/benchmarks.jsonl" 'results[1]/synthetic'
     expect_status 0 travert roofs 'results[1]' --isa avx512 --ratio 4:2
@@ -30,7 +29,6 @@ test_a_folder_of_results_is_searched() {
 }
 
 test_a_broken_file_names_its_line() {
-    need_feature jansson
     sed '3s/}$//' "$DATA/carm/benchmarks.jsonl" >broken.jsonl
     expect_error 1 "broken.jsonl:3: " travert roofs broken.jsonl
     expect_error 1 "absent.csv" travert roofs absent.csv
@@ -39,7 +37,6 @@ test_a_broken_file_names_its_line() {
 # Only orders of magnitude are asserted: the machine may be busy.
 test_measured_roofs_read_back() {
     for file in roofs.csv roofs.jsonl; do
-        [ $file = roofs.csv ] || has_feature jansson || continue
         expect_status 0 travert roofs measure -o $file --machine here --isa scalar --precision dp \
             --ratio 1:0 --roof-threads 1
         rows stdout >measured

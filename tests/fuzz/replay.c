@@ -16,9 +16,6 @@ static void replay_file(const struct fuzz_target *target, const char *folder, co
     char *bytes = input_read_whole(path, 1 << 20, &size, &error);
     REQUIRE(bytes);
     bool refused = target->run((struct text){bytes, size}) != 0;
-#ifndef HAVE_JANSSON
-    refused &= strcmp(name, "good-jsonl") != 0; /* roofs in JSON */
-#endif
     if (text_starts_with(text_of(name), text_of("good-")))
         CHECK_STRING(refused ? path : "accepted", "accepted");
     free(bytes);

@@ -86,16 +86,6 @@ static void faults_in_csv_name_their_line(void)
 #define ARITHMETIC(date, operation, rest)                                                                    \
     RECORD("arithmetic", date, "\"operation\":\"" operation "\",\"performance_gops\":" rest)
 
-static bool reads_json(void)
-{
-#ifdef HAVE_JANSSON
-    return true;
-#else
-    skip_test("built without Jansson");
-    return false;
-#endif
-}
-
 static void the_latest_record_of_each_kind_counts(void)
 {
     /* clang-format off */
@@ -107,10 +97,8 @@ static void the_latest_record_of_each_kind_counts(void)
         ARITHMETIC("1", "fma", "98") ARITHMETIC("2", "fma", "60") ARITHMETIC("3", "add", "30")
         ARITHMETIC("3", "mul", "98");
     /* clang-format on */
-    if (reads_json())
-        check_only(loaded(content, any),
-                   "m, scalar, sp, 2 threads, 2:1 loads to stores: L1 10, DRAM 1.5 GB/s, "
-                   "peak 30 GFLOP/s per thread");
+    check_only(loaded(content, any), "m, scalar, sp, 2 threads, 2:1 loads to stores: L1 10, DRAM 1.5 GB/s, "
+                                     "peak 30 GFLOP/s per thread");
 }
 
 static void the_highest_frequency_is_chosen(void)
@@ -120,8 +108,6 @@ static void the_highest_frequency_is_chosen(void)
         MEMORY("1", "L1", "20,\"actual_frequency_hz\":2e9") ARITHMETIC("1", "fma", "4,\"actual_frequency_hz\":2e9")
         MEMORY("1", "L1", "30,\"actual_frequency_hz\":3e9") ARITHMETIC("1", "fma", "6,\"actual_frequency_hz\":3e9");
     /* clang-format on */
-    if (!reads_json())
-        return;
     struct roofs roofs = loaded(content, any);
     const struct roof *roof = roofs_choose(&roofs, &(struct workload){ISA_SCALAR, PRECISION_SINGLE, 2, -1});
     CHECK_INTEGER(roof->bandwidth[LEVEL_L1], 15);
@@ -131,8 +117,6 @@ static void the_highest_frequency_is_chosen(void)
 
 static void faults_in_jsonl_name_their_line(void)
 {
-    if (!reads_json())
-        return;
     check_fault(MEMORY("1", "L1", "1") "\n{\"type\":", any, "roofs:3: not one JSON object");
     check_fault(MEMORY("1", "L1", "1") "[1]", any, "roofs:2: \"type\" is missing");
     check_fault(MEMORY("1", "L1", "\"fast\""), any,

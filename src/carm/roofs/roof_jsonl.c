@@ -2,14 +2,13 @@
  * threads. Runs are appended, so the latest of each kind counts. */
 #include "carm/roofs/roof_file.h"
 
-#ifdef HAVE_JANSSON
-
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "base/array.h"
+#include "base/number.h"
+#include "tdl/values/json_document.h"
 
 enum operation { OPERATION_FMA, OPERATION_ADD, OPERATION_OTHER, OPERATION_COUNT };
 
@@ -27,13 +26,34 @@ struct reader {
     size_t count, capacity;
 };
 
-static const char *optional_string(const json_t *record, const char *key, const char *otherwise)
+/* One line, with the strings that have been read from it. */
+struct record {
+    struct json_document json;
+    struct arena strings;
+};
+
+static const char *optional_string(struct record *record, const char *key, const char *otherwise)
 {
-    const char *string = json_string_value(json_object_get(record, key));
+    const struct json_node *node = json_document_find(&record->json, text_of(key));
+    if (!node || node->token != JSON_STRING)
+        return otherwise;
+    struct buffer text = {0};
+    json_unescape(node->text, &text);
+    const char *string = arena_copy(&record->strings, buffer_text(&text));
+    buffer_release(&text);
     return string ? string : otherwise;
 }
 
-static const char *required_string(const json_t *record, const char *key, struct error *error)
+static bool optional_number(const struct record *record, const char *key, double *number)
+{
+    const struct json_node *node = json_document_find(&record->json, text_of(key));
+    struct decimal decimal;
+    bool found = node && node->token == JSON_NUMBER && parse_decimal(node->text, &decimal);
+    *number = found ? decimal_to_double(decimal) : 0;
+    return found && isfinite(*number);
+}
+
+static const char *required_string(struct record *record, const char *key, struct error *error)
 {
     const char *string = optional_string(record, key, NULL);
     if (!string)
@@ -41,17 +61,15 @@ static const char *required_string(const json_t *record, const char *key, struct
     return string;
 }
 
-static int read_number(const json_t *record, const char *key, double least, double *number,
+static int read_number(struct record *record, const char *key, double least, double *number,
                        struct error *error)
 {
-    const json_t *value = json_object_get(record, key);
-    *number = json_number_value(value);
-    if (!json_is_number(value) || *number < least)
+    if (!optional_number(record, key, number) || *number < least)
         return fail(error, "\"%s\" is missing, or is not a number of at least %g", key, least);
     return 0;
 }
 
-static int read_configuration(struct reader *reader, const json_t *record, struct roof *roof,
+static int read_configuration(struct reader *reader, struct record *record, struct roof *roof,
                               struct error *error)
 {
     struct arena *arena = &reader->file->roofs->arena;
@@ -64,7 +82,7 @@ static int read_configuration(struct reader *reader, const json_t *record, struc
     if (threads > ROOF_COUNT_LIMIT || threads != floor(threads))
         return fail(error, "\"num_threads\" cannot be %g", threads);
     roof->threads = (unsigned)threads;
-    roof->frequency = json_number_value(json_object_get(record, "actual_frequency_hz"));
+    optional_number(record, "actual_frequency_hz", &roof->frequency);
     if (roof_date(roof, arena, text_of(optional_string(record, "timestamp", "")), error))
         return -1;
     return roof_name(roof, arena, text_of(optional_string(record, "machine", "unnamed")), text_of(isa),
@@ -99,7 +117,7 @@ static int record_figure(struct reader *reader, const struct roof *roof, bool of
     return 0;
 }
 
-static int read_memory(struct reader *reader, const json_t *record, struct error *error)
+static int read_memory(struct reader *reader, struct record *record, struct error *error)
 {
     struct roof roof = {0};
     double bandwidth;
@@ -128,7 +146,7 @@ static int read_memory(struct reader *reader, const json_t *record, struct error
     return 0;
 }
 
-static int read_arithmetic(struct reader *reader, const json_t *record, struct error *error)
+static int read_arithmetic(struct reader *reader, struct record *record, struct error *error)
 {
     struct roof roof = {0};
     double performance;
@@ -146,7 +164,7 @@ static int read_arithmetic(struct reader *reader, const json_t *record, struct e
     return 0;
 }
 
-static int read_record(struct reader *reader, const json_t *record, struct error *error)
+static int read_record(struct reader *reader, struct record *record, struct error *error)
 {
     const char *type = required_string(record, "type", error);
     if (!type)
@@ -158,12 +176,13 @@ static int read_record(struct reader *reader, const json_t *record, struct error
 
 static int read_json_line(void *reader, struct text line, struct error *error)
 {
-    json_error_t fault;
-    json_t *record = json_loadb(line.bytes, line.length, JSON_DECODE_INT_AS_REAL, &fault);
-    if (!record)
-        return fail(error, "not one JSON object: %s", fault.text);
-    int status = read_record(reader, record, error);
-    json_decref(record);
+    struct record record = {0};
+    uint64_t ignored = 0;
+    int status = json_document_read(&record.json, line, &ignored, error)
+                     ? fail_at(error, "not one JSON object")
+                     : read_record(reader, &record, error);
+    json_document_release(&record.json);
+    arena_release(&record.strings);
     return status;
 }
 
@@ -225,16 +244,6 @@ int roof_jsonl_read(const struct roof_file *file, struct error *error)
     free(reader.groups);
     return status;
 }
-
-#else
-
-int roof_jsonl_read(const struct roof_file *file, struct error *error)
-{
-    return fail(error, "%s: this build cannot read JSON; build with Jansson (Debian: libjansson-dev)",
-                file->path);
-}
-
-#endif
 
 static void write_common(const struct roof *roof, const char *type, struct output *output)
 {

@@ -1,0 +1,30 @@
+#include "tdl/sources/structured/kinds.h"
+
+#include "tdl/sources/json/reader.h"
+#include "tdl/sources/sqlite/reader.h"
+#include "tdl/sources/xml/reader.h"
+
+const struct structure_kind structure_kinds[] = {
+    {.name = "json", .open = json_source_open, .default_path = ".", .separator = '.', .has_arrays = true},
+    {
+        .name = "sqlite",
+        .library = "SQLite (Debian: libsqlite3-dev)",
+#ifdef HAVE_SQLITE
+        .open = sqlite_source_open,
+#endif
+        .unit = "row",
+        .has_arrays = true,
+        .has_queries = true,
+    },
+    {
+        .name = "xml",
+        .library = "libxml2 (Debian: libxml2-dev)",
+#ifdef HAVE_XML
+        .open = xml_source_open,
+#endif
+        .default_path = "*/*",
+        .separator = '/',
+        .has_attributes = true,
+    },
+    {0},
+};

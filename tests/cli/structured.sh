@@ -1,0 +1,253 @@
+#!/bin/sh
+# JSON, XML and SQLite as sources. Expected values are worked out by hand, or are a generator's own totals.
+# shellcheck source=tests/cli/harness.sh
+. "$(dirname "$0")/harness.sh"
+
+describe() {
+    printf 'tdl 1; clock nanoseconds; state s;\n%s\n' "$1" >t.tdl
+}
+
+# records FILE [OPTION...]: what `tdl explain` shows of each record, without its place.
+records() {
+    travert tdl explain t.tdl "$@" >explained 2>stderr || fail "$(cat stderr)"
+    sed -n '/^ /!s/^.*: //p' explained
+}
+
+# shown RECORD...
+shown() {
+    printf '%s\n' "$@"
+}
+
+database() {
+    need_feature sqlite
+    python3 -c 'import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.executescript(sys.argv[2]); db.close()' "$@"
+}
+
+TASKS='record task { name: text; start: time; end: time; } on task { interval s = name in 0 from start to end; }'
+
+test_json_has_one_meaning_in_every_shape() {
+    describe "source json { records \"tasks\", \".\"; } $TASKS"
+    a='{"name": "a", "start": 1, "end": 2}' b='{"end": "4", "more": [{"name": 0}], "start": 3, "name": "b"}'
+    for json in "{\"tasks\": [$a, $b]}" "[$a,$b]" "$a\n$b" "[\n$a\n$b\n]" "[$a,\n$b,\n" "[$a,\n$b" "[$a, null, $b,]" \
+        "\0357\0273\0277$a\r\n\r\n$b\r\n" "$a,\n$b,\n" "[$a][$b]"; do
+        printf '%b' "$json" >t.json
+        expect_equal "$(records t.json)" "$(shown 'task name="a" start=0.000000001s end=0.000000002s' \
+            'task name="b" start=0.000000003s end=0.000000004s')"
+    done
+}
+
+test_json_values_are_exact() {
+    describe 'source json { } record r { t: time in us; big: uint; d: decimal; word: text; flag: int; odd: any;
+        list: any; n: decimal optional; id: text; h: hex; dotted: int at "a\\.b"; second: int at "p[1]"; } on r { }'
+    printf '%s\t%s' '{"t": 1712345678901234.567, "big": 18446744073709551615, "d": 0.1, "flag": true, "odd": 5e0,
+        "list": [], "n": NaN, "id": 12, "h": "0x1f", "a.b": 3, "p": [null, 9], "w\u006frd": "\u00e9\"' 'x"}' >t.json
+    expect_equal "$(records t.json)" 'r t=1712345678.901234567s big=18446744073709551615 d=0.1 word="é"\tx" flag=1 odd=5 list=missing n=missing id="12" h=31 dotted=3 second=9'
+}
+
+test_constants_and_presence_choose_the_record() {
+    describe 'source json { } record gpu { ph: text = "X"; stream: int at "args.stream", "stream"; }
+        record host { ph: text = "X" or "Y"; } record levels { ph: text = "C"; unit: text at "args.unit"; all: others at "args"; }
+        record rest { } on gpu, host, levels, rest { }'
+    echo '[{"args": {"stream": 7}, "ph": "X", "stream": 1}, {"ph": "X", "stream": 1}, {"ph": "Y", "stream": 1}, {"ph": "X"},
+        {"args": {"stream": 2, "unit": "W", "b": "x", "c": {}}, "ph": "C"}, {}]' >t.json
+    expect_equal "$(records t.json)" "$(shown 'gpu ph="X" stream=7' 'gpu ph="X" stream=1' 'host ph="Y"' 'host ph="X"' \
+        'levels ph="C" unit="W" all=[name="stream" value=2, name="b" value="x", name="c" value=missing]' rest)"
+}
+
+test_lists_tuples_and_trees() {
+    describe 'source json { } record top at "." { grid: int repeated; hosts: repeated at "hosts.*" { id: text at "$key"; n: int; }
+        cpus: repeated { _: text at "kind" = "cpu"; id: int; } }
+        record pair at "pairs[]" { a: int at "[0]"; b: text at "[1]"; } record node at "**.calls" { f: text; } on top, pair, node { }'
+    echo '{"pairs": [[1, "x"], [2, "y"]], "calls": [{"calls": [{"f": "inner"}], "f": "outer"}], "grid": [4, 5],
+        "hosts": {"p": {"n": 1}, "q": {"n": 2}}, "cpus": [{"kind": "gpu"}, {"kind": "cpu", "id": 3}]}' >t.json
+    expect_equal "$(records t.json)" "$(shown 'top grid=[4, 5] hosts=[id="p" n=1, id="q" n=2] cpus=[id=3]' \
+        'pair a=1 b="x"' 'pair a=2 b="y"' 'node f="outer"' 'node f="inner"')"
+}
+
+# Enough records wait for the late values that they spill.
+test_records_see_values_that_come_later() {
+    describe 'source json { } record run at "runs" { base: time; rank: int; } record task at "runs[].tasks" { at: time; name: text; }
+        on task { interval s = name in process(run.rank) from run.base + at for 1; }'
+    python3 -c '
+import json
+tasks = lambda n: [{"at": 2 * i, "name": "task %d" % (i % 7)} for i in range(n)]
+print(json.dumps({"runs": [{"tasks": tasks(n), "base": 1000 * n, "rank": n} for n in (3, 60000, 5)]}))' >t.json
+    gzip -c t.json | travert convert --tdl t.tdl --memory 16M - -o t.prv
+    expect_equal "$(awk -F: '$1 == 1 && $8 > 2 { n[$4]++; end[$4] = $7 } END { for (t = 1; t <= 3; t++) print n[t], end[t] }' t.prv | xargs)" \
+        "3 5 5 2009 60000 60116999"
+}
+
+test_a_long_string_is_refused_only_if_it_is_wanted() {
+    describe "source json { } $TASKS"
+    python3 -c 'print("{\"log\": \"" + "ab\\n\\u0041" * 4000000 + "\", \"name\": \"a\", \"start\": 1, \"end\": 2}")' >t.json
+    expect_status 0 travert info --tdl t.tdl t.json
+    describe 'source json { } record r { log: text; }'
+    expect_error 1 't.json:1: a value is larger than 16 MB' travert info --tdl t.tdl t.json
+}
+
+test_json_faults_have_their_place() {
+    describe "source json { records \"tasks\"; } $TASKS"
+    while IFS='|' read -r rest message; do
+        printf '{"tasks": [{"name": "a", "start": 1, "end": 2},\n%b' "$rest" >t.json
+        expect_error 1 "t.json:2: $message" travert convert --tdl t.tdl t.json -o t.prv
+        expect_absent t.prv
+    done <<'END'
+{"name": "b", "start": "soon", "end": 2}]}|tasks[1]: `start` is "soon", not a time (t.tdl:2)
+{"name": {}, "start": 1, "end": 2}]}|tasks[1]: `name` is an object, not text
+{"name": "b", "end": 2}]}|tasks[1]: `start` is absent, and the field is not `optional`
+{"name": "b", "start": 1e30, "end": 2}]}|tasks[1]: `start` is "1e30", which is too large
+{"name": "b", "sta|tasks[1]: the JSON is cut short
+|tasks: the JSON is cut short
+{"name" "b"}]}|tasks[1]: expected `:`
+{"name": "b\0\0\0"}]}|tasks[1]: a string has a control character
+END
+    python3 -c 'print("[" * 3000)' >t.json
+    expect_error 1 'nested more than 2048 deep' travert info --tdl t.tdl t.json
+    echo '{"task": [{}]}' >t.json
+    travert convert --tdl t.tdl t.json -o t.prv 2>stderr || true
+    expect_contains stderr 't.json has no records: nothing is at `tasks`'
+}
+
+test_keep_going_resumes_at_the_next_json_record() {
+    describe "source json { records \"tasks\", \".\"; } $TASKS"
+    good='{"name": "a", "start": 1, "end": 2}'
+    for json in "$good\n{\"name\": \"cut\n$good\nnonsense\n$good" "$good\n{\"name\":\n$good\n{\"name\": 1}\n$good" \
+        "{\"tasks\": [\n $good,\n {\n  \"x\": [?\n  {}]\n },\n $good,\n $good,\n {]\n]}"; do
+        printf '%b' "$json" >t.json
+        expect_status 0 travert dump --keep-going --tdl t.tdl t.json
+        expect_equal "$(grep -c interval stdout)" 3
+        expect_contains stderr '2 malformed records are skipped'
+    done
+    printf '{"tasks": [%s, {"na' "$good" >t.json
+    expect_status 0 travert dump --keep-going --tdl t.tdl t.json
+    expect_equal "$(grep -c interval stdout)" 1
+    expect_contains stderr 'read only up to the damage'
+}
+
+test_xml_has_attributes_elements_and_text() {
+    need_feature xml
+    describe 'source xml { } record log at "log" { host: text; } record task at "//task" { id: int; name: text; own: text at ".";
+        tags: text repeated at "tag"; size: any optional at "io/@bytes"; } record other { kind: text at "$key"; } on log, task, other { }'
+    printf '<?xml version="1.0" encoding="ISO-8859-1"?><!DOCTYPE log SYSTEM "log.dtd"><log xmlns:x="urn:x">
+        <x:task id="1" name="a&amp;\351"> text <tag>p</tag><tag><![CDATA[<q>]]></tag><io bytes="8"/>
+        <task><id>2</id><name> b </name></task></x:task><!-- c --><host>n1</host></log>' >t.xml
+    expect_equal "$(records t.xml)" "$(shown 'log host="n1"' 'task id=1 name="a&é" own="text" tags=["p", "<q>"] size=8' \
+        'task id=2 name="b" own="" tags=[] size=missing' 'other kind="host"')"
+}
+
+test_xml_faults_have_their_place() {
+    need_feature xml
+    describe "source xml { } $TASKS"
+    { echo '<log>' && yes '<task name="a" start="1" end="2"/>' | head -n 70000; } >start.xml
+    while IFS='|' read -r rest message; do
+        { cat start.xml && printf '%s' "$rest"; } >t.xml
+        expect_error 1 "t.xml:70002: $message" travert info --tdl t.tdl t.xml
+    done <<'END'
+<task name="a" start="x" end="2"/></log>|log/task: `start` is "x", not a time
+<task></log>|log/task: Opening and ending tag mismatch
+<task name="a|log: the XML is cut short
+END
+    expect_status 0 travert dump --keep-going --tdl t.tdl t.xml
+    expect_equal "$(grep -c interval stdout)" 70000
+    echo private >private.txt
+    echo '<!DOCTYPE log [<!ENTITY e SYSTEM "private.txt">]><log><task start="1" end="2"><name>&e;</name></task></log>' >t.xml
+    expect_error 1 't.xml:1: entity declarations are not accepted' travert dump --tdl t.tdl t.xml
+    yes '<a>' | head -n 300 >t.xml
+    expect_error 1 't.xml:257: a/a: elements are nested more than 256 deep' travert dump --tdl t.tdl t.xml
+}
+
+test_sqlite_has_optional_tables_and_columns() {
+    database 'a b?%.db' 'create table Tasks (Name, stop, load, extra); insert into Tasks values (7, 9223372036854775807, 0.1, null), ("b", 2, null, 5)'
+    describe 'source sqlite { } detect table "tasks";
+        record absent from "gone" optional { a: int; } record tasks { name: text; end: int column "end", "stop"; new: int optional; more: others; }
+        record total from "select a from gone", "select count(*) as n from tasks;" { n: int; } on tasks, total { }'
+    expected=$(shown 'tasks name="7" end=9223372036854775807 new=missing more=[name="load" value=0.1]' \
+        'tasks name="b" end=2 new=missing more=[name="extra" value=5]' 'total n=2')
+    expect_equal "$(records 'a b?%.db')" "$expected"
+    expect_contains explained 'a b?%.db: tasks, row 2: tasks'
+    mkdir scratch own
+    gzip -c 'a b?%.db' >t.gz
+    expect_equal "$(records t.gz --tmpdir scratch)" "$expected"
+    { cat t.tdl && echo 'format mine "Mine";'; } >own/mine.tdl
+    gzip -dc t.gz | TRAVERT_TDL_PATH=own travert dump --tmpdir scratch - >piped
+    expect_contains piped 'format=mine'
+    rmdir scratch
+}
+
+test_sqlite_reads_rows_that_wait_in_its_log() {
+    need_feature sqlite
+    python3 -c '
+import os, sqlite3
+db = sqlite3.connect("t.db")
+db.executescript("pragma journal_mode = wal; create table r (n); insert into r values (1)")
+os._exit(0)'
+    describe 'source sqlite { } record r { n: int; } on r { }'
+    expect_equal "$(records t.db)" 'r n=1'
+}
+
+test_a_query_only_reads_and_ends() {
+    database t.db 'create table r (n); insert into r values (1)'
+    cp t.db before.db
+    while IFS='|' read -r query message; do
+        describe "source sqlite { } record r from \"$query\" optional { n: int; } on r { }"
+        expect_error 1 "$message" travert info --tdl t.tdl t.db
+    done <<'END'
+select 1 as n); delete from r; select (1|a query is one `select`
+with t as (select 1) delete from r returning n|syntax error
+select 1 as n); attach 'new.db' as new; select (1|a query is one `select`
+select load_extension('absent') as n|not authorized
+with recursive t(n) as (select 1 union all select n + 1 from t) select max(n) as n from t|it may never end
+select n as m from r|no such column: n
+END
+    expect_same t.db before.db
+    expect_absent new.db
+}
+
+test_a_damaged_database_has_its_place() {
+    database t.db "create table task (name, start, end); with recursive t(n) as (select 1 union all select n + 1 from t limit 5000)
+        insert into task select 'a', n, n + 1 from t"
+    describe "source sqlite { } $TASKS"
+    head -c 20000 t.db >short.db
+    expect_error 1 'short.db: its schema: the database is damaged or cut short' travert info --tdl t.tdl short.db
+    dd if=/dev/zero of=t.db bs=4096 seek=8 count=1 conv=notrunc 2>/dev/null
+    expect_error 1 't.db: task, row ' travert info --tdl t.tdl t.db
+    expect_status 0 travert info --keep-going --tdl t.tdl t.db
+    expect_contains stderr 'read only up to the damage'
+    expect_error 1 't.tdl: is no SQLite database' travert info --tdl t.tdl t.tdl
+}
+
+test_a_dialect_may_have_another_source() {
+    mkdir own run
+    cat >own/mine.tdl <<'END'
+tdl 1; format mine "Mine"; clock nanoseconds; state s;
+source text { } record line { at: time; } on line { push s = "text" in 0 at at; }
+dialect lines when '"moment"' {
+    override source json { files "*.json"; }
+    record object { moment: time; } on object { interval s = "json" in file.name ?? 0 from moment for 1; }
+    example '{"moment": 1}' gives 1 interval;
+}
+END
+    travert tdl check own/mine.tdl
+    echo '{"moment": 1}' | tee run/a.json | gzip >run/b.json.gz
+    TRAVERT_TDL_PATH=own travert dump run >dumped
+    expect_equal "$(grep -c interval dumped)" 2
+}
+
+test_mistakes_in_paths_are_named() {
+    while IFS='|' read -r text message; do
+        describe "$text"
+        expect_error 1 "$message" travert tdl check t.tdl
+    done <<'END'
+source json { } record r { a: int at "a[]"; }|needs a `repeated` field
+source json { } record r { a: int at "a[x]"; }|an element is `[]` or `[N]`
+source json { } record r { a: int at "**.a"; }|only a record's path
+source json { } record r when ph == "X" { }|a constant field selects a record
+source json { separator ","; } record r { }|an option of the source
+source xml { } record r { a: int at "a[0]"; }|has no arrays
+source sqlite { records "t"; } record r { }|names its own table
+source text { } record r { a: int at "a"; }|need a structured source
+source jsn { }|did you mean `json`
+END
+}
+
+run_tests "$@"
