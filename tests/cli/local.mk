@@ -16,6 +16,7 @@ command_tests += tests/cli/reports.sh
 EXTRA_DIST += tests/cli/paje_helpers.sh
 command_tests += tests/cli/carm.sh
 command_tests += tests/cli/carm_counts.sh
+command_tests += tests/cli/carm_gpu.sh
 command_tests += tests/cli/carm_regions.sh
 command_tests += tests/cli/samples.sh
 command_tests += tests/cli/descriptions.sh

@@ -21,6 +21,7 @@ EXTRA_DIST += tests/tools/paje_audit.py
 EXTRA_DIST += tests/tools/perfetto_rules.py
 EXTRA_DIST += tests/tools/carm_judge.py
 EXTRA_DIST += tests/tools/carm_sums.py
+EXTRA_DIST += tests/tools/gpu_facts.py
 EXTRA_DIST += tests/tools/carm_traces.py
 EXTRA_DIST += tests/tools/sample_facts.py
 EXTRA_DIST += tests/tools/ask_view.py
