@@ -11,7 +11,7 @@
 #include "io/temporary.h"
 
 struct move {
-    char *from, *to;
+    char *from, *to;          /* `from` is NULL for a removal */
     struct temporary *backup; /* for what `to` holds, if anything */
     bool set_aside, placed;
 };
@@ -79,6 +79,16 @@ static int check_earlier_folder(const struct move *move, struct error *error)
     return result;
 }
 
+static int create_backup(struct move *move, struct error *error)
+{
+    char *folder = path_folder(move->to);
+    if (!folder)
+        return fail_memory(error);
+    move->backup = temporary_create(folder, error);
+    free(folder);
+    return move->backup ? 0 : -1;
+}
+
 static int prepare_backup(struct move *move, struct error *error)
 {
     struct stat fresh, earlier;
@@ -92,12 +102,7 @@ static int prepare_backup(struct move *move, struct error *error)
         return fail(error, "%s: is in the way; choose another output name", move->to);
     if (S_ISDIR(fresh.st_mode) && check_earlier_folder(move, error))
         return -1;
-    char *folder = path_folder(move->to);
-    if (!folder)
-        return fail_memory(error);
-    move->backup = temporary_create(folder, error);
-    free(folder);
-    return move->backup ? 0 : -1;
+    return create_backup(move, error);
 }
 
 int moves_add(struct moves *moves, const char *from, const char *to, struct error *error)
@@ -107,6 +112,19 @@ int moves_add(struct moves *moves, const char *from, const char *to, struct erro
     struct move *move = &moves->items[moves->count++];
     *move = (struct move){.from = strdup(from), .to = strdup(to)};
     return move->from && move->to ? prepare_backup(move, error) : fail_memory(error);
+}
+
+int moves_add_removal(struct moves *moves, const char *path, struct error *error)
+{
+    struct stat status;
+    struct error is_input;
+    if (stat(path, &status) || !S_ISREG(status.st_mode) || guard_check(&status, path, &is_input))
+        return 0;
+    if (ARRAY_RESERVE(moves->items, moves->capacity, moves->count + 1))
+        return fail_memory(error);
+    struct move *move = &moves->items[moves->count++];
+    *move = (struct move){.to = strdup(path)};
+    return move->to ? create_backup(move, error) : fail_memory(error);
 }
 
 int moves_add_entries(struct moves *moves, const char *from, const char *to, struct error *error)
@@ -128,7 +146,8 @@ int moves_add_entries(struct moves *moves, const char *from, const char *to, str
 static bool is_one_file(const struct moves *moves)
 {
     struct stat status;
-    return moves->count == 1 && lstat(moves->items[0].from, &status) == 0 && !S_ISDIR(status.st_mode);
+    return moves->count == 1 && moves->items[0].from && lstat(moves->items[0].from, &status) == 0 &&
+           !S_ISDIR(status.st_mode);
 }
 
 static int set_aside_earlier(struct moves *moves, struct error *error)
@@ -146,6 +165,8 @@ static int move_into_place(struct moves *moves, struct error *error)
 {
     for (size_t i = moves->count; i-- > 0;) {
         struct move *move = &moves->items[i];
+        if (!move->from)
+            continue;
         if (rename(move->from, move->to))
             return fail_errno(error, "%s: cannot create", move->to);
         move->placed = true;

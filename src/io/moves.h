@@ -13,6 +13,8 @@ struct moves {
 
 /* Fails if `to` is an input, or is nothing that `from` could be a newer version of. */
 MUST_CHECK int moves_add(struct moves *moves, const char *from, const char *to, struct error *error);
+/* Does nothing unless `path` is a regular file and no input. */
+MUST_CHECK int moves_add_removal(struct moves *moves, const char *path, struct error *error);
 /* Adds each entry of the folder `from`, last name first. */
 MUST_CHECK int moves_add_entries(struct moves *moves, const char *from, const char *to, struct error *error);
 /* The first move's earlier file leaves first and its new one arrives last. */

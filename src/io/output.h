@@ -18,6 +18,8 @@ struct output *outputs_add(struct outputs *outputs, const char *path, struct err
 /* For a library that writes its own files: an empty temporary folder inside `folder`, whose
  * entries move to `folder` at the commit. */
 const char *outputs_add_folder(struct outputs *outputs, const char *folder, struct error *error);
+/* The commit removes this file of an earlier set, if it is there and is no input. */
+MUST_CHECK int outputs_remove(struct outputs *outputs, const char *path, struct error *error);
 /* Checks run_check_strict, closes every file and gives it its name. The first file added is the
  * main one: it never stands beside companions from another run. */
 MUST_CHECK int outputs_commit(struct outputs *outputs, struct error *error);

@@ -18,6 +18,8 @@ struct outputs {
     struct run *run;
     struct member *members;
     size_t count, capacity;
+    char **stale; /* paths to remove */
+    size_t stale_count, stale_capacity;
 };
 
 struct outputs *outputs_create(struct run *run, struct error *error)
@@ -40,6 +42,9 @@ void outputs_destroy(struct outputs *outputs)
         temporary_destroy(outputs->members[i].staged_folder);
         free(outputs->members[i].folder);
     }
+    for (size_t i = 0; i < outputs->stale_count; i++)
+        free(outputs->stale[i]);
+    free(outputs->stale);
     free(outputs->members);
     free(outputs);
 }
@@ -94,6 +99,17 @@ const char *outputs_add_folder(struct outputs *outputs, const char *folder, stru
     return result ? NULL : member->staged_folder->path;
 }
 
+int outputs_remove(struct outputs *outputs, const char *path, struct error *error)
+{
+    if (ARRAY_RESERVE(outputs->stale, outputs->stale_capacity, outputs->stale_count + 1))
+        return fail_memory(error);
+    char *copy = strdup(path);
+    if (!copy)
+        return fail_memory(error);
+    outputs->stale[outputs->stale_count++] = copy;
+    return 0;
+}
+
 static int plan_moves(const struct member *member, struct moves *moves, struct error *error)
 {
     const struct output *file = member->file;
@@ -142,6 +158,8 @@ int outputs_commit(struct outputs *outputs, struct error *error)
     int result = lock_main_folder(outputs, &lock, error);
     for (size_t i = 0; i < outputs->count && result == 0; i++)
         result = plan_moves(&outputs->members[i], &moves, error);
+    for (size_t i = 0; i < outputs->stale_count && result == 0; i++)
+        result = moves_add_removal(&moves, outputs->stale[i], error);
     if (result == 0)
         result = moves_apply(&moves, error);
     folder_lock_release(&lock);

@@ -118,9 +118,9 @@ static bool choose_export(const struct view *view, struct MHD_Connection *connec
         return false;
     *options = view->windows;
     options->roof = roof_count ? &view->roofs->items[roof] : NULL;
-    options->metrics = (unsigned)metrics & metrics_available(options->roof);
+    options->metrics = (unsigned)metrics;
     options->mask = mask;
-    return options->metrics != 0;
+    return (options->metrics & metrics_available(options->roof)) != 0;
 }
 
 static http_result send_export(struct server *server, struct MHD_Connection *connection)

@@ -25,7 +25,7 @@ function expected(reasons) {
 
 /** @type {Record<string, (burst: Burst) => boolean>} */
 const AT_FIRST = {
-    "below 1e-5 FLOP/byte": (burst) => intensityOf(burst) < 1e-5,
+    "below 1e-5 FLOP/B": (burst) => intensityOf(burst) < 1e-5,
     "shorter than 100 µs": (burst) => burst.duration < 100_000,
 };
 
@@ -45,7 +45,7 @@ async function checkTimeWindow(visit) {
 /** @type {Checks} */
 export default {
     async "starts with the default minimums, and accounts for every burst"(visit) {
-        assert.deepEqual(await visit.texts("[id^=minimum-][id$=-value]"), ["1e-5 OPS/Byte", "100 µs"]);
+        assert.deepEqual(await visit.texts("[id^=minimum-][id$=-value]"), ["1e-5 FLOP/B", "100 µs"]);
         assert.deepEqual(await visit.counts(), expected(AT_FIRST));
     },
 
@@ -59,7 +59,7 @@ export default {
         await visit.set("Minimum arithmetic intensity", -0.8);
         await visit.set("Minimum duration", 6);
         const reasons = {
-            "below 0.16 FLOP/byte": (/** @type {Burst} */ burst) => intensityOf(burst) < 0.16,
+            "below 0.16 FLOP/B": (/** @type {Burst} */ burst) => intensityOf(burst) < 0.16,
             "shorter than 1 ms": (/** @type {Burst} */ burst) => burst.duration < 1e6,
         };
         assert.deepEqual(await visit.counts(), expected(reasons));

@@ -21,8 +21,10 @@ bench-view: travert
 	else echo 'view: skipped, since it needs npm and chromium'; fi
 
 EXTRA_DIST += tests/browser/bench.js
+EXTRA_DIST += tests/browser/controls.js
 EXTRA_DIST += tests/browser/eslint.config.js
 EXTRA_DIST += tests/browser/exports.js
+EXTRA_DIST += tests/browser/figures.js
 EXTRA_DIST += tests/browser/filters.js
 EXTRA_DIST += tests/browser/fixture.js
 EXTRA_DIST += tests/browser/harness.js

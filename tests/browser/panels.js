@@ -34,7 +34,7 @@ async function checkTable(visit, bursts) {
         assert.equal(row.Bursts, String(own.length), row.Region);
         assertNear(row.Time, time / (row.Time.endsWith("ms") ? 1e6 : 1e3));
         assertNear(row["GFLOP/s"], flops / time);
-        if (flops > 0) assertNear(row["FLOP/byte"], flops / bytes);
+        if (flops > 0) assertNear(row["FLOP/B"], flops / bytes);
     }
 }
 
@@ -77,7 +77,7 @@ export default {
         const labels = await visit.texts("#plot text");
         assert.ok(labels.includes("Peak 144 GFLOP/s") && labels.includes("Peak 10 GFLOP/s"));
         await visit.click("button", "Make first");
-        assert.equal((await visit.rows()).find((row) => row.Region === "dgemm")?.Roof, "Above all");
+        assert.equal((await visit.rows()).find((row) => row.Region === "dgemm")?.Roof, "above all");
         await visit.press(".card:nth-child(2) [data-key$=remove]", "Enter");
         assert.deepEqual(await figures(), ["60", "40", "5", "10"]);
     },
@@ -130,7 +130,7 @@ export default {
     },
 
     async "every column sorts, both ways"(visit) {
-        for (const title of ["Bursts", "Share", "GFLOP/s", "FLOP/byte", "GB/s", "Of roof"]) {
+        for (const title of ["Bursts", "Share", "GFLOP/s", "FLOP/B", "GB/s", "Headroom"]) {
             for (const direction of [-1, 1]) {
                 await visit.click("button", title);
                 const values = (await visit.rows())
@@ -143,7 +143,7 @@ export default {
                 );
             }
         }
-        for (const title of ["Region", "Zone", "Roof"]) {
+        for (const title of ["Region", "Bound", "Roof"]) {
             await visit.click("button", title);
             const texts = (await visit.rows()).map((row) => row[title]).filter((text) => text !== "–");
             assert.deepEqual(texts, [...texts].sort(new Intl.Collator("en").compare), title);

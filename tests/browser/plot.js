@@ -50,7 +50,7 @@ export default {
         // 4,900,000 FLOPs in 1,000,000 instructions, so 4,000 accesses are 39.2 bytes each.
         assert.deepEqual(tooltip, {
             title: NAMES[7],
-            "Arithmetic intensity": "31.250 FLOP/byte",
+            "Arithmetic intensity": "31.250 FLOP/B",
             Performance: "12.25 GFLOP/s",
             Bandwidth: "392 MB/s",
             Duration: "400 µs",
@@ -58,7 +58,8 @@ export default {
             Bytes: "156,800",
             "Loads / stores": "75.0 % / 25.0 %",
             ISA: "Scalar 2.0 %\nSSE 8.2 %\nAVX2 24.5 %\nAVX512 65.3 %",
-            Roof: "17.0 % of Peak",
+            Roof: "peak",
+            Headroom: "5.878x",
             "Paraver value": `8 (${NAMES[7]})`,
             State: "Running",
             Start: "0.000128 s",
@@ -79,7 +80,7 @@ export default {
             assert.ok(row, `travert carm has no burst at ${start}`);
             assertNear(tooltip.Performance, Number(row.gflops));
             assertNear(tooltip.FLOPs, Number(row.flops));
-            if (Number(row.bytes) === 0) assert.equal(tooltip["Arithmetic intensity"], "∞ FLOP/byte");
+            if (Number(row.bytes) === 0) assert.equal(tooltip["Arithmetic intensity"], "∞ FLOP/B");
             else assertNear(tooltip["Arithmetic intensity"], Number(row.flops) / Number(row.bytes));
             seen.add(row);
         }

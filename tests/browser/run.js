@@ -2,7 +2,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import controls from "./controls.js";
 import exports from "./exports.js";
+import figures from "./figures.js";
 import filters from "./filters.js";
 import { BURSTS, NAMES, WITH_WINDOW } from "./fixture.js";
 import { Visit, launchBrowser, scratchFolder, travert } from "./harness.js";
@@ -54,7 +56,7 @@ for (const form of ["served", "single file"]) {
         const open = () => Visit.open(browser, form, main, WITH_WINDOW);
         await run(`${form}: ${name}`, open, (visit) => check(visit, setting));
     }
-    for (const each of traces.filter(({ forms }) => forms.includes(form))) {
+    for (const each of [...traces, ...figures, ...controls].filter(({ forms }) => forms.includes(form))) {
         const folder = scratchFolder();
         writeSolver(folder, each.bursts?.() ?? BURSTS, each.names ?? NAMES);
         const open = () => Visit.open(browser, form, folder, each.words);

@@ -21,10 +21,10 @@ import { makeBurst, simulate } from "./solver.js";
  * @property {(visit: Visit, folder: string) => Promise<void>} check
  */
 
-const [SERVED, SINGLE, BOTH] = [["served"], ["single file"], ["served", "single file"]];
+export const [SERVED, SINGLE, BOTH] = [["served"], ["single file"], ["served", "single file"]];
 
 // Each millisecond has 2,000,000 FLOPs and 1,000,000 accesses, but only one of the two is read.
-function rotatingSets() {
+export function rotatingSets() {
     const sets = [
         [2e6, 0, 0, 0, NaN, NaN],
         [NaN, NaN, NaN, NaN, 750_000, 250_000],
@@ -32,8 +32,8 @@ function rotatingSets() {
     return Array.from({ length: 10 }, (_, at) => makeBurst(1, at * 1e6, 1e6, 1, sets[at % 2]));
 }
 
-const ARCHIVE = fileURLToPath(new URL("../../examples/kernels", import.meta.url));
-const MANY_NAMES = Array.from({ length: 300 }, (_, at) => `function ${at}`);
+export const ARCHIVE = fileURLToPath(new URL("../../examples/kernels", import.meta.url));
+export const MANY_NAMES = Array.from({ length: 300 }, (_, at) => `function ${at}`);
 
 /** @type {Case[]} */
 export default [
@@ -89,7 +89,7 @@ export default [
             const tooltip = await visit.tooltip();
             assert.deepEqual(
                 [tooltip["Arithmetic intensity"], tooltip.FLOPs],
-                ["≈ 0.25 FLOP/byte", "≈ 20,000,000"],
+                ["≈ 0.25 FLOP/B", "≈ 20,000,000"],
             );
             assert.equal((await visit.rows())[0]["GFLOP/s"], "≈ 2");
             await compareExports(visit, folder, TRACE, 10);

@@ -69,6 +69,13 @@ test_a_level_without_a_roof_has_no_window() {
     expect_contains out/carm_rel_dram.csv 1.1.1
 }
 
+test_another_roofs_window_is_removed_unless_it_is_an_input() {
+    travert carm "$DATA/carm/tiny.prv" --peak 100 --l1 100 --l2 50 --l3 25 -d out
+    travert carm "$DATA/carm/tiny.prv" --peak 100 --l1 100 --window out/carm_rel_l2.csv -d out
+    expect_absent out/carm_rel_l3.csv
+    expect_contains out/carm_rel_l2.csv 1.1.1
+}
+
 test_a_pipe_gives_the_same() {
     carm "$DATA/carm/tiny.prv" -d direct
     gzip <"$DATA/carm/tiny.prv" | carm --pcf "$DATA/carm/tiny.pcf" -d piped

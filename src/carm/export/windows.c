@@ -116,14 +116,26 @@ struct window_set {
     struct buffer header_start;
 };
 
-static struct output *add_file(struct window_set *set, const struct metric_info *info, bool legend,
-                               struct error *error)
+static const char *path_of(struct window_set *set, const struct metric_info *info, bool legend)
 {
     const char *folder = set->options->folder ? set->options->folder : "";
     const char *slash = !*folder || text_ends_with(text_of(folder), text_of("/")) ? "" : "/";
+    return arena_printf(&set->files->arena, "%s%s%s%s.csv", folder, slash, info->stem,
+                        legend ? ".legend" : "");
+}
+
+/* An earlier export's window for a level that this roof lacks would pass for one of this set. */
+static int drop_window(struct window_set *set, enum metric metric, struct error *error)
+{
+    const char *path = path_of(set, &metric_infos[metric], false);
+    return path ? outputs_remove(set->outputs, path, error) : fail_memory(error);
+}
+
+static struct output *add_file(struct window_set *set, const struct metric_info *info, bool legend,
+                               struct error *error)
+{
     struct window_files *files = set->files;
-    const char *path =
-        arena_printf(&files->arena, "%s%s%s%s.csv", folder, slash, info->stem, legend ? ".legend" : "");
+    const char *path = path_of(set, info, legend);
     if (!path) {
         fail_memory(error);
         return NULL;
@@ -185,6 +197,8 @@ int write_windows(const struct analysis *analysis, const struct window_options *
     for (int metric = 0; status == 0 && metric < METRIC_COUNT; metric++) {
         if (metrics >> metric & 1)
             status = begin_window(&set, (enum metric)metric, error);
+        else if (options->roof && options->metrics >> metric & 1)
+            status = drop_window(&set, (enum metric)metric, error);
     }
     if (status == 0)
         status = render(&set.rendering, error);

@@ -24,7 +24,8 @@ struct window_files {
     struct arena arena;
 };
 
-/* Adds the files to `outputs`, for the caller to commit.
+/* Adds the files to `outputs`, for the caller to commit. That also removes the wanted windows of levels that
+ * the roof lacks.
  *
  * A row is "A.T.T <tab> START.00 <tab> DURATION.00 <tab> VALUE", with the value as printf's %.6f,
  * or %.2f for a code. Each burst has one, and rows of 0 fill the gaps from 0 to the trace's end. */

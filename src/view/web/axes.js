@@ -1,6 +1,7 @@
 // Draws the grid and the two axes. Styles are attributes, so that a saved figure needs no style sheet.
 import { svg } from "view/dom.js";
 import { logTicks } from "view/frame.js";
+import { textWidth } from "view/labels.js";
 
 /** @import {Theme} from "view/colour.js" */
 /** @import {Frame} from "view/frame.js" */
@@ -54,9 +55,11 @@ const isLabelled = (tick) => tick.label !== "";
  * @param {Theme} theme
  */
 function drawTitles({ width, height, left, fontSize }, theme) {
+    const performance = "Performance (GFLOP/s)";
+    const size = Math.min(fontSize * 1.05, (fontSize * height) / textWidth(performance, fontSize, theme));
     const upright = `translate(${fontSize * 1.35 - left} ${height / 2}) rotate(-90)`;
-    return svg("g", { fill: theme.ink, "font-size": fontSize * 1.05, "font-weight": 500 }, [
-        svg("text", { x: width / 2, y: height + fontSize * 3 }, ["Arithmetic intensity (FLOP/byte)"]),
-        svg("text", { transform: upright }, ["Performance (GFLOP/s)"]),
+    return svg("g", { fill: theme.ink, "font-size": size, "font-weight": 500 }, [
+        svg("text", { x: width / 2, y: height + fontSize * 3 }, ["Arithmetic intensity (FLOP/B)"]),
+        svg("text", { transform: upright }, [performance]),
     ]);
 }

@@ -1,7 +1,7 @@
 // The roof cards. Each draws one measured roof, and the first also drives the table and the exports.
 import { element, html, rebuild, swatch } from "view/dom.js";
 import { significant } from "view/format.js";
-import { LEVEL_NAMES } from "view/roofline.js";
+import { LEVEL_NAMES, Roofline } from "view/roofline.js";
 
 /** @import {Theme} from "view/colour.js" */
 /** @import {Roof} from "view/roofline.js" */
@@ -99,6 +99,9 @@ function drawCard(roofs, card, theme, store) {
         heading.append(action("Remove", `${card}-remove`, () => store.update({ cards: others })));
     const fields = FIELDS.flatMap((_, depth) => drawField(roofs, card, depth, store));
     const parts = [heading, html("div", { class: "fields" }, fields), drawFigures(roofs[cards[card]])];
+    const { lowerPeak } = new Roofline(roofs[cards[card]]);
+    const lower = `Flat dotted line: ${significant(lowerPeak)} without fused multiply-add (FMA).`;
+    if (lowerPeak > 0) parts.push(html("p", { class: "hint" }, [lower]));
     return html("section", { class: "card", "aria-label": `Roof ${card + 1}` }, parts);
 }
 

@@ -77,6 +77,12 @@ export function legible(colour, theme) {
 }
 
 /**
+ * Of the dots outside the chosen region.
+ * @param {Theme} theme
+ */
+export const greyed = (theme) => mix(fromCss(theme.paper), fromCss(theme.muted), 0.25);
+
+/**
  * Puts the page in a theme and gives its colours.
  * @param {boolean} dark
  * @returns {Theme}

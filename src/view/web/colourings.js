@@ -1,5 +1,5 @@
 // The five ways to colour points, each with its legend.
-import { GREY, along, distinct, legible } from "view/colour.js";
+import { GREY, along, distinct, greyed, legible } from "view/colour.js";
 import { significant, timeSpan } from "view/format.js";
 import { IN_WINDOW, ISA_NAMES, SEVERAL } from "view/points.js";
 import { regionName, threadName } from "view/trace.js";
@@ -10,7 +10,16 @@ import { regionName, threadName } from "view/trace.js";
 /** @import {Label, Trace} from "view/trace.js" */
 
 /** @typedef {"paraver" | "age" | "thread" | "loads" | "isa"} Scheme */
-/** @typedef {{text: string, colour: number, key?: number, count?: number}} Entry one with a key can be hidden */
+
+/**
+ * @typedef {object} Entry
+ * @property {string} text
+ * @property {number} colour
+ * @property {number} [key] one that has it can be hidden
+ * @property {number} [count] of its points
+ * @property {number} [time] that they take
+ * @property {boolean} [isGreyed] none of them is in the chosen region
+ */
 
 /**
  * @typedef {object} Colouring
@@ -92,20 +101,33 @@ export function categoriesOf(trace, scheme) {
  * @param {Categories} categories
  * @param {Selection} selection
  * @param {Uint8Array} hidden
+ * @param {number} chosen
  * @param {Theme} theme
  * @returns {Colouring}
  */
-function byCategory({ title, count, keys, label }, { points, shown }, hidden, theme) {
+function byCategory({ title, count, keys, label }, { points, shown }, hidden, chosen, theme) {
     const counts = new Uint32Array(count + 1);
-    const column = keys(points);
-    for (let n = 0; n < shown.length; n++) counts[Math.min(column[shown[n]], count)]++;
+    const times = new Float64Array(count + 1);
+    const hasChosen = new Uint8Array(count + 1);
+    const [column, { duration, region }] = [keys(points), points];
+    for (let n = 0; n < shown.length; n++) {
+        const key = Math.min(column[shown[n]], count);
+        counts[key]++;
+        times[key] += duration[shown[n]];
+        if (chosen >= 0 && region[shown[n]] === chosen) hasChosen[key] = 1;
+    }
+    /** @type {(key: number, colour: number) => Omit<Entry, "text">} */
+    const figuresOf = (key, colour) => {
+        const isGreyed = chosen >= 0 && hasChosen[key] === 0;
+        return { colour: isGreyed ? greyed(theme) : colour, count: counts[key], time: times[key], isGreyed };
+    };
     const labels = Array.from({ length: count }, (_, key) => label(key));
     const palette = Int32Array.from(labels, ({ colour }) => legible(colour, theme));
     /** @type {Entry[]} */
     const entries = labels
-        .map(({ text }, key) => ({ text, colour: palette[key], key, count: counts[key] }))
-        .filter((entry) => entry.count > 0 || hidden[entry.key] === 1);
-    if (counts[count] > 0) entries.push({ text: "Several", colour: GREY, count: counts[count] });
+        .map(({ text }, key) => ({ text, key, ...figuresOf(key, palette[key]) }))
+        .filter((entry) => entry.count || hidden[entry.key] === 1);
+    if (counts[count] > 0) entries.push({ text: "Several", ...figuresOf(count, GREY) });
     return {
         title,
         ramp: null,
@@ -229,11 +251,12 @@ function byIsa() {
  * @param {Scheme} scheme
  * @param {Selection} selection
  * @param {Uint8Array} hidden by key
+ * @param {number} chosen the region that is not greyed, or -1
  * @param {Theme} theme
  */
-export function makeColouring(trace, scheme, selection, hidden, theme) {
+export function makeColouring(trace, scheme, selection, hidden, chosen, theme) {
     const categories = categoriesOf(trace, scheme);
-    if (categories) return byCategory(categories, selection, hidden, theme);
+    if (categories) return byCategory(categories, selection, hidden, chosen, theme);
     if (scheme === "paraver") return byValue(trace, selection, theme);
     if (scheme === "age") return byAge(selection, theme);
     return scheme === "loads" ? byLoads(theme) : byIsa();

@@ -12,17 +12,27 @@ import { NOTHING_HIDDEN } from "view/state.js";
  * @typedef {{[K in keyof State]: State[K] extends T ? K : never}[keyof State]} KeyOf
  */
 
-function bindTabs() {
+const LONG_NAME = 20;
+
+/** @param {Store} store */
+function bindTabs(store) {
     const tabs = [...document.querySelectorAll("[role=tab]")].filter((tab) => tab instanceof HTMLElement);
     /** @param {HTMLElement} chosen */
-    const choose = (chosen) => {
+    const show = (chosen) => {
         for (const tab of tabs) {
             tab.setAttribute("aria-selected", String(tab === chosen));
             tab.tabIndex = tab === chosen ? 0 : -1;
             element(tab.getAttribute("aria-controls") ?? "").hidden = tab !== chosen;
         }
-        chosen.focus();
     };
+    /** @param {HTMLElement} chosen */
+    const choose = (chosen) => {
+        show(chosen);
+        chosen.focus();
+        store.update({ tab: chosen.id });
+    };
+    const restored = tabs.find((tab) => tab.id === store.state.tab);
+    if (restored) show(restored);
     tabs.forEach((tab, index) => {
         tab.onclick = () => choose(tab);
         tab.onkeydown = (event) => {
@@ -89,7 +99,18 @@ function bindChoice(store, name, changesFor) {
 }
 
 /** @param {Trace} trace */
-function describeTrace({ name, count, threads, end, windowName, regionName, inclusive, notes }) {
+function describeTrace({
+    name,
+    count,
+    threads,
+    end,
+    windowName,
+    regionName,
+    regions,
+    labels,
+    inclusive,
+    notes,
+}) {
     document.title = `${name} · travert`;
     element("trace-name").textContent = name;
     const facts = [counted(count, "burst"), counted(threads.length, "thread"), timeSpan(end)];
@@ -100,6 +121,8 @@ function describeTrace({ name, count, threads, end, windowName, regionName, incl
     element("region-source").textContent = regionName
         ? `by ${regionName}${scope}`
         : "Give --by CHANNEL to name them";
+    const hasLongNames = [...regions, ...labels].some(({ text }) => text.length > LONG_NAME);
+    element("legend").classList.toggle("wide", hasLongNames);
     const sentences = notes.map((note) => (note.count > 0 ? `${whole(note.count)} ${note.text}` : note.text));
     element("notes").replaceChildren(...sentences.map((sentence) => html("li", {}, [sentence])));
     element("notes-section").hidden = notes.length === 0;
@@ -111,9 +134,9 @@ function describeTrace({ name, count, threads, end, windowName, regionName, incl
  */
 export function bindControls(trace, store) {
     describeTrace(trace);
-    bindTabs();
+    bindTabs(store);
     /** @param {number} value */
-    const intensity = (value) => `${value < 0.01 ? value.toExponential() : value} OPS/Byte`;
+    const intensity = (value) => `${value < 0.01 ? value.toExponential() : value} FLOP/B`;
     bindMinimum(store, "minimum-intensity", "minimumIntensity", intensity);
     bindMinimum(store, "minimum-duration", "minimumDuration", timeSpan);
     bindSwitch(store, "mask", "mask");
@@ -130,6 +153,6 @@ export function bindControls(trace, store) {
     bindSwitch(store, "roof-labels", "roofLabels");
     bindSwitch(store, "ridges", "ridges");
     bindSwitch(store, "zones", "zones");
-    input("title").value = store.state.title;
+    store.watch(({ title }) => input("title").value !== title && (input("title").value = title));
     input("title").oninput = () => store.update({ title: input("title").value });
 }

@@ -118,17 +118,18 @@ export function download(name, content) {
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
-let noticeTimer = 0;
-
 /**
- * Says what has just happened. A failure stays until the next notice or a click.
+ * Says what has just happened. A failure stays until the next notice, a click, or a call of the
+ * function that is given back.
  * @param {string} text
  */
 export function notify(text, failed = false) {
     const notice = element("notice");
-    notice.textContent = text;
+    const words = document.createTextNode(text);
+    const withdraw = () => words.remove();
+    notice.replaceChildren(words);
     notice.classList.toggle("failed", failed);
-    notice.onclick = () => notice.replaceChildren();
-    clearTimeout(noticeTimer);
-    if (!failed) noticeTimer = window.setTimeout(() => notice.replaceChildren(), 6000);
+    notice.onclick = withdraw;
+    if (!failed) setTimeout(withdraw, 6000);
+    return withdraw;
 }

@@ -1,5 +1,5 @@
 // Gives each mark its place, size, colour and opacity, and paints them straight into pixels.
-import { blend, fromCss, mix, pixelOf } from "view/colour.js";
+import { blend, fromCss, greyed, pixelOf } from "view/colour.js";
 import { paintPixels } from "view/dom.js";
 
 /** @import {Theme} from "view/colour.js" */
@@ -11,6 +11,7 @@ import { paintPixels } from "view/dom.js";
  * In the order of painting.
  * @typedef {object} Dots
  * @property {Points} points
+ * @property {number} region the chosen one, or -1
  * @property {number} count
  * @property {Uint32Array} point which of them each dot stands for
  * @property {Float32Array} x
@@ -21,34 +22,44 @@ import { paintPixels } from "view/dom.js";
  */
 
 const SIZE_STEPS = 16;
+// Where a dot of no particular duration lies between the smallest and the largest.
+const USUAL_SHARE = 0.3;
+// A dot is an outlier if the nine tiles around it hold no more dots than this.
+const [TILE, FEW_DOTS] = [8, 4];
+const OUTLIER = { radius: 3, opacity: 0.9 };
 
 /**
- * The shortest and longest duration, and the largest crowd.
+ * The shortest, longest and mean duration, and the largest crowd.
  * @param {Marks} marks
  */
 function extremes({ cells, leader, crowd, points }) {
     let shortest = Infinity;
     let longest = 0;
+    let total = 0;
     let densest = 1;
     for (let n = 0; n < cells.length; n++) {
         const duration = points.duration[leader[cells[n]]];
+        total += duration;
         if (duration < shortest) shortest = duration;
         if (duration > longest) longest = duration;
         if (crowd[cells[n]] > densest) densest = crowd[cells[n]];
     }
-    return { shortest, longest, densest };
+    return { shortest, longest, mean: total / cells.length, densest };
 }
 
 /**
  * The radius of each size step: the area grows evenly with the duration, and all shrink as the plot
- * fills.
+ * fills, except for a few that are far longer than the rest.
  * @param {Marks} marks
+ * @param {number} meanShare of the durations, from the shortest to the longest
  * @param {number} scale
  */
-function radii({ frame, cells, points }, scale) {
+function radii({ frame, cells, points }, meanShare, scale) {
     const fair = Math.sqrt((frame.width * frame.height) / (16 * cells.length));
-    const largest = Math.max(0.7, Math.min(points.members ? 18 : 9, fair)) * scale;
-    const smallest = Math.min(largest, Math.max(0.9, largest * (points.members ? 0.3 : 0.45)));
+    const limit = points.members ? 18 : 9;
+    const crowded = Math.max(0.7, Math.min(limit, fair)) * scale;
+    const smallest = Math.min(crowded, Math.max(0.9, crowded * (points.members ? 0.3 : 0.45)));
+    const largest = Math.min(limit * scale, crowded * Math.sqrt(Math.max(1, USUAL_SHARE / meanShare)));
     return Float32Array.from({ length: SIZE_STEPS }, (_, step) =>
         Math.sqrt(smallest ** 2 + ((largest ** 2 - smallest ** 2) * step) / (SIZE_STEPS - 1)),
     );
@@ -64,7 +75,7 @@ function layersOf({ cells, leader, points, region }, shortest, spread) {
     const layers = new Uint8Array(cells.length);
     for (let n = 0; n < cells.length; n++) {
         const point = leader[cells[n]];
-        const share = spread > 0 ? (points.duration[point] - shortest) / spread : 0.3;
+        const share = spread > 0 ? (points.duration[point] - shortest) / spread : USUAL_SHARE;
         const isDimmed = region >= 0 && points.region[point] !== region;
         layers[n] = (isDimmed ? 0 : SIZE_STEPS) + Math.round((1 - share) * (SIZE_STEPS - 1));
     }
@@ -83,6 +94,26 @@ function layerStarts(layers) {
 }
 
 /**
+ * Tells the cells that lie far from all crowds.
+ * @param {Marks} marks
+ * @returns {(cell: number) => boolean}
+ */
+function findOutliers({ cells, frame: { width, height } }) {
+    // A border of empty tiles gives each one eight neighbours.
+    const across = Math.ceil(width / TILE) + 2;
+    const counts = new Uint16Array(across * (Math.ceil(height / TILE) + 2));
+    /** @param {number} cell */
+    const tileOf = (cell) => (((cell / width / TILE) | 0) + 1) * across + (((cell % width) / TILE) | 0) + 1;
+    for (let n = 0; n < cells.length; n++) counts[tileOf(cells[n])]++;
+    /** @param {number} tile */
+    const inRow = (tile) => counts[tile - 1] + counts[tile] + counts[tile + 1];
+    return (cell) => {
+        const tile = tileOf(cell);
+        return inRow(tile - across) + inRow(tile) + inRow(tile + across) <= FEW_DOTS;
+    };
+}
+
+/**
  * @param {Marks} marks
  * @param {Colouring} colouring
  * @param {Theme} theme
@@ -93,11 +124,13 @@ function layerStarts(layers) {
 export function makeDots(marks, colouring, theme, scale, sizeByDuration) {
     const { cells, leader, crowd, points, frame } = marks;
     const count = cells.length;
-    const { shortest, longest, densest } = extremes(marks);
-    const layers = layersOf(marks, shortest, sizeByDuration ? longest - shortest : 0);
+    const { shortest, longest, mean, densest } = extremes(marks);
+    const spread = sizeByDuration ? longest - shortest : 0;
+    const layers = layersOf(marks, shortest, spread);
     const next = layerStarts(layers);
-    const sizes = radii(marks, scale);
-    const dimmed = mix(fromCss(theme.paper), fromCss(theme.muted), 0.25);
+    const sizes = radii(marks, spread > 0 ? (mean - shortest) / spread : USUAL_SHARE, scale);
+    const isOutlier = findOutliers(marks);
+    const dimmed = greyed(theme);
     const faintest = Math.max(0.3, 0.68 - 0.12 * Math.log10(densest));
     const gain = (1 - faintest) / Math.log(Math.max(densest, 8));
     const [x, y, radius, opacity] = Array.from({ length: 4 }, () => new Float32Array(count));
@@ -108,10 +141,16 @@ export function makeDots(marks, colouring, theme, scale, sizeByDuration) {
         x[dot] = frame.x(points.x[point[dot]]);
         y[dot] = frame.y(points.y[point[dot]]);
         radius[dot] = sizes[SIZE_STEPS - 1 - (layers[n] % SIZE_STEPS)];
-        opacity[dot] = crowd[cells[n]] > 1 ? faintest + gain * Math.log(crowd[cells[n]]) : faintest;
+        // One long burst weighs as much as the crowd that would take its time.
+        const weight = Math.max(crowd[cells[n]], points.duration[point[dot]] / mean);
+        opacity[dot] = weight > 1 ? Math.min(1, faintest + gain * Math.log(weight)) : faintest;
+        if (isOutlier(cells[n])) {
+            radius[dot] = Math.max(radius[dot], OUTLIER.radius * scale);
+            opacity[dot] = Math.max(opacity[dot], OUTLIER.opacity);
+        }
         colour[dot] = layers[n] < SIZE_STEPS ? dimmed : colouring.colour(points, point[dot]);
     }
-    return { points, count, point, x, y, radius, opacity, colour };
+    return { points, region: marks.region, count, point, x, y, radius, opacity, colour };
 }
 
 /**

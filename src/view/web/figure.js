@@ -1,20 +1,21 @@
 // Saves the plot as a figure that stands alone: with a title, its legend and an account of the points.
+import { captionOf } from "view/caption.js";
 import { css } from "view/colour.js";
 import { contextOf, download, element, html, messageOf, notify, svg } from "view/dom.js";
 import { paintDots } from "view/dots.js";
-import { seconds } from "view/format.js";
-import { shortened, textWidth } from "view/labels.js";
+import { textWidth } from "view/labels.js";
 import { mainEntries } from "view/legend.js";
-import { describeRoof } from "view/roofline.js";
-import { account } from "view/status.js";
+import { NAME_WIDTH, shortNames } from "view/names.js";
 
-/** @import {Colouring} from "view/colourings.js" */
+/** @import {Colouring, Entry} from "view/colourings.js" */
 /** @import {Picture} from "view/picture.js" */
 
 // More circles than this make an SVG too slow to open, so the dots go in as one image.
 const CIRCLE_LIMIT = 20_000;
 const DENSITY = 3;
-const NAME_LENGTH = 36;
+const LEGEND_COLUMNS = 3;
+// In multiples of the text size. A figure is not cramped just because the browser's window is.
+const LEAST_PLOT = { width: 50, height: 32 };
 
 /** @param {Picture} picture */
 function drawDots({ dots, frame, theme }) {
@@ -55,65 +56,111 @@ function drawRamp({ stops, ticks }, top, height, size) {
     ];
 }
 
+/**
+ * Breaks text into lines: between phrases if it can, or else between words, or else anywhere.
+ * @param {string[]} parts
+ * @param {(text: string) => boolean} fits
+ * @param {string[]} joints from the coarsest
+ * @returns {string[]}
+ */
+function wrap(parts, fits, joints = [" · ", " ", ""]) {
+    const [joint, ...finer] = joints;
+    /** @type {string[]} */
+    const lines = [];
+    for (const part of parts) {
+        const longer = `${lines.at(-1)}${joint}${part}`;
+        if (lines.length > 0 && fits(longer)) lines[lines.length - 1] = longer;
+        else if (finer.length === 0 || fits(part)) lines.push(part);
+        else lines.push(...wrap(finer[0] ? part.split(finer[0]) : [...part], fits, finer));
+    }
+    return lines;
+}
+
+/**
+ * Entries in columns. Each keeps its whole name as a title.
+ * @param {Entry[]} all
+ * @param {number} top
+ * @param {Picture} picture
+ */
+function drawEntries(all, top, { frame, theme }) {
+    const size = frame.fontSize;
+    const line = size * 1.55;
+    const most = Math.max(2, Math.floor((frame.height - top) / line) + 2);
+    const { entries, rest } = mainEntries(all, LEGEND_COLUMNS * most);
+    /** @param {string} text */
+    const widthOf = (text) => textWidth(text, size, theme);
+    const names = shortNames(
+        entries.map(({ text }) => text),
+        (text) => widthOf(text) <= NAME_WIDTH * size,
+    );
+    const texts = rest ? [...names, rest] : names;
+    const columns = Math.ceil(texts.length / most);
+    const rows = Math.ceil(texts.length / columns);
+    const step = size * 2.4 + Math.max(0, ...texts.map(widthOf));
+    const nodes = texts.map((text, n) => {
+        const parts = [svg("text", { x: size * 1.4, y: size * 0.35 }, [text])];
+        const dot =
+            entries[n] && svg("circle", { cx: size * 0.45, r: size * 0.42, fill: css(entries[n].colour) });
+        const transform = `translate(${Math.floor(n / rows) * step} ${top + (n % rows) * line})`;
+        const whole = dot ? [svg("title", {}, [entries[n].text]), dot] : [];
+        return svg("g", { class: "entry", transform }, [...whole, ...parts]);
+    });
+    return { nodes, width: columns * step };
+}
+
 /** @param {Picture} picture */
-function drawLegend({ colouring, frame, theme }) {
+function drawLegend(picture) {
+    const { colouring, frame, theme } = picture;
     const size = frame.fontSize;
     const line = size * 1.55;
     const rampHeight = colouring.ramp ? Math.min(8 * line, frame.height / 2) : 0;
     const top = 1.5 * line + (colouring.ramp ? rampHeight + line : 0);
-    const present = colouring.entries.filter(({ count }) => count !== 0);
-    const { entries, rest } = mainEntries(present, Math.max(2, Math.floor((frame.height - top) / line) + 1));
-    const title = shortened(colouring.title, NAME_LENGTH);
-    const names = [...entries.map(({ text }) => shortened(text, NAME_LENGTH)), ...(rest ? [rest] : [])];
-    const node = svg("g", {}, [
-        svg("text", { y: size * 0.8, "font-weight": 600 }, [title]),
+    const list = drawEntries(
+        colouring.entries.filter(({ count }) => count !== 0),
+        top,
+        picture,
+    );
+    const node = svg("g", { transform: `translate(${frame.width + size * 1.4} 0)` }, [
+        svg("text", { y: size * 0.8, "font-weight": 600 }, [colouring.title]),
         ...(colouring.ramp ? drawRamp(colouring.ramp, 1.2 * line, rampHeight, size) : []),
-        ...entries.map(({ colour }, n) =>
-            svg("circle", { cx: size * 0.45, cy: top + n * line, r: size * 0.42, fill: css(colour) }),
-        ),
-        ...names.map((name, n) => svg("text", { x: size * 1.4, y: top + n * line + size * 0.35 }, [name])),
+        ...list.nodes,
     ]);
-    const texts = [title, ...names, ...(colouring.ramp?.ticks ?? [])];
-    return { node, width: size * 2.4 + Math.max(...texts.map((text) => textWidth(text, size, theme))) };
-}
-
-/**
- * The lines under the plot, broken between phrases.
- * @param {Picture} picture
- * @param {number} width
- * @param {number} size of the text
- */
-function captionLines(picture, width, size) {
-    const { rooflines, state, theme } = picture;
-    const lines = rooflines.map(({ roof }, card) => ({
-        text: `Roofs per thread: ${describeRoof(roof)}`,
-        colour: theme.roofs[card],
-    }));
-    let last = { text: `${seconds(state.begin)} s to ${seconds(state.end)} s`, colour: theme.muted };
-    for (const phrase of account(picture)) {
-        const longer = `${last.text} · ${phrase}`;
-        const fits = textWidth(longer, size, theme) <= width;
-        if (!fits) lines.push(last);
-        last = { text: fits ? longer : phrase, colour: theme.muted };
-    }
-    return [...lines, last];
+    const texts = [colouring.title, ...(colouring.ramp?.ticks ?? [])];
+    return {
+        node,
+        width: Math.max(list.width, ...texts.map((text) => size * 2.4 + textWidth(text, size, theme, 600))),
+    };
 }
 
 /** @param {Picture} picture */
 function drawFigure(picture) {
     const { frame, theme, state, scene } = picture;
     const size = frame.fontSize;
-    const top = state.title ? size * 3.4 : size;
     const legend = drawLegend(picture);
-    legend.node.setAttribute("transform", `translate(${frame.width + size * 1.4} 0)`);
     const width = Math.ceil(frame.left + frame.width + size * 1.4 + legend.width);
-    const captionTop = frame.height + size * 4.9;
-    const caption = captionLines(picture, width - frame.left - size, size * 0.88).map(({ text, colour }, n) =>
-        svg("text", { y: captionTop + n * size * 1.3, "font-size": size * 0.88, fill: colour }, [text]),
+    /** @type {(phrases: string[], fontSize: number, weight?: number) => string[]} */
+    const linesOf = (phrases, fontSize, weight) =>
+        // Another program may show the figure in a wider font.
+        wrap(phrases, (text) => textWidth(text, fontSize, theme, weight) <= 0.95 * (width - frame.left));
+
+    const heading = { "font-size": size * 1.35, "font-weight": 600 };
+    const title = linesOf(state.title ? [state.title] : [], heading["font-size"], 600).map(
+        (text, n, { length }) =>
+            svg("text", { class: "title", y: -size * (1 + 1.7 * (length - 1 - n)), ...heading }, [text]),
     );
+    const top = size * (title.length > 0 ? 1.7 * (title.length + 1) : 1);
+
+    const captionTop = frame.height + size * 4.9;
+    const small = { class: "caption", "font-size": size * 0.88 };
+    const caption = captionOf(picture)
+        .flatMap(({ phrases, colour }) =>
+            linesOf(phrases, small["font-size"]).map((text) => ({ text, colour })),
+        )
+        .map(({ text, colour }, n) =>
+            svg("text", { y: captionTop + n * size * 1.3, fill: colour, ...small }, [text]),
+        );
     const height = Math.ceil(top + captionTop + caption.length * size * 1.3);
-    const title = svg("text", { y: -size, "font-size": size * 1.35, "font-weight": 600 }, [state.title]);
-    const parts = [title, drawDots(picture), scene.node.cloneNode(true), legend.node, ...caption];
+    const parts = [...title, drawDots(picture), scene.node.cloneNode(true), legend.node, ...caption];
     const style = { "font-family": theme.font, "font-size": size, fill: theme.ink };
     const node = svg("svg", { width, height, viewBox: `0 0 ${width} ${height}`, ...style }, [
         svg("rect", { width, height, fill: theme.paper }),
@@ -139,11 +186,16 @@ async function toPng({ width, height, file }) {
     });
 }
 
-/** @param {() => Picture} picture */
+/** @param {(size?: {width: number, height: number}) => Picture} picture by default, that on the screen */
 export function bindFigures(picture) {
-    element("save-svg").onclick = () => download("roofline.svg", drawFigure(picture()).file);
+    const figure = () => {
+        const { outer, fontSize } = picture().frame;
+        const width = Math.max(outer.width, LEAST_PLOT.width * fontSize);
+        return drawFigure(picture({ width, height: Math.max(outer.height, LEAST_PLOT.height * fontSize) }));
+    };
+    element("save-svg").onclick = () => download("roofline.svg", figure().file);
     element("save-png").onclick = () =>
-        toPng(drawFigure(picture())).then(
+        toPng(figure()).then(
             (file) => download("roofline.png", file),
             (error) => notify(`Cannot save the figure: ${messageOf(error)}`, true),
         );

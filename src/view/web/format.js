@@ -1,7 +1,19 @@
-// Numbers as text, the same in every locale.
+// Numbers as text and back, the same in every locale.
 
 const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+/** @type {Record<string, number | undefined>} In seconds. Micro has two signs in Unicode. */
+const TIME_UNITS = {
+    "": 1,
+    ns: 1e-9,
+    us: 1e-6,
+    "\u00b5s": 1e-6,
+    "\u03bcs": 1e-6,
+    ms: 1e-3,
+    s: 1,
+    min: 60,
+    h: 3600,
+};
 const PREFIXES = ["", "k", "M", "G", "T", "P", "E"];
 
 /** @param {number} value */
@@ -50,6 +62,18 @@ export function seconds(nanoseconds) {
     const digits = String(Math.round(nanoseconds)).padStart(10, "0");
     return `${digits.slice(0, -9)}.${digits.slice(-9)}`.replace(/\.?0*$/, "");
 }
+
+/**
+ * The seconds in "0.1" or "100ms", with the units of the command line; NaN for anything else.
+ * @param {string} text
+ */
+export function parseSeconds(text) {
+    const [, number, unit] = /^\s*([-+]?[\d.]+(?:[eE][-+]?\d+)?)\s*(\p{L}{0,3})\s*$/u.exec(text) ?? [];
+    return Number(number) * (TIME_UNITS[unit] ?? NaN);
+}
+
+/** @param {number} factor */
+export const times = (factor) => `${significant(factor)}x`;
 
 /** @param {number} share from 0 to 1, or NaN */
 export const percent = (share) => (Number.isFinite(share) ? `${printf(100 * share, 1)} %` : "–");

@@ -5,7 +5,8 @@ import { contextOf, html, svg } from "view/dom.js";
 /** @import {Frame} from "view/frame.js" */
 
 /** @typedef {{x: number, y: number, angle: number}} Spot a label's centre, and its turn in radians */
-/** @typedef {{x: number, y: number, radius: number}} Disc */
+/** @typedef {{x: number, y: number, radius: number, isText?: boolean}} Disc */
+/** @typedef {Spot & {length: number}} Segment by its middle */
 
 const SLIGHT_COST = 8;
 
@@ -14,20 +15,21 @@ const ruler = contextOf(html("canvas"));
 /**
  * @param {string} text
  * @param {number} fontSize
- * @param {Theme} theme
+ * @param {{font: string}} theme
  */
-export function textWidth(text, fontSize, theme) {
-    ruler.font = `500 ${fontSize}px ${theme.font}`;
+export function textWidth(text, fontSize, theme, weight = 500) {
+    ruler.font = `${weight} ${fontSize}px ${theme.font}`;
     return ruler.measureText(text).width;
 }
 
 /**
- * @param {string} text
- * @param {number} length in characters
+ * @param {{x: number, y: number}} point
+ * @param {Segment} segment
  */
-export function shortened(text, length) {
-    const characters = [...text];
-    return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : text;
+function distanceTo(point, { x, y, angle, length }) {
+    const [right, down] = [point.x - x, point.y - y];
+    const along = Math.abs(right * Math.cos(angle) + down * Math.sin(angle));
+    return Math.hypot(Math.max(0, along - length / 2), down * Math.cos(angle) - right * Math.sin(angle));
 }
 
 /** Whatever takes room is kept as a chain of discs, which serves at any angle. */
@@ -41,6 +43,8 @@ export class Labels {
         this.theme = theme;
         /** @type {Disc[]} */
         this.taken = [];
+        /** @type {Segment[]} */
+        this.lines = [];
         this.node = svg("g", { "text-anchor": "middle", "font-weight": 500, "stroke-linejoin": "round" });
     }
 
@@ -73,8 +77,8 @@ export class Labels {
             /** @param {Disc} disc */
             const touches = ({ x, y, radius }) =>
                 (other.x - x) ** 2 + (other.y - y) ** 2 < (other.radius + radius) ** 2;
-            // So a label would rather cross a line than another label or a dot.
-            if (discs.some(touches)) cost += other.radius ** 2;
+            // So a label would rather cross a line than a dot, and never covers another label.
+            if (discs.some(touches)) cost += other.isText ? Infinity : other.radius ** 2;
         }
         return cost;
     }
@@ -86,6 +90,18 @@ export class Labels {
      */
     avoid(middle, length, radius = 1) {
         this.taken.push(...this.#chain(middle, length, radius));
+        if (length > 0) this.lines.push({ ...middle, length });
+    }
+
+    /**
+     * Whether no line enters a band of this length and height.
+     * @param {Spot} middle
+     * @param {number} length
+     * @param {number} height
+     */
+    isOffLines(middle, length, height) {
+        const discs = this.#chain(middle, length - height / 2, height / 2);
+        return this.lines.every((line) => discs.every((disc) => distanceTo(disc, line) >= disc.radius));
     }
 
     /**
@@ -100,29 +116,35 @@ export class Labels {
             const discs = this.#chain(spot, width - size / 2, size / 2);
             if (!discs.every((disc) => this.#isInside(disc))) continue;
             const cost = this.#costOf(discs);
-            if (!best || cost < best.cost) best = { spot, discs, cost };
+            if (cost < (best?.cost ?? Infinity)) best = { spot, discs, cost };
             if (cost === 0) break;
         }
         return best;
     }
 
     /**
-     * A label that is not needed is written only where it covers no more than a line.
+     * A label that is not needed is written only where it covers no more than a line. Gives its place, if
+     * it has found one.
      * @param {string} text
-     * @param {{size: number, colour: string, needed: boolean}} style
+     * @param {{size: number, colour: string, needed: boolean, indent?: number}} style
      * @param {(width: number) => Spot[]} spotsFor
      */
-    add(text, { size, colour, needed }, spotsFor) {
-        const width = textWidth(text, size, this.theme);
+    add(text, { size, colour, needed, indent = 0 }, spotsFor) {
+        const width = indent + textWidth(text, size, this.theme);
         const chosen = this.#choose(spotsFor(width), width, size);
-        if (!chosen || (!needed && chosen.cost > SLIGHT_COST)) return;
-        this.taken.push(...chosen.discs);
+        if (!chosen || (!needed && chosen.cost > SLIGHT_COST)) return null;
+        this.taken.push(...chosen.discs.map((disc) => ({ ...disc, isText: true })));
         const { x, y, angle } = chosen.spot;
         const turn = ((angle * 180) / Math.PI).toFixed(2);
         const transform = `translate(${x.toFixed(1)} ${y.toFixed(1)}) rotate(${turn})`;
         const halo = { stroke: this.theme.paper, "stroke-width": 3, "paint-order": "stroke" };
         this.node.append(
-            svg("text", { transform, y: size * 0.35, "font-size": size, fill: colour, ...halo }, [text]),
+            svg(
+                "text",
+                { transform, x: indent / 2, y: size * 0.35, "font-size": size, fill: colour, ...halo },
+                [text],
+            ),
         );
+        return { ...chosen.spot, width };
     }
 }

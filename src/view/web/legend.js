@@ -2,6 +2,7 @@
 import { css } from "view/colour.js";
 import { element, html, rebuild, swatch } from "view/dom.js";
 import { whole } from "view/format.js";
+import { fitNames } from "view/names.js";
 import { NOTHING_HIDDEN } from "view/state.js";
 
 /** @import {Colouring, Entry} from "view/colourings.js" */
@@ -10,14 +11,19 @@ import { NOTHING_HIDDEN } from "view/state.js";
 const ENTRY_LIMIT = 256;
 
 /**
- * The entries with the most points, in their own order, and then one line for all the others.
+ * The entries that take the most time, in their own order, and then one line for all the others.
  * @param {Entry[]} entries
  * @param {number} limit
  */
 export function mainEntries(entries, limit) {
     if (entries.length <= limit) return { entries, rest: "" };
-    // Hidden entries have no points, and must stay within reach.
-    const ranked = [...entries].sort((a, b) => (b.count || 2 ** 32) - (a.count || 2 ** 32));
+    // Hidden entries take no time, and must stay within reach.
+    const ranked = [...entries].sort(
+        (a, b) =>
+            Number(!b.count) - Number(!a.count) ||
+            Number(a.isGreyed) - Number(b.isGreyed) ||
+            Number(b.time) - Number(a.time),
+    );
     const kept = new Set(ranked.slice(0, limit - 1));
     return {
         entries: entries.filter((entry) => kept.has(entry)),
@@ -71,4 +77,5 @@ export function drawLegend(colouring, store) {
         html("ul", {}, items),
         ...(rest ? [html("p", { class: "hint" }, [rest])] : []),
     ]);
+    fitNames(element("legend"));
 }

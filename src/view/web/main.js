@@ -7,6 +7,7 @@ import { drawLegend } from "view/legend.js";
 import { bindExports, followParaver } from "view/paraver.js";
 import { Composer, prefersDark } from "view/picture.js";
 import { Plot } from "view/plot.js";
+import { keepSettings } from "view/settings.js";
 import { Store, memo } from "view/state.js";
 import { drawStatus } from "view/status.js";
 import { Table } from "view/table.js";
@@ -18,10 +19,11 @@ import { loadTrace } from "view/trace.js";
 /** @param {Trace} trace */
 function start(trace) {
     const store = new Store(trace);
+    keepSettings(trace, store);
     const composer = new Composer(trace);
     const content = () => composer.content(store.state);
-    /** @returns {import("view/picture.js").Picture} */
-    const picture = () => composer.picture(content(), plot.size);
+    /** @type {(size?: {width: number, height: number}) => import("view/picture.js").Picture} */
+    const picture = (size = plot.size) => composer.picture(content(), size);
 
     const table = new Table(store, (x, y) => plot.ring(x, y));
     const plot = new Plot(store, picture, (region) => table.highlight(region));

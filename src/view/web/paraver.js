@@ -1,7 +1,7 @@
 // What passes between the page and Paraver: the exported windows, and Paraver's time sync.
 import { download, element, html, messageOf, notify } from "view/dom.js";
 import { seconds } from "view/format.js";
-import { filesOf } from "view/windows.js";
+import { filesOf, hasMetric } from "view/windows.js";
 
 /** @import {Content} from "view/picture.js" */
 /** @import {Store} from "view/state.js" */
@@ -20,6 +20,10 @@ const EXPORTS = [
 ];
 
 const SYNC_PERIOD = 500;
+const SYNC_TIMEOUT = 10_000;
+// So many polls in a row must fail before the user is told, and from then on they come less often.
+const SYNC_PATIENCE = 4;
+const RETRY_PERIOD = 2000;
 // Browsers drop downloads that follow each other too closely.
 const DOWNLOAD_PAUSE = 150;
 
@@ -37,7 +41,7 @@ async function writeOnServer(metrics, { state }) {
     query.set("roof", String(state.cards[0] ?? 0));
     query.set("mask", String(Number(state.mask)));
     const response = await fetch(`export?${query}`, { method: "POST" }).catch(() => {
-        throw new Error("travert view is no longer running");
+        throw new Error("travert view does not answer");
     });
     if (!response.ok) throw new Error(await response.text());
     return `Written:\n${(await response.text()).trim()}`;
@@ -60,6 +64,18 @@ async function downloadFromPage(metrics, { trace, rooflines, state }) {
 }
 
 /**
+ * The server removes a window that the roof cannot give, but a page cannot take back a download.
+ * @param {number[]} metrics
+ * @param {Content} content
+ */
+function describeMissing(metrics, { trace, rooflines }) {
+    const fate = trace.served ? "any earlier one is removed" : "delete any earlier one";
+    return metrics
+        .filter((metric) => !hasMetric(rooflines[0], metric))
+        .map((metric) => `This roof has no level for ${trace.metrics[metric].stem}.csv: ${fate}.`);
+}
+
+/**
  * @param {Export} choice
  * @param {() => Content} content
  */
@@ -71,7 +87,9 @@ function exportButton({ title, metrics, needsRoof }, content) {
         if (button.ariaDisabled === "true") return;
         button.ariaDisabled = "true";
         try {
-            notify(await (served ? writeOnServer : downloadFromPage)(metrics, content()));
+            const chosen = content();
+            const done = await (served ? writeOnServer : downloadFromPage)(metrics, chosen);
+            notify([done, ...describeMissing(metrics, chosen)].join("\n"));
         } catch (error) {
             notify(`Cannot export: ${messageOf(error)}`, true);
         }
@@ -85,26 +103,39 @@ export function bindExports(content) {
     element("exports").replaceChildren(...EXPORTS.map((choice) => exportButton(choice, content)));
 }
 
+/** What Paraver's sync file holds, or else why that is not known. */
+async function poll() {
+    try {
+        const response = await fetch(`sync${location.search}`, { signal: AbortSignal.timeout(SYNC_TIMEOUT) });
+        if (response.ok) return { text: await response.text() };
+        // A server that was started again has another token.
+        if (response.status === 403) return { fault: "refuses this page: open the address that it printed" };
+    } catch {
+        // A tunnel may be down only for a moment.
+    }
+    return { fault: "does not answer. The plot still works, and Time Sync and exports resume when it does" };
+}
+
 /**
  * Sets the time window whenever Paraver writes its sync file.
  * @param {Trace} trace
  * @param {Store} store
  */
 export async function followParaver(trace, store) {
-    let last = "";
+    let failures = 0;
+    let withdraw = () => {};
     for (;;) {
-        const response = await fetch(`sync${location.search}`).catch(() => null);
-        if (!response?.ok)
-            return notify("travert view has stopped. The plot still works, but exports do not.", true);
-        const text = await response.text();
-        if (text !== last && text !== "") {
+        const { text, fault } = await poll();
+        failures = fault ? failures + 1 : 0;
+        if (failures === 0) withdraw();
+        if (failures === SYNC_PATIENCE) withdraw = notify(`travert view ${fault}.`, true);
+        if (text && text !== store.state.lastSync) {
             const [begin, end] = text
                 .split(" ", 2)
                 .map((time) => Math.max(0, Math.min(trace.end, Number(time))));
-            store.update({ begin, end });
+            store.update({ begin, end, lastSync: text });
             notify(`Time window from Paraver: ${seconds(begin)} s to ${seconds(end)} s`);
         }
-        last = text;
-        await pause(SYNC_PERIOD);
+        await pause(failures < SYNC_PATIENCE ? SYNC_PERIOD : RETRY_PERIOD);
     }
 }

@@ -25,6 +25,7 @@ import { memo } from "view/state.js";
  * @property {Theme} theme
  * @property {Roofline[]} rooflines
  * @property {Points} regions
+ * @property {number} chosen the region that is not greyed, or -1
  * @property {Selection} significant before the time window and the legend, so that the axes and their
  *     labels can stay still while those two change
  * @property {Selection} selection of the bursts, or of the regions if they are accumulated
@@ -84,9 +85,11 @@ export class Composer {
         const [first, last] = state.accumulate ? [from, to] : [begin, end];
         const selection = this.#wanted(significant, first, last, keys, hidden);
         const extent = this.#extent(significant);
-        const colouring = this.#colouring(trace, scheme, selection, hidden, theme);
+        // A chosen region that the time window leaves out would dim every dot.
+        const chosen = regions.region.includes(state.region) ? state.region : -1;
+        const colouring = this.#colouring(trace, scheme, selection, hidden, chosen, theme);
         const rooflines = this.#rooflines(trace, state.cards);
-        return { trace, state, theme, rooflines, regions, significant, selection, extent, colouring };
+        return { trace, state, theme, rooflines, regions, chosen, significant, selection, extent, colouring };
     }
 
     /**
@@ -95,12 +98,10 @@ export class Composer {
      * @returns {Picture}
      */
     picture(content, size) {
-        const { trace, state, theme, rooflines, significant, selection, extent, colouring } = content;
+        const { trace, state, theme, rooflines, chosen, significant, selection, extent, colouring } = content;
         const { roofLabels, ridges, zones } = state;
         const range = state.range ?? this.#range(extent, rooflines);
         const frame = this.#frame(range, size, state.fontSize, extent.hasInfinite);
-        // A chosen region that the time window leaves out would dim every dot.
-        const chosen = content.regions.region.includes(state.region) ? state.region : -1;
         const marks = this.#marks(selection.points, selection.shown, frame, chosen);
         const dots = this.#dots(marks, colouring, theme, state.markScale, state.sizeByDuration);
         const beneath = state.accumulate ? dots : significant;

@@ -57,6 +57,14 @@ export class Points {
     }
 
     /**
+     * What goes before a point's name or figures if they are estimates.
+     * @param {number} index
+     */
+    mark(index) {
+        return this.flags[index] & ESTIMATED ? "≈ " : "";
+    }
+
+    /**
      * NaN unless loads and stores were counted apart.
      * @param {number} index
      */

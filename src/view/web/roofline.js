@@ -16,7 +16,7 @@
  */
 
 export const LEVEL_NAMES = ["L1", "L2", "L3", "DRAM"];
-export const BOUND_NAMES = ["", "Memory bound", "Mixed", "Compute bound"];
+export const BOUND_NAMES = ["", "Memory Bound", "Mixed", "Compute Bound"];
 
 export class Roofline {
     /** @param {Roof} roof */
@@ -25,6 +25,8 @@ export class Roofline {
         /** Those that the roof has, from L1 to DRAM. */
         this.levels = [0, 1, 2, 3].filter((level) => roof.bandwidth[level] > 0);
         this.slowestFirst = [...this.levels].sort((a, b) => roof.bandwidth[a] - roof.bandwidth[b] || b - a);
+        /** Without fused multiply-add; 0 if that is not known, or no lower. */
+        this.lowerPeak = roof.lowerPeak < roof.peak ? roof.lowerPeak : 0;
         this.memoryRidge = this.ridge(this.levels[0]);
         this.computeRidge = this.ridge(this.levels[this.levels.length - 1]);
     }
@@ -64,15 +66,15 @@ export class Roofline {
     }
 
     /**
-     * The roof over a point in words, and the share of it that the point reaches.
+     * The roof over a point in the words of `travert carm`, and how many times faster it would be there.
      * @param {number} intensity
      * @param {number} gflops
      */
     judge(intensity, gflops) {
         const level = this.levelAbove(intensity, gflops);
-        if (level < 0) return { name: "Above all", share: NaN };
+        if (level < 0) return { name: "above all", headroom: NaN };
         const ceiling = this.ceiling(level, intensity);
-        return { name: ceiling === this.roof.peak ? "Peak" : LEVEL_NAMES[level], share: gflops / ceiling };
+        return { name: ceiling === this.roof.peak ? "peak" : LEVEL_NAMES[level], headroom: ceiling / gflops };
     }
 }
 

@@ -2,7 +2,8 @@
 import { drawAxes } from "view/axes.js";
 import { svg } from "view/dom.js";
 import { significant } from "view/format.js";
-import { Labels, shortened } from "view/labels.js";
+import { Labels, textWidth } from "view/labels.js";
+import { NAME_WIDTH, shortNames } from "view/names.js";
 import { BOUND_NAMES, LEVEL_NAMES } from "view/roofline.js";
 import { regionName } from "view/trace.js";
 
@@ -26,6 +27,10 @@ const LEVEL_DASHES = ["none", "10 4", "5 4", "2.5 3.5"];
 const LABEL_REACH = 640;
 const NAMED_REGIONS = 60;
 const AVOIDED_BURSTS = 400;
+const RING_GAP = 2.5;
+// Where a dot's name is tried: to the right, left, below and above, and then at the corners.
+// prettier-ignore
+const SIDES = [[1, 0], [-1, 0], [0, 1], [0, -1], [0.9, 0.7], [0.9, -0.7], [-0.9, 0.7], [-0.9, -0.7]];
 
 /**
  * A range that holds the points and the knees of the roofs, with room for labels.
@@ -85,7 +90,7 @@ function peakLine(frame, { roof }, peak, colour) {
         y,
         angle: Math.PI,
         length: frame.holds(0, y) ? frame.width - start : 0,
-        text: `${peak === roof.peak ? "Peak " : ""}${significant(peak)} GFLOP/s`,
+        text: `${peak === roof.peak ? "Peak" : "Without FMA"} ${significant(peak)} GFLOP/s`,
         dashes: peak === roof.peak ? "none" : "0.1 4",
         colour,
     };
@@ -97,8 +102,7 @@ function peakLine(frame, { roof }, peak, colour) {
  * @param {string} colour
  */
 function linesOf(frame, roofline, colour) {
-    const { peak, lowerPeak } = roofline.roof;
-    const peaks = lowerPeak > 0 && lowerPeak < peak ? [peak, lowerPeak] : [peak];
+    const peaks = [roofline.roof.peak, roofline.lowerPeak].filter((peak) => peak > 0);
     return [
         ...peaks.map((each) => peakLine(frame, roofline, each, colour)),
         ...roofline.levels.map((level) => slopeLine(frame, roofline, level, colour)),
@@ -128,17 +132,57 @@ function drawLine(line) {
 }
 
 /**
+ * Writes a line's label beside it, where no other line is as near. Tells whether there was room.
  * @param {Labels} labels
  * @param {Line} line
  */
 function labelLine(labels, line) {
-    const size = labels.frame.fontSize * 0.96;
-    labels.add(line.text, { size, colour: line.colour, needed: true }, (width) => {
-        const room = Math.max(0, Math.min(line.length, LABEL_REACH) - width - 12);
-        const distances = Array.from({ length: room / 16 + 1 }, (_, step) => width / 2 + 12 + 16 * step);
-        // Above the line wherever possible, so that it is clear which of two lines a label names.
-        return [1, -1].flatMap((side) => distances.map((at) => spotOn(line, at, side * (size / 2 + 3.5))));
+    return [0.96, 0.8].some((scale) => {
+        const size = labels.frame.fontSize * scale;
+        const offset = size / 2 + 3.5;
+        return labels.add(line.text, { size, colour: line.colour, needed: true }, (width) => {
+            const room = Math.max(0, Math.min(line.length, LABEL_REACH) - width - 12);
+            const distances = Array.from({ length: room / 16 + 1 }, (_, step) => width / 2 + 12 + 16 * step);
+            // Above the line wherever possible. The band that must be free begins just off the line.
+            return [1, -1].flatMap((side) =>
+                distances
+                    .filter((at) =>
+                        labels.isOffLines(spotOn(line, at, side * (offset + 2)), width, 2 * offset + 3),
+                    )
+                    .map((at) => spotOn(line, at, side * offset)),
+            );
+        });
     });
+}
+
+/**
+ * Names a line that has no room beside it in a free corner. Gives the sample of it that goes before the
+ * name, and a box that keeps the sample from passing for a roof.
+ * @param {Labels} labels
+ * @param {Line} line
+ */
+function addToKey(labels, line) {
+    const { frame, theme } = labels;
+    const size = frame.fontSize * 0.8;
+    const [step, length] = [size * 1.6, size * 2.4];
+    const rows = Array.from({ length: frame.height / step }, (_, row) => (row + 0.7) * step);
+    const style = { size, colour: line.colour, needed: true, indent: length + 6 };
+    const place = labels.add(line.text, style, (width) =>
+        [0, 1, 2]
+            .map((column) => 10 + width / 2 + column * (width + size * 2))
+            .flatMap((x) => [
+                ...rows.map((y) => ({ x, y, angle: 0 })),
+                ...rows.map((y) => ({ x: frame.finiteWidth - x, y: frame.height - y, angle: 0 })),
+            ])
+            .filter((spot) => labels.isOffLines(spot, width + 8, step + 4)),
+    );
+    if (!place) return [];
+    const [x, height] = [place.x - place.width / 2, size * 1.4];
+    const box = { x: x - 5, y: place.y - height / 2, width: place.width + 10, height, rx: 3 };
+    return [
+        svg("rect", { ...box, fill: "none", stroke: theme.muted, "stroke-width": 0.5 }),
+        drawLine({ ...line, ...place, x, length }),
+    ];
 }
 
 /**
@@ -161,7 +205,9 @@ function ridgesOf(frame, roofline) {
 function drawRidge(labels, { x, y, roofline, level }, colour) {
     const size = labels.frame.fontSize * 0.88;
     labels.add(significant(roofline.ridge(level), 3), { size, colour, needed: false }, (width) =>
-        [0, -0.5, 0.5].map((shift) => ({ x: x + shift * width, y: y - size / 2 - 6, angle: 0 })),
+        [0, -0.5, 0.5]
+            .map((shift) => ({ x: x + shift * width, y: y - size / 2 - 6, angle: 0 }))
+            .filter((spot) => labels.isOffLines(spot, width, size)),
     );
     return svg("circle", { class: "ridge", cx: x, cy: y, r: 3.2, fill: labels.theme.paper, stroke: colour });
 }
@@ -181,7 +227,9 @@ function drawZones(labels, roofline) {
         labels.add(name, { size, colour: theme.muted, needed: false }, (width) => {
             const slack = (room - width) / 2 - 6;
             const shifts = slack > 0 ? [0, 0.5, -0.5, 1, -1] : [];
-            return shifts.map((shift) => ({ x: middle + shift * slack, y: frame.height - size, angle: 0 }));
+            return shifts
+                .map((shift) => ({ x: middle + shift * slack, y: frame.height - size, angle: 0 }))
+                .filter((spot) => labels.isOffLines(spot, width, size));
         });
     });
     const width = Math.max(0, edges[2] - edges[1]);
@@ -221,21 +269,43 @@ function labelRegions(labels, trace, dots) {
     const size = frame.fontSize;
     /** @param {number} dot */
     const durationOf = (dot) => dots.points.duration[dots.point[dot]];
+    /** @param {number} dot */
+    const regionOf = (dot) => dots.points.region[dots.point[dot]];
+    /** @param {number} dot */
+    const isGreyed = (dot) => dots.region >= 0 && regionOf(dot) !== dots.region;
     const longest = [...dots.point.keys()]
-        .sort((a, b) => durationOf(b) - durationOf(a))
+        .sort((a, b) => Number(isGreyed(a)) - Number(isGreyed(b)) || durationOf(b) - durationOf(a))
         .slice(0, NAMED_REGIONS);
     for (const dot of longest)
         labels.avoid({ x: dots.x[dot], y: dots.y[dot], angle: 0 }, 0, dots.radius[dot]);
+    const names = shortNames(
+        longest.map((dot) => regionName(trace, regionOf(dot))),
+        (text) => textWidth(text, size, theme) <= NAME_WIDTH * size,
+    );
     longest.forEach((dot, rank) => {
-        const name = shortened(regionName(trace, dots.points.region[dots.point[dot]]), 32);
-        const [x, y, gap] = [dots.x[dot], dots.y[dot], dots.radius[dot] + 4];
-        labels.add(name, { size, colour: theme.ink, needed: rank < 8 }, (width) => [
-            { x: x + gap + width / 2, y, angle: 0 },
-            { x: x - gap - width / 2, y, angle: 0 },
-            { x, y: y + gap + size / 2, angle: 0 },
-            { x, y: y - gap - size / 2, angle: 0 },
-        ]);
+        const mark = dots.points.mark(dots.point[dot]);
+        const [x, y, gap] = [dots.x[dot], dots.y[dot], dots.radius[dot] + (mark ? RING_GAP : 0) + 4];
+        const style = { size, colour: isGreyed(dot) ? theme.muted : theme.ink, needed: rank < 8 };
+        labels.add(mark + names[rank], style, (width) =>
+            SIDES.map(([right, down]) => ({
+                x: x + right * (gap + width / 2),
+                y: y + down * (gap + size / 2),
+                angle: 0,
+            })),
+        );
     });
+}
+
+/**
+ * Not every dot has room for a name, and so for its ≈.
+ * @param {Dots} dots
+ * @param {Theme} theme
+ */
+function ringEstimates({ points, point, x, y, radius }, theme) {
+    const style = { class: "estimate", fill: "none", stroke: theme.muted, "stroke-dasharray": "3 2" };
+    return [...point.keys()]
+        .filter((dot) => points.mark(point[dot]))
+        .map((dot) => svg("circle", { cx: x[dot], cy: y[dot], r: radius[dot] + RING_GAP, ...style }));
 }
 
 /**
@@ -252,20 +322,24 @@ export function drawScene(trace, frame, theme, rooflines, details, beneath) {
     for (const line of lines) labels.avoid(spotOn(line, line.length / 2), line.length);
     if ("shown" in beneath) avoidBursts(labels, beneath);
     else labelRegions(labels, trace, beneath);
+    // Cards often share a peak, which is then named once.
+    const named = lines.filter((line) => lines.find((other) => other.text === line.text) === line);
+    const unplaced = details.roofLabels ? named.filter((line) => !labelLine(labels, line)) : [];
     const ridges = details.ridges ? rooflines.flatMap((roofline) => ridgesOf(frame, roofline)) : [];
     const knees = ridges.map((ridge) =>
         drawRidge(labels, ridge, theme.roofs[rooflines.indexOf(ridge.roofline)]),
     );
-    // Cards often share a peak, which is then named once.
-    const named = lines.filter((line) => lines.find((other) => other.text === line.text) === line);
-    if (details.roofLabels) for (const line of named) labelLine(labels, line);
+    const samples = unplaced.flatMap((line) => addToKey(labels, line));
+    const rings = "shown" in beneath ? [] : ringEstimates(beneath, theme);
     const zones = details.zones && rooflines.length > 0 ? [drawZones(labels, rooflines[0])] : [];
     const strokes = { class: "roofs", "stroke-width": frame.fontSize / 8, "stroke-linecap": "round" };
     const node = svg("g", {}, [
         ...zones,
         drawAxes(frame, theme),
         svg("g", strokes, [...lines.map(drawLine).reverse(), ...knees.reverse()]),
+        svg("g", { ...strokes, class: "key" }, samples),
+        ...rings,
         labels.node,
     ]);
-    return { node, ridges };
+    return { node, ridges, estimates: rings.length };
 }

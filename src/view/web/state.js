@@ -26,6 +26,11 @@
  * @property {boolean} ridges
  * @property {boolean} zones
  * @property {string} title
+ * @property {string} tab the id of the one that is open, or "" for the first
+ * @property {string} sortBy the title of a column of the regions
+ * @property {boolean} ascending
+ * @property {boolean} showRegions
+ * @property {string} lastSync what Paraver's Time Sync last sent, which is followed only once
  */
 
 export const NOTHING_HIDDEN = new Uint8Array(0);
@@ -34,7 +39,7 @@ export const NOTHING_HIDDEN = new Uint8Array(0);
  * @param {Trace} trace
  * @returns {State}
  */
-function initialState({ initial, end, name }) {
+export function initialState({ initial, end, name }) {
     return {
         begin: 0,
         end,
@@ -55,6 +60,11 @@ function initialState({ initial, end, name }) {
         ridges: true,
         zones: true,
         title: name,
+        tab: "",
+        sortBy: "Time",
+        ascending: false,
+        showRegions: true,
+        lastSync: "",
     };
 }
 

@@ -28,7 +28,7 @@ function absencesOf({ selection: { leftOut }, marks, state, trace }) {
         },
         {
             count: leftOut.intensity,
-            why: `below ${significant(state.minimumIntensity)} FLOP/byte`,
+            why: `below ${significant(state.minimumIntensity)} FLOP/B`,
             remedy: "Turn off the minimum intensity",
             changes: { minimumIntensity: 0 },
         },

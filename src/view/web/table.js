@@ -1,8 +1,9 @@
 // The sortable table of regions. Pointing at a row rings its region on the plot, and a click chooses it.
 import { css } from "view/colour.js";
-import { element, html, rebuild, swatch } from "view/dom.js";
-import { counted, percent, significant, timeSpan, whole } from "view/format.js";
-import { ESTIMATED, FLOPS_COUNTED } from "view/points.js";
+import { element, find, html, rebuild, swatch } from "view/dom.js";
+import { counted, percent, significant, timeSpan, times, whole } from "view/format.js";
+import { fitNames } from "view/names.js";
+import { FLOPS_COUNTED } from "view/points.js";
 import { BOUND_NAMES } from "view/roofline.js";
 import { memo } from "view/state.js";
 import { regionName } from "view/trace.js";
@@ -33,11 +34,11 @@ const COLUMNS = [
     { title: "Time", value: (row) => row.duration, format: timeSpan },
     { title: "Share", value: (row) => row.share, format: percent },
     { title: "GFLOP/s", value: (row) => row.gflops, format: significant, isEstimated: true },
-    { title: "FLOP/byte", value: (row) => row.intensity, format: significant, isEstimated: true },
+    { title: "FLOP/B", value: (row) => row.intensity, format: significant, isEstimated: true },
     { title: "GB/s", value: (row) => row.bandwidth, format: significant, isEstimated: true },
-    { title: "Zone", value: (row) => row.bound },
     { title: "Roof", value: (row) => row.roof.name },
-    { title: "Of roof", value: (row) => row.roof.share, format: percent },
+    { title: "Bound", value: (row) => row.bound },
+    { title: "Headroom", value: (row) => row.roof.headroom, format: times, isEstimated: true },
 ];
 
 const collator = new Intl.Collator("en", { numeric: true });
@@ -57,7 +58,7 @@ function rowsOf(trace, regions, roofline, colouring) {
             name: regionName(trace, region),
             colour: colouring.colour(regions, index),
             place: { x: regions.x[index], y: regions.y[index] },
-            isEstimated: (regions.flags[index] & ESTIMATED) !== 0,
+            mark: regions.mark(index),
             bursts: regions.members?.[index] ?? 0,
             duration: regions.duration[index],
             share: regions.duration[index] / regions.time,
@@ -65,7 +66,7 @@ function rowsOf(trace, regions, roofline, colouring) {
             intensity: intensity || NaN,
             bandwidth: intensity > 0 ? regions.bytes[index] / regions.duration[index] : NaN,
             bound: isPlaced ? BOUND_NAMES[roofline.bound(intensity)] : "",
-            roof: isPlaced ? roofline.judge(intensity, gflops) : { name: "", share: NaN },
+            roof: isPlaced ? roofline.judge(intensity, gflops) : { name: "", headroom: NaN },
         };
     });
 }
@@ -94,7 +95,7 @@ function sorted(rows, { value }, direction) {
  */
 function drawCell(row, { value, format, isEstimated }) {
     const content = value(row);
-    const about = isEstimated && row.isEstimated ? "≈ " : "";
+    const about = isEstimated ? row.mark : "";
     const text = isUnknown(content) ? "–" : about + (format ? format(Number(content)) : content);
     return html("td", { class: format ? "number" : false }, [text]);
 }
@@ -111,7 +112,9 @@ function revealChosenRow() {
 }
 
 export class Table {
-    #order = { column: COLUMNS[2], direction: -1, limit: ROW_STEP };
+    #limit = ROW_STEP;
+    #panel = find("regions", HTMLDetailsElement);
+    #open = memo((/** @type {boolean} */ isOpen) => (this.#panel.open = isOpen));
     #rows = memo(rowsOf);
     #draw = memo(this.#drawRows.bind(this));
     #store;
@@ -124,23 +127,21 @@ export class Table {
     constructor(store, onPoint) {
         this.#store = store;
         this.#onPoint = onPoint;
-        element("more-regions").onclick = () => this.#reorder({ limit: this.#order.limit + 10 * ROW_STEP });
-    }
-
-    /** @param {{column?: Column, direction?: number, limit?: number}} changes */
-    #reorder(changes) {
-        this.#order = { ...this.#order, ...changes };
-        this.#store.update({});
+        element("more-regions").onclick = () => {
+            this.#limit += 10 * ROW_STEP;
+            store.update({});
+        };
+        this.#panel.ontoggle = () => store.update({ showRegions: this.#panel.open });
     }
 
     /** @param {Column} column */
     #drawHeading(column) {
-        const isActive = column === this.#order.column;
-        const first = column.format ? -1 : 1;
+        const { sortBy, ascending } = this.#store.state;
+        const isActive = column.title === sortBy;
         const button = html("button", { type: "button", "data-key": column.title }, [column.title]);
         button.onclick = () =>
-            this.#reorder({ column, direction: isActive ? -this.#order.direction : first });
-        const order = isActive && (this.#order.direction > 0 ? "ascending" : "descending");
+            this.#store.update({ sortBy: column.title, ascending: isActive ? !ascending : !column.format });
+        const order = isActive && (ascending ? "ascending" : "descending");
         return html("th", { scope: "col", class: column.format ? "number" : false, "aria-sort": order }, [
             button,
         ]);
@@ -154,11 +155,13 @@ export class Table {
         const { name, colour } = row;
         const attributes = {
             type: "button",
-            title: name,
             "data-key": row.region,
             "aria-pressed": String(isChosen),
         };
-        const button = html("button", attributes, [swatch(css(colour)), html("span", {}, [name])]);
+        const button = html("button", attributes, [
+            swatch(css(colour)),
+            html("span", { class: "name", title: name }, [name]),
+        ]);
         const cells = COLUMNS.slice(1).map((column) => drawCell(row, column));
         const node = html("tr", { "data-region": row.region, class: isChosen && "chosen" }, [
             html("th", { scope: "row" }, [button]),
@@ -172,11 +175,12 @@ export class Table {
 
     /**
      * @param {Row[]} rows
-     * @param {{column: Column, direction: number, limit: number}} order
+     * @param {{sortBy: string, ascending: boolean, limit: number}} order
      * @param {number} chosen
      */
-    #drawRows(rows, { column, direction, limit }, chosen) {
-        const listed = sorted(rows, column, direction).filter(
+    #drawRows(rows, { sortBy, ascending, limit }, chosen) {
+        const column = COLUMNS.find(({ title }) => title === sortBy) ?? COLUMNS[0];
+        const listed = sorted(rows, column, ascending ? 1 : -1).filter(
             (row, rank) => rank < limit || row.region === chosen,
         );
         const headings = COLUMNS.map((each) => this.#drawHeading(each));
@@ -184,12 +188,15 @@ export class Table {
         rebuild(element("table"), [html("thead", {}, [html("tr", {}, headings)]), html("tbody", {}, body)]);
         element("more-regions").hidden = listed.length === rows.length;
         element("more-regions").textContent = `Show more of the ${counted(rows.length, "region")}`;
+        fitNames(element("rows"));
         revealChosenRow();
     }
 
     /** @param {Content} content */
     draw({ trace, regions, rooflines, colouring, state }) {
-        this.#draw(this.#rows(trace, regions, rooflines[0], colouring), this.#order, state.region);
+        this.#open(state.showRegions);
+        const order = { sortBy: state.sortBy, ascending: state.ascending, limit: this.#limit };
+        this.#draw(this.#rows(trace, regions, rooflines[0], colouring), order, state.region);
     }
 
     /** @param {number} region whose row stands out while its point is inspected, or -1 */

@@ -1,7 +1,7 @@
 // The time window: a range slider over a small timeline of the threads, and its two bounds as numbers.
 import { fromCss, mix, pixelOf } from "view/colour.js";
-import { element, find, html, input, paintPixels } from "view/dom.js";
-import { counted, seconds } from "view/format.js";
+import { element, find, html, input, notify, paintPixels } from "view/dom.js";
+import { counted, parseSeconds, seconds } from "view/format.js";
 import { roundValues } from "view/frame.js";
 import { MASKED } from "view/points.js";
 import { memo } from "view/state.js";
@@ -80,6 +80,7 @@ export class Timeline {
     #layOut = memo(layOutBursts);
     #paint = memo(paintTimeline);
     #scale = memo(drawScale);
+    #withdraw = () => {};
     #store;
     #end;
 
@@ -93,14 +94,30 @@ export class Timeline {
         element("thread-count").textContent = counted(trace.threads.length, "thread");
         for (const side of /** @type {const} */ (["begin", "end"])) {
             const [slider, field] = [input(`${side}-slider`), input(`${side}-field`)];
-            slider.max = field.max = seconds(trace.end);
+            slider.max = seconds(trace.end);
             slider.oninput = () => this.#setBound(side, slider.valueAsNumber);
-            field.onchange = () => this.#setBound(side, field.valueAsNumber, true);
+            field.title = "Seconds, or a time with its unit, such as 100ms";
+            field.onchange = () => this.#type(side, field.value);
         }
         this.#track.style.setProperty("--threads", String(trace.threads.length));
         this.#track.classList.toggle("ruled", trace.threads.length <= RULED_THREADS);
         element("whole-time").onclick = () => store.update({ begin: 0, end: trace.end });
         find("threads", HTMLCanvasElement).onpointerdown = (event) => this.#drag(event);
+    }
+
+    /**
+     * An empty field is the trace's edge, and what is no time changes nothing.
+     * @param {"begin" | "end"} side
+     * @param {string} text
+     */
+    #type(side, text) {
+        const edge = side === "begin" ? 0 : Infinity;
+        const value = text.trim() === "" ? edge : parseSeconds(text);
+        this.#withdraw();
+        if (Number.isNaN(value))
+            this.#withdraw = notify(`“${text}” is not a time, such as 0.1, 2s, 1.5ms, 10us or 7ns`, true);
+        else this.#setBound(side, value, true);
+        input(`${side}-field`).value = seconds(this.#store.state[side]);
     }
 
     /**
@@ -110,14 +127,12 @@ export class Timeline {
      */
     #setBound(side, value, isTyped = false) {
         const { begin, end } = this.#store.state;
-        const edge = side === "begin" ? 0 : this.#end;
-        const time = Number.isNaN(value) ? edge : Math.max(0, Math.min(this.#end, Math.round(value * 1e9)));
+        const time = Math.max(0, Math.min(this.#end, Math.round(value * 1e9)));
         if (side === "begin" && time > end)
             this.#store.update(isTyped ? { begin: time, end: this.#end } : { begin: end });
         else if (side === "end" && time < begin)
             this.#store.update(isTyped ? { begin: 0, end: time } : { end: begin });
         else this.#store.update({ [side]: time });
-        if (isTyped) input(`${side}-field`).value = seconds(time);
     }
 
     /**

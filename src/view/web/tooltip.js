@@ -1,17 +1,42 @@
 // Tells all that is known of a burst, a region or a ridge point.
 import { css } from "view/colour.js";
 import { element, html, swatch } from "view/dom.js";
-import { counted, percent, prefixed, printf, seconds, significant, timeSpan, whole } from "view/format.js";
-import { ESTIMATED, IN_WINDOW, ISA_NAMES, SEVERAL } from "view/points.js";
+import {
+    counted,
+    percent,
+    prefixed,
+    printf,
+    seconds,
+    significant,
+    timeSpan,
+    times,
+    whole,
+} from "view/format.js";
+import { shortNames } from "view/names.js";
+import { IN_WINDOW, ISA_NAMES, SEVERAL } from "view/points.js";
 import { LEVEL_NAMES, describeRoof } from "view/roofline.js";
+import { memo } from "view/state.js";
 import { regionName, threadName } from "view/trace.js";
 
 /** @import {Picture} from "view/picture.js" */
 /** @import {Points} from "view/points.js" */
 /** @import {Ridge} from "view/scene.js" */
-/** @import {Trace} from "view/trace.js" */
+/** @import {Label, Trace} from "view/trace.js" */
 
 /** @typedef {[string, string]} Row */
+
+const NAME_LENGTH = 240;
+
+/** @param {Label[]} labels */
+function shortLabels(labels) {
+    const texts = shortNames(
+        labels.map(({ text }) => text),
+        (text) => text.length <= NAME_LENGTH,
+    );
+    return labels.map((label, at) => ({ ...label, text: texts[at] }));
+}
+
+const [shortRegions, shortValues] = [memo(shortLabels), memo(shortLabels)];
 
 /**
  * "AVX2 75.0 %" for each ISA that has a share.
@@ -32,13 +57,13 @@ function isaShares(points, index) {
  * @returns {Row[]}
  */
 function workRows(points, index) {
-    const about = points.flags[index] & ESTIMATED ? "≈ " : "";
+    const about = points.mark(index);
     const perSecond = 1e9 / points.duration[index];
     const intensity = points.intensity(index);
     const intensityText = intensity >= 1 && intensity < 1e7 ? printf(intensity, 3) : significant(intensity);
     const loads = points.loadShare(index);
     return [
-        ["Arithmetic intensity", `${about}${intensityText} FLOP/byte`],
+        ["Arithmetic intensity", `${about}${intensityText} FLOP/B`],
         ["Performance", `${about}${significant(points.gflops(index))} GFLOP/s`],
         ["Bandwidth", about + prefixed(points.bytes[index] * perSecond, "B/s")],
         ["Duration", timeSpan(points.duration[index], 7)],
@@ -58,7 +83,7 @@ function paraverValue(trace, points, index) {
     if ((points.flags[index] & IN_WINDOW) === 0) return "–";
     const [value, label] = [points.value[index], points.label[index]];
     const number = Number.isNaN(value) ? "several" : String(value);
-    return label === 0 || label === SEVERAL ? number : `${number} (${trace.labels[label].text})`;
+    return label === 0 || label === SEVERAL ? number : `${number} (${shortValues(trace.labels)[label].text})`;
 }
 
 /**
@@ -95,11 +120,13 @@ export function describeCell({ trace, marks, colouring, rooflines }, cell) {
     const index = marks.leader[cell];
     const rows = workRows(points, index);
     if (rooflines.length > 0) {
-        const { name, share } = rooflines[0].judge(points.intensity(index), points.gflops(index));
-        rows.push(["Roof", Number.isNaN(share) ? name : `${percent(share)} of ${name}`]);
+        const { name, headroom } = rooflines[0].judge(points.intensity(index), points.gflops(index));
+        rows.push(["Roof", name]);
+        if (headroom > 0) rows.push(["Headroom", points.mark(index) + times(headroom)]);
     }
     if (points.members) rows.push(["Bursts", whole(points.members[index])]);
-    const title = trace.regionName || points.members ? regionName(trace, points.region[index]) : "Burst";
+    const named = { ...trace, regions: shortRegions(trace.regions) };
+    const title = trace.regionName || points.members ? regionName(named, points.region[index]) : "Burst";
     const others = marks.crowd[cell] - 1;
     const more = `and ${counted(others, points.members ? "more region" : "more burst")} on this spot`;
     return [
@@ -116,7 +143,7 @@ export function describeRidge({ roofline, level }) {
     return [
         html("h3", {}, [`${LEVEL_NAMES[level]} ridge point`]),
         list([
-            ["Arithmetic intensity", `${significant(roofline.ridge(level))} FLOP/byte`],
+            ["Arithmetic intensity", `${significant(roofline.ridge(level))} FLOP/B`],
             ["Performance", `${significant(roof.peak)} GFLOP/s`],
             ["Bandwidth", `${significant(roof.bandwidth[level])} GB/s`],
         ]),

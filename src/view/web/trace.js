@@ -1,5 +1,6 @@
 // Loads what src/view/outline.c and src/view/columns.c write, from the server or from this page.
 import { element } from "view/dom.js";
+import { WAITING } from "view/names.js";
 import { Points } from "view/points.js";
 
 /** @import {Roof} from "view/roofline.js" */
@@ -172,8 +173,8 @@ export async function loadTrace(showProgress) {
  * @param {number} region as in Points
  */
 export function regionName(trace, region) {
-    const outside = trace.regionName ? "Outside any region" : "Whole trace";
-    return (region < 2 ? outside : trace.regions[region >> 1].text) + (region & 1 ? " (waiting)" : "");
+    const outside = trace.regionName ? "Outside any region" : "Total";
+    return (region < 2 ? outside : trace.regions[region >> 1].text) + (region & 1 ? WAITING : "");
 }
 
 /**

@@ -96,6 +96,13 @@ function legendFile({ legend }) {
 }
 
 /**
+ * @param {Roofline | undefined} roofline
+ * @param {number} metric
+ */
+export const hasMetric = (roofline, metric) =>
+    metric < PROXIMITY || roofline?.levels.includes(metric - PROXIMITY);
+
+/**
  * The files of one metric: none if the roof lacks its level, and two if it has a legend.
  * @param {Trace} trace
  * @param {number} metric
@@ -103,7 +110,7 @@ function legendFile({ legend }) {
  * @param {boolean} mask
  */
 export function filesOf(trace, metric, roofline, mask) {
-    if (metric >= PROXIMITY && !roofline?.levels.includes(metric - PROXIMITY)) return [];
+    if (!hasMetric(roofline, metric)) return [];
     const [{ bursts }, info] = [trace, trace.metrics[metric]];
     /** @param {number} index */
     const valueAt = (index) =>
