@@ -137,7 +137,8 @@ int carm_analyse(struct carm_study *study, const struct carm_options *options, s
     study->windows.roof = roofs_choose(&study->roofs, &study->analysis->workload);
     study->windows.mask = options->mask;
     if (study->windows.roof && study->analysis->device)
-        device_report_roof(study->analysis->device, &study->analysis->kernel_total, study->windows.roof, invocation->run->report);
+        device_report_roof(study->analysis->device, &study->analysis->kernel_total, study->windows.roof,
+                           invocation->run->report);
     return 0;
 }
 

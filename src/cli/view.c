@@ -161,7 +161,7 @@ static int view(struct invocation *invocation, struct error *error)
 static const struct option_row view_rows[] = {
     {"html", "FILE", "write the page as one file, and start no server", option_string, MEMBER(html)},
     {"port", "N", "listen on this port (any free one)", option_unsigned, MEMBER(port)},
-    {"min-duration", "TIME", "start with this minimum duration (100us)", option_duration,
+    {"min-duration", "TIME", "start with this minimum duration (100us; 0 for kernels)", option_duration,
      MEMBER(minimum_duration)},
     {"accumulate", NULL, "start with one point per region", option_flag, MEMBER(accumulate)},
     {"paraver", NULL, "print progress and exports as Paraver expects them", option_flag, MEMBER(paraver)},
@@ -175,7 +175,8 @@ static const struct option_use groups[] = {
     {NULL},
 };
 
-static const struct options defaults = {.carm.analysis.guess_regions = true, .minimum_duration = 100000};
+static const struct options defaults = {.carm.analysis.guess_regions = true,
+                                        .minimum_duration = USUAL_MINIMUM_DURATION};
 
 const struct command view_command = {
     .name = "view",

@@ -9,8 +9,9 @@ enum { BLOCK_BURSTS = 16384 + 72, HEAD_SIZE = 8, ALIGNMENT = 8 };
 enum { FLAG_IN_WINDOW = 1, FLAG_MASKED = 2, FLAG_FLOPS = 4, FLAG_ACCESSES = 8 };
 
 struct encoder {
-    double values[COLUMN_COUNT * BLOCK_BURSTS];
-    size_t count;
+    double values[COLUMN_LIMIT * BLOCK_BURSTS];
+    const struct analysis *analysis;
+    size_t columns, count;
     struct buffer block;
     block_sink *sink;
     void *context;
@@ -24,6 +25,14 @@ unsigned counted_flags(unsigned measured)
 uint64_t region_key(uint32_t region, bool waiting)
 {
     return 2 * (uint64_t)region + waiting;
+}
+
+struct parts parts_of(const struct analysis *analysis, const struct work *work,
+                      const struct kernel_work *kernel)
+{
+    if (analysis->device)
+        return (struct parts){kernel->counts + ARITHMETIC_FP64, QUANTITY_COUNT - ARITHMETIC_FP64};
+    return (struct parts){work->isa_flops, ISA_COUNT};
 }
 
 static bool is_constant(const double *values, size_t count)
@@ -76,16 +85,16 @@ static void append_column(struct buffer *out, enum form form, const double *valu
     append_padding(out, stored * width);
 }
 
-void encode_block(struct buffer *out, const double *values, size_t stride, size_t count)
+void encode_block(struct buffer *out, const double *values, size_t columns, size_t stride, size_t count)
 {
     size_t first = out->length;
-    unsigned char head[HEAD_SIZE + COLUMN_COUNT] = {0};
+    unsigned char head[HEAD_SIZE + COLUMN_LIMIT] = {0};
     unsigned char *forms = head + HEAD_SIZE;
-    for (size_t column = 0; column < COLUMN_COUNT; column++)
+    for (size_t column = 0; column < columns; column++)
         forms[column] = (unsigned char)choose_form(values + column * stride, count);
-    buffer_append(out, head, sizeof head);
-    append_padding(out, sizeof head);
-    for (size_t column = 0; column < COLUMN_COUNT; column++)
+    buffer_append(out, head, HEAD_SIZE + columns);
+    append_padding(out, HEAD_SIZE + columns);
+    for (size_t column = 0; column < columns; column++)
         append_column(out, (enum form)forms[column], values + column * stride, count);
     if (!out->failed)
         store_little(out->bytes + first, (uint64_t)count << 32 | (out->length - first), HEAD_SIZE);
@@ -96,7 +105,7 @@ static int flush_block(struct encoder *encoder, struct error *error)
     if (encoder->count == 0)
         return 0;
     encoder->block.length = 0;
-    encode_block(&encoder->block, encoder->values, BLOCK_BURSTS, encoder->count);
+    encode_block(&encoder->block, encoder->values, encoder->columns, BLOCK_BURSTS, encoder->count);
     encoder->count = 0;
     if (encoder->block.failed)
         return fail_memory(error);
@@ -107,7 +116,7 @@ static int add_burst(void *context, const struct burst *burst, struct error *err
 {
     struct encoder *encoder = context;
     bool has_share = burst->measured & PLAN_LOAD_SHARE;
-    double row[COLUMN_COUNT] = {
+    double row[COLUMN_PARTS] = {
         [COLUMN_START] = (double)burst->start,
         [COLUMN_DURATION] = (double)burst->duration,
         [COLUMN_FLOPS] = burst->work.flops,
@@ -122,9 +131,12 @@ static int add_burst(void *context, const struct burst *burst, struct error *err
         [COLUMN_FLAGS] = (burst->flags & BURST_IN_WINDOW ? FLAG_IN_WINDOW : 0) |
                          (burst->flags & BURST_MASKED ? FLAG_MASKED : 0) | counted_flags(burst->measured),
     };
-    memcpy(row + COLUMN_ISA, burst->work.isa_flops, sizeof burst->work.isa_flops);
-    for (size_t column = 0; column < COLUMN_COUNT; column++)
+    struct parts parts = parts_of(encoder->analysis, &burst->work, &burst->kernel);
+    for (size_t column = 0; column < COLUMN_PARTS; column++)
         encoder->values[column * BLOCK_BURSTS + encoder->count] = row[column];
+    for (size_t part = 0; part < parts.count; part++)
+        encoder->values[(COLUMN_PARTS + part) * BLOCK_BURSTS + encoder->count] = parts.values[part];
+    encoder->columns = COLUMN_PARTS + parts.count;
     return ++encoder->count == BLOCK_BURSTS ? flush_block(encoder, error) : 0;
 }
 
@@ -133,6 +145,7 @@ int encode_bursts(const struct analysis *analysis, block_sink *sink, void *conte
     struct encoder *encoder = calloc(1, sizeof *encoder);
     if (!encoder)
         return fail_memory(error);
+    encoder->analysis = analysis;
     encoder->sink = sink;
     encoder->context = context;
     int status = analysis_walk(analysis, add_burst, encoder, error) || flush_block(encoder, error) ? -1 : 0;

@@ -18,15 +18,24 @@ enum column {
     COLUMN_BYTES,
     COLUMN_LOADS,
     COLUMN_STORES,
-    COLUMN_ISA,
-    COLUMN_VALUE = COLUMN_ISA + ISA_COUNT,
+    COLUMN_VALUE,
     COLUMN_THREAD,
     COLUMN_STATE,
     COLUMN_LABEL,
     COLUMN_REGION,
     COLUMN_FLAGS,
-    COLUMN_COUNT,
+    COLUMN_PARTS,
+    COLUMN_LIMIT = COLUMN_PARTS + QUANTITY_COUNT,
 };
+
+/* The last columns: FLOPs by ISA; or for a device, FLOPs by arithmetic and then bytes by level. */
+struct parts {
+    const double *values;
+    size_t count;
+};
+
+struct parts parts_of(const struct analysis *analysis, const struct work *work,
+                      const struct kernel_work *kernel);
 
 /* Unsigned integers of 1, 2 or 4 bytes, doubles, or one double for all. */
 enum form { FORM_8, FORM_16, FORM_32, FORM_DOUBLE, FORM_CONSTANT };
@@ -41,6 +50,6 @@ typedef int block_sink(void *context, struct text block, struct error *error);
 MUST_CHECK int encode_bursts(const struct analysis *analysis, block_sink *sink, void *context,
                              struct error *error);
 /* Appends one block. Column c is the `count` values from values[c * stride]. */
-void encode_block(struct buffer *out, const double *values, size_t stride, size_t count);
+void encode_block(struct buffer *out, const double *values, size_t columns, size_t stride, size_t count);
 
 #endif

@@ -101,10 +101,33 @@ static void add_roof(struct buffer *out, const struct roof *roof)
         buffer_printf(out, "\"%.6g GHz\"", roof->frequency / 1e9);
     else
         buffer_append_string(out, "\"\"");
+    add_flag(out, "isDevice", roof->is_device);
+    add_raw(out, "levelNames", "[");
+    for (enum level level = 0; level < LEVEL_COUNT; level++)
+        add_string(out, NULL, roof_level_name(roof, level));
+    buffer_append_string(out, "]");
+    add_number(out, "arithmetic", roof->arithmetic);
+    add_numbers(out, "peaks", roof->peaks, ARITHMETIC_COUNT);
     add_numbers(out, "bandwidth", roof->bandwidth, LEVEL_COUNT);
     add_number(out, "peak", roof->peak);
     add_number(out, "lowerPeak", roof->lower_peak);
     buffer_append_string(out, "}");
+}
+
+static void add_device(struct buffer *out, const struct view *view)
+{
+    const struct device *device = view->analysis->device;
+    if (!device) {
+        add_raw(out, "device", "null");
+        return;
+    }
+    add_raw(out, "device", "{");
+    add_number(out, "level", device->level);
+    add_raw(out, "counted", "[");
+    for (enum level level = 0; level < LEVEL_COUNT; level++)
+        add_string(out, NULL,
+                   device->slots & LEVEL_SLOT(level) ? roof_level_name(view->windows.roof, level) : "");
+    buffer_append_string(out, "]}");
 }
 
 static void add_metric(struct buffer *out, const struct view *view, enum metric metric)
@@ -154,7 +177,8 @@ static void add_total(struct buffer *out, const struct view *view, const struct 
     add_number(out, "bytes", total->work.bytes);
     add_number(out, "loads", total->work.loads);
     add_number(out, "stores", total->work.stores);
-    add_numbers(out, "isa", total->work.isa_flops, ISA_COUNT);
+    struct parts parts = parts_of(view->analysis, &total->work, &total->kernel);
+    add_numbers(out, "parts", parts.values, parts.count);
     buffer_append_string(out, "}");
 }
 
@@ -198,6 +222,14 @@ static void add_notes(struct buffer *out, const struct report *report)
     buffer_append_string(out, "]");
 }
 
+/* A thread's shortest bursts are mostly the cost of reading counters, but a short kernel is no such noise. */
+static int64_t minimum_duration(const struct view *view)
+{
+    if (view->minimum_duration != USUAL_MINIMUM_DURATION)
+        return view->minimum_duration;
+    return view->analysis->device ? 0 : 100000;
+}
+
 int append_outline(struct buffer *out, const struct view *view, bool served, struct error *error)
 {
     if (view->analysis->end > INT64_C(1) << 53)
@@ -212,6 +244,7 @@ int append_outline(struct buffer *out, const struct view *view, bool served, str
     add_number(out, "count", (double)analysis->burst_count);
     add_number(out, "end", (double)analysis->end);
     add_threads(out, analysis);
+    add_device(out, view);
     add_labels(out, "states", &analysis->states);
     add_labels(out, "regions", &analysis->regions);
     add_labels(out, "labels", &analysis->window_labels);
@@ -231,7 +264,7 @@ int append_outline(struct buffer *out, const struct view *view, bool served, str
     add_number(out, "roof", roof ? (double)(roof - view->roofs->items) : -1);
     add_flag(out, "mask", view->windows.mask);
     add_flag(out, "accumulate", view->accumulate);
-    add_number(out, "minimumDuration", (double)view->minimum_duration);
+    add_number(out, "minimumDuration", (double)minimum_duration(view));
     buffer_append_string(out, "}");
 
     if (add_exports(out, view, error) || add_totals(out, view, error))

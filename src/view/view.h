@@ -5,6 +5,8 @@
 #include "carm/export/windows.h"
 
 /* Everything is borrowed. */
+#define USUAL_MINIMUM_DURATION INT64_MAX
+
 struct view {
     const char *name;
     const struct analysis *analysis;

@@ -27,6 +27,7 @@ EXTRA_DIST += tests/browser/exports.js
 EXTRA_DIST += tests/browser/figures.js
 EXTRA_DIST += tests/browser/filters.js
 EXTRA_DIST += tests/browser/fixture.js
+EXTRA_DIST += tests/browser/gpu.js
 EXTRA_DIST += tests/browser/harness.js
 EXTRA_DIST += tests/browser/package-lock.json
 EXTRA_DIST += tests/browser/package.json

@@ -7,6 +7,7 @@ import exports from "./exports.js";
 import figures from "./figures.js";
 import filters from "./filters.js";
 import { BURSTS, NAMES, WITH_WINDOW } from "./fixture.js";
+import gpu from "./gpu.js";
 import { Visit, launchBrowser, scratchFolder, travert } from "./harness.js";
 import panels from "./panels.js";
 import plot from "./plot.js";
@@ -56,7 +57,9 @@ for (const form of ["served", "single file"]) {
         const open = () => Visit.open(browser, form, main, WITH_WINDOW);
         await run(`${form}: ${name}`, open, (visit) => check(visit, setting));
     }
-    for (const each of [...traces, ...figures, ...controls].filter(({ forms }) => forms.includes(form))) {
+    for (const each of [...traces, ...figures, ...controls, ...gpu].filter(({ forms }) =>
+        forms.includes(form),
+    )) {
         const folder = scratchFolder();
         writeSolver(folder, each.bursts?.() ?? BURSTS, each.names ?? NAMES);
         const open = () => Visit.open(browser, form, folder, each.words);

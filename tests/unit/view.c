@@ -68,23 +68,23 @@ static double value_at(const char *bytes, enum form form, size_t index)
 
 static void stores_each_column_exactly_in_its_narrowest_form(void)
 {
-    static const double values[COLUMN_COUNT][3] = {
+    static const double values[COLUMN_LIMIT][3] = {
         {0, 255, 7}, {256, 0, 65535}, {65536, 1, 4294967295}, {4294967296, 1, 2},
         {1, 2, 0.5}, {-1, 2, 3},      {0.1, 0.1, 0.1},
     };
     static const enum form forms[] = {FORM_8,      FORM_16,     FORM_32,      FORM_DOUBLE,
                                       FORM_DOUBLE, FORM_DOUBLE, FORM_CONSTANT};
     static const size_t padded_sizes[] = {8, 8, 16, 24, 8};
-    double flat[COLUMN_COUNT * 3];
+    double flat[COLUMN_LIMIT * 3];
     memcpy(flat, values, sizeof flat);
     struct buffer block = {0};
-    encode_block(&block, flat, 3, 3);
+    encode_block(&block, flat, COLUMN_LIMIT, 3, 3);
     REQUIRE(!block.failed);
     CHECK_INTEGER(load_little(block.bytes, 4), block.length);
     CHECK_INTEGER(load_little(block.bytes + 4, 4), 3);
 
-    size_t offset = 8 + (COLUMN_COUNT + 7) / 8 * 8;
-    for (size_t column = 0; column < COLUMN_COUNT; column++) {
+    size_t offset = 8 + (COLUMN_LIMIT + 7) / 8 * 8;
+    for (size_t column = 0; column < COLUMN_LIMIT; column++) {
         enum form form = column < COUNT_OF(forms) ? forms[column] : FORM_CONSTANT;
         REQUIRE(block.bytes[8 + column] == (char)form);
         for (size_t i = 0; i < 3; i++)

@@ -100,7 +100,8 @@ static void list_found(const struct kernel_work *total, struct buffer *out)
         if (!(total->slots >> slot & 1))
             continue;
         buffer_printf(out, "%s%.0f %s %s", separator, total->counts[slot],
-                      is_level ? level_names[slot - FIRST_LEVEL_QUANTITY] : arithmetic_names[slot], is_level ? "bytes" : "FLOPs");
+                      is_level ? level_names[slot - FIRST_LEVEL_QUANTITY] : arithmetic_names[slot],
+                      is_level ? "bytes" : "FLOPs");
         separator = ", ";
     }
     buffer_append_string(out, total->slots ? ")" : "");
@@ -140,10 +141,12 @@ void device_report(const struct device *device, struct report *report)
     buffer_release(&list);
 }
 
-void device_report_roof(const struct device *device, const struct kernel_work *total, const struct roof *roof, struct report *report)
+void device_report_roof(const struct device *device, const struct kernel_work *total, const struct roof *roof,
+                        struct report *report)
 {
     if (roof->bandwidth[device->level] <= 0 && roof->bandwidth[LEVEL_SHARED] <= 0)
-        report_note(report, "the roofs have no bandwidth for %s, so a kernel that it serves may lie above them all",
+        report_note(report,
+                    "the roofs have no bandwidth for %s, so a kernel that it serves may lie above them all",
                     roof_level_name(roof, device->level));
     for (enum arithmetic arithmetic = ARITHMETIC_FP64; roof->arithmetic && arithmetic < ARITHMETIC_COUNT;
          arithmetic++) {

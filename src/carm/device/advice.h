@@ -13,6 +13,7 @@ bool device_explain_missing(const struct device *device, const struct kernel_wor
 /* Notes the FLOPs that are not counted, and an intensity that is not over the cores' bytes. */
 void device_report(const struct device *device, struct report *report);
 /* Notes what the kernels need of a roof, and this one lacks. */
-void device_report_roof(const struct device *device, const struct kernel_work *total, const struct roof *roof, struct report *report);
+void device_report_roof(const struct device *device, const struct kernel_work *total, const struct roof *roof,
+                        struct report *report);
 
 #endif

@@ -57,7 +57,7 @@ const isLabelled = (tick) => tick.label !== "";
 function drawTitles({ width, height, left, fontSize }, theme) {
     const performance = "Performance (GFLOP/s)";
     const size = Math.min(fontSize * 1.05, (fontSize * height) / textWidth(performance, fontSize, theme));
-    const upright = `translate(${fontSize * 1.35 - left} ${height / 2}) rotate(-90)`;
+    const upright = `translate(${fontSize * 1.1 - left} ${height / 2}) rotate(-90)`;
     return svg("g", { fill: theme.ink, "font-size": size, "font-weight": 500 }, [
         svg("text", { x: width / 2, y: height + fontSize * 3 }, ["Arithmetic intensity (FLOP/B)"]),
         svg("text", { transform: upright }, [performance]),

@@ -1,21 +1,32 @@
 // The words under a saved figure, which say what the page's controls and tooltips would.
 import { counted, seconds, significant, whole } from "view/format.js";
 import { shortNames } from "view/names.js";
-import { LEVEL_NAMES, describeRoof } from "view/roofline.js";
+import { DRAM, describeRoof } from "view/roofline.js";
 import { account } from "view/status.js";
 import { regionName } from "view/trace.js";
 
 /** @import {Picture} from "view/picture.js" */
+/** @import {Device} from "view/points.js" */
 /** @import {Roofline} from "view/roofline.js" */
 
 const NAME_LENGTH = 200;
 
 /** @param {Roofline} roofline */
-function describeFigures({ roof, levels, lowerPeak }) {
-    const bandwidths = levels.map((level) => `${LEVEL_NAMES[level]} ${significant(roof.bandwidth[level])}`);
-    const phrases = [`${bandwidths.join(", ")} GB/s, peak ${significant(roof.peak)} GFLOP/s`];
+function describeFigures({ roof, levels, peaks, lowerPeak }) {
+    const bandwidths = levels.map(
+        (level) => `${roof.levelNames[level]} ${significant(roof.bandwidth[level])}`,
+    );
+    const rates = peaks.map(
+        ({ name, gflops }) => `${roof.arithmetic ? name : "peak"} ${significant(gflops)}`,
+    );
+    const phrases = [`${bandwidths.join(", ")} GB/s, ${rates.join(", ")} GFLOP/s`];
     const lower = `flat dotted line: ${significant(lowerPeak)} GFLOP/s without fused multiply-add (FMA)`;
     return lowerPeak > 0 ? [...phrases, lower] : phrases;
+}
+
+/** @param {Device} device */
+function describeBytes({ level, counted: names }) {
+    return `intensity is over the bytes at ${names[level]}${level === DRAM ? ", as in the classical roofline" : ""}`;
 }
 
 /** @param {Picture} picture */
@@ -23,6 +34,7 @@ function describeDots({ trace, state, scene }) {
     const by = trace.regionName && ` by ${trace.regionName}`;
     const phrases = [state.accumulate ? `One dot per region${by}` : "One dot per burst"];
     if (state.accumulate && trace.inclusive) phrases.push("inclusive of the regions inside it");
+    if (trace.device) phrases.push(describeBytes(trace.device));
     if (state.sizeByDuration) phrases.push("larger dots took longer");
     if (scene.ridges.length > 0) phrases.push("small circles mark the ridge points");
     return phrases;
@@ -56,7 +68,10 @@ function describeChoice({ trace, regions, chosen }) {
 export function captionOf(picture) {
     const { rooflines, theme } = picture;
     const roofs = rooflines.map((roofline, card) => ({
-        phrases: [`Roofs per thread: ${describeRoof(roofline.roof)}`, ...describeFigures(roofline)],
+        phrases: [
+            `Roofs ${roofline.roof.isDevice ? "of the whole device" : "per thread"}: ${describeRoof(roofline.roof)}`,
+            ...describeFigures(roofline),
+        ],
         colour: theme.roofs[card],
     }));
     const others = [

@@ -1,7 +1,7 @@
 // The roof cards. Each draws one measured roof, and the first also drives the table and the exports.
 import { element, html, rebuild, swatch } from "view/dom.js";
 import { significant } from "view/format.js";
-import { LEVEL_NAMES, Roofline } from "view/roofline.js";
+import { Roofline } from "view/roofline.js";
 
 /** @import {Theme} from "view/colour.js" */
 /** @import {Roof} from "view/roofline.js" */
@@ -56,11 +56,11 @@ function drawField(roofs, card, depth, store) {
     return [html("label", { class: key }, [title, select])];
 }
 
-/** @param {Roof} roof */
-function drawFigures({ bandwidth, peak }) {
-    const figures = LEVEL_NAMES.map((name, level) => ({ name, value: bandwidth[level] }))
-        .concat({ name: "Peak", value: peak })
-        .filter(({ value }) => value > 0)
+/** @param {Roofline} roofline */
+function drawFigures({ roof, levels, peaks }) {
+    const figures = levels
+        .map((level) => ({ name: roof.levelNames[level], value: roof.bandwidth[level] }))
+        .concat(peaks.map(({ name, gflops }) => ({ name, value: gflops })).reverse())
         .map(({ name, value }) =>
             html("div", {}, [html("dt", {}, [name]), html("dd", {}, [significant(value)])]),
         );
@@ -98,8 +98,9 @@ function drawCard(roofs, card, theme, store) {
     if (others.length > 0)
         heading.append(action("Remove", `${card}-remove`, () => store.update({ cards: others })));
     const fields = FIELDS.flatMap((_, depth) => drawField(roofs, card, depth, store));
-    const parts = [heading, html("div", { class: "fields" }, fields), drawFigures(roofs[cards[card]])];
-    const { lowerPeak } = new Roofline(roofs[cards[card]]);
+    const roofline = new Roofline(roofs[cards[card]]);
+    const parts = [heading, html("div", { class: "fields" }, fields), drawFigures(roofline)];
+    const { lowerPeak } = roofline;
     const lower = `Flat dotted line: ${significant(lowerPeak)} without fused multiply-add (FMA).`;
     if (lowerPeak > 0) parts.push(html("p", { class: "hint" }, [lower]));
     return html("section", { class: "card", "aria-label": `Roof ${card + 1}` }, parts);
@@ -116,6 +117,9 @@ export function drawCards(roofs, cards, theme, store) {
     rebuild(element("cards"), nodes);
     element("no-roofs").hidden = roofs.length > 0;
     element("roof-units").hidden = roofs.length === 0;
+    if (roofs[0]?.isDevice)
+        element("roof-units").textContent =
+            "For the whole device, in GB/s and GFLOP/s. A kernel is judged by the peak of its own arithmetic.";
     const unused = roofs.filter((_, index) => !cards.includes(index));
     const add = element("add-roof");
     add.hidden = unused.length === 0 || cards.length === theme.roofs.length;

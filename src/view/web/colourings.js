@@ -1,7 +1,7 @@
 // The five ways to colour points, each with its legend.
 import { GREY, along, distinct, greyed, legible } from "view/colour.js";
 import { significant, timeSpan } from "view/format.js";
-import { IN_WINDOW, ISA_NAMES, SEVERAL } from "view/points.js";
+import { IN_WINDOW, SEVERAL } from "view/points.js";
 import { regionName, threadName } from "view/trace.js";
 
 /** @import {Theme} from "view/colour.js" */
@@ -42,7 +42,7 @@ const AGE_STOPS = { light: [0xb5d2ec, 0x4a94c9, 0x08306b], dark: [0x2a5599, 0x58
 const LOAD_STOPS = [0xff0000, 0x969696, 0x0000ff];
 const UNKNOWN_LOADS = 0xc9a227;
 const PARAVER_STOPS = [0x00ff00, 0x0000ff];
-const ISA_COLOURS = [0x1f77b4, 0xff7f0e, 0x2ca02c, 0xd73027];
+const MIX_COLOURS = [0x1f77b4, 0xff7f0e, 0x2ca02c, 0xd73027, 0x9467bd, 0x17becf, 0xe377c2, 0x8c564b];
 const AGE_BINS = 4096;
 
 /**
@@ -222,28 +222,38 @@ function byLoads(theme) {
 }
 
 /**
- * The ISAs' colours, weighted by their FLOPs.
+ * The colours of the ISAs or of a device's arithmetics, weighted by their FLOPs.
  * @param {Points} points
  * @param {number} index
  */
-function isaColour(points, index) {
+function mixColour(points, index) {
     let [total, red, green, blue] = [0, 0, 0, 0];
-    for (let isa = 0; isa < ISA_COLOURS.length; isa++) {
-        const flops = points.isa[isa][index];
+    for (let part = 0; part < points.mix.length; part++) {
+        const flops = points.mix[part][index];
         total += flops;
-        red += flops * (ISA_COLOURS[isa] >> 16);
-        green += flops * ((ISA_COLOURS[isa] >> 8) & 255);
-        blue += flops * (ISA_COLOURS[isa] & 255);
+        red += flops * (MIX_COLOURS[part] >> 16);
+        green += flops * ((MIX_COLOURS[part] >> 8) & 255);
+        blue += flops * (MIX_COLOURS[part] & 255);
     }
     if (total === 0) return GREY;
     return (Math.round(red / total) << 16) | (Math.round(green / total) << 8) | Math.round(blue / total);
 }
 
-/** @returns {Colouring} */
-function byIsa() {
-    const entries = ISA_NAMES.map((text, isa) => ({ text, colour: ISA_COLOURS[isa] }));
+/**
+ * @param {Points} bursts
+ * @returns {Colouring}
+ */
+function byMix({ device, mix, mixNames }) {
+    const entries = mixNames
+        .map((text, part) => ({ text, colour: MIX_COLOURS[part] }))
+        .filter((_, part) => !device || mix[part].some((flops) => flops > 0));
     entries.push({ text: "Not known", colour: GREY });
-    return { title: "ISA, mixed by FLOPs", ramp: null, entries, colour: isaColour };
+    return {
+        title: `${device ? "Arithmetic" : "ISA"}, mixed by FLOPs`,
+        ramp: null,
+        entries,
+        colour: mixColour,
+    };
 }
 
 /**
@@ -259,5 +269,5 @@ export function makeColouring(trace, scheme, selection, hidden, chosen, theme) {
     if (categories) return byCategory(categories, selection, hidden, chosen, theme);
     if (scheme === "paraver") return byValue(trace, selection, theme);
     if (scheme === "age") return byAge(selection, theme);
-    return scheme === "loads" ? byLoads(theme) : byIsa();
+    return scheme === "loads" ? byLoads(theme) : byMix(trace.bursts);
 }

@@ -1,6 +1,7 @@
 // Ties the tabs, sliders and switches of the page to the state.
 import { element, html, input } from "view/dom.js";
 import { counted, timeSpan, whole } from "view/format.js";
+import { DRAM } from "view/roofline.js";
 import { NOTHING_HIDDEN } from "view/state.js";
 
 /** @import {Scheme} from "view/colourings.js" */
@@ -133,6 +134,7 @@ function describeTrace({
  * @param {Store} store
  */
 export function bindControls(trace, store) {
+    if (trace.device?.level === DRAM) element("chart-title").textContent = "Classical roofline";
     describeTrace(trace);
     bindTabs(store);
     /** @param {number} value */

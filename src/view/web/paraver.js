@@ -16,8 +16,11 @@ const EXPORTS = [
     { title: "Load percentage", metrics: [2], needsRoof: false },
     { title: "Roof labels", metrics: [3], needsRoof: true },
     { title: "Roofline region", metrics: [4], needsRoof: true },
-    { title: "Roof proximity", metrics: [5, 6, 7, 8], needsRoof: true },
+    { title: "Roof proximity", metrics: [5, 6, 7, 8, 9], needsRoof: true },
 ];
+
+// A processor has no shared memory, and few devices have L3, so neither is missed.
+const [L3_PROXIMITY, SHARED_PROXIMITY] = [7, 9];
 
 const SYNC_PERIOD = 500;
 const SYNC_TIMEOUT = 10_000;
@@ -70,8 +73,9 @@ async function downloadFromPage(metrics, { trace, rooflines, state }) {
  */
 function describeMissing(metrics, { trace, rooflines }) {
     const fate = trace.served ? "any earlier one is removed" : "delete any earlier one";
+    const unusual = trace.device ? L3_PROXIMITY : SHARED_PROXIMITY;
     return metrics
-        .filter((metric) => !hasMetric(rooflines[0], metric))
+        .filter((metric) => !hasMetric(rooflines[0], metric) && metric !== unusual)
         .map((metric) => `This roof has no level for ${trace.metrics[metric].stem}.csv: ${fate}.`);
 }
 

@@ -10,21 +10,40 @@ export const ESTIMATED = 16;
 /** In `thread`, `state` or `label`, for a sum whose bursts differ. */
 export const SEVERAL = 0xffffffff;
 
-export const ISA_NAMES = ["Scalar", "SSE", "AVX2", "AVX512"];
+const ISA_NAMES = ["Scalar", "SSE", "AVX2", "AVX512"];
+/** As in `enum arithmetic`, from 1. */
+export const ARITHMETIC_NAMES = ["FP64", "FP32", "FP16"].concat(
+    ["FP64", "FP32", "FP16", "FP8", "FP4"].map((name) => `Matrix ${name}`),
+);
+
+/**
+ * What the bursts are the kernels of.
+ * @typedef {object} Device
+ * @property {number} level whose bytes intensity is over
+ * @property {string[]} counted by level, its name if its bytes are counted, or ""
+ */
 
 /** Times are nanoseconds, and `thread`, `state` and `label` index the lists of the trace's outline. */
 export class Points {
-    /** @param {number} count */
-    constructor(count) {
+    /**
+     * @param {number} count
+     * @param {Device | null} device
+     */
+    constructor(count, device) {
         this.count = count;
+        this.device = device;
         this.start = new Float64Array(count);
         this.duration = new Float64Array(count);
         this.flops = new Float64Array(count);
         this.bytes = new Float64Array(count);
         this.loads = new Float64Array(count);
         this.stores = new Float64Array(count);
-        /** FLOPs by ISA. */
-        this.isa = ISA_NAMES.map(() => new Float32Array(count));
+        this.mixNames = device ? ARITHMETIC_NAMES : ISA_NAMES;
+        /** FLOPs by ISA, or by a device's arithmetic. */
+        this.mix = this.mixNames.map(() => new (device ? Float64Array : Float32Array)(count));
+        /** A device's bytes by level. */
+        this.traffic = (device?.counted ?? []).map(() => new Float64Array(count));
+        this.parts = [...this.mix, ...this.traffic];
         /** Of the semantic window. */
         this.value = new Float64Array(count);
         this.thread = new Uint32Array(count);
@@ -54,6 +73,17 @@ export class Points {
     /** @param {number} index */
     gflops(index) {
         return this.flops[index] / this.duration[index];
+    }
+
+    /**
+     * A device's arithmetic with the most FLOPs, from 1; or 0.
+     * @param {number} index
+     */
+    arithmetic(index) {
+        let [greatest, most] = [0, 0];
+        for (let part = 0; this.device && part < this.mix.length; part++)
+            if (this.mix[part][index] > most) [greatest, most] = [part + 1, this.mix[part][index]];
+        return greatest;
     }
 
     /**

@@ -65,7 +65,7 @@ export class Regions {
         }
 
         const present = all.filter((region) => sums.count(region) > 0);
-        const points = new Points(present.length);
+        const points = new Points(present.length, this.trace.device);
         points.time = time;
         points.region.set(present);
         points.members = Uint32Array.from(present, (region) => sums.count(region));

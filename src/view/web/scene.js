@@ -4,7 +4,7 @@ import { svg } from "view/dom.js";
 import { significant } from "view/format.js";
 import { Labels, textWidth } from "view/labels.js";
 import { NAME_WIDTH, shortNames } from "view/names.js";
-import { BOUND_NAMES, LEVEL_NAMES } from "view/roofline.js";
+import { BOUND_NAMES } from "view/roofline.js";
 import { regionName } from "view/trace.js";
 
 /** @import {Theme} from "view/colour.js" */
@@ -23,7 +23,10 @@ import { regionName } from "view/trace.js";
  * @typedef {Spot & {length: number, text: string, dashes: string, colour: string}} Line
  */
 
-const LEVEL_DASHES = ["none", "10 4", "5 4", "2.5 3.5"];
+const LEVEL_DASHES = ["none", "10 4", "5 4", "2.5 3.5", "16 4"];
+const FURTHER_PEAK_DASHES = "7 4 0.1 4";
+// Peaks within this factor share a label.
+const CLOSE_PEAKS = 1.25;
 const LABEL_REACH = 640;
 const NAMED_REGIONS = 60;
 const AVOIDED_BURSTS = 400;
@@ -33,18 +36,28 @@ const RING_GAP = 2.5;
 const SIDES = [[1, 0], [-1, 0], [0, 1], [0, -1], [0.9, 0.7], [0.9, -0.7], [-0.9, 0.7], [-0.9, -0.7]];
 
 /**
+ * The intensity at which a level's roof meets the highest peak.
+ * @param {Roofline} roofline
+ * @param {number} level
+ */
+const slopeEnd = ({ roof, peaks }, level) => peaks[0].gflops / roof.bandwidth[level];
+
+/**
  * A range that holds the points and the knees of the roofs, with room for labels.
  * @param {Range} extent of the points
  * @param {Roofline[]} rooflines
  * @returns {Range}
  */
 export function fittedRange(extent, rooflines) {
-    const ridges = rooflines.flatMap((each) => each.levels.map((level) => Math.log10(each.ridge(level))));
+    const ridges = rooflines.flatMap((each) =>
+        each.levels.flatMap((level) => [each.ridge(level), slopeEnd(each, level)].map(Math.log10)),
+    );
     const peaks = rooflines.map(({ roof }) => Math.log10(roof.peak));
+    const highest = rooflines.map((each) => Math.log10(each.peaks[0].gflops));
     const left = Math.min(extent.left - 0.4, ...ridges.map((ridge) => ridge - 1.2));
     const right = Math.max(extent.right + 0.4, ...ridges.map((ridge) => ridge + 0.7));
     const bottom = Math.min(extent.bottom - 0.4, ...peaks.map((peak) => peak - 2));
-    const top = Math.max(extent.top + 0.3, ...peaks.map((peak) => peak + 0.4));
+    const top = Math.max(extent.top + 0.3, ...highest.map((peak) => peak + 0.4));
     return {
         ...(left < right ? { left, right } : { left: -2, right: 2 }),
         ...(bottom < top ? { bottom, top } : { bottom: -1, top: 2 }),
@@ -63,13 +76,13 @@ function slopeLine(frame, roofline, level, colour) {
     const bandwidth = roofline.roof.bandwidth[level];
     const lift = Math.log10(bandwidth);
     const from = Math.max(range.left, range.bottom - lift);
-    const to = Math.min(range.right, range.top - lift, Math.log10(roofline.ridge(level)));
+    const to = Math.min(range.right, range.top - lift, Math.log10(slopeEnd(roofline, level)));
     return {
         x: frame.x(from),
         y: frame.y(from + lift),
         angle: -Math.atan2(frame.yScale, frame.xScale),
         length: (to - from) * Math.hypot(frame.xScale, frame.yScale),
-        text: `${LEVEL_NAMES[level]} ${significant(bandwidth)} GB/s`,
+        text: `${roofline.roof.levelNames[level]} ${significant(bandwidth)} GB/s`,
         dashes: LEVEL_DASHES[level],
         colour,
     };
@@ -78,11 +91,11 @@ function slopeLine(frame, roofline, level, colour) {
 /**
  * @param {Frame} frame
  * @param {Roofline} roofline
- * @param {number} peak
+ * @param {{gflops: number, text: string, dashes: string}} peak
  * @param {string} colour
  * @returns {Line}
  */
-function peakLine(frame, { roof }, peak, colour) {
+function peakLine(frame, { roof }, { gflops: peak, text, dashes }, colour) {
     const y = frame.y(Math.log10(peak));
     const start = Math.max(0, frame.x(Math.log10(peak / Math.max(...roof.bandwidth))));
     return {
@@ -90,10 +103,38 @@ function peakLine(frame, { roof }, peak, colour) {
         y,
         angle: Math.PI,
         length: frame.holds(0, y) ? frame.width - start : 0,
-        text: `${peak === roof.peak ? "Peak" : "Without FMA"} ${significant(peak)} GFLOP/s`,
-        dashes: peak === roof.peak ? "none" : "0.1 4",
+        text,
+        dashes,
         colour,
     };
+}
+
+/**
+ * Of peaks that lie close together, the highest names them all.
+ * @param {Roofline} roofline
+ */
+function peaksOf({ roof, peaks, lowerPeak }) {
+    /** @type {typeof peaks[]} */
+    const groups = [];
+    for (const peak of peaks) {
+        const last = groups.at(-1);
+        if (last && last[0].gflops < CLOSE_PEAKS * peak.gflops) last.push(peak);
+        else groups.push([peak]);
+    }
+    const lines = groups.flatMap((group) => {
+        const text = `${group.map(({ name, gflops }) => `${name} ${significant(gflops)}`).join(", ")} GFLOP/s`;
+        return [...new Set(group.map(({ gflops }) => gflops))].map((gflops, rank) => ({
+            gflops,
+            text: rank === 0 ? text : "",
+            dashes: gflops === roof.peak ? "none" : FURTHER_PEAK_DASHES,
+        }));
+    });
+    const lower = {
+        gflops: lowerPeak,
+        text: `Without FMA ${significant(lowerPeak)} GFLOP/s`,
+        dashes: "0.1 4",
+    };
+    return lowerPeak > 0 ? [...lines, lower] : lines;
 }
 
 /**
@@ -102,9 +143,8 @@ function peakLine(frame, { roof }, peak, colour) {
  * @param {string} colour
  */
 function linesOf(frame, roofline, colour) {
-    const peaks = [roofline.roof.peak, roofline.lowerPeak].filter((peak) => peak > 0);
     return [
-        ...peaks.map((each) => peakLine(frame, roofline, each, colour)),
+        ...peaksOf(roofline).map((each) => peakLine(frame, roofline, each, colour)),
         ...roofline.levels.map((level) => slopeLine(frame, roofline, level, colour)),
     ].filter((line) => line.length > 0);
 }
@@ -323,7 +363,9 @@ export function drawScene(trace, frame, theme, rooflines, details, beneath) {
     if ("shown" in beneath) avoidBursts(labels, beneath);
     else labelRegions(labels, trace, beneath);
     // Cards often share a peak, which is then named once.
-    const named = lines.filter((line) => lines.find((other) => other.text === line.text) === line);
+    const named = lines.filter(
+        (line) => line.text && lines.find((other) => other.text === line.text) === line,
+    );
     const unplaced = details.roofLabels ? named.filter((line) => !labelLine(labels, line)) : [];
     const ridges = details.ridges ? rooflines.flatMap((roofline) => ridgesOf(frame, roofline)) : [];
     const knees = ridges.map((ridge) =>

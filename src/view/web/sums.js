@@ -5,8 +5,7 @@ import { ACCESSES_COUNTED, ESTIMATED, FLOPS_COUNTED, IN_WINDOW, SEVERAL } from "
 /** @import {Total} from "view/trace.js" */
 
 // Where each sum lies among a slot's own.
-const [COUNT, DURATION, FLOPS, BYTES, LOADS, STORES, ISA] = [0, 1, 2, 3, 4, 5, 6];
-const SUMS = ISA + 4;
+const [COUNT, DURATION, FLOPS, BYTES, LOADS, STORES, PARTS] = [0, 1, 2, 3, 4, 5, 6];
 
 // Bits for what is not the same in all of a slot's bursts.
 const [MIXED_THREAD, MIXED_STATE, MIXED_LABEL, MIXED_VALUE] = [1, 2, 4, 8];
@@ -18,7 +17,8 @@ export class Sums {
      */
     constructor(bursts, slots) {
         this.bursts = bursts;
-        this.sums = new Float64Array(slots * SUMS);
+        this.width = PARTS + bursts.parts.length;
+        this.sums = new Float64Array(slots * this.width);
         this.earliest = new Uint32Array(slots);
         this.flags = new Uint8Array(slots);
         this.mixed = new Uint8Array(slots);
@@ -26,12 +26,12 @@ export class Sums {
 
     /** @param {number} slot */
     count(slot) {
-        return this.sums[slot * SUMS + COUNT];
+        return this.sums[slot * this.width + COUNT];
     }
 
     /** @param {number} slot */
     duration(slot) {
-        return this.sums[slot * SUMS + DURATION];
+        return this.sums[slot * this.width + DURATION];
     }
 
     /**
@@ -56,7 +56,7 @@ export class Sums {
      */
     add(slot, index) {
         const { sums, bursts } = this;
-        const at = slot * SUMS;
+        const at = slot * this.width;
         this.#meet(slot, index);
         this.flags[slot] |= bursts.flags[index];
         sums[at + COUNT]++;
@@ -64,9 +64,10 @@ export class Sums {
         sums[at + BYTES] += bursts.bytes[index];
         sums[at + LOADS] += bursts.loads[index];
         sums[at + STORES] += bursts.stores[index];
-        if (bursts.flops[index] === 0) return;
+        if (bursts.flops[index] === 0 && !bursts.device) return;
         sums[at + FLOPS] += bursts.flops[index];
-        for (let isa = 0; isa < SUMS - ISA; isa++) sums[at + ISA + isa] += bursts.isa[isa][index];
+        for (let part = 0; part < bursts.parts.length; part++)
+            sums[at + PARTS + part] += bursts.parts[part][index];
     }
 
     /**
@@ -79,17 +80,18 @@ export class Sums {
         this.#meet(slot, source.earliest[from]);
         this.flags[slot] |= source.flags[from];
         this.mixed[slot] |= source.mixed[from];
-        for (let sum = 0; sum < SUMS; sum++) this.sums[slot * SUMS + sum] += source.sums[from * SUMS + sum];
+        for (let sum = 0; sum < this.width; sum++)
+            this.sums[slot * this.width + sum] += source.sums[from * this.width + sum];
     }
 
     /**
      * Replaces the work in a region's slot by what the rates of the whole trace give for its time.
      * @param {Total} total
      */
-    estimate({ region, estimated, duration, flags, flops, bytes, loads, stores, isa }) {
+    estimate({ region, estimated, duration, flags, flops, bytes, loads, stores, parts }) {
         const share = this.duration(region) / duration;
-        const work = [flops, bytes, loads, stores, ...isa].map((amount) => amount * share);
-        this.sums.set(work, region * SUMS + FLOPS);
+        const work = [flops, bytes, loads, stores, ...parts].map((amount) => amount * share);
+        this.sums.set(work, region * this.width + FLOPS);
         this.flags[region] = (this.flags[region] & IN_WINDOW) | flags | (estimated ? ESTIMATED : 0);
     }
 
@@ -98,7 +100,7 @@ export class Sums {
      * @param {Total} total
      */
     include({ region, bursts, duration }) {
-        this.sums.set([bursts, duration], region * SUMS + COUNT);
+        this.sums.set([bursts, duration], region * this.width + COUNT);
         this.mixed[region] = MIXED_THREAD | MIXED_STATE | MIXED_LABEL | MIXED_VALUE;
     }
 
@@ -108,7 +110,7 @@ export class Sums {
      * @param {number} index of the point to fill
      */
     store(slot, points, index) {
-        const sums = this.sums.subarray(slot * SUMS);
+        const sums = this.sums.subarray(slot * this.width);
         const [{ bursts }, first, mixed] = [this, this.earliest[slot], this.mixed[slot]];
         points.start[index] = bursts.start[first];
         points.duration[index] = sums[DURATION];
@@ -116,7 +118,7 @@ export class Sums {
         points.bytes[index] = sums[BYTES];
         points.loads[index] = sums[LOADS];
         points.stores[index] = sums[STORES];
-        points.isa.forEach((column, isa) => (column[index] = sums[ISA + isa]));
+        points.parts.forEach((column, part) => (column[index] = sums[PARTS + part]));
         points.thread[index] = mixed & MIXED_THREAD ? SEVERAL : bursts.thread[first];
         points.state[index] = mixed & MIXED_STATE ? SEVERAL : bursts.state[first];
         points.label[index] = mixed & MIXED_LABEL ? SEVERAL : bursts.label[first];

@@ -52,7 +52,7 @@ const collator = new Intl.Collator("en", { numeric: true });
 function rowsOf(trace, regions, roofline, colouring) {
     return Array.from(regions.region, (region, index) => {
         const [intensity, gflops] = [regions.intensity(index), regions.gflops(index)];
-        const isPlaced = roofline !== undefined && intensity > 0;
+        const own = intensity > 0 ? roofline?.of(regions.arithmetic(index)) : undefined;
         return {
             region,
             name: regionName(trace, region),
@@ -64,9 +64,9 @@ function rowsOf(trace, regions, roofline, colouring) {
             share: regions.duration[index] / regions.time,
             gflops: regions.flags[index] & FLOPS_COUNTED ? gflops : NaN,
             intensity: intensity || NaN,
-            bandwidth: intensity > 0 ? regions.bytes[index] / regions.duration[index] : NaN,
-            bound: isPlaced ? BOUND_NAMES[roofline.bound(intensity)] : "",
-            roof: isPlaced ? roofline.judge(intensity, gflops) : { name: "", headroom: NaN },
+            bandwidth: intensity > 0 || regions.device ? regions.bytes[index] / regions.duration[index] : NaN,
+            bound: own ? BOUND_NAMES[own.bound(intensity)] : "",
+            roof: own ? own.judge(intensity, gflops) : { name: "", headroom: NaN },
         };
     });
 }

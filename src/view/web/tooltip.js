@@ -13,13 +13,13 @@ import {
     whole,
 } from "view/format.js";
 import { shortNames } from "view/names.js";
-import { IN_WINDOW, ISA_NAMES, SEVERAL } from "view/points.js";
-import { LEVEL_NAMES, describeRoof } from "view/roofline.js";
+import { IN_WINDOW, SEVERAL } from "view/points.js";
+import { LEVELS_OUTWARD, describeRoof } from "view/roofline.js";
 import { memo } from "view/state.js";
 import { regionName, threadName } from "view/trace.js";
 
 /** @import {Picture} from "view/picture.js" */
-/** @import {Points} from "view/points.js" */
+/** @import {Device, Points} from "view/points.js" */
 /** @import {Ridge} from "view/scene.js" */
 /** @import {Label, Trace} from "view/trace.js" */
 
@@ -39,14 +39,14 @@ function shortLabels(labels) {
 const [shortRegions, shortValues] = [memo(shortLabels), memo(shortLabels)];
 
 /**
- * "AVX2 75.0 %" for each ISA that has a share.
+ * "AVX2 75.0 %" for each ISA or arithmetic that has a share.
  * @param {Points} points
  * @param {number} index
  */
-function isaShares(points, index) {
-    const shares = ISA_NAMES.map((name, isa) => ({
+function mixShares(points, index) {
+    const shares = points.mixNames.map((name, part) => ({
         name,
-        share: points.isa[isa][index] / points.flops[index],
+        share: points.mix[part][index] / points.flops[index],
     }));
     return shares.filter(({ share }) => share > 0).map(({ name, share }) => `${name} ${percent(share)}`);
 }
@@ -61,7 +61,6 @@ function workRows(points, index) {
     const perSecond = 1e9 / points.duration[index];
     const intensity = points.intensity(index);
     const intensityText = intensity >= 1 && intensity < 1e7 ? printf(intensity, 3) : significant(intensity);
-    const loads = points.loadShare(index);
     return [
         ["Arithmetic intensity", `${about}${intensityText} FLOP/B`],
         ["Performance", `${about}${significant(points.gflops(index))} GFLOP/s`],
@@ -69,9 +68,35 @@ function workRows(points, index) {
         ["Duration", timeSpan(points.duration[index], 7)],
         ["FLOPs", about + whole(points.flops[index])],
         ["Bytes", about + whole(points.bytes[index])],
-        ["Loads / stores", Number.isNaN(loads) ? "–" : `${percent(loads)} / ${percent(1 - loads)}`],
-        ["ISA", isaShares(points, index).join("\n") || "–"],
+        ...(points.device ? levelRows(points, index, points.device) : [loadRow(points, index)]),
+        [points.device ? "Arithmetic" : "ISA", mixShares(points, index).join("\n") || "–"],
     ];
+}
+
+/**
+ * @param {Points} points
+ * @param {number} index
+ * @returns {Row}
+ */
+function loadRow(points, index) {
+    const loads = points.loadShare(index);
+    return ["Loads / stores", Number.isNaN(loads) ? "–" : `${percent(loads)} / ${percent(1 - loads)}`];
+}
+
+/**
+ * A kernel's intensity and bandwidth at each level whose bytes are counted.
+ * @param {Points} points
+ * @param {number} index
+ * @param {Device} device
+ * @returns {Row[]}
+ */
+function levelRows(points, index, device) {
+    return LEVELS_OUTWARD.filter((level) => device.counted[level]).map((level) => {
+        const bytes = points.traffic[level][index];
+        const rate = prefixed((bytes * 1e9) / points.duration[index], "B/s");
+        const figures = bytes > 0 ? `${significant(points.flops[index] / bytes)} FLOP/B, ${rate}` : "–";
+        return [`At ${device.counted[level]}`, points.mark(index) + figures];
+    });
 }
 
 /**
@@ -120,7 +145,9 @@ export function describeCell({ trace, marks, colouring, rooflines }, cell) {
     const index = marks.leader[cell];
     const rows = workRows(points, index);
     if (rooflines.length > 0) {
-        const { name, headroom } = rooflines[0].judge(points.intensity(index), points.gflops(index));
+        const { name, headroom } = rooflines[0]
+            .of(points.arithmetic(index))
+            .judge(points.intensity(index), points.gflops(index));
         rows.push(["Roof", name]);
         if (headroom > 0) rows.push(["Headroom", points.mark(index) + times(headroom)]);
     }
@@ -141,7 +168,7 @@ export function describeCell({ trace, marks, colouring, rooflines }, cell) {
 export function describeRidge({ roofline, level }) {
     const { roof } = roofline;
     return [
-        html("h3", {}, [`${LEVEL_NAMES[level]} ridge point`]),
+        html("h3", {}, [`${roof.levelNames[level]} ridge point`]),
         list([
             ["Arithmetic intensity", `${significant(roofline.ridge(level))} FLOP/B`],
             ["Performance", `${significant(roof.peak)} GFLOP/s`],

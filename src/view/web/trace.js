@@ -3,6 +3,7 @@ import { element } from "view/dom.js";
 import { WAITING } from "view/names.js";
 import { Points } from "view/points.js";
 
+/** @import {Device} from "view/points.js" */
 /** @import {Roof} from "view/roofline.js" */
 
 /** @typedef {{text: string, colour: number}} Label the colour is -1 if the trace gives none */
@@ -21,7 +22,7 @@ import { Points } from "view/points.js";
  * @property {number} bytes
  * @property {number} loads
  * @property {number} stores
- * @property {number[]} isa
+ * @property {number[]} parts
  */
 
 /**
@@ -40,6 +41,7 @@ import { Points } from "view/points.js";
  * @property {number} count of bursts
  * @property {number} end in nanoseconds
  * @property {{id: string, name: string}[]} threads
+ * @property {Device | null} device
  * @property {Label[]} states item 0 of each of these three is no label
  * @property {Label[]} regions
  * @property {Label[]} labels of the semantic window
@@ -67,9 +69,23 @@ const padded = (size) => Math.ceil(size / 8) * 8;
  * @param {Points} bursts
  */
 function columnsOf(bursts) {
-    const { start, duration, flops, bytes, loads, stores, isa, value } = bursts;
+    const { start, duration, flops, bytes, loads, stores, parts, value } = bursts;
     const { thread, state, label, region, flags } = bursts;
-    return [start, duration, flops, bytes, loads, stores, ...isa, value, thread, state, label, region, flags];
+    return [
+        start,
+        duration,
+        flops,
+        bytes,
+        loads,
+        stores,
+        value,
+        thread,
+        state,
+        label,
+        region,
+        flags,
+        ...parts,
+    ];
 }
 
 /**
@@ -158,7 +174,7 @@ async function* embeddedBlocks() {
 export async function loadTrace(showProgress) {
     /** @type {Outline} */
     const outline = JSON.parse(element("outline").textContent ?? "");
-    const bursts = new Points(outline.count);
+    const bursts = new Points(outline.count, outline.device);
     let loaded = 0;
     for await (const block of outline.served ? servedBlocks() : embeddedBlocks()) {
         loaded += readBlock(block, bursts, loaded);

@@ -9,6 +9,7 @@ import { FLOPS_COUNTED, MASKED } from "view/points.js";
 // As in `enum metric` and `enum roof_code`.
 const [GFLOPS, INTENSITY, LOAD_PERCENT, ROOF, BOUND, PROXIMITY] = [0, 1, 2, 3, 4, 5];
 const [ROOF_NO_FLOPS, ROOF_ABOVE] = [5, 6];
+const LEVEL_CODES = [1, 2, 3, 4, 7];
 
 // Paraver keeps a value's digits in 64 bits.
 const LARGEST = 9e12;
@@ -40,9 +41,10 @@ function valueOf(bursts, index, metric, roofline) {
     if (metric === LOAD_PERCENT) return loadPercent(bursts, index);
     if (metric === ROOF && gflops === 0 && bursts.flags[index] & FLOPS_COUNTED) return ROOF_NO_FLOPS;
     if (!roofline || intensity === 0) return 0;
-    if (metric === ROOF) return roofline.levelAbove(intensity, gflops) + 1 || ROOF_ABOVE;
-    if (metric === BOUND) return roofline.bound(intensity);
-    return Math.min(1, gflops / roofline.ceiling(metric - PROXIMITY, intensity));
+    const own = roofline.of(bursts.arithmetic(index));
+    if (metric === ROOF) return LEVEL_CODES[own.levelAbove(intensity, gflops)] ?? ROOF_ABOVE;
+    if (metric === BOUND) return own.bound(intensity);
+    return Math.min(1, gflops / own.ceiling(metric - PROXIMITY, intensity));
 }
 
 /**
