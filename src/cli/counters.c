@@ -16,7 +16,7 @@ static int option_precisions(void *member, const char *argument, struct error *e
 {
     enum precision precision = precision_from_name(text_of(argument));
     if (precision == PRECISION_UNKNOWN && strcasecmp(argument, "both") != 0)
-        return fail(error, "`%s` is not dp, sp or both", argument);
+        return fail(error, "`%s` is not dp, sp, hp or both", argument);
     *(unsigned *)member =
         precision == PRECISION_UNKNOWN ? 1U << PRECISION_DOUBLE | 1U << PRECISION_SINGLE : 1U << precision;
     return 0;
@@ -47,24 +47,35 @@ static int option_tracer(void *member, const char *argument, struct error *error
     return 0;
 }
 
+/* `sets` has a line for each. */
+static void print_for_extrae(const char *sets, struct buffer *out)
+{
+    buffer_append_string(out, "<counters enabled=\"yes\">\n"
+                              "  <cpu enabled=\"yes\" starting-set-distribution=\"1\">\n");
+    for (struct text rest = text_of(sets); rest.length;) {
+        struct text names = text_take_until(&rest, '\n');
+        buffer_printf(out,
+                      "    <set enabled=\"yes\" domain=\"all\" changeat-time=\"%s\">\n"
+                      "      %.*s\n"
+                      "    </set>\n",
+                      strchr(sets, '\n') ? "100ms" : "0", (int)names.length, names.bytes);
+    }
+    buffer_append_string(out, "  </cpu>\n</counters>\n");
+}
+
 static int advise(const struct counters_options *options, const struct families *families, struct buffer *out,
                   struct report *report, struct error *error)
 {
     struct buffer names = {0};
 
     int status = advise_counters(families, &options->wish, &names, report, error);
-    if (!status && options->for_scorep)
-        buffer_printf(out, "export SCOREP_METRIC_PAPI=%s\n", buffer_string(&names));
+    if (!status && !options->for_scorep)
+        print_for_extrae(buffer_string(&names), out);
+    else if (!status && strchr(buffer_string(&names), '\n'))
+        status = fail_usage(error, "Score-P records one counter set, and these counters need several; "
+                                   "narrow --precision or --isa, or use Extrae");
     else if (!status)
-        buffer_printf(out,
-                      "<counters enabled=\"yes\">\n"
-                      "  <cpu enabled=\"yes\" starting-set-distribution=\"1\">\n"
-                      "    <set enabled=\"yes\" domain=\"all\" changeat-time=\"0\">\n"
-                      "      %s\n"
-                      "    </set>\n"
-                      "  </cpu>\n"
-                      "</counters>\n",
-                      buffer_string(&names));
+        buffer_printf(out, "export SCOREP_METRIC_PAPI=%s\n", buffer_string(&names));
     buffer_release(&names);
     return status;
 }
@@ -90,9 +101,10 @@ static int counters(struct invocation *invocation, struct error *error)
 #define MEMBER(name) offsetof(struct counters_options, name)
 
 static const struct option_row rows[] = {
-    {"vendor", "FAMILY", "intel (the default), amd, amd-zen1, intel-snb or papi", option_string,
+    {"vendor", "FAMILY", "intel (the default), amd, arm, a64fx, power, papi, ...", option_string,
      MEMBER(wish.family)},
-    {"precision", "dp|sp|both", "the program's precision (dp)", option_precisions, MEMBER(wish.precisions)},
+    {"precision", "dp|sp|hp|both", "the program's precision (dp)", option_precisions,
+     MEMBER(wish.precisions)},
     {"isa", "LIST", "the ISAs that it uses, of scalar,sse,avx2,avx512 (all)", option_isas, MEMBER(wish.isas)},
     {"combined", NULL, "count loads and stores in one counter, if there is one", option_flag,
      MEMBER(wish.combined)},

@@ -57,6 +57,8 @@ static const struct option_row counter_rows[] = {
      offsetof(struct counter_options, table)},
     {"access-bytes", "N", "bytes that each load and store moves", option_positive,
      offsetof(struct counter_options, access_bytes)},
+    {"vector-bits", "N", "the length of SVE vectors", option_positive,
+     offsetof(struct counter_options, vector_bits)},
 };
 
 const struct option_group counter_option_group = {"Counters", counter_rows, COUNT_OF(counter_rows)};

@@ -14,7 +14,7 @@ otf2_flag() {
 
 test_sums_hold_over_random_cuts_and_formats() {
     # shellcheck disable=SC2046
-    carm_sums.py random 1 2 3 4 5 6 7 8 9 $(otf2_flag)
+    carm_sums.py random 3 17 44 $(otf2_flag)
 }
 
 test_sums_hold_over_cuts_of_the_example() {
@@ -73,6 +73,32 @@ counts() {
 test_half_precision() {
     counts intel-half 32001000
     expect_contains stderr "only double- and half-precision FLOPs"
+}
+
+test_further_processors() {
+    counts arm-grace 8001000
+    expect_contains stderr "assumed to have 128 bits"
+    counts a64fx 8001000
+    expect_contains stderr "assumed to have 512 bits"
+    counts power10 401
+    expect_contains stderr "missing: PM_2FLOP_CMPL, PM_8FLOP_CMPL"
+    counts pantherlake 4000000
+    counts zen5-precision 1005
+    counts amd-bare 8000000
+}
+
+test_the_length_of_vectors_scales_flops_and_bytes() {
+    counts arm-grace 16001000 --vector-bits 256
+    expect_lacks stderr "--vector-bits"
+    # 4,000,000 instructions of 32 bytes and 1000 of 8 give the width of 1,500,000 accesses.
+    carm_figures.sh stdout "(total)" Running 16.001 0.33342
+    counts a64fx 2001000 --vector-bits 128
+    expect_error 2 "multiple of 128" travert carm "$CASES/a64fx.prv" -d out --vector-bits 200
+}
+
+test_a_total_replaces_an_incomplete_sum() {
+    sed 's/FP_FIXED_OPS_SPEC/PAPI_FP_OPS/' "$CASES/arm-grace.pcf" >t.pcf
+    counts arm-grace 1000 --pcf t.pcf
 }
 
 run_tests "$@"

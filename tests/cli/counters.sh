@@ -33,27 +33,106 @@ test_sets_are_the_smallest() {
     expect_counters RETIRED_SSE_AVX_FLOPS:ANY,LS_DISPATCH:LD_DISPATCH,LS_DISPATCH:STORE_DISPATCH --vendor AMD
     expect_counters PAPI_SP_OPS,PAPI_LD_INS,PAPI_SR_INS --vendor papi --precision sp
     expect_counters PAPI_FP_OPS,PAPI_LST_INS --vendor papi --precision both --combined
-    expect_error 0 "10 counters are more than one set holds" travert counters --precision both
+    for vendor in intel intel-spr; do
+        expect_counters "$FP:SCALAR,$FP:4_FLOPS,$FP:8_FLOPS,$FP:128B_PACKED_DOUBLE,$FP:512B_PACKED_SINGLE,MEM_INST_RETIRED:ANY" \
+            --precision both --combined --vendor $vendor
+    done
+    expect_counters "${FP}2:512B_PACKED_HALF,MEM_INST_RETIRED:ANY" --precision hp --isa avx512 --combined
+    expect_contains stderr "Sapphire Rapids"
+    expect_counters FP_DP_SCALE_OPS_SPEC,FP_DP_FIXED_OPS_SPEC,LDST_SPEC --vendor a64fx --combined
+    expect_error 2 "Score-P records one counter set" travert counters --vendor power --for scorep
     expect_error 2 "there are intel, " travert counters --vendor other
     expect_error 2 "no counter for that precision and ISA" travert counters --vendor intel-snb --isa avx512
 }
 
 test_printed_settings_pass_the_check() {
     need_feature xml
-    for vendor in intel intel-snb amd amd-zen1 papi; do
+    for vendor in intel intel-snb amd amd-zen1 amd-zen5 amd-zen6 arm a64fx papi; do
         travert counters --vendor $vendor | configure
         expect_status 0 travert counters --check extrae.xml
         expect_equal "$(tail -n 1 stdout)" "extrae.xml will serve"
     done
 }
 
+# All of POWER's counters of FLOPs and of loads need the same hardware counter.
+test_what_does_not_fit_together_rotates() {
+    need_feature xml
+    for wish in "5 power" "2 intel-skl" "3 intel-skl --precision both"; do
+        # shellcheck disable=SC2086
+        travert counters --vendor ${wish#* } | configure
+        expect_status 0 travert counters --check extrae.xml
+        expect_equal "$(grep -c '^set' stdout)" "${wish%% *}"
+        expect_contains stdout "will serve, with a warning"
+        expect_lacks stderr "not recorded"
+    done
+}
+
+test_libpfm4_encodes_what_is_advised() {
+    libpfm_accepts.py skx || skip "there is no libpfm4 for x86"
+    for pair in intel:icx intel:spr intel-skl:skx intel-spr:spr intel-snb:snb intel-snb:ivb \
+        amd:amd64_fam17h_zen2 amd-zen1:amd64_fam17h_zen1; do
+        for options in dp "sp --combined" both; do
+            # shellcheck disable=SC2086
+            travert counters -q --vendor "${pair%:*}" --precision $options
+        done | grep -v '<' | tr , ' ' | xargs libpfm_accepts.py "${pair#*:}"
+    done
+    expect_status 1 libpfm_accepts.py spr MEM_INST_RETIRED:ALL
+}
+
 test_the_manuals_table_adds_a_processor() {
-    sed -n '/^counters 1/,/^stores/p' "$SOURCE/man/travert-counters.1" >arm.txt
-    expect_counters FP_SCALE_OPS_SPEC,FP_FIXED_OPS_SPEC,LD_SPEC,ST_SPEC --vendor sve512 --counter-table arm.txt
+    sed -n '/^counters 2/,/^stores/p' "$SOURCE/man/travert-counters.1" >mine.txt
+    expect_counters FP_ADD_RETIRED,FP_MUL_RETIRED,FP_MULADD_RETIRED,FP_LOAD_RETIRED,FP_STORE_RETIRED \
+        --vendor mine --counter-table mine.txt
+}
+
+test_a_table_of_version_1_keeps_its_family() {
     mkdir travert
-    cp arm.txt travert/counters.txt
-    expect_status 0 env XDG_DATA_HOME="$PWD" travert counters --vendor sve512
-    expect_contains stdout FP_SCALE_OPS_SPEC
+    printf '%s\n' "counters 1" "family arm exact N1" "flops all 1 VFP_SPEC" "loads all 1 LD_SPEC" \
+        "stores all 1 ST_SPEC" "family sve512 exact" "flops all 4 FP_SCALE_OPS_SPEC" "flops all 1 FP_FIXED_OPS_SPEC" \
+        >travert/counters.txt
+    export XDG_DATA_HOME="$PWD"
+    expect_counters VFP_SPEC,LD_SPEC,ST_SPEC --vendor arm
+    expect_status 0 travert carm "$DATA/cases/carm/arm-grace.prv" -d out
+    expect_contains stdout "32001000 FLOPs"
+}
+
+test_what_extrae_loses_does_not_serve() {
+    need_feature xml
+    for case in "no-commas:at commas only" "ten:only the first 8" "never-active:never active" \
+        "seed-all:refuse MEM_INST_RETIRED:ALL; write MEM_INST_RETIRED:ANY"; do
+        expect_error 1 "${case#*:}" travert counters --check "$DATA/cases/carm/extrae-${case%%:*}.xml"
+        expect_contains stderr "will not serve"
+    done
+    zen=RETIRED_SSE_AVX_FLOPS
+    for names in "${FP}_SCALAR_DOUBLE,PAPI_LST_INS" "fp_ret_sse_avx_ops.all,PAPI_LST_INS" \
+        "$zen:MAC_FLOPS,$zen:MULT_FLOPS,$zen:DIV_FLOPS,LS_DISPATCH:LD_DISPATCH,LS_DISPATCH:STORE_DISPATCH" \
+        PM_1FLOP_CMPL,PM_LD_CMPL,PM_ST_CMPL; do
+        configure_sets "$names"
+        expect_error 1 "will not serve" travert counters --check extrae.xml
+    done
+    for names in "spr::fp_arith_inst_retired.scalar_double:u=1,,papi_lst_ins" 0x80000068,0x8000003c; do
+        configure_sets "$names"
+        expect_status 0 travert counters --check extrae.xml
+    done
+}
+
+# rotation STATUS CPU-ATTRIBUTES SET-ATTRIBUTES: only the second set is of use.
+rotation() {
+    echo "<counters enabled='yes'><cpu enabled='yes' $2><set enabled='no'>A</set><set enabled='yes' $3>B</set>
+        <set enabled='yes'>PAPI_DP_OPS,PAPI_LST_INS</set></cpu></counters>" | configure
+    expect_status "$1" travert counters --check extrae.xml
+}
+
+test_sets_rotate_as_extraes_do() {
+    need_feature xml
+    rotation 1 "" ""
+    rotation 0 "" "changeat-time='500000us'"
+    rotation 1 "" "changeat-time='0.5s'"
+    rotation 0 "" "changeat-globalops='5'"
+    rotation 1 "" "changeat-globalops='5' changeat-time='0'"
+    rotation 0 "starting-set-distribution='2'" ""
+    rotation 1 "starting-set-distribution='3'" ""
+    rotation 0 "starting-set-distribution='cyclic'" ""
 }
 
 test_the_carm_tools_configurations_serve() {
@@ -75,8 +154,8 @@ test_several_sets_get_a_warning() {
     expect_error 0 "spread over several sets" travert counters --check extrae.xml
     configure_sets PAPI_DP_OPS,PAPI_LST_INS PAPI_TOT_CYC
     expect_error 0 "of several sets only 1" travert counters --check extrae.xml
-    configure_sets PAPI_DP_OPS,B,C,D,E,F,G,H,PAPI_LST_INS
-    expect_error 0 "PAPI_LST_INS may be lost" travert counters --check extrae.xml
+    configure_sets PAPI_DP_OPS,PAPI_LST_INS,C,D,E,F,G,H,PAPI_SP_OPS
+    expect_error 0 "PAPI_SP_OPS is lost" travert counters --check extrae.xml
 }
 
 test_what_is_missing_or_off_is_named() {

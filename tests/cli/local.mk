@@ -1,6 +1,7 @@
 command_tests += tests/cli/usage.sh
 command_tests += tests/cli/counters.sh
 command_tests += tests/cli/roofs.sh
+command_tests += tests/cli/roofs_arm.sh
 command_tests += tests/cli/faults.sh
 command_tests += tests/cli/growth.sh
 command_tests += tests/cli/library.sh

@@ -19,8 +19,9 @@ test-tools: $(tools)
 EXTRA_DIST += tests/tools/prv_audit.py
 EXTRA_DIST += tests/tools/paje_audit.py
 EXTRA_DIST += tests/tools/perfetto_rules.py
+EXTRA_DIST += tests/tools/arm_counts.py tests/tools/run_kernels.c
 EXTRA_DIST += tests/tools/carm_judge.py
-EXTRA_DIST += tests/tools/carm_sums.py
+EXTRA_DIST += tests/tools/carm_sums.py tests/tools/libpfm_accepts.py
 EXTRA_DIST += tests/tools/carm_traces.py
 EXTRA_DIST += tests/tools/sample_facts.py
 EXTRA_DIST += tests/tools/ask_view.py

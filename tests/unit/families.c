@@ -296,7 +296,11 @@ static void faults_in_a_table_name_their_line(void)
 {
     static const char *const cases[][2] = {
         {"", "t.txt:1: a counter table starts with"},
-        {"counters 2", "t.txt:1: this table has version 2"},
+        {"counters 3", "t.txt:1: this table has version 3"},
+        {"counters 1\nfamily a exact\nholds 4", "t.txt:3: `holds` is not one of"},
+        {"counters 2\nfamily a exact\nholds 0", "t.txt:3: `0` is not a number from 1"},
+        {"counters 2\nfamily a exact\nflops all 1 on=99 A", "t.txt:3: `99` is not a number from 1"},
+        {"counters 2\nfamily a exact\nflops all 1 scalable |", "t.txt:3: the counter has no name"},
         {"counters 1\nflops all 1 A", "t.txt:2: expected `family"},
         {"counters 1\nfamily a b", "t.txt:2: expected `family"},
         {"counters 1\nfamily a exact\nflop all 1 A", "t.txt:3: `flop` is not one of"},

@@ -112,7 +112,9 @@ static int prepare(struct analysis *analysis, const struct analysis_options *opt
     if (options->window && window_is_file(options->window) && access(options->window, R_OK))
         return fail_errno(error, "%s", options->window);
     analysis->families = families_load(options->counters.table, error);
-    return analysis->families ? 0 : -1;
+    return analysis->families
+               ? families_set_vector_bits(analysis->families, options->counters.vector_bits, error)
+               : -1;
 }
 
 struct analysis *analyse_source(struct source *source, const struct analysis_options *options,

@@ -36,7 +36,8 @@ struct cutter {
     const struct rows *rows;
     struct contexts contexts;
     struct counter_bits bits;
-    bool *names_set; /* by channel; NULL if none does */
+    bool *names_set;         /* by channel; NULL if none does */
+    uint32_t sample_channel; /* or 0 */
     struct track *tracks;
     int64_t start; /* of the trace: 0, or TRACE_START if it may have been moved */
     struct diagnosis diagnosis;
@@ -185,6 +186,9 @@ static int apply_event(struct cutter *cutter, const struct event *event, struct 
         settle_open_context(cutter, row);
     if (event_has_counts(event, &cutter->bits) && add_counts(cutter, row, time, event, error))
         return -1;
+    if (cutter->sample_channel)
+        cutter->diagnosis.sampled |=
+            periods_in_event(cutter->contexts.definitions, &cutter->bits, cutter->sample_channel, event);
     if (cutter->names_set && names_counter_set(cutter, event)) {
         /* The set may be named before or after the counts of the same instant. */
         track->reading.changes_set |= track->set_change == track->open.start;
@@ -256,6 +260,8 @@ static int cut_into_bursts(struct cutter *cutter, struct source *source,
         contexts_init(&cutter->contexts, cutter->analysis, cutter->rows, definitions, options, error))
         return -1;
 
+    cutter->sample_channel = periods_channel(definitions);
+    cutter->diagnosis.sampled = periods_in_values(definitions, &cutter->bits, cutter->sample_channel);
     if (consume_events(source, apply_batch, cutter, error))
         return -1;
     for (uint32_t row = 0; row < cutter->rows->count; row++) {
@@ -271,7 +277,7 @@ static int cut_into_bursts(struct cutter *cutter, struct source *source,
     if (diagnosis_require_counters(analysis, definitions, error))
         return -1;
     struct diagnosis *diagnosis = &cutter->diagnosis;
-    diagnosis->sampled = find_periods(definitions, &cutter->bits) & diagnosis->slots;
+    diagnosis->sampled &= diagnosis->slots;
     if (diagnosis->sampled && spread_periods(analysis, diagnosis->sampled, &diagnosis->unplaced, error))
         return -1;
     diagnosis->counts_both = store_drop_partial(analysis->store, &analysis->plan);

@@ -4,20 +4,45 @@
 #include "carm/bursts/store.h"
 #include "carm/bursts/work.h"
 
-uint64_t find_periods(const struct definitions *definitions, const struct counter_bits *bits)
+uint32_t periods_channel(const struct definitions *definitions)
+{
+    for (uint32_t id = 1; id <= definitions->channel_count; id++) {
+        if (strcmp(definitions->channels[id].name, "Sample") == 0)
+            return id;
+    }
+    return 0;
+}
+
+static uint64_t slot_named(const struct definitions *definitions, const struct counter_bits *bits,
+                           struct text name)
+{
+    for (uint32_t id = 1; id <= definitions->channel_count; id++) {
+        if (bits->of_channel[id] < bits->slot_count && text_is(name, definitions->channels[id].name))
+            return UINT64_C(1) << bits->of_channel[id];
+    }
+    return 0;
+}
+
+uint64_t periods_in_values(const struct definitions *definitions, const struct counter_bits *bits,
+                           uint32_t channel)
 {
     uint64_t slots = 0;
-    for (uint32_t id = 1; id <= definitions->value_count; id++) {
-        const struct value *value = &definitions->values[id];
-        if (strcmp(definitions->channels[value->channel].name, "Sample") != 0)
-            continue;
-        for (uint32_t channel = 1; channel <= definitions->channel_count; channel++) {
-            if (bits->of_channel[channel] < bits->slot_count &&
-                strcmp(definitions->channels[channel].name, value->label) == 0)
-                slots |= UINT64_C(1) << bits->of_channel[channel];
-        }
+    for (uint32_t id = 1; channel && id <= definitions->value_count; id++) {
+        if (definitions->values[id].channel == channel)
+            slots |= slot_named(definitions, bits, text_of(definitions->values[id].label));
     }
     return slots;
+}
+
+uint64_t periods_in_event(const struct definitions *definitions, const struct counter_bits *bits,
+                          uint32_t channel, const struct event *event)
+{
+    for (size_t i = 0; i < event->field_count; i++) {
+        const struct field *field = &event_fields(event)[i];
+        if (field->channel == channel && field->type == FIELD_TEXT)
+            return slot_named(definitions, bits, field_text(event, field));
+    }
+    return 0;
 }
 
 struct sample {

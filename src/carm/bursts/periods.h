@@ -6,8 +6,13 @@
 #include "carm/bursts/analysis.h"
 #include "carm/bursts/readings.h"
 
-/* The slots of the counters that cause samples: the channel "Sample" has a value named after each. */
-uint64_t find_periods(const struct definitions *definitions, const struct counter_bits *bits);
+/* The counters that cause samples are known by the channel "Sample", which names one each time. */
+uint32_t periods_channel(const struct definitions *definitions);
+/* Their slots, from that channel's values; and from an event's text, which is how OTF2 has them. */
+uint64_t periods_in_values(const struct definitions *definitions, const struct counter_bits *bits,
+                           uint32_t channel);
+uint64_t periods_in_event(const struct definitions *definitions, const struct counter_bits *bits,
+                          uint32_t channel, const struct event *event);
 
 /* Shares each count of those slots among the bursts that it covers, in a store that replaces the
  * analysis's. Adds to `unplaced` the periods that began before the trace did. */

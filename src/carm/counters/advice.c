@@ -1,12 +1,13 @@
 /* Puts into words what a set of counters lacks, and what would complete it. */
 #include "carm/counters/advice.h"
 
-#include "carm/counters/counter_table.h"
+#include "carm/counters/hardware.h"
 
 struct listing {
     struct buffer *out;
     const char *separator;
     unsigned count;
+    const struct counter **counters; /* NULL, or room for SLOT_LIMIT, which are then not printed */
 };
 
 /* One family's counters of floating point, or of accesses. */
@@ -14,7 +15,7 @@ struct counter_group {
     const struct families *families;
     size_t family;
     bool flops;
-    bool combined; /* with those that count loads and stores together */
+    bool combined; /* with those that count loads and stores, or two precisions, together */
 };
 
 static void list_name(struct listing *listing, const char *name)
@@ -24,7 +25,7 @@ static void list_name(struct listing *listing, const char *name)
 
 void list_slots(const struct families *families, uint64_t slots, struct buffer *out)
 {
-    struct listing listing = {out, ", ", 0};
+    struct listing listing = {.out = out, .separator = ", "};
     for (size_t i = 0; i < families->counter_count; i++)
         if (has_slot(slots, families->counters[i].slot))
             list_name(&listing, families->counters[i].name);
@@ -32,9 +33,18 @@ void list_slots(const struct families *families, uint64_t slots, struct buffer *
 
 static bool is_in_group(const struct counter_group *group, const struct counter *counter)
 {
-    if (group->flops)
-        return counter->family == group->family && counter->kind == COUNTER_FLOPS && !counter->guessed;
-    if (counter->family != group->families->items[group->family].accesses_family)
+    const struct family *items = group->families->items;
+    if (!counter->in_papi)
+        return false;
+    if (group->flops) {
+        size_t family = group->family;
+        while (family != counter->family && items[family].flops_family < family)
+            family = items[family].flops_family;
+        /* Counters that mix precisions came with the processors that hold more. */
+        bool may_mix = group->combined && items[group->family].holds >= items[family].holds;
+        return family == counter->family && counter->kind == COUNTER_FLOPS && (may_mix || !counter->guessed);
+    }
+    if (counter->family != group->family && counter->family != items[group->family].accesses_family)
         return false;
     return counter->kind == COUNTER_LOADS || counter->kind == COUNTER_STORES ||
            (counter->kind == COUNTER_ACCESSES && group->combined);
@@ -66,8 +76,12 @@ static unsigned list_needed(const struct counter_group *group, uint64_t wanted, 
     for (const struct counter *best; (best = best_counter(group, wanted)); wanted &= ~best->cover) {
         for (size_t i = 0; i < group->families->counter_count; i++) {
             const struct counter *counter = &group->families->counters[i];
-            if (is_in_group(group, counter) && counter->cover == best->cover)
+            if (!is_in_group(group, counter) || !are_parts(counter, best))
+                continue;
+            if (!listing->counters)
                 list_name(listing, counter->name);
+            else if (listing->count < SLOT_LIMIT)
+                listing->counters[listing->count++] = counter;
         }
     }
     return listing->count - before;
@@ -96,13 +110,60 @@ static uint64_t wished_cover(const struct counter_wish *wish)
     return precisions & isas;
 }
 
+/* Each counter goes to the first set that has room for it. Gives the number of sets. */
+static unsigned print_sets(const struct listing *chosen, unsigned holds, struct buffer *names)
+{
+    unsigned sets = 0;
+    uint64_t placed = 0;
+    for (unsigned left = chosen->count; left > 0; sets++) {
+        struct hardware_use use = {0};
+        struct listing listing = {.out = names, .separator = ","};
+        buffer_append_string(names, sets ? "\n" : "");
+        for (unsigned i = 0; i < chosen->count; i++) {
+            if ((placed >> i & 1) || !hardware_take(&use, chosen->counters[i], use.names ? holds : 0))
+                continue;
+            list_name(&listing, chosen->counters[i]->name);
+            placed |= UINT64_C(1) << i;
+            left--;
+        }
+    }
+    return sets;
+}
+
+/* Counters that mix precisions are for a set that would be too large without them. If the family has
+ * nothing for the wish, one that extends it may: `group` then becomes that. */
+static bool list_flops(struct counter_group *group, const struct counter_wish *wish, struct listing *chosen)
+{
+    const struct families *families = group->families;
+    size_t named = group->family;
+    for (size_t i = named; i < families->count; i++) {
+        if (i != named && families->items[i].flops_family != named)
+            continue;
+        group->family = i;
+        if (list_needed(group, wished_cover(wish), chosen) + (wish->combined ? 1 : 2) > COUNTER_SET_LIMIT) {
+            chosen->count = 0;
+            group->combined = true;
+            list_needed(group, wished_cover(wish), chosen);
+        }
+        if (chosen->count)
+            return true;
+    }
+    return false;
+}
+
+static void note_caution(const struct counter *counter, struct report *report)
+{
+    if (counter->caution)
+        report_note(report, "%s %s", counter->name, counter->caution);
+}
+
 int advise_counters(const struct families *families, const struct counter_wish *wish, struct buffer *names,
                     struct report *report, struct error *error)
 {
     const struct family *family = families_find(families, text_of(wish->family));
     if (!family) {
         struct buffer known = {0};
-        struct listing listing = {&known, ", ", 0};
+        struct listing listing = {.out = &known, .separator = ", "};
         for (size_t i = 0; i < families->count; i++)
             if (!families->items[i].rough)
                 list_name(&listing, families->items[i].name);
@@ -112,15 +173,22 @@ int advise_counters(const struct families *families, const struct counter_wish *
     }
 
     struct counter_group group = {families, (size_t)(family - families->items), true, false};
-    struct listing listing = {names, ",", 0};
-    if (!list_needed(&group, wished_cover(wish), &listing))
-        return fail_usage(error, "the family `%s` has no counter for that precision and ISA", family->name);
-    if (!list_accesses(families, group.family, COVER_ALL_ACCESSES, wish->combined, &listing))
+    const struct counter *counters[SLOT_LIMIT];
+    struct listing chosen = {.counters = counters};
+    if (!list_flops(&group, wish, &chosen))
+        return fail_usage(error, "the family `%s` has no counter for that precision and ISA that PAPI knows",
+                          family->name);
+    family = &families->items[group.family];
+    if (!list_accesses(families, group.family, COVER_ALL_ACCESSES, wish->combined, &chosen))
         return fail_usage(error, "the family `%s` has no counter of loads and stores", family->name);
     report_note(report, "these are the counters of the family %s: %s", family->name, family->description);
-    if (listing.count > COUNTER_SET_LIMIT)
-        report_note(report, "%u counters are more than one set holds; narrow --precision or --isa",
-                    listing.count);
+    for (unsigned i = 0; i < chosen.count; i++)
+        note_caution(counters[i], report);
+    if (print_sets(&chosen, family->holds, names) > 1)
+        report_note(report,
+                    "the processor cannot record these %u counters at once, so the sets rotate, and "
+                    "`travert carm --by` gives estimates for regions",
+                    chosen.count);
     return names->failed ? fail_memory(error) : 0;
 }
 
@@ -134,7 +202,7 @@ static void list_additions(const struct plan *plan, const struct families *famil
 {
     struct counter_group group = {families, (size_t)(family - families->items), true, false};
     struct buffer names = {0};
-    struct listing listing = {&names, ",", 0};
+    struct listing listing = {.out = &names, .separator = ","};
 
     if (!(plan->flags & PLAN_FLOPS))
         list_needed(&group, cover_of_precision(PRECISION_DOUBLE), &listing);
@@ -188,7 +256,8 @@ bool plan_explain_missing(const struct plan *plan, const struct families *famili
         list_slots(families, plan->slots, out);
         buffer_append_string(out, ")");
     }
-    buffer_append_string(out, "\nAdd these, all in one counter set (`travert counters` prints the setting):");
+    buffer_append_string(
+        out, "\nAdd these, in one counter set if they fit (`travert counters` prints the setting):");
     suggest_additions(plan, families, out);
     return true;
 }
@@ -207,11 +276,11 @@ static void report_uncounted_flops(const struct plan *plan, const struct familie
     struct counter_group group = {families, slot_counter(families, plan->flops.items[0].slot)->family, true,
                                   false};
     struct buffer names = {0};
-    struct listing listing = {&names, ", ", 0};
+    struct listing listing = {.out = &names, .separator = ", "};
     uint64_t wanted = ~cover;
 
     struct buffer precisions = {0};
-    struct listing counted = {&precisions, "- and ", 0};
+    struct listing counted = {.out = &precisions, .separator = "- and "};
     for (enum precision precision = 0; precision < PRECISION_COUNT; precision++) {
         if (cover & cover_of_precision(precision))
             list_name(&counted, (const char *[]){"double", "single", "half"}[precision]);
@@ -223,6 +292,14 @@ static void report_uncounted_flops(const struct plan *plan, const struct familie
         precisions.length = 0;
     note_names(report, "only ", &precisions, "-precision FLOPs are counted");
     list_needed(&group, wanted, &listing);
+    for (size_t i = 0; i < families->counter_count; i++) {
+        const struct counter *counter = &families->counters[i];
+        bool is_part = false;
+        for (unsigned term = 0; term < plan->flops.count; term++)
+            is_part |= are_parts(counter, slot_counter(families, plan->flops.items[term].slot));
+        if (is_part && !has_slot(plan->slots, counter->slot))
+            list_name(&listing, counter->name);
+    }
     note_names(report, "not recorded, so their FLOPs are missing: ", &names, "");
 }
 
@@ -234,11 +311,14 @@ static void report_rough(const struct families *families, const struct plan_term
         const struct family *family = &families->items[counter->family];
         if (family->rough)
             report_note(report, "%s stands in for %s, but %s", counter->name, what, family->description);
+        note_caution(counter, report);
     }
 }
 
 static const char *assumed_width(const struct plan *plan, const struct families *families)
 {
+    if (slots_are_scalable(families, plan->flop_slots))
+        return "the mean width of the floating-point instructions, with NEON's taken for scalars";
     if (plan->flags & PLAN_ISA)
         return "the mean width of the floating-point instructions whose width is counted";
     uint64_t cover = slots_cover(families, plan->flop_slots);
@@ -261,6 +341,11 @@ void plan_report(const struct plan *plan, const struct families *families, struc
     if (!(plan->flags & PLAN_FLOPS))
         return;
     report_uncounted_flops(plan, families, report);
+    if (slots_are_scalable(families, plan->flop_slots) && !families->vector_bits)
+        report_note(report,
+                    "SVE vectors are assumed to have %u bits, and the FLOPs depend on that: give "
+                    "--vector-bits to `travert carm` (128 for Grace, 256 for Graviton 3, 512 for A64FX)",
+                    families_vector_bits(families));
     if ((plan->flags & PLAN_ASSUMED_WIDTH) && (plan->flags & PLAN_ACCESSES))
         report_note(report,
                     "each load and store is assumed to move %s; vector code moves more, and then has a "

@@ -4,9 +4,6 @@
 
 #include "carm/counters/families.h"
 
-/* The most counters that Extrae reads together, and that most processors have. */
-enum { COUNTER_SET_LIMIT = 8 };
-
 struct counter_wish {
     const char *family;
     unsigned precisions, isas; /* a bit for each enumerator */
@@ -14,7 +11,7 @@ struct counter_wish {
 };
 
 /* Appends the smallest set that meets the wish, with commas between the names, and notes
- * which processors it is for. */
+ * which processors it is for. If they cannot record it at once, newlines divide it into several. */
 MUST_CHECK int advise_counters(const struct families *families, const struct counter_wish *wish,
                                struct buffer *names, struct report *report, struct error *error);
 

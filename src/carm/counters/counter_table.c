@@ -7,14 +7,16 @@
 #include "base/number.h"
 #include "base/split.h"
 
-enum { TABLE_VERSION = 1 };
+enum { TABLE_VERSION = 2 };
 
 const char *const counter_kind_names[COUNTER_KIND_COUNT] = {"flops",  "width",    "loads",
                                                             "stores", "accesses", "updates"};
 
 struct parser {
     struct families *families;
-    bool has_version, has_family;
+    unsigned version; /* 0 until it is read */
+    bool has_family;
+    const char *caution; /* for the next counter */
     size_t family;
     struct error *error;
 };
@@ -43,11 +45,22 @@ static int parse_version(struct parser *parser, struct text keyword, struct text
     uint64_t version;
     if (!text_is(keyword, "counters") || !parse_unsigned(text_trim(rest), &version))
         return fail(parser->error, "a counter table starts with `counters %d`", TABLE_VERSION);
-    if (version != TABLE_VERSION)
-        return fail(parser->error, "this table has version %llu, and this program reads version %d",
+    if (version < 1 || version > TABLE_VERSION)
+        return fail(parser->error, "this table has version %llu, and this program reads up to version %d",
                     (unsigned long long)version, TABLE_VERSION);
-    parser->has_version = true;
+    parser->version = (unsigned)version;
     return 0;
+}
+
+/* A table of version 1 could add only to the families of its time. Any other name there is the user's own. */
+static bool is_users_own(const struct family *family)
+{
+    static const char *const built_in[] = {"intel", "intel-snb",         "amd",       "amd-zen1", "papi",
+                                           "plain", "papi-instructions", "papi-cache"};
+    for (size_t i = 0; i < COUNT_OF(built_in); i++)
+        if (text_equals_any_case(text_of(family->name), text_of(built_in[i])))
+            return false;
+    return family->version == 1;
 }
 
 static int parse_family(struct parser *parser, struct text rest)
@@ -59,6 +72,8 @@ static int parse_family(struct parser *parser, struct text rest)
         return fail(parser->error, "expected `family NAME exact DESCRIPTION`, or `rough` for `exact`");
 
     const struct family *known = families_find(families, name);
+    if (known && parser->version > 1 && is_users_own(known))
+        known = NULL;
     parser->has_family = true;
     parser->family = known ? (size_t)(known - families->items) : families->count;
     if (known)
@@ -67,8 +82,10 @@ static int parse_family(struct parser *parser, struct text rest)
     struct family family = {
         .name = arena_copy(&families->arena, name),
         .description = arena_copy(&families->arena, text_trim(rest)),
+        .version = parser->version,
         .rough = text_is(quality, "rough"),
         .accesses_family = parser->family,
+        .flops_family = parser->family,
     };
     if (!family.name || !family.description ||
         ARRAY_RESERVE(families->items, families->capacity, families->count + 1))
@@ -142,7 +159,7 @@ static int parse_cover(struct counter *counter, struct text what, struct error *
     return 0;
 }
 
-static int add_spelling(struct parser *parser, struct text name, size_t counter)
+static int add_spelling(struct parser *parser, struct text name, struct counter_spelling spelling)
 {
     struct families *families = parser->families;
     char room[SPELLING_ROOM];
@@ -153,9 +170,11 @@ static int add_spelling(struct parser *parser, struct text name, size_t counter)
         return 0;
 
     uint32_t number = names_add(&families->spellings, 0, folded);
-    if (!number || ARRAY_RESERVE(families->spelled, families->spelled_capacity, (size_t)number + 1))
+    spelling.name = arena_copy(&families->arena, name);
+    if (!number || !spelling.name ||
+        ARRAY_RESERVE(families->spelled, families->spelled_capacity, (size_t)number + 1))
         return fail_memory(parser->error);
-    families->spelled[number] = counter;
+    families->spelled[number] = spelling;
     return 0;
 }
 
@@ -165,8 +184,13 @@ static int add_counter(struct parser *parser, struct counter *counter, struct te
     struct families *families = parser->families;
     char room[SPELLING_ROOM];
     struct text name = text_take_word(&names);
+    counter->in_papi = parser->version < 2 || !text_is(name, "|");
+    if (!counter->in_papi)
+        name = text_take_word(&names);
+    if (!name.length)
+        return fail(parser->error, "the counter has no name");
     uint32_t known = names_find(&families->spellings, 0, spelling_fold(name, room));
-    size_t index = known ? families->spelled[known] : families->counter_count;
+    size_t index = known ? families->spelled[known].counter : families->counter_count;
 
     if (!known) {
         counter->name = arena_copy(&families->arena, name);
@@ -174,10 +198,40 @@ static int add_counter(struct parser *parser, struct counter *counter, struct te
             return fail_memory(parser->error);
         families->counters[families->counter_count++] = *counter;
     }
-    for (; name.length; name = text_take_word(&names))
-        if (add_spelling(parser, name, index))
+    struct counter_spelling spelling = {index, NULL, counter->in_papi ? PAPI_ACCEPTS : PAPI_REFUSES};
+    if (parser->version < 2)
+        spelling.papi = PAPI_UNKNOWN;
+    for (; name.length; name = text_take_word(&names)) {
+        if (parser->version >= 2 && text_is(name, "|"))
+            spelling.papi = PAPI_REFUSES;
+        else if (add_spelling(parser, name, spelling))
             return -1;
+    }
     return 0;
+}
+
+static int parse_amount(struct text text, unsigned limit, unsigned *amount, struct error *error)
+{
+    uint64_t number;
+    if (!parse_unsigned(text, &number) || number < 1 || number > limit)
+        return fail(error, "`%.*s` is not a number from 1 to %u", TEXT_ARGUMENTS(text), limit);
+    *amount = (unsigned)number;
+    return 0;
+}
+
+/* Takes `scalable`, `takes=N` and `on=N` off the front of the names. */
+static int parse_properties(struct counter *counter, struct text *names, struct error *error)
+{
+    for (struct text rest = *names;; *names = rest) {
+        struct text value = text_take_word(&rest);
+        struct text key = text_take_until(&value, '=');
+        if (text_is(key, "scalable"))
+            counter->scalable = true;
+        else if (!text_is(key, "takes") && !text_is(key, "on"))
+            return 0;
+        else if (parse_amount(value, 31, text_is(key, "on") ? &counter->only_on : &counter->takes, error))
+            return -1;
+    }
 }
 
 static int parse_counter(struct parser *parser, enum counter_kind kind, struct text rest)
@@ -187,8 +241,11 @@ static int parse_counter(struct parser *parser, enum counter_kind kind, struct t
         .kind = kind,
         .isa = ISA_UNKNOWN,
         .precision = PRECISION_UNKNOWN,
+        .takes = 1,
+        .caution = parser->caution,
         .slot = NO_SLOT,
     };
+    parser->caution = NULL;
     struct text what = text_take_word(&rest);
     struct text weight_text = text_take_word(&rest);
     struct decimal weight;
@@ -201,7 +258,28 @@ static int parse_counter(struct parser *parser, enum counter_kind kind, struct t
     if (!parse_decimal(weight_text, &weight) || weight.mantissa <= 0 || decimal_to_double(weight) > 1e18)
         return fail(parser->error, "the weight `%.*s` is not a positive number", TEXT_ARGUMENTS(weight_text));
     counter.weight = decimal_to_double(weight);
+    if (parser->version >= 2 && parse_properties(&counter, &rest, parser->error))
+        return -1;
     return add_counter(parser, &counter, rest);
+}
+
+static int parse_lender(struct parser *parser, struct text name, bool with_flops)
+{
+    struct families *families = parser->families;
+    const struct family *lender = families_find(families, name);
+    if (!lender)
+        return fail(parser->error, "no family `%.*s` comes before this line", TEXT_ARGUMENTS(name));
+    families->items[parser->family].accesses_family = (size_t)(lender - families->items);
+    if (with_flops)
+        families->items[parser->family].flops_family = (size_t)(lender - families->items);
+    return 0;
+}
+
+/* As for names, the first table to give it wins. */
+static int parse_family_amount(struct text text, unsigned limit, unsigned *member, struct error *error)
+{
+    unsigned later;
+    return parse_amount(text, limit, *member ? &later : member, error);
 }
 
 static int parse_line(struct parser *parser, struct text line)
@@ -211,27 +289,31 @@ static int parse_line(struct parser *parser, struct text line)
 
     if (!keyword.length)
         return 0;
-    if (!parser->has_version)
+    if (!parser->version)
         return parse_version(parser, keyword, rest);
     if (text_is(keyword, "family"))
         return parse_family(parser, rest);
     if (!parser->has_family)
         return fail(parser->error, "expected `family NAME exact DESCRIPTION` before the first counter");
-    if (text_is(keyword, "borrows")) {
-        struct text name = text_trim(rest);
-        struct families *families = parser->families;
-        const struct family *lender = families_find(families, name);
-        if (!lender)
-            return fail(parser->error, "no family `%.*s` comes before this line", TEXT_ARGUMENTS(name));
-        families->items[parser->family].accesses_family = (size_t)(lender - families->items);
-        return 0;
+    struct family *family = &parser->families->items[parser->family];
+    bool is_new = parser->version >= 2;
+    rest = text_trim(rest);
+    if (text_is(keyword, "borrows") || (is_new && text_is(keyword, "extends")))
+        return parse_lender(parser, rest, text_is(keyword, "extends"));
+    if (is_new && text_is(keyword, "holds"))
+        return parse_family_amount(rest, 64, &family->holds, parser->error);
+    if (is_new && text_is(keyword, "vectors"))
+        return parse_family_amount(rest, 2048, &family->vector_bits, parser->error);
+    if (is_new && text_is(keyword, "caution")) {
+        parser->caution = arena_copy(&parser->families->arena, rest);
+        return parser->caution ? 0 : fail_memory(parser->error);
     }
     for (enum counter_kind kind = 0; kind < COUNTER_KIND_COUNT; kind++)
         if (text_is(keyword, counter_kind_names[kind]))
             return parse_counter(parser, kind, rest);
     return fail(parser->error,
-                "`%.*s` is not one of family, borrows, flops, width, loads, stores, accesses and updates",
-                TEXT_ARGUMENTS(keyword));
+                "`%.*s` is not one of family, borrows, %sflops, width, loads, stores, accesses and updates",
+                TEXT_ARGUMENTS(keyword), is_new ? "extends, holds, vectors, caution, " : "");
 }
 
 int counter_table_parse(struct families *families, const char *name, struct text table, struct error *error)
@@ -242,7 +324,7 @@ int counter_table_parse(struct families *families, const char *name, struct text
     for (size_t line = 1; table.length; line++)
         if (parse_line(&parser, text_take_until(&table, '\n')))
             return fail_at(error, "%s:%zu", name, line);
-    if (!parser.has_version)
+    if (!parser.version)
         return fail(error, "%s:1: a counter table starts with `counters %d`", name, TABLE_VERSION);
     return 0;
 }

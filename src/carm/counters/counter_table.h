@@ -48,14 +48,28 @@ struct counter {
     double weight;
     enum isa isa;
     enum precision precision;
-    bool guessed; /* it counts other ISAs or precisions than these too */
+    bool guessed;            /* it counts other ISAs or precisions than these too */
+    bool scalable;           /* its weight is for vectors of 128 bits */
+    bool in_papi;            /* PAPI accepts `name` */
+    unsigned takes, only_on; /* how many hardware counters it needs, and which one, or 0 for any */
+    const char *caution;     /* or NULL */
     int slot;
+};
+
+struct counter_spelling {
+    size_t counter;
+    const char *name;
+    enum { PAPI_REFUSES, PAPI_ACCEPTS, PAPI_UNKNOWN } papi;
 };
 
 struct family {
     const char *name, *description;
+    unsigned version;       /* of the table that named it first */
     bool rough;             /* a last resort; the description says why */
     size_t accesses_family; /* whose loads and stores go with its FLOPs; usually itself */
+    size_t flops_family;    /* whose FLOP counters it has besides its own; likewise */
+    unsigned holds;         /* the processor's hardware counters, or 0 if unknown */
+    unsigned vector_bits;   /* the usual length of its scalable vectors, or 0 */
 };
 
 struct families {
@@ -63,10 +77,11 @@ struct families {
     struct counter *counters;
     size_t count, capacity, counter_count, counter_capacity;
     struct names spellings;
-    size_t *spelled; /* a counter for each spelling's number */
+    struct counter_spelling *spelled; /* by number */
     size_t spelled_capacity;
     size_t slots[SLOT_LIMIT]; /* a counter for each slot */
     unsigned slot_count;
+    unsigned vector_bits; /* as the user gave them, or 0 */
     struct arena arena;
 };
 
@@ -85,8 +100,19 @@ static inline bool counts_floating_point(const struct counter *counter)
     return counter->kind == COUNTER_FLOPS || counter->kind == COUNTER_WIDTH;
 }
 
+/* Counters of one family with the same cover are parts that the table cannot tell apart. */
+static inline bool are_parts(const struct counter *a, const struct counter *b)
+{
+    return a->family == b->family && a->cover == b->cover && a->kind == b->kind;
+}
+
+/* The user's, or else the longest that is usual for the counters met so far. */
+unsigned families_vector_bits(const struct families *families);
+/* Whether PAPI, and libpfm4 below it, accept this name of a counter that the table knows. */
+bool papi_accepts(const struct families *families, struct text name);
 /* What the counters in `slots` count between them. */
 uint64_t slots_cover(const struct families *families, uint64_t slots);
+bool slots_are_scalable(const struct families *families, uint64_t slots);
 /* NULL if there is none of that name. */
 const struct family *families_find(const struct families *families, struct text name);
 

@@ -81,6 +81,24 @@ void families_destroy(struct families *families)
     free(families);
 }
 
+int families_set_vector_bits(struct families *families, double bits, struct error *error)
+{
+    if (bits > 2048 || ((unsigned)bits & ~127U) != bits)
+        return fail_usage(error, "--vector-bits must be a multiple of 128, up to 2048");
+    families->vector_bits = (unsigned)bits;
+    return 0;
+}
+
+unsigned families_vector_bits(const struct families *families)
+{
+    unsigned bits = 128;
+    for (unsigned slot = 0; slot < families->slot_count; slot++) {
+        unsigned usual = families->items[slot_counter(families, slot)->family].vector_bits;
+        bits = usual > bits ? usual : bits;
+    }
+    return families->vector_bits ? families->vector_bits : bits;
+}
+
 static struct text text_from(struct text text, size_t offset)
 {
     return (struct text){text.bytes + offset, text.length - offset};
@@ -129,14 +147,29 @@ static struct text without_modifiers(struct text name)
     return name;
 }
 
-static struct counter *find_counter(const struct families *families, struct text name)
+/* Shortens `name` to the part that is spelled so. */
+static const struct counter_spelling *find_spelling(const struct families *families, struct text *name)
 {
     char room[SPELLING_ROOM];
-    uint32_t number = names_find(&families->spellings, 0, spelling_fold(name, room));
-    if (!number)
-        number =
-            names_find(&families->spellings, 0, spelling_fold(without_modifiers(without_unit(name)), room));
-    return number ? &families->counters[families->spelled[number]] : NULL;
+    uint32_t number = names_find(&families->spellings, 0, spelling_fold(*name, room));
+    if (!number) {
+        *name = without_modifiers(without_unit(*name));
+        number = names_find(&families->spellings, 0, spelling_fold(*name, room));
+    }
+    return number ? &families->spelled[number] : NULL;
+}
+
+bool papi_accepts(const struct families *families, struct text name)
+{
+    struct text whole = name;
+    const struct counter_spelling *spelling = find_spelling(families, &name);
+    if (!spelling || spelling->papi != PAPI_ACCEPTS)
+        return spelling && spelling->papi == PAPI_UNKNOWN;
+    /* libpfm4 takes '.' for ':', but not '_', nor perf's slashes. */
+    for (size_t i = 0; i < name.length; i++)
+        if ((name.bytes[i] == '_') != (spelling->name[i] == '_'))
+            return false;
+    return text_find(whole, text_of("/")) < 0;
 }
 
 /* "NAME [text]", "NAME ([text)", "(NAME) text", and for presets "text (NAME)". A description never
@@ -163,9 +196,11 @@ static struct text name_in_label(const char *label)
 
 int families_slot(struct families *families, const char *label)
 {
-    struct counter *counter = find_counter(families, name_in_label(label));
-    if (!counter)
+    struct text name = name_in_label(label);
+    const struct counter_spelling *spelling = find_spelling(families, &name);
+    if (!spelling)
         return NO_SLOT;
+    struct counter *counter = &families->counters[spelling->counter];
     if (counter->slot == NO_SLOT && families->slot_count < SLOT_LIMIT) {
         families->slots[families->slot_count] = (size_t)(counter - families->counters);
         counter->slot = (int)families->slot_count++;

@@ -16,6 +16,7 @@
 struct counter_options {
     const char *table;   /* a table of the user's, or NULL */
     double access_bytes; /* bytes in every load and store; 0 infers them */
+    double vector_bits;  /* of SVE; 0 takes the table's */
 };
 
 struct families;
@@ -23,6 +24,8 @@ struct families;
 /* Reads `table` (which may be NULL), the user's table, the installed one and the built-in one. */
 struct families *families_load(const char *table, struct error *error);
 void families_destroy(struct families *families);
+/* Overrides the table, unless `bits` is 0. Fails if no vector has that length. */
+MUST_CHECK int families_set_vector_bits(struct families *families, double bits, struct error *error);
 
 /* The counters met so far are numbered from 0, so that a set of them is a mask of bits. */
 enum { SLOT_LIMIT = 64, NO_SLOT = -1 };
@@ -53,7 +56,7 @@ enum plan_flag {
 
 struct plan_term {
     double weight;
-    float width;
+    float width, instructions; /* the bytes of an operand, and the instructions in a count */
     uint8_t slot, kind, isa, precision;
 };
 

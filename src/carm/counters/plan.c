@@ -1,4 +1,5 @@
 /* Chooses, from the counters read together, those that count everything once. */
+#include "base/bits.h"
 #include "carm/counters/counter_table.h"
 
 struct chooser {
@@ -17,15 +18,28 @@ uint64_t slots_cover(const struct families *families, uint64_t slots)
     return cover;
 }
 
-/* Counters of one family with the same cover are parts that the table cannot tell apart. */
+/* Whether all the parts of each counter in `slots` are offered. */
+static bool has_all_parts(const struct chooser *chooser, uint64_t slots)
+{
+    const struct families *families = chooser->families;
+    for (; slots; slots &= slots - 1)
+        for (size_t i = 0; i < families->counter_count; i++)
+            if (are_parts(&families->counters[i], slot_counter(families, trailing_zeros(slots))) &&
+                !has_slot(chooser->offered, families->counters[i].slot))
+                return false;
+    return true;
+}
+
 static bool overlap(const struct counter *a, const struct counter *b)
 {
-    return (a->cover & b->cover) && !(a->family == b->family && a->cover == b->cover);
+    return (a->cover & b->cover) && !are_parts(a, b);
 }
 
 /* A counter displaces those that it overlaps only if it counts more than they do together. */
-static uint64_t admit_counter(const struct families *families, uint64_t chosen, const struct counter *counter)
+static uint64_t admit_counter(const struct chooser *chooser, uint64_t chosen, const struct counter *counter)
 {
+    const struct families *families = chooser->families;
+    uint64_t own = UINT64_C(1) << counter->slot;
     uint64_t rivals = 0;
     for (unsigned slot = 0; slot < families->slot_count; slot++)
         if (has_slot(chosen, (int)slot) && overlap(counter, slot_counter(families, slot)))
@@ -33,9 +47,11 @@ static uint64_t admit_counter(const struct families *families, uint64_t chosen, 
     /* Few totals really hold half precision, so that alone is no reason to prefer one. */
     uint64_t half = cover_of_precision(PRECISION_HALF);
     uint64_t compared = counter->cover & ~half ? ~half : half;
-    if (cover_size(counter->cover & compared) <= cover_size(slots_cover(families, rivals) & compared))
-        return chosen;
-    return (chosen & ~rivals) | UINT64_C(1) << counter->slot;
+    unsigned size = cover_size(counter->cover & compared);
+    unsigned rival_size = cover_size(slots_cover(families, rivals) & compared);
+    bool wins = size > rival_size ||
+                (size == rival_size && !has_all_parts(chooser, rivals) && has_all_parts(chooser, own));
+    return wins ? (chosen & ~rivals) | own : chosen;
 }
 
 /* Parts come before totals, since they are more specific; equals come in the table's order. */
@@ -49,7 +65,7 @@ static uint64_t choose_counters(const struct chooser *chooser, uint64_t chosen, 
             const struct counter *counter = &families->counters[i];
             if (has_slot(chooser->offered, counter->slot) && cover_size(counter->cover) == size &&
                 suits(counter) && families->items[counter->family].rough == rough)
-                chosen = admit_counter(families, chosen, counter);
+                chosen = admit_counter(chooser, chosen, counter);
         }
     }
     return chosen;
@@ -100,22 +116,36 @@ static uint64_t choose_accesses(const struct chooser *chooser)
     return chosen;
 }
 
+static struct plan_term term_of(const struct families *families, const struct counter *counter)
+{
+    struct plan_term term = {
+        .weight = counter->weight,
+        .width = (float)operand_bytes(counter->isa, counter->precision),
+        .instructions = 1,
+        .slot = (uint8_t)counter->slot,
+        .kind = (uint8_t)counter->kind,
+        .isa = (uint8_t)counter->isa,
+        .precision = (uint8_t)counter->precision,
+    };
+    if (counter->scalable) {
+        /* An instruction counts once for each element in 128 bits. */
+        unsigned bits = families_vector_bits(families);
+        term.weight *= bits / 128.0;
+        term.width = (float)bits / 8;
+        term.instructions = (float)operand_bytes(ISA_SCALAR, counter->precision) / 16;
+        term.isa = bits >= 512 ? ISA_AVX512 : bits >= 256 ? ISA_AVX2 : ISA_SSE;
+    }
+    return term;
+}
+
 /* In the table's order, so that sums do not depend on which counter a trace names first. */
 static void list_terms(struct plan_terms *terms, const struct families *families, uint64_t slots)
 {
     terms->count = 0;
     for (size_t i = 0; i < families->counter_count; i++) {
         const struct counter *counter = &families->counters[i];
-        if (!has_slot(slots, counter->slot))
-            continue;
-        terms->items[terms->count++] = (struct plan_term){
-            .weight = counter->weight,
-            .width = (float)operand_bytes(counter->isa, counter->precision),
-            .slot = (uint8_t)counter->slot,
-            .kind = (uint8_t)counter->kind,
-            .isa = (uint8_t)counter->isa,
-            .precision = (uint8_t)counter->precision,
-        };
+        if (has_slot(slots, counter->slot))
+            terms->items[terms->count++] = term_of(families, counter);
     }
 }
 
@@ -135,9 +165,18 @@ static unsigned access_flags(const struct plan *plan, const struct families *fam
 static bool width_is_known(const struct plan *plan, const struct families *families, uint64_t width_slots)
 {
     for (unsigned i = 0; i < plan->widths.count; i++)
-        if (slot_counter(families, plan->widths.items[i].slot)->guessed)
+        if (slot_counter(families, plan->widths.items[i].slot)->guessed ||
+            plan->widths.items[i].isa == ISA_UNKNOWN)
             return false;
     return !(slots_cover(families, plan->flop_slots) & ~slots_cover(families, width_slots));
+}
+
+bool slots_are_scalable(const struct families *families, uint64_t slots)
+{
+    for (; slots; slots &= slots - 1)
+        if (slot_counter(families, trailing_zeros(slots))->scalable)
+            return true;
+    return false;
 }
 
 void plan_make(struct plan *plan, const struct families *families, uint64_t slots, double access_bytes)
@@ -147,6 +186,9 @@ void plan_make(struct plan *plan, const struct families *families, uint64_t slot
     if (!flop_slots)
         flop_slots = choose_counters(&chooser, 0, measures_flops, true);
     uint64_t width_slots = flop_slots ? choose_counters(&chooser, 0, measures_width, false) : 0;
+    /* Beside scalable vectors, the other FLOPs are taken for scalars. */
+    if (slots_are_scalable(families, flop_slots))
+        width_slots = flop_slots;
     uint64_t precision_slots = choose_counters(&chooser, 0, measures_precision, false);
 
     plan->slots = slots;
@@ -176,6 +218,10 @@ void plan_drop_partial(struct plan *plan, const struct plan *whole, const struct
     bool lacks_flops = false;
     for (enum precision precision = 0; precision < PRECISION_COUNT; precision++)
         lacks_flops |= (counted & cover_of_precision(precision)) && (lacking & cover_of_precision(precision));
+    for (uint64_t rest = whole->flop_slots & ~plan->slots; rest; rest &= rest - 1)
+        for (unsigned i = 0; i < plan->flops.count; i++)
+            lacks_flops |= are_parts(slot_counter(families, trailing_zeros(rest)),
+                                     slot_counter(families, plan->flops.items[i].slot));
     if (!lacks_flops && !(whole->flags & ~plan->flags & PLAN_ALL_ACCESSES))
         return;
     plan->flags &= ~(unsigned)(PLAN_ACCESSES | PLAN_ALL_ACCESSES | PLAN_LOAD_SHARE);
@@ -193,10 +239,11 @@ static double add_widths(const struct plan *plan, const double *counts, struct w
     for (unsigned i = 0; i < plan->widths.count; i++) {
         const struct plan_term *term = &plan->widths.items[i];
         double count = counts[term->slot];
-        instructions += count;
-        bytes += count * term->width;
+        instructions += count * term->instructions;
+        bytes += count * term->instructions * term->width;
         flops += count * term->weight;
-        work->isa_flops[term->isa] += count * term->weight;
+        if (term->isa != ISA_UNKNOWN)
+            work->isa_flops[term->isa] += count * term->weight;
         relative |= term->kind == COUNTER_WIDTH;
     }
     if (instructions <= 0)

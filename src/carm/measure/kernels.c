@@ -2,11 +2,15 @@
  * drop, merge nor widen them. */
 #include "carm/measure/kernels.h"
 
+#include "carm/measure/sve.h"
+
 #if defined __GNUC__ && defined __x86_64__
 #define HAVE_X86_KERNELS 1
 #include <immintrin.h>
 #define KEEP_IN_REGISTER(value) __asm__ volatile("" : "+v"(value))
 #elif defined __GNUC__ && defined __aarch64__
+#define HAVE_NEON_KERNELS 1
+#include <arm_neon.h>
 #define KEEP_IN_REGISTER(value) __asm__ volatile("" : "+w"(value))
 #else
 #define KEEP_IN_REGISTER(value) (void)0
@@ -116,6 +120,17 @@ ARITHMETIC_KERNEL(avx512_single_add, AVX512_TARGET, __m512, ADD)
 ARITHMETIC_KERNEL(avx512_double_fused, AVX512_TARGET, __m512d, _mm512_fmadd_pd)
 ARITHMETIC_KERNEL(avx512_single_fused, AVX512_TARGET, __m512, _mm512_fmadd_ps)
 
+#elif defined HAVE_NEON_KERNELS
+
+#define FUSE_DOUBLES(left, right, chain) vfmaq_f64(chain, left, right)
+#define FUSE_SINGLES(left, right, chain) vfmaq_f32(chain, left, right)
+
+MEMORY_KERNELS(neon, ANY_TARGET, float64x2_t)
+ARITHMETIC_KERNEL(neon_double_add, ANY_TARGET, float64x2_t, ADD)
+ARITHMETIC_KERNEL(neon_single_add, ANY_TARGET, float32x4_t, ADD)
+ARITHMETIC_KERNEL(neon_double_fused, ANY_TARGET, float64x2_t, FUSE_DOUBLES)
+ARITHMETIC_KERNEL(neon_single_fused, ANY_TARGET, float32x4_t, FUSE_SINGLES)
+
 #endif
 
 #define MEMORY_OF(name)                                                                                      \
@@ -123,7 +138,12 @@ ARITHMETIC_KERNEL(avx512_single_fused, AVX512_TARGET, __m512, _mm512_fmadd_ps)
         name##_load_load_store, name##_load, name##_load_store                                               \
     }
 
-static const struct kernels all_kernels[ISA_COUNT][PRECISION_COUNT] = {
+struct loops {
+    memory_kernel *memory[KERNEL_RATIO_COUNT];
+    arithmetic_kernel *add, *multiply_add;
+};
+
+static const struct loops all_loops[ISA_COUNT][PRECISION_COUNT] = {
     {{MEMORY_OF(double), double_add, double_multiply_add},
      {MEMORY_OF(single), single_add, single_multiply_add}},
 #ifdef HAVE_X86_KERNELS
@@ -133,14 +153,28 @@ static const struct kernels all_kernels[ISA_COUNT][PRECISION_COUNT] = {
      {MEMORY_OF(avx), avx_single_add, avx_single_multiply_add}},
     {{MEMORY_OF(avx512), avx512_double_add, avx512_double_fused},
      {MEMORY_OF(avx512), avx512_single_add, avx512_single_fused}},
+#elif defined HAVE_NEON_KERNELS
+    {{MEMORY_OF(neon), neon_double_add, neon_double_fused},
+     {MEMORY_OF(neon), neon_single_add, neon_single_fused}},
 #endif
 };
 
 bool kernels_find(enum isa isa, enum precision precision, struct kernels *kernels)
 {
-    *kernels = all_kernels[isa][precision];
-    if (!kernels->add)
+    if (isa == ISA_UNKNOWN)
+        return sve_find(precision, kernels);
+    const struct loops *loops = &all_loops[isa][precision];
+    if (!loops->add)
         return false;
+    memcpy(kernels->memory, loops->memory, sizeof kernels->memory);
+    kernels->add = loops->add;
+    kernels->multiply_add = loops->multiply_add;
+    kernels->isa_name = isa_names[isa];
+    kernels->elements = operand_bytes(isa, precision) / operand_bytes(ISA_SCALAR, precision);
+#ifdef HAVE_NEON_KERNELS
+    if (isa == ISA_SSE)
+        kernels->isa_name = "neon";
+#endif
 #ifdef HAVE_X86_KERNELS
     static arithmetic_kernel *const fused[ISA_AVX512][PRECISION_COUNT] = {
         {double_fused, single_fused},

@@ -26,9 +26,12 @@ struct kernels {
     memory_kernel *memory[KERNEL_RATIO_COUNT];
     arithmetic_kernel *add;
     arithmetic_kernel *multiply_add; /* two FLOPs on each element */
+    const char *isa_name;
+    unsigned elements; /* in an operand */
 };
 
-/* False if this processor lacks the ISA. Scalar code is always there. */
+/* False if this processor lacks the ISA. Scalar code is always there. ISA_UNKNOWN stands for SVE,
+ * whose name does not give its width. */
 bool kernels_find(enum isa isa, enum precision precision, struct kernels *kernels);
 
 #endif

@@ -76,16 +76,14 @@ static int measure_bandwidths(const struct bench *bench, const struct kernels *k
 static int measure_peaks(const struct bench *bench, const struct kernels *kernels, struct roof *roof,
                          struct error *error)
 {
-    double elements =
-        (double)operand_bytes(roof->isa, roof->precision) / operand_bytes(ISA_SCALAR, roof->precision);
     double additions;
     double multiply_adds;
 
     if (team_run(bench->team, &(struct trial){.arithmetic = kernels->add}, &additions, error) ||
         team_run(bench->team, &(struct trial){.arithmetic = kernels->multiply_add}, &multiply_adds, error))
         return -1;
-    roof->peak = fmax(additions, 2 * multiply_adds) * KERNEL_CHAINS * elements / 1e9;
-    roof->lower_peak = fmin(additions, 2 * multiply_adds) * KERNEL_CHAINS * elements / 1e9;
+    roof->peak = fmax(additions, 2 * multiply_adds) * KERNEL_CHAINS * kernels->elements / 1e9;
+    roof->lower_peak = fmin(additions, 2 * multiply_adds) * KERNEL_CHAINS * kernels->elements / 1e9;
     return 0;
 }
 
@@ -134,11 +132,11 @@ static int list_configurations(struct roofs *roofs, struct roof roof, const stru
 {
     struct kernels kernels;
 
-    for (roof.isa = 0; roof.isa < ISA_COUNT; roof.isa++) {
+    for (roof.isa = 0; roof.isa <= ISA_UNKNOWN; roof.isa++) {
         for (roof.precision = 0; roof.precision < PRECISION_COUNT; roof.precision++) {
             if (!kernels_find(roof.isa, roof.precision, &kernels))
                 continue;
-            roof.isa_name = isa_names[roof.isa];
+            roof.isa_name = kernels.isa_name;
             roof.precision_name = precision_names[roof.precision];
             for (size_t i = 0; i < KERNEL_RATIO_COUNT; i++) {
                 roof.loads = kernel_ratios[i].loads;
@@ -192,7 +190,7 @@ int roofs_measure(struct roofs *roofs, const struct processor *processor, const 
     if (!roofs->count)
         return fail_usage(error,
                           "nothing to measure: give an ISA that this processor has (scalar, sse, avx2, "
-                          "avx512), a precision of dp or sp, and a ratio of 2:1, 1:0 or 1:1");
+                          "avx512, neon, sve), a precision of dp or sp, and a ratio of 2:1, 1:0 or 1:1");
 
     if (processor->caches_assumed)
         report_note(run->report,
