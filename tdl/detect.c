@@ -88,7 +88,7 @@ static void list_tables(struct evidence *evidence)
         status = fail_at(&error, "%s: its schema", input_name(evidence->input));
     database_close(&database);
 #else
-    int status = fail(&error, "%s: this build cannot read it; build with SQLite (Debian: libsqlite3-dev)",
+    int status = fail(&error, "%s: this build cannot read it; build with " SQLITE_PACKAGE,
                       input_name(evidence->input));
 #endif
     evidence->failure = status ? malloc(sizeof error) : NULL;

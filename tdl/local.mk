@@ -100,3 +100,4 @@ libcore_la_SOURCES += tdl/sources/xml/reader.h
 if HAVE_XML
 libcore_la_SOURCES += tdl/sources/xml/reader.c
 endif
+libcore_la_SOURCES += tdl/guess/structured.c tdl/guess/structured.h

@@ -245,6 +245,8 @@ static enum feed_status give_work(struct reader *reader, bool may_wait, struct e
     default:
         reader->phase = PHASE_DONE;
         machine_release_tables(reader->machine);
+        if (reader->machine->emptiness && reader->source.definitions->container_count == 0)
+            return fail(error, "%s", reader->machine->emptiness);
         return FEED_ENDED;
     }
 }

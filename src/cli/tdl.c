@@ -140,7 +140,10 @@ static int guess(struct invocation *invocation, struct error *error)
 {
     struct input *input = input_open(invocation->operands[0], invocation->run, error);
     struct buffer out = {0};
-    int status = input ? guess_description(input, &out, error) : -1;
+    int status =
+        input ? guess_description(input, invocation->operand_count > 1 ? invocation->operands[1] : NULL,
+                                  invocation->run, &out, error)
+              : -1;
     input_close(input);
     if (status == 0)
         return results_print(&out, error);
@@ -185,9 +188,9 @@ static const struct command explain_command = {
 
 static const struct command guess_command = {
     .name = "guess",
-    .usage = "[IN]",
-    .summary = "draft a description of a delimited file",
-    .max_operands = 1,
+    .usage = "[IN [RECORDS]]",
+    .summary = "draft a description of a table, or of JSON records",
+    .max_operands = 2,
     .run = guess,
 };
 

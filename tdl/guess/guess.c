@@ -6,6 +6,12 @@
 #include "io/path.h"
 #include "tdl/detect.h"
 #include "tdl/guess/roles.h"
+#include "tdl/guess/structured.h"
+#include "tdl/sources/sqlite/database.h"
+#include "tdl/sources/text/encoding.h"
+
+/* A document may have much else before its records. */
+enum { JSON_SAMPLE_SIZE = 1 << 20 };
 
 struct draft {
     struct sample sample;
@@ -83,10 +89,23 @@ static const char *role_field_name(const struct draft *draft, enum column_role r
     return field_name(draft, draft->roles.columns[role]);
 }
 
+static void put_missing_words(const struct draft *draft)
+{
+    for (const char *const *word = sample_missing_words; draft->sample.has_missing_words && *word; word++)
+        buffer_printf(draft->out, "%s\"%s\"%s", word == sample_missing_words ? "    missing " : ", ", *word,
+                      word[1] ? "" : ";\n");
+}
+
 static void put_source(const struct draft *draft)
 {
     const struct sample *sample = &draft->sample;
     struct buffer *out = draft->out;
+    if (sample->source) {
+        buffer_printf(out, "source %s {%s", sample->source, sample->has_missing_words ? "\n" : " ");
+        put_missing_words(draft);
+        buffer_append_string(out, "}\n");
+        return;
+    }
     bool automatic = sample->has_header && !sample->has_long_dates && sample->separator &&
                      strcmp(sample->separator, ":") != 0;
     buffer_append_string(out, "source text {\n    separator ");
@@ -95,9 +114,7 @@ static void put_source(const struct draft *draft)
     else
         put_string(out, text_of(sample->separator));
     buffer_printf(out, ";\n    quote \"\\\"\";\n%s", sample->has_comments ? "    comment \"#\";\n" : "");
-    for (const char *const *word = sample_missing_words; sample->has_missing_words && *word; word++)
-        buffer_printf(out, "%s\"%s\"%s", word == sample_missing_words ? "    missing " : ", ", *word,
-                      word[1] ? "" : ";\n");
+    put_missing_words(draft);
     if (sample->has_header)
         buffer_append_string(out, "    columns from header;\n");
     else if (sample->title_lines)
@@ -125,6 +142,8 @@ static const char *type_of(const struct draft *draft, const struct sampled_colum
     if (column == columns[COLUMN_START] || column == columns[COLUMN_END] ||
         column == columns[COLUMN_DURATION])
         return "time";
+    if (draft->sample.source && !has_role(&draft->roles, column))
+        return "any";
     /* Later rows may have fractions where the sample has none. */
     return column->kind == KIND_TEXT || has_role(&draft->roles, column) ? "text" : "decimal";
 }
@@ -149,7 +168,13 @@ static void put_field(const struct draft *draft, const struct sampled_column *co
         buffer_printf(out, " in %s", column_unit(column));
     if (column->has_gaps || !has_role(&draft->roles, column))
         buffer_append_string(out, " optional");
-    if (draft->sample.has_header && (!column->header.length || repeats_header(draft, column))) {
+    if (draft->sample.source) {
+        bool is_json = strcmp(draft->sample.source, "json") == 0;
+        if (!(is_json ? text_equals : text_equals_any_case)(column->header, text_of(name))) {
+            buffer_append_string(out, is_json ? " at " : " column ");
+            put_string(out, column->header);
+        }
+    } else if (draft->sample.has_header && (!column->header.length || repeats_header(draft, column))) {
         buffer_printf(out, " column %td", column - draft->sample.columns + 1);
     } else if (draft->sample.has_header && !layouts_same_name(column->header, text_of(name))) {
         buffer_append_string(out, " column ");
@@ -233,6 +258,26 @@ static void put_rule(const struct draft *draft)
     buffer_release(&place);
 }
 
+static void put_record(const struct draft *draft)
+{
+    const struct sample *sample = &draft->sample;
+    struct buffer *out = draft->out;
+    bool is_table = sample->source && strcmp(sample->source, "sqlite") == 0;
+    if (sample->has_other_places)
+        buffer_printf(out, "\n# For the records of another %s, name it after the file.",
+                      is_table ? "table" : "path");
+    buffer_append_string(out, "\nrecord row ");
+    if (sample->source && (is_table || !text_is(sample->place, "."))) {
+        buffer_append_string(out, is_table ? "from " : "at ");
+        put_string(out, sample->place);
+        buffer_append_string(out, " ");
+    }
+    buffer_append_string(out, "{\n");
+    for (size_t i = 0; i < sample->column_count; i++)
+        put_field(draft, &sample->columns[i]);
+    buffer_append_string(out, "}\n\n");
+}
+
 static void put_draft(const struct draft *draft, const char *path)
 {
     struct buffer *out = draft->out;
@@ -251,17 +296,12 @@ static void put_draft(const struct draft *draft, const char *path)
                       likely_unit(draft));
 
     put_channels(draft);
-    buffer_append_string(out, "\nrecord row {\n");
-    for (size_t i = 0; i < draft->sample.column_count; i++)
-        put_field(draft, &draft->sample.columns[i]);
-    buffer_append_string(out, "}\n\n");
+    put_record(draft);
     put_rule(draft);
 }
 
-static int draft_from(struct draft *draft, struct text text, const char *path, struct error *error)
+static int draft_from(struct draft *draft, const char *path, struct error *error)
 {
-    if (sample_take(&draft->sample, text, error))
-        return -1;
     roles_find(&draft->sample, &draft->roles);
     if (!draft->roles.columns[COLUMN_START])
         return fail(error, "no column holds times: numbers, dates such as 2024-02-01T12:00:00, or h:mm:ss");
@@ -271,18 +311,41 @@ static int draft_from(struct draft *draft, struct text text, const char *path, s
     return 0;
 }
 
-int guess_description(struct input *input, struct buffer *out, struct error *error)
+/* The sample points into the evidence. */
+static int sample_input(struct input *input, const char *place, const struct run *run,
+                        struct evidence *evidence, struct sample *sample, struct error *error)
+{
+    struct text head;
+    if (input_peek(input, HEAD_SIZE, &head, error) || evidence_set_head(evidence, head, error))
+        return -1;
+    if (database_is_recognised(head))
+        return sample_database(sample, input, run, place, error);
+    struct text text = buffer_text(&evidence->text);
+    if (looks_like_json(text)) {
+        if (input_peek(input, JSON_SAMPLE_SIZE, &head, error))
+            return -1;
+        evidence->text.length = 0;
+        recode_head(head, &evidence->text);
+        return sample_json(sample, buffer_text(&evidence->text), place, error)
+                   ? fail_at(error, "%s", input_name(input))
+                   : 0;
+    }
+    if (place)
+        return fail_usage(error, "%s: is neither JSON nor a database, and so has no '%s'", input_name(input),
+                          place);
+    /* The last line of a longer file is cut short. */
+    while (head.length >= HEAD_SIZE && text.length && text.bytes[text.length - 1] != '\n')
+        text.length--;
+    return sample_take(sample, text, error) ? fail_at(error, "%s", input_name(input)) : 0;
+}
+
+int guess_description(struct input *input, const char *place, const struct run *run, struct buffer *out,
+                      struct error *error)
 {
     struct evidence evidence = {0};
     struct draft draft = {.out = out};
-    struct text head;
-    int status =
-        input_peek(input, HEAD_SIZE, &head, error) || evidence_set_head(&evidence, head, error) ? -1 : 0;
-    struct text text = buffer_text(&evidence.text);
-    /* The last line of a longer file is cut short. */
-    while (status == 0 && head.length >= HEAD_SIZE && text.length && text.bytes[text.length - 1] != '\n')
-        text.length--;
-    if (status == 0 && draft_from(&draft, text, input_path(input), error))
+    int status = sample_input(input, place, run, &evidence, &draft.sample, error);
+    if (status == 0 && draft_from(&draft, input_path(input), error))
         status = fail_at(error, "%s", input_name(input));
     names_release(&draft.names);
     sample_release(&draft.sample);

@@ -192,7 +192,8 @@ void roles_find(const struct sample *sample, struct roles *roles)
     assign_edges(sample, roles);
     for (size_t i = 0; i < 2 * COUNT_OF(order); i++)
         assign_by_header(sample, roles, order[i / 2], i % 2 == 0);
-    if (!roles->columns[COLUMN_START])
+    roles->is_start_named = roles->columns[COLUMN_START] != NULL;
+    if (!roles->is_start_named)
         assign_times_by_content(sample, roles);
     const struct sampled_column *start = roles->columns[COLUMN_START], *end = roles->columns[COLUMN_END];
     if (start && end && !never_precedes(sample, end, start))

@@ -17,6 +17,7 @@ enum column_role {
 
 struct roles {
     const struct sampled_column *columns[COLUMN_ROLE_COUNT]; /* NULL where none was found */
+    bool is_start_named;                                     /* by its header */
     struct text entering; /* the word for a beginning, in the column of edges */
 };
 

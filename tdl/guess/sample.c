@@ -2,7 +2,7 @@
 
 #include "tdl/sources/text/convert.h"
 
-enum { ROW_LIMIT = 400, COLUMN_LIMIT = 900 };
+enum { COLUMN_LIMIT = 900, CELL_LIMIT = 200 };
 
 const char *const sample_missing_words[] = {"NA", "N/A", "NaN", "nan", "null", "NULL", "None", "-", NULL};
 
@@ -15,7 +15,7 @@ struct row {
 struct reading {
     struct source_syntax syntax;
     struct notation notation;
-    struct row rows[ROW_LIMIT];
+    struct row rows[SAMPLE_ROW_LIMIT];
     size_t row_count, width, agreeing;
     const char *date_format; /* of the dates whose cells were joined */
 };
@@ -107,7 +107,7 @@ static int read_rows(struct sample *sample, struct text text, const char *separa
     *reading = (struct reading){.syntax = {.quote = "\"", .finds_separator = separator != NULL}};
     notation_init(&reading->notation, &reading->syntax, separator, NULL);
     const char *at = text.bytes, *limit = at + text.length;
-    for (size_t line = 0; at < limit && reading->row_count < ROW_LIMIT; line++) {
+    for (size_t line = 0; at < limit && reading->row_count < SAMPLE_ROW_LIMIT; line++) {
         struct row row = {.line = line};
         bool is_comment = *at == '#';
         row.cells = header_split(&reading->notation, &at, limit, &sample->scratch, &row.count);
@@ -198,17 +198,17 @@ static bool column_reads_as(struct sample *sample, const struct notation *notati
     return present || column->kind == KIND_TEXT;
 }
 
-static void classify_column(struct sample *sample, const struct reading *reading,
+static void classify_column(struct sample *sample, const struct notation *notation, const char *date_format,
                             struct sampled_column *column)
 {
     static const enum field_kind kinds[] = {KIND_INTEGER, KIND_DECIMAL, KIND_DATE, KIND_DURATION, KIND_TEXT};
     column->kind = KIND_DATE;
-    column->date_format = reading->date_format;
-    bool is_known = column->date_format && column_reads_as(sample, &reading->notation, column);
+    column->date_format = date_format;
+    bool is_known = column->date_format && column_reads_as(sample, notation, column);
     for (size_t i = 0; i < COUNT_OF(kinds) && !is_known; i++) {
         column->kind = kinds[i];
         column->date_format = NULL;
-        is_known = column_reads_as(sample, &reading->notation, column);
+        is_known = column_reads_as(sample, notation, column);
     }
     for (size_t row = 0; row < sample->row_count; row++) {
         size_t first = 0;
@@ -254,6 +254,17 @@ static struct row *find_table(struct sample *sample, struct reading *reading)
     return reading->rows + sample->has_header;
 }
 
+static int begin_column(struct sample *sample, struct sampled_column *column, struct text header)
+{
+    *column = (struct sampled_column){
+        .header = header,
+        .numbers = scratch_take(&sample->scratch, SAMPLE_ROW_LIMIT * sizeof *column->numbers),
+        .cells = scratch_take(&sample->scratch, SAMPLE_ROW_LIMIT * sizeof *column->cells)};
+    for (size_t row = 0; column->cells && row < SAMPLE_ROW_LIMIT; row++)
+        column->cells[row] = text_of("");
+    return header.bytes && column->numbers && column->cells ? 0 : -1;
+}
+
 int sample_take(struct sample *sample, struct text text, struct error *error)
 {
     struct reading *reading = choose_reading(sample, text);
@@ -268,17 +279,47 @@ int sample_take(struct sample *sample, struct text text, struct error *error)
     sample->columns = scratch_take(&sample->scratch, sample->column_count * sizeof *sample->columns);
     for (size_t i = 0; sample->columns && i < sample->column_count; i++) {
         struct sampled_column *column = &sample->columns[i];
-        *column = (struct sampled_column){
-            .header = sample->has_header ? reading->rows[0].cells[i].name : text_of(""),
-            .numbers = scratch_take(&sample->scratch, sample->row_count * sizeof *column->numbers),
-            .cells = scratch_take(&sample->scratch, sample->row_count * sizeof *column->cells)};
-        if (!column->numbers || !column->cells)
+        if (begin_column(sample, column, sample->has_header ? reading->rows[0].cells[i].name : text_of("")))
             return fail_memory(error);
         for (size_t row = 0; row < sample->row_count; row++)
             column->cells[row] = rows[row].cells[i].name;
-        classify_column(sample, reading, column);
+        classify_column(sample, &reading->notation, reading->date_format, column);
     }
     return sample->columns ? 0 : fail_memory(error);
+}
+
+struct text sample_keep(struct sample *sample, struct text text)
+{
+    char *copy = scratch_take(&sample->scratch, text.length);
+    return (struct text){copy ? memcpy(copy, text.bytes, text.length) : NULL, text.length};
+}
+
+int sample_add(struct sample *sample, struct text header, struct text cell)
+{
+    size_t i = 0;
+    while (i < sample->column_count && !text_equals(sample->columns[i].header, header))
+        i++;
+    if (i == COLUMN_LIMIT)
+        return 0;
+    if (!sample->columns)
+        sample->columns = scratch_take(&sample->scratch, COLUMN_LIMIT * sizeof *sample->columns);
+    if (!sample->columns ||
+        (i == sample->column_count && begin_column(sample, &sample->columns[i], sample_keep(sample, header))))
+        return -1;
+    sample->column_count += i == sample->column_count;
+    cell.length = cell.length < CELL_LIMIT ? cell.length : CELL_LIMIT;
+    sample->columns[i].cells[sample->row_count] = sample_keep(sample, cell);
+    return sample->columns[i].cells[sample->row_count].bytes ? 0 : -1;
+}
+
+void sample_classify(struct sample *sample)
+{
+    struct source_syntax syntax = {0};
+    struct notation notation;
+    notation_init(&notation, &syntax, NULL, NULL);
+    sample->has_header = true;
+    for (size_t i = 0; i < sample->column_count; i++)
+        classify_column(sample, &notation, NULL, &sample->columns[i]);
 }
 
 void sample_release(struct sample *sample)

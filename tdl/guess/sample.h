@@ -1,8 +1,10 @@
-/* What the first lines of a delimited file show: its separator, its header and its columns' types. */
+/* What the first rows of a table show: its columns' types, and a delimited file's separator and header. */
 #ifndef TDL_GUESS_SAMPLE_H
 #define TDL_GUESS_SAMPLE_H
 
 #include "tdl/sources/text/header.h"
+
+enum { SAMPLE_ROW_LIMIT = 400 };
 
 struct sampled_column {
     struct text header;      /* empty if the file has none */
@@ -15,6 +17,10 @@ struct sampled_column {
 };
 
 struct sample {
+    const char *source; /* "json" or "sqlite"; NULL for text */
+    struct text place;  /* of such a source's records: a path or a table */
+    bool has_other_places;
+
     const char *separator; /* NULL for runs of blanks */
     bool has_long_dates;   /* which span several cells */
     bool has_header, has_comments, has_missing_words;
@@ -29,6 +35,13 @@ extern const char *const sample_missing_words[];
 
 /* `text` is padded as lines.h says, and outlives the sample. */
 MUST_CHECK int sample_take(struct sample *sample, struct text text, struct error *error);
+
+/* Builds a sample cell by cell instead. The caller counts each row once it is whole. These give -1, or NULL
+ * bytes, when memory runs out. */
+MUST_CHECK int sample_add(struct sample *sample, struct text header, struct text cell);
+void sample_classify(struct sample *sample);
+struct text sample_keep(struct sample *sample, struct text text);
+
 void sample_release(struct sample *sample);
 
 #endif

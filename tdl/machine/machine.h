@@ -77,7 +77,8 @@ struct machine {
     bool noted_disorder; /* of wrapping times */
     struct deferred_record *deferred, **deferred_end;
     bool replaying;
-    bool unterminated; /* the last text that was read to its end lacks a final line end */
+    const char *emptiness; /* the likely cause, if the trace turns out to be empty */
+    bool unterminated;     /* the last text that was read to its end lacks a final line end */
 
     /* The reader sets these. */
     struct settings settings;

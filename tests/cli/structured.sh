@@ -1,6 +1,6 @@
 #!/bin/sh
 # JSON, XML and SQLite as sources. Expected values are worked out by hand, or are a generator's own totals.
-# shellcheck source=tests/cli/harness.sh
+# shellcheck disable=SC2016 # TDL and the messages have dollar signs and backquotes of their own.
 . "$(dirname "$0")/harness.sh"
 
 describe() {
@@ -104,8 +104,7 @@ END
     python3 -c 'print("[" * 3000)' >t.json
     expect_error 1 'nested more than 2048 deep' travert info --tdl t.tdl t.json
     echo '{"task": [{}]}' >t.json
-    travert convert --tdl t.tdl t.json -o t.prv 2>stderr || true
-    expect_contains stderr 't.json has no records: nothing is at `tasks`'
+    expect_error 1 't.json has no records: nothing is at `tasks`' travert info --tdl t.tdl t.json
 }
 
 test_keep_going_resumes_at_the_next_json_record() {
@@ -231,6 +230,30 @@ END
     echo '{"moment": 1}' | tee run/a.json | gzip >run/b.json.gz
     TRAVERT_TDL_PATH=own travert dump run >dumped
     expect_equal "$(grep -c interval dumped)" 2
+}
+
+# drafted FILE [RECORDS]: the states that the draft finds in the file.
+drafted() {
+    travert tdl guess "$@" >t.tdl
+    travert tdl explain t.tdl "$1" | sed -n 's/^ *interval "Activity" = //p'
+}
+
+test_guess_drafts_json_records() {
+    printf '{"ctx": {"tid": %s}, "name": "%s", "start_ms": %s, "dur_ms": 2, "tags": [{"t": 1}, {"t": 2}]%s}\n' \
+        7 fft 1 ', "a.b": true' 8 io 1.5 '' >lines.json
+    expected=$(shown '"fft" in "7" from 0.001s to 0.003s with "a\.b" = 1' '"io" in "8" from 0.0015s to 0.0035s')
+    expect_equal "$(drafted lines.json)" "$expected"
+    echo "{\"cpus\": [{\"id\": 1}, {\"id\": 2}, {\"id\": 3}], \"runs\": [{\"tasks\": [$(paste -s -d, lines.json)]}]}" >nested.json
+    expect_equal "$(drafted nested.json)" "$expected"
+    expect_error 1 'no records in jobs; it has ., cpus[], runs[], runs[].tasks[]' travert tdl guess nested.json jobs
+}
+
+test_guess_drafts_a_table() {
+    database t.db "create table names (id, value); insert into names values (1, 'a'), (2, 'b'), (3, 'c');
+        create table \"My tasks\" (Worker, job, \"start (s)\", end); insert into \"My tasks\" values ('w', 'fft', 1, 2.5);
+        create table later (start, end); insert into later values (3, 4)"
+    expect_equal "$(drafted t.db)" '"fft" in "w" from 1s to 2.5s'
+    expect_equal "$(drafted t.db later)" '"row" in "main" from 3s to 4s'
 }
 
 test_mistakes_in_paths_are_named() {

@@ -49,6 +49,7 @@ test_the_tutorial_runs_and_prints_what_it_shows() {
     expect_status 0 sh -e blocks.sh
     while IFS= read -r line; do expect_contains stdout "$line"; done <blocks.text
     expect_equal "$(totals run.prv)" "fft 1 1000000;gemm 1 512000;"
+    expect_equal "$(totals tasks.prv)" "fft 2 2500000;gemm 1 3250000;"
     prv_audit.py check solver.prv
 }
 

@@ -118,6 +118,41 @@ static int fuzz_binary(struct text data)
     return fuzz_shipped(data, true);
 }
 
+/* With every kind of path and field. `step` is the separator. */
+#define EVERY_PATH(source, step)                                                                             \
+    "tdl 1; source " source " { } clock microseconds; state s; event e;"                                     \
+    "record run at \"run\" { base: time optional; ids: int repeated; hosts: repeated at \"hosts" step        \
+    "*\" {"                                                                                                  \
+    "    id: text at \"$key\"; n: any optional; } }"                                                         \
+    "record task at \"**" step                                                                               \
+    "tasks\", \".\" { ph: text = \"X\"; ts: time; dur: time optional; name: text;"                           \
+    "    id: hex optional at \"args" step "id\"; args: others at \"args\"; }"                                \
+    "record rest at \"**" step "tasks\" { own: any optional at \".\"; }"                                     \
+    "on run { for host in hosts { point e = host.id in host.n ?? 0 at base ?? 0; } }"                        \
+    "on task { interval s = name in id ?? 0 from ts + (run.base ?? 0) for dur ?? 0 with e = args[0].value; " \
+    "}"
+
+static int fuzz_structure(const char *description, struct program **program, struct text data)
+{
+    begin_run();
+    if (!*program)
+        *program = program_compile(description_parse("fuzz.tdl", text_of(description), &error),
+                                   &(struct compile_options){0}, &error);
+    return write_somehow(read_with(*program, NULL, data), data.length);
+}
+
+static int fuzz_json(struct text data)
+{
+    static struct program *program;
+    return fuzz_structure(EVERY_PATH("json", "."), &program, data);
+}
+
+static int fuzz_xml(struct text data)
+{
+    static struct program *program;
+    return fuzz_structure(EVERY_PATH("xml", "/"), &program, data);
+}
+
 /* Mends the checksums, which would otherwise keep every change from the code behind them. */
 static void reseal(struct buffer *stream)
 {
@@ -209,8 +244,16 @@ static int fuzz_filter(struct text data)
 }
 
 const struct fuzz_target fuzz_targets[] = {
-    {"description", fuzz_description}, {"text", fuzz_text},
-    {"binary", fuzz_binary},           {"stream", fuzz_stream},
-    {"window", fuzz_window},           {"roofs", fuzz_roofs},
-    {"filter", fuzz_filter},           {0},
+    {"description", fuzz_description},
+    {"text", fuzz_text},
+    {"binary", fuzz_binary},
+    {"stream", fuzz_stream},
+    {"window", fuzz_window},
+    {"roofs", fuzz_roofs},
+    {"filter", fuzz_filter},
+    {"json", fuzz_json},
+#ifdef HAVE_XML
+    {"xml", fuzz_xml},
+#endif
+    {0},
 };

@@ -6,6 +6,8 @@
 #include "base/names.h"
 #include "io/input.h"
 
+#define SQLITE_PACKAGE "SQLite (Debian: libsqlite3-dev)"
+
 struct database {
     struct sqlite3 *handle;
     uint64_t size, steps; /* bytes; and what the current query has left */

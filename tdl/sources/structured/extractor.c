@@ -293,6 +293,7 @@ static void open_record(struct extractor *extractor, size_t first, struct scalar
     for (size_t i = first; i < extractor->match_count; i++) {
         const struct opening *opening = extractor->matches[i].node->openings;
         is_on_path |= !extractor->matches[i].object;
+        extractor->has_met_path |= opening != NULL;
         if (!extractor->matches[i].object && opening && opening_takes(opening, kind) &&
             (!plan || opening->object->candidates->record_index < plan->candidates->record_index))
             plan = opening->object;

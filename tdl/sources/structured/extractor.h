@@ -44,6 +44,7 @@ struct extractor {
     size_t depth, match_count, object_count;
     size_t level_capacity, match_capacity, object_capacity;
     struct open_object *record; /* the innermost */
+    bool has_met_path;          /* of a record, if only as an empty array */
 };
 
 void extractor_init(struct extractor *extractor, const struct source_plan *source, const struct run *run);

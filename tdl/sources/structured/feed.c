@@ -116,9 +116,11 @@ static enum feed_status end_file(struct structured_feed *structured)
     const struct source_plan *source = structured->feed.source;
     const struct expression *path = source->records->declaration->paths;
     path = path ? path : source->declaration->source->paths;
-    if (!structured->found_any && path && !source->declaration->source->structure->has_queries)
-        report_note(machine->run->report, "%s has no records: nothing is at `%.*s`", machine->position.file,
-                    TEXT_ARGUMENTS(text_of_cell(&path->literal)));
+    if (!structured->found_any && !structured->extractor.has_met_path && path && !machine->emptiness &&
+        !source->declaration->source->structure->has_queries)
+        machine->emptiness =
+            arena_printf(&machine->arena, "%s has no records: nothing is at `%.*s`", machine->position.file,
+                         TEXT_ARGUMENTS(text_of_cell(&path->literal)));
     return FEED_ENDED;
 }
 

@@ -1,6 +1,7 @@
 #include "tdl/sources/structured/kinds.h"
 
 #include "tdl/sources/json/reader.h"
+#include "tdl/sources/sqlite/database.h"
 #include "tdl/sources/sqlite/reader.h"
 #include "tdl/sources/xml/reader.h"
 
@@ -8,7 +9,7 @@ const struct structure_kind structure_kinds[] = {
     {.name = "json", .open = json_source_open, .default_path = ".", .separator = '.', .has_arrays = true},
     {
         .name = "sqlite",
-        .library = "SQLite (Debian: libsqlite3-dev)",
+        .library = SQLITE_PACKAGE,
 #ifdef HAVE_SQLITE
         .open = sqlite_source_open,
 #endif
