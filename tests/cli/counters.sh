@@ -86,11 +86,10 @@ test_the_manuals_table_adds_a_processor() {
 }
 
 test_a_table_of_version_1_keeps_its_family() {
-    mkdir travert
+    mkdir -p "$scratch/data/travert"
     printf '%s\n' "counters 1" "family arm exact N1" "flops all 1 VFP_SPEC" "loads all 1 LD_SPEC" \
         "stores all 1 ST_SPEC" "family sve512 exact" "flops all 4 FP_SCALE_OPS_SPEC" "flops all 1 FP_FIXED_OPS_SPEC" \
-        >travert/counters.txt
-    export XDG_DATA_HOME="$PWD"
+        >"$scratch/data/travert/counters.txt"
     expect_counters VFP_SPEC,LD_SPEC,ST_SPEC --vendor arm
     expect_status 0 travert carm "$DATA/cases/carm/arm-grace.prv" -d out
     expect_contains stdout "32001000 FLOPs"

@@ -86,9 +86,9 @@ static void report_partial(const struct diagnosis *diagnosis, const struct analy
                     "same instants");
     if (!diagnosis->counts_both)
         report_note(report,
-                    "all FLOPs and memory accesses are never counted in the same burst, so no burst has an "
-                    "arithmetic intensity; --by CHANNEL estimates one for each region, and one counter set "
-                    "with both would measure it");
+                    "FLOPs and memory accesses are never counted in the same burst, or only in part, so no "
+                    "burst has an arithmetic intensity; --by CHANNEL estimates one for each region, and one "
+                    "counter set with both would measure it");
 }
 
 static uint64_t whole_count(double count)
