@@ -5,6 +5,7 @@ libcore_la_SOURCES += formats/write.c formats/write.h
 
 dist_descriptions_DATA += formats/alog/alog.tdl
 dist_descriptions_DATA += formats/common/gpu.tdl
+dist_descriptions_DATA += formats/common/gpu-work.tdl
 dist_descriptions_DATA += formats/common/meanings.tdl
 dist_descriptions_DATA += formats/common/mpi.tdl
 dist_descriptions_DATA += formats/csv/csv.tdl

@@ -175,7 +175,7 @@ struct program {
     struct clock clock;
     bool clock_assumed, counts_nanoseconds;
     bool notes_table_unit; /* the reader of a table says which unit is assumed, if its times need one */
-    bool uses_lanes, tracks_stacks, explains;
+    bool uses_lanes, correlates, tracks_stacks, explains;
     bool yields_to_mpi; /* the activity that it gives to an MPI call is only a default */
 
     struct warning *warnings;

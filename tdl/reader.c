@@ -4,6 +4,7 @@
 
 #include "io/guard.h"
 #include "io/path.h"
+#include "stages/correlate.h"
 #include "stages/lanes.h"
 #include "stages/order.h"
 #include "tdl/sources/feed.h"
@@ -335,10 +336,18 @@ static int prepare_reader(struct reader *reader, struct error *error)
     return 0;
 }
 
-static enum lane_use lane_use_of(void *context, uint32_t container)
+static bool is_correlated(void *context, uint32_t channel)
 {
     const struct objects *objects = context;
-    return container < objects->lane_capacity ? objects->lanes[container] : LANES_NONE;
+    return objects->habits[channel].correlated;
+}
+
+static enum lane_use lane_use_of(void *context, const struct event *event)
+{
+    const struct objects *objects = context;
+    if (event->kind == EVENT_INTERVAL)
+        return event->container < objects->lane_capacity ? objects->lanes[event->container] : LANES_NONE;
+    return event_is_link(event) && is_correlated(context, event->channel) ? LANES_FOLLOW : LANES_NONE;
 }
 
 struct source *reader_open(struct program *program, const struct reader_request *request, struct run *run,
@@ -358,8 +367,11 @@ struct source *reader_open(struct program *program, const struct reader_request 
     }
     if (request->explanation)
         return &reader->source;
-    if (program->uses_lanes)
-        return assign_lanes(&reader->source, lane_use_of, &reader->machine->objects, error);
+    if (program->uses_lanes || program->correlates) {
+        struct objects *objects = &reader->machine->objects;
+        struct source *source = assign_lanes(&reader->source, lane_use_of, objects, error);
+        return program->correlates ? correlate_links(source, is_correlated, objects, error) : source;
+    }
     bool has_many_files =
         request->more_path_count || (!request->input && !program->sources[program->source_count - 1].library);
     return has_many_files ? order_events(&reader->source, error) : &reader->source;

@@ -30,6 +30,8 @@ struct lanes {
     struct pool *pools;
     size_t pool_capacity;
     struct map siblings; /* by container and lane */
+    struct event latest; /* interval, as it came */
+    uint32_t latest_lane;
 };
 
 static void set_free_at(struct pool *pool, size_t lane, int64_t time)
@@ -133,10 +135,16 @@ static int next_in_lanes(struct source *source, struct batch *batch, struct erro
         return status;
     FOR_EACH_EVENT(event, batch)
     {
-        enum lane_use use =
-            event->kind == EVENT_INTERVAL ? lanes->question(lanes->context, event->container) : LANES_NONE;
-        if (use != LANES_NONE && move_to_lane(lanes, event, use, error))
-            return -1;
+        enum lane_use use = lanes->question(lanes->context, event);
+        if (event->kind == EVENT_INTERVAL) {
+            lanes->latest = *event;
+            if (use != LANES_NONE && move_to_lane(lanes, event, use, error))
+                return -1;
+            lanes->latest_lane = event->container;
+        } else if (use == LANES_FOLLOW && event->time == lanes->latest.time &&
+                   event->container == lanes->latest.container) {
+            event->container = lanes->latest_lane;
+        }
     }
     return 1;
 }

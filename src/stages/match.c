@@ -30,30 +30,6 @@ struct match {
     bool has_halves, keeps_receives;
 };
 
-static void make_message(struct link_event *send, struct link_event *receive)
-{
-    struct link *link = &send->link;
-    send->event.kind = EVENT_MESSAGE;
-    send->event.value = send->event.value ? send->event.value : receive->event.value;
-    link->size = link->size ? link->size : receive->link.size;
-    link->tag = link->tag ? link->tag : receive->link.tag;
-    link->communicator = link->communicator ? link->communicator : receive->link.communicator;
-    link->peer = receive->event.container;
-    link->peer_cpu = receive->event.cpu;
-    link->arrival.logical = receive->event.time;
-    link->arrival.physical = receive->link.physical;
-    link->posting = 0;
-    link->peer_request = receive->link.request;
-
-    receive->event.flags |= EVENT_PAIRED;
-    receive->event.value = send->event.value;
-    receive->link.size = link->size;
-    receive->link.tag = link->tag;
-    receive->link.peer = send->event.container;
-    receive->link.departure.logical = send->event.time;
-    receive->link.departure.physical = link->physical;
-}
-
 static int join_pair(struct backlog *backlog, struct pair pair, struct error *error)
 {
     struct link_event spares[2];
@@ -61,7 +37,7 @@ static int join_pair(struct backlog *backlog, struct pair pair, struct error *er
     struct link_event *receive = backlog_reach(backlog, pair.receive, &spares[1], sizeof *receive, error);
     if (!send || !receive)
         return -1;
-    make_message(send, receive);
+    join_halves(send, receive);
     if (backlog_fill(backlog, pair.send, send, sizeof *send, error))
         return -1;
     return backlog_fill(backlog, pair.receive, receive, sizeof *receive, error);
@@ -148,7 +124,7 @@ static int join_late_pairs(struct match *match, struct batch *batch, struct erro
     while ((status = pending_messages_next_late(match->pending, end, &address, &partner, error)) > 0) {
         struct link_event *half = (struct link_event *)(batch->bytes + (uint32_t)address), other = *partner;
         bool is_send = half->event.kind == EVENT_SEND;
-        make_message(is_send ? half : &other, is_send ? &other : half);
+        join_halves(is_send ? half : &other, is_send ? &other : half);
     }
     return status;
 }

@@ -38,6 +38,30 @@ struct pending_messages {
     struct overflow partners; /* each with the address of the half that it completes */
 };
 
+void join_halves(struct link_event *send, struct link_event *receive)
+{
+    struct link *link = &send->link;
+    send->event.kind = EVENT_MESSAGE;
+    send->event.value = send->event.value ? send->event.value : receive->event.value;
+    link->size = link->size ? link->size : receive->link.size;
+    link->tag = link->tag ? link->tag : receive->link.tag;
+    link->communicator = link->communicator ? link->communicator : receive->link.communicator;
+    link->peer = receive->event.container;
+    link->peer_cpu = receive->event.cpu;
+    link->arrival.logical = receive->event.time;
+    link->arrival.physical = receive->link.physical;
+    link->posting = 0;
+    link->peer_request = receive->link.request;
+
+    receive->event.flags |= EVENT_PAIRED;
+    receive->event.value = send->event.value;
+    receive->link.size = link->size;
+    receive->link.tag = link->tag;
+    receive->link.peer = send->event.container;
+    receive->link.departure.logical = send->event.time;
+    receive->link.departure.physical = link->physical;
+}
+
 struct pending_messages *pending_messages_create(const struct run *run, struct backlog *backlog,
                                                  struct error *error)
 {
@@ -82,8 +106,7 @@ static uint64_t hash_half(uint32_t channel, uint64_t first, uint64_t second)
     return hash_mix(hash_mix(channel, first), second);
 }
 
-/* 96 bits of hash stand for the channel and the key. */
-static struct sort_key overflow_key(const struct event *half)
+struct sort_key half_sort_key(const struct event *half)
 {
     const uint64_t *key = event_link(half)->key;
     return (struct sort_key){(int64_t)hash_half(half->channel, key[0], key[1]),
@@ -142,7 +165,7 @@ static int start_overflow(struct pending_messages *pending, struct error *error)
         return fail_memory(error);
     for (size_t i = 0; i < COUNT_OF(pending->overflows); i++) {
         pending->overflows[i].sorter = sorter_create_keyed(
-            pending->run, run_share(pending->run, SHARE_LATE_MESSAGES) / 4, overflow_key, error);
+            pending->run, run_share(pending->run, SHARE_LATE_MESSAGES) / 4, half_sort_key, error);
         if (!pending->overflows[i].sorter)
             return -1;
     }
@@ -244,8 +267,8 @@ static int pair_overflows(struct pending_messages *pending, struct error *error)
             return -1;
         if (!send || !receive)
             return 0;
-        struct sort_key send_key = overflow_key(send);
-        struct sort_key receive_key = overflow_key(receive);
+        struct sort_key send_key = half_sort_key(send);
+        struct sort_key receive_key = half_sort_key(receive);
         bool send_leads = !sort_key_precedes(receive_key, send_key);
         bool receive_leads = !sort_key_precedes(send_key, receive_key);
         sends->offset += send_leads ? send->size : 0;

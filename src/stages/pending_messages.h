@@ -3,6 +3,7 @@
 #define STAGES_PENDING_MESSAGES_H
 
 #include "spill/backlog.h"
+#include "spill/sorter.h"
 
 struct half {
     uint64_t key[2];
@@ -20,6 +21,11 @@ struct link_event {
     struct event event;
     struct link link;
 };
+
+/* Makes the send a message, and the receive a paired one. */
+void join_halves(struct link_event *send, struct link_event *receive);
+/* 96 bits of hash that stand for its channel and its key. */
+struct sort_key half_sort_key(const struct event *half);
 
 struct pending_messages;
 

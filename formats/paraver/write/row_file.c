@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -43,11 +44,20 @@ static int write_upper_level(struct output *output, const struct rows *rows, enu
     return 0;
 }
 
+/* The " #2" that ends the name of a lane, or else the empty end. */
+static const char *lane_suffix(const char *name)
+{
+    const char *mark = strrchr(name, '#');
+    bool is_lane = mark && mark - name > 1 && mark[-1] == ' ' && isdigit((unsigned char)mark[-2]);
+    return is_lane ? mark - 1 : name + strlen(name);
+}
+
 /* Puts the numbers in a name after those in `last`, which keeps the last two. Gives how many there were. */
 static unsigned read_numbers(const char *name, unsigned long last[2])
 {
     unsigned count = 0;
-    while (*(name += strcspn(name, "0123456789"))) {
+    const char *lane = lane_suffix(name);
+    while ((name += strcspn(name, "0123456789")) < lane) {
         char *end;
         last[0] = last[1];
         last[1] = strtoul(name, &end, 10);
@@ -95,6 +105,7 @@ static int write_thread(struct output *output, const struct rows *rows, const st
     buffer_printf(&name, "%s-D%lu.S%lu-", runtime, numbers[0], numbers[1]);
     for (const char *host = rows->nodes[row->node].name; *host; host++)
         buffer_append(&name, *host == ' ' ? "_" : host, 1);
+    buffer_printf(&name, "%s", lane_suffix(stream->name));
     const char *label = buffer_string(&name);
     int status = name.failed ? fail_memory(error) : label_write(output, label, "", error);
     buffer_release(&name);
