@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -28,6 +29,20 @@ int files_add(struct file_list *list, const char *path, struct error *error)
     return 0;
 }
 
+/* fnmatch, and one list of alternatives in braces. */
+static bool part_matches(const char *part, const char *name)
+{
+    const char *open = strchr(part, '{'), *close = open ? strchr(open, '}') : NULL;
+    for (const char *at = open; close && at < close; at += 1 + strcspn(at + 1, ",}")) {
+        char choice[256];
+        snprintf(choice, sizeof choice, "%.*s%.*s%s", (int)(open - part), part, (int)strcspn(at + 1, ",}"),
+                 at + 1, close + 1);
+        if (fnmatch(choice, name, FNM_PERIOD) == 0)
+            return true;
+    }
+    return fnmatch(part, name, FNM_PERIOD) == 0;
+}
+
 /* Against the first part of `pattern`. */
 static bool name_matches(const char *pattern, const char *name)
 {
@@ -38,7 +53,7 @@ static bool name_matches(const char *pattern, const char *name)
     memcpy(part, pattern, length);
     if (path_compression(name) != COMPRESSION_NONE)
         memcpy(bare, name, (size_t)(strrchr(name, '.') - name));
-    return fnmatch(part, name, FNM_PERIOD) == 0 || (bare[0] && fnmatch(part, bare, FNM_PERIOD) == 0);
+    return part_matches(part, name) || (bare[0] && part_matches(part, bare));
 }
 
 static int visit_entry(struct walk *walk, const char *path, const char *pattern, unsigned depth)
