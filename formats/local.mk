@@ -4,6 +4,7 @@ libcore_la_SOURCES += formats/read.c formats/read.h
 libcore_la_SOURCES += formats/write.c formats/write.h
 
 dist_descriptions_DATA += formats/alog/alog.tdl
+dist_descriptions_DATA += formats/common/arguments.tdl
 dist_descriptions_DATA += formats/common/gpu.tdl
 dist_descriptions_DATA += formats/common/gpu-work.tdl
 dist_descriptions_DATA += formats/common/meanings.tdl
@@ -15,6 +16,7 @@ dist_descriptions_DATA += formats/ninja/ninja.tdl
 dist_descriptions_DATA += formats/ovni/ovni.tdl
 dist_descriptions_DATA += formats/perf-script/perf-script.tdl
 dist_descriptions_DATA += formats/sacct/sacct.tdl
+dist_descriptions_DATA += formats/spans/spans.tdl
 dist_descriptions_DATA += formats/strace/strace.tdl
 
 include formats/chrome/local.mk

@@ -340,16 +340,21 @@ static int prepare_reader(struct reader *reader, struct error *error)
 
 static bool is_correlated(void *context, uint32_t channel)
 {
-    const struct objects *objects = context;
-    return objects->habits[channel].correlated;
+    const struct machine *machine = context;
+    return machine->objects.habits[channel].correlated;
 }
 
 static enum lane_use lane_use_of(void *context, const struct event *event)
 {
-    const struct objects *objects = context;
-    if (event->kind == EVENT_INTERVAL)
-        return event->container < objects->lane_capacity ? objects->lanes[event->container] : LANES_NONE;
-    return event_is_link(event) && is_correlated(context, event->channel) ? LANES_FOLLOW : LANES_NONE;
+    const struct machine *machine = context;
+    if (event->kind != EVENT_INTERVAL)
+        return event_is_link(event) && is_correlated(context, event->channel) ? LANES_FOLLOW : LANES_NONE;
+    const struct objects *objects = &machine->objects;
+    enum lane_use use =
+        event->container < objects->lane_capacity ? objects->lanes[event->container] : LANES_NONE;
+    /* A kernel that runs while another does is no part of it. */
+    return use == LANES_NESTED && value_device_work(&machine->definitions->values[event->value]) ? LANES_FLAT
+                                                                                                 : use;
 }
 
 struct source *reader_open(struct program *program, const struct reader_request *request, struct run *run,
@@ -370,9 +375,8 @@ struct source *reader_open(struct program *program, const struct reader_request 
     if (request->explanation)
         return &reader->source;
     if (program->uses_lanes || program->correlates) {
-        struct objects *objects = &reader->machine->objects;
-        struct source *source = assign_lanes(&reader->source, lane_use_of, objects, error);
-        return program->correlates ? correlate_links(source, is_correlated, objects, error) : source;
+        struct source *source = assign_lanes(&reader->source, lane_use_of, reader->machine, error);
+        return program->correlates ? correlate_links(source, is_correlated, reader->machine, error) : source;
     }
     bool has_many_files =
         request->more_path_count || (!request->input && !program->sources[program->source_count - 1].library);

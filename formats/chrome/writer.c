@@ -8,6 +8,7 @@
 #include "base/escape.h"
 #include "formats/chrome/flow_order.h"
 #include "formats/chrome/lanes.h"
+#include "formats/chrome/meanings.h"
 #include "formats/common/losses.h"
 #include "io/output.h"
 #include "layout/rows.h"
@@ -287,7 +288,9 @@ static int write_all(struct writer *writer, struct source *source, struct error 
         return -1;
     if (flow_order_flush(&writer->flow_order))
         return fail_memory(error);
-    put(writer, "\n]}\n");
+    put(writer, "\n],");
+    chrome_describe_meanings(writer->rows, definitions, &writer->text);
+    put(writer, "}\n");
 
     struct report *report = source->run->report;
     uint64_t colours = 0;
