@@ -5,7 +5,9 @@ libcore_la_SOURCES += formats/write.c formats/write.h
 
 dist_descriptions_DATA += formats/alog/alog.tdl
 dist_descriptions_DATA += formats/common/device-counters.tdl
+dist_descriptions_DATA += formats/common/arguments.tdl
 dist_descriptions_DATA += formats/common/gpu.tdl
+dist_descriptions_DATA += formats/common/gpu-work.tdl
 dist_descriptions_DATA += formats/common/meanings.tdl
 dist_descriptions_DATA += formats/common/mpi.tdl
 dist_descriptions_DATA += formats/csv/csv.tdl
@@ -22,6 +24,7 @@ dist_descriptions_DATA += formats/rocprof/amd-metrics.tdl
 dist_descriptions_DATA += formats/rocprof/counter-collection.tdl
 dist_descriptions_DATA += formats/rocprof/pmc-perf.tdl
 dist_descriptions_DATA += formats/sacct/sacct.tdl
+dist_descriptions_DATA += formats/spans/spans.tdl
 dist_descriptions_DATA += formats/strace/strace.tdl
 
 include formats/chrome/local.mk
