@@ -8,3 +8,4 @@ dist_descriptions_DATA += formats/chrome/chrome-async.tdl
 dist_descriptions_DATA += formats/chrome/chrome-kineto.tdl
 dist_descriptions_DATA += formats/chrome/chrome-others.tdl
 dist_descriptions_DATA += formats/chrome/chrome-travert.tdl
+dist_descriptions_DATA += formats/chrome/kineto-counters.tdl
