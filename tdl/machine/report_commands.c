@@ -36,7 +36,10 @@ static int report_command(struct machine *machine, const struct cell *arguments,
     const char *statement = machine->call->function->name;
     struct text text = phrase_of(&arguments[0]);
     enum finding_level level = level_of(statement);
-    if (!machine->explanation && machine_count_repeat(machine, level, text))
+    int64_t count = arguments[1].kind == CELL_INTEGER ? arguments[1].integer : 1;
+    if (count <= 0)
+        return 0;
+    if (count == 1 && !machine->explanation && machine_count_repeat(machine, level, text))
         return 0;
     struct dictionary *phrases = &machine->phrases;
     struct cell key = cell_text(text), known = cell_integer(1);
@@ -51,7 +54,7 @@ static int report_command(struct machine *machine, const struct cell *arguments,
     else if (level == ROUTINE_NOTE)
         report_routine_note(machine->run->report, "%s", phrase);
     else
-        machine_count(machine, level, phrase, 1);
+        machine_count(machine, level, phrase, (uint64_t)count);
     if (machine->explanation)
         explain_remark(machine, statement, text);
     return machine_spend(machine, STEPS_OF_A_REPORT);
@@ -67,12 +70,12 @@ static int explain_command(struct machine *machine, const struct cell *arguments
 
 const struct function report_commands[] = {
     {"fail", "|t", 0, fail_command},
-    {"warn", "|t", 0, report_command},
-    {"ignore", "|t", 0, report_command},
-    {"note", "t", 0, report_command},
-    {"routine warn", "|t", 0, report_command},
-    {"routine ignore", "|t", 0, report_command},
-    {"routine note", "t", 0, report_command},
+    {"warn", "|ti", 0, report_command},
+    {"ignore", "|ti", 0, report_command},
+    {"note", "t|i", 0, report_command},
+    {"routine warn", "|ti", 0, report_command},
+    {"routine ignore", "|ti", 0, report_command},
+    {"routine note", "t|i", 0, report_command},
     {"explain", "", 0, explain_command},
     {0},
 };

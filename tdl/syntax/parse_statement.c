@@ -107,6 +107,14 @@ static void parse_value(struct parser *parser, struct statement *statement)
     parser_expect(parser, ";");
 }
 
+static void parse_finding(struct parser *parser, struct statement *statement)
+{
+    statement->value = parse_expression(parser);
+    if (parser_accept(parser, "count"))
+        statement->value->next = parse_expression(parser);
+    parser_expect(parser, ";");
+}
+
 static void parse_return(struct parser *parser, struct statement *statement)
 {
     if (!parser_accept(parser, ";"))
@@ -190,8 +198,8 @@ static const struct keyword {
     {"stop", STATEMENT_STOP, parse_end},
     {"defer", STATEMENT_COMMAND, parse_end},
     {"fail", STATEMENT_COMMAND, parse_value},
-    {"warn", STATEMENT_COMMAND, parse_value},
-    {"ignore", STATEMENT_COMMAND, parse_value},
+    {"warn", STATEMENT_COMMAND, parse_finding},
+    {"ignore", STATEMENT_COMMAND, parse_finding},
     {"note", STATEMENT_COMMAND, parse_value},
     {"declare", STATEMENT_COMMAND, parse_declare},
     {"attach", STATEMENT_ATTACH, parse_attach},
@@ -216,7 +224,7 @@ static bool parse_routine(struct parser *parser, struct statement *statement)
             parser_expect(parser, word);
             statement->kind = STATEMENT_COMMAND;
             statement->name = names[i];
-            parse_value(parser, statement);
+            (strcmp(word, "note") == 0 ? parse_value : parse_finding)(parser, statement);
             return true;
         }
     }

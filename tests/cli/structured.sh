@@ -216,6 +216,16 @@ test_a_damaged_database_has_its_place() {
     expect_error 1 't.tdl: is no SQLite database' travert info --tdl t.tdl t.tdl
 }
 
+test_unread_tables_are_counted() {
+    database t.db 'create table "a""b" (n); insert into "a""b" values (1), (2), (3); create table empty (n)'
+    describe 'source sqlite { } record unread from "select name, row_count(name) as n from sqlite_master" { name: text; n: int; }
+        on unread { ignore "rows of " + name count n; routine warn "tables" count 2; }'
+    expect_status 0 travert dump -v --tdl t.tdl t.db
+    expect_contains stderr '3 rows of a"b'
+    expect_contains stderr '4 tables'
+    expect_lacks stderr empty
+}
+
 test_a_dialect_may_have_another_source() {
     mkdir own run
     cat >own/mine.tdl <<'END'

@@ -37,6 +37,24 @@ static int fail_database(const struct database *database, struct error *error)
     return fail(error, "%s", sqlite3_errmsg(database->handle));
 }
 
+/* row_count(NAME), since SQL cannot take a table's name from a row. */
+static void count_rows(sqlite3_context *context, int argument_count, sqlite3_value **arguments)
+{
+    (void)argument_count;
+    sqlite3 *handle = sqlite3_context_db_handle(context);
+    sqlite3_stmt *statement = NULL;
+    char *sql = sqlite3_mprintf("select count(*) from \"%w\"", sqlite3_value_text(arguments[0]));
+    if (sqlite3_prepare_v2(handle, sql, -1, &statement, NULL) == SQLITE_OK) {
+        int status = sqlite3_step(statement);
+        if (status == SQLITE_ROW)
+            sqlite3_result_int64(context, sqlite3_column_int64(statement, 0));
+        else
+            sqlite3_result_error_code(context, status);
+    }
+    sqlite3_finalize(statement);
+    sqlite3_free(sql);
+}
+
 static int open_restricted(struct database *database, const char *name, int flags, const char *tmpdir,
                            struct error *error)
 {
@@ -49,6 +67,9 @@ static int open_restricted(struct database *database, const char *name, int flag
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_limit(database->handle, SQLITE_LIMIT_LENGTH, LENGTH_LIMIT);
+    /* Not in the database's own views, where it could recurse. */
+    sqlite3_create_function(database->handle, "row_count", 1, SQLITE_UTF8 | SQLITE_DIRECTONLY, NULL,
+                            count_rows, NULL, NULL);
     sqlite3_set_authorizer(database->handle, authorise, NULL);
     sqlite3_progress_handler(database->handle, STEPS_A_CHECK, spend_steps, database);
     database->steps = STEPS_AT_LEAST;
