@@ -3,13 +3,14 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/array.h"
 #include "io/path.h"
 
-enum { DEPTH_LIMIT = 16, VISIT_LIMIT = 4000000 };
+enum { DEPTH_LIMIT = 16, VISIT_LIMIT = 4000000, NAME_ROOM = 256 };
 
 struct walk {
     struct file_list *list;
@@ -28,17 +29,33 @@ int files_add(struct file_list *list, const char *path, struct error *error)
     return 0;
 }
 
+/* fnmatch knows no {A,B}. */
+static bool matches_alternative(const char *pattern, const char *name)
+{
+    const char *open = strchr(pattern, '{'), *close = open ? strchr(open, '}') : NULL;
+    if (fnmatch(pattern, name, FNM_PERIOD) == 0)
+        return true;
+    for (const char *mark = open; close && mark < close; mark += 1 + strcspn(mark + 1, ",}")) {
+        char one[NAME_ROOM];
+        snprintf(one, sizeof one, "%.*s%.*s%s", (int)(open - pattern), pattern, (int)strcspn(mark + 1, ",}"),
+                 mark + 1, close + 1);
+        if (fnmatch(one, name, FNM_PERIOD) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* Against the first part of `pattern`. */
 static bool name_matches(const char *pattern, const char *name)
 {
-    char part[256] = "", bare[256] = "";
+    char part[NAME_ROOM] = "", bare[NAME_ROOM] = "";
     size_t length = strcspn(pattern, "/"), name_length = strlen(name);
     if (length >= sizeof part || name_length >= sizeof bare)
         return false;
     memcpy(part, pattern, length);
     if (path_compression(name) != COMPRESSION_NONE)
         memcpy(bare, name, (size_t)(strrchr(name, '.') - name));
-    return fnmatch(part, name, FNM_PERIOD) == 0 || (bare[0] && fnmatch(part, bare, FNM_PERIOD) == 0);
+    return matches_alternative(part, name) || (bare[0] && matches_alternative(part, bare));
 }
 
 static int visit_entry(struct walk *walk, const char *path, const char *pattern, unsigned depth)

@@ -226,6 +226,14 @@ test_unread_tables_are_counted() {
     expect_lacks stderr empty
 }
 
+test_a_pattern_of_files_has_alternatives() {
+    describe 'source json { files "r*.{json,jsonl}"; } record r { } on r { note file.name; }'
+    mkdir run
+    echo '{}' | tee run/r1.json run/r2.js run/s.json | gzip >run/r3.jsonl.gz
+    travert dump --tdl t.tdl run 2>&1 >/dev/null | sed -n 's/.*note: //p' >names
+    expect_equal "$(xargs <names)" 'r1.json r3.jsonl.gz'
+}
+
 test_a_dialect_may_have_another_source() {
     mkdir own run
     cat >own/mine.tdl <<'END'
