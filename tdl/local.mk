@@ -23,6 +23,7 @@ libcore_la_SOURCES += tdl/guess/roles.c tdl/guess/roles.h
 libcore_la_SOURCES += tdl/guess/sample.c tdl/guess/sample.h
 libcore_la_SOURCES += tdl/machine/attach.c
 libcore_la_SOURCES += tdl/sources/binary/bytes.c tdl/sources/binary/bytes.h
+libcore_la_SOURCES += tdl/machine/deferred.c tdl/machine/deferred.h
 libcore_la_SOURCES += tdl/machine/emit.c tdl/machine/emit.h
 libcore_la_SOURCES += tdl/machine/execute.c
 libcore_la_SOURCES += tdl/machine/explain.c tdl/machine/explain.h

@@ -7,6 +7,7 @@
 #include "stages/correlate.h"
 #include "stages/lanes.h"
 #include "stages/order.h"
+#include "tdl/machine/deferred.h"
 #include "tdl/sources/feed.h"
 #include "tdl/sources/files.h"
 #include "tdl/syntax/description.h"
@@ -201,22 +202,17 @@ static void close_file(struct reader *reader)
         reader->machine->position.file = NULL;
 }
 
-static void replay_deferred(struct reader *reader)
+static int replay_deferred(struct reader *reader, struct error *error)
 {
     struct machine *machine = reader->machine;
-    const struct deferred_record *record = machine->deferred;
-    machine->replaying = record != NULL;
-    if (!record) {
+    int status = deferred_replay(machine, error);
+    machine->replaying = status > 0;
+    if (status == 0) {
         machine->position.file = NULL;
         reader->phase = PHASE_END;
         machine_start(machine, reader->program->on_end);
-        return;
     }
-    machine->deferred = record->next;
-    machine->position = record->position;
-    machine->position_base = record->position.number;
-    machine->path = record->position.file;
-    machine_feed(machine, record->plan, record->cells, 1 + record->plan->cell_count);
+    return status;
 }
 
 /* Gives the idle machine its next piece of work, if there is any. */
@@ -241,8 +237,7 @@ static enum feed_status give_work(struct reader *reader, bool may_wait, struct e
             close_file(reader);
         return status == FEED_ENDED ? FEED_GAVE : status;
     case PHASE_DEFERRED:
-        replay_deferred(reader);
-        return FEED_GAVE;
+        return replay_deferred(reader, error) < 0 ? FEED_FAILED : FEED_GAVE;
     default:
         reader->phase = PHASE_DONE;
         machine_release_tables(reader->machine);

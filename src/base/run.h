@@ -31,10 +31,9 @@ enum memory_share {
     SHARE_BACKLOG = 2,
     SHARE_PENDING_MESSAGES = 1,
     SHARE_DECODING = 2,
-    SHARE_HELD_RECORDS = 1,  /* of a structured source, in place of half of that */
+    SHARE_HELD_RECORDS = 1,  /* of a structured source, in place of half of that; and deferred ones */
     SHARE_LATE_MESSAGES = 4, /* for sorting them, once nothing is decoded or deferred any more */
     SHARE_CORRELATION = 1,   /* likewise */
-    SHARE_DEFERRED_RECORDS = 2,
     SHARE_PRINTING = 1,
     SHARE_COMPRESSING = 2,
     SHARE_WRITER_SORTER = 2, /* for a writer that sorts again */

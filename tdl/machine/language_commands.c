@@ -1,7 +1,10 @@
 /* The parts of the language that have no opcode of their own. */
 #include "io/path.h"
+#include "tdl/machine/deferred.h"
 #include "tdl/machine/functions.h"
 #include "tdl/machine/machine.h"
+
+enum { CONSTANTS_LIMIT = 64 << 20 };
 
 /* The second argument is the register of the first group. */
 static int match_pattern(struct machine *machine, const struct cell *arguments, struct cell *result)
@@ -80,30 +83,16 @@ static int list_rows(struct machine *machine, const struct cell *arguments, stru
     return machine_spend(machine, (int64_t)(table->capacity + (scratch_mark(&machine->scratch) - mark) / 4));
 }
 
-/* Makes text, and lists of `width`, outlast their record. */
-static int preserve(struct machine *machine, struct cell *cell, size_t width)
-{
-    if (machine->arena.total > run_share(machine->run, SHARE_DEFERRED_RECORDS) + (32 << 20))
-        return fail(machine->error, "too many records wait for the end of the input; raise --memory");
-    if (cell->kind == CELL_TEXT)
-        cell->bytes = arena_copy(&machine->arena, text_of_cell(cell));
-    size_t count = cell->kind == CELL_LIST ? cell->length * width : 0;
-    if (count) {
-        struct cell *items = arena_allocate(&machine->arena, count * sizeof *items);
-        for (size_t i = 0; items && i < count; i++) {
-            items[i] = cell->items[i];
-            if (preserve(machine, &items[i], 0))
-                return -1;
-        }
-        cell->items = items;
-    }
-    return (count || cell->kind == CELL_TEXT) && !cell->bytes ? fail_memory(machine->error) : 0;
-}
-
+/* Makes a constant's text outlast the run that computed it. */
 static int keep_value(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     *result = arguments[0];
-    return preserve(machine, result, 0);
+    if (result->kind != CELL_TEXT)
+        return 0;
+    if (machine->arena.total > CONSTANTS_LIMIT)
+        return fail(machine->error, "the constants hold more than %d MB of text", CONSTANTS_LIMIT >> 20);
+    result->bytes = arena_copy(&machine->arena, text_of_cell(result));
+    return result->bytes ? 0 : fail_memory(machine->error);
 }
 
 static int defer_record(struct machine *machine, const struct cell *arguments, struct cell *result)
@@ -111,24 +100,7 @@ static int defer_record(struct machine *machine, const struct cell *arguments, s
     (void)arguments, (void)result;
     if (machine->replaying)
         return machine_refuse(machine, "the record is deferred twice; test `deferred` first");
-    const struct record_plan *plan = &machine->plans[machine->record->length];
-    struct deferred_record *record =
-        arena_allocate(&machine->arena, sizeof *record + (1 + plan->cell_count) * sizeof(struct cell));
-    if (!record)
-        return fail_memory(machine->error);
-    record->plan = plan;
-    record->position = machine->position;
-    record->position.file = arena_copy(&machine->arena, text_of(machine->position.file));
-    if (!record->position.file)
-        return fail_memory(machine->error);
-    for (uint32_t i = 0; i < plan->cell_count; i++) {
-        record->cells[1 + i] = machine->record[1 + i];
-        if (preserve(machine, &record->cells[1 + i], plan->list_widths[i]))
-            return -1;
-    }
-    *machine->deferred_end = record;
-    machine->deferred_end = &record->next;
-    return 0;
+    return deferred_add(machine);
 }
 
 /* A code, and what a table has for it. */

@@ -9,6 +9,7 @@
 #include <malloc.h>
 #endif
 
+#include "tdl/machine/deferred.h"
 #include "tdl/machine/explain.h"
 #include "tdl/meanings.h"
 #include "tdl/sources/structured/kinds.h"
@@ -32,7 +33,6 @@ struct machine *machine_create(const struct program *program, struct definitions
         machine->budget.limit = run->memory > TABLE_MEMORY ? run->memory : TABLE_MEMORY;
         machine->budget.is_shipped = program->description->script->shipped;
         machine->open_states.budget.run = run;
-        machine->deferred_end = &machine->deferred;
         machine->registers = arena_allocate(&machine->arena, program->register_count * sizeof(struct cell));
         machine->texts = arena_allocate(&machine->arena, program->register_count * sizeof(struct buffer));
         machine->tables =
@@ -55,6 +55,8 @@ void machine_release_tables(struct machine *machine)
         dictionary_release(&machine->tables[i], &machine->budget);
     objects_release_indexes(&machine->objects, &machine->budget);
     open_states_release(&machine->open_states);
+    deferred_destroy(machine->deferred);
+    machine->deferred = NULL;
 #ifdef __GLIBC__
     /* It would keep the keys' small blocks, which are of no use to large arrays. */
     if (were_large)

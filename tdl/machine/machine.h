@@ -19,13 +19,6 @@ struct position {
     const struct cell *path; /* in a structured source, if it is not the current record's */
 };
 
-struct deferred_record {
-    const struct record_plan *plan;
-    struct position position;
-    struct deferred_record *next;
-    struct cell cells[];
-};
-
 enum { PHRASE_LIMIT = 400 };
 
 /* The latest finding. Once the report has its places, a repeat needs neither a place nor the lock. */
@@ -75,7 +68,7 @@ struct machine {
     struct dictionary phrases; /* of what the description has reported */
     struct repeats repeats;
     bool noted_disorder; /* of wrapping times */
-    struct deferred_record *deferred, **deferred_end;
+    struct deferred *deferred;
     bool replaying;
     bool unterminated; /* the last text that was read to its end lacks a final line end */
 

@@ -234,6 +234,15 @@ test_a_pattern_of_files_has_alternatives() {
     expect_equal "$(xargs <names)" 'r1.json r3.jsonl.gz'
 }
 
+test_deferred_records_spill() {
+    describe 'source json { } record r { n: int; word: text; list: int repeated; } var last = 0; var sum = 0;
+        on r { if not deferred { defer; } if n != last + 1 or position != n { fail "out of order"; } last = n; sum += list[1] + length(word); }
+        on end { note "sum " + sum; }'
+    awk 'BEGIN { for (n = 1; n <= 20000; n++) printf "{\"n\": %d, \"word\": \"%3000s\", \"list\": [0, %d]}\n", n, "", n }' |
+        travert dump --memory 16M --tdl t.tdl - >stdout 2>stderr
+    expect_contains stderr "sum $((20000 * 20001 / 2 + 20000 * 3000))"
+}
+
 test_a_dialect_may_have_another_source() {
     mkdir own run
     cat >own/mine.tdl <<'END'

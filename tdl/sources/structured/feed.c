@@ -20,24 +20,6 @@ struct structured_feed {
     struct scratch lists;
 };
 
-static const char *unpack_fields(struct structured_feed *structured, const struct record_plan *record,
-                                 const char *at, struct cell *cells)
-{
-    for (size_t i = 0; i < record->cell_count; i++) {
-        at = unpack_cell(at, &cells[i]);
-        if (cells[i].kind != CELL_LIST)
-            continue;
-        size_t count = cells[i].length * record->list_widths[i];
-        struct cell *items = scratch_take(&structured->lists, count * sizeof *items);
-        if (!items)
-            return NULL;
-        for (size_t j = 0; j < count; j++)
-            at = unpack_cell(at, &items[j]);
-        cells[i].items = items;
-    }
-    return at;
-}
-
 static void place_machine(struct machine *machine, int64_t position, const struct cell *path)
 {
     machine->position.number = position;
@@ -85,7 +67,7 @@ static enum feed_status feed_block(struct structured_feed *structured)
         if (ARRAY_RESERVE(structured->cells, structured->capacity, count + 1 + record->cell_count))
             return fail_memory(machine->error);
         structured->cells[count] = (struct cell){.integer = head.position, .length = head.record};
-        at = unpack_fields(structured, record, at + sizeof head, &structured->cells[count + 1]);
+        at = unpack_fields(record, at + sizeof head, &structured->cells[count + 1], &structured->lists);
         if (!at)
             return fail_memory(machine->error);
         count += 1 + record->cell_count;

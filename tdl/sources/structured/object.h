@@ -107,4 +107,23 @@ static inline const char *unpack_cell(const char *at, struct cell *cell)
     return at + sizeof cell->integer;
 }
 
+/* Gives what follows them, or NULL for a lack of memory. */
+static inline const char *unpack_fields(const struct record_plan *record, const char *at, struct cell *cells,
+                                        struct scratch *lists)
+{
+    for (size_t i = 0; i < record->cell_count; i++) {
+        at = unpack_cell(at, &cells[i]);
+        if (cells[i].kind != CELL_LIST)
+            continue;
+        size_t count = cells[i].length * record->list_widths[i];
+        struct cell *items = scratch_take(lists, count * sizeof *items);
+        if (!items)
+            return NULL;
+        for (size_t j = 0; j < count; j++)
+            at = unpack_cell(at, &items[j]);
+        cells[i].items = items;
+    }
+    return at;
+}
+
 #endif
