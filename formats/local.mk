@@ -5,6 +5,7 @@ libcore_la_SOURCES += formats/write.c formats/write.h
 
 dist_descriptions_DATA += formats/alog/alog.tdl
 dist_descriptions_DATA += formats/common/gpu.tdl
+dist_descriptions_DATA += formats/common/gpu-host.tdl
 dist_descriptions_DATA += formats/common/gpu-work.tdl
 dist_descriptions_DATA += formats/common/meanings.tdl
 dist_descriptions_DATA += formats/common/mpi.tdl
@@ -12,8 +13,15 @@ dist_descriptions_DATA += formats/csv/csv.tdl
 dist_descriptions_DATA += formats/ftrace/ftrace.tdl
 dist_descriptions_DATA += formats/litl/litl.tdl
 dist_descriptions_DATA += formats/ninja/ninja.tdl
+dist_descriptions_DATA += formats/nsys/nsys.tdl formats/nsys/nsys-mpi.tdl
 dist_descriptions_DATA += formats/ovni/ovni.tdl
 dist_descriptions_DATA += formats/perf-script/perf-script.tdl
+dist_descriptions_DATA += formats/rocprof/rocprof.tdl
+dist_descriptions_DATA += formats/rocprof/rocprof-csv.tdl
+dist_descriptions_DATA += formats/rocprof/rocprof-json.tdl
+dist_descriptions_DATA += formats/rocprof/rocprof-rocpd.tdl
+dist_descriptions_DATA += formats/rocprof/rocprof-rpd.tdl
+dist_descriptions_DATA += formats/rocprof/rocprof-v1-db.tdl
 dist_descriptions_DATA += formats/sacct/sacct.tdl
 dist_descriptions_DATA += formats/strace/strace.tdl
 
