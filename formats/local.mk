@@ -23,7 +23,6 @@ dist_descriptions_DATA += formats/ovni/ovni.tdl
 dist_descriptions_DATA += formats/perf-script/perf-script.tdl
 dist_descriptions_DATA += formats/rocprof/amd-dispatches.tdl
 dist_descriptions_DATA += formats/rocprof/amd-metrics.tdl
-dist_descriptions_DATA += formats/rocprof/counter-collection.tdl
 dist_descriptions_DATA += formats/rocprof/pmc-perf.tdl
 dist_descriptions_DATA += formats/rocprof/rocprof.tdl
 dist_descriptions_DATA += formats/rocprof/rocprof-csv.tdl
@@ -31,6 +30,8 @@ dist_descriptions_DATA += formats/rocprof/rocprof-json.tdl
 dist_descriptions_DATA += formats/rocprof/rocprof-rocpd.tdl
 dist_descriptions_DATA += formats/rocprof/rocprof-rpd.tdl
 dist_descriptions_DATA += formats/rocprof/rocprof-v1-db.tdl
+# After rocprof, which gets a folder that has a trace too. pmc-perf comes before it, to get results.csv with counters.
+dist_descriptions_DATA += formats/rocprof/counter-collection.tdl
 dist_descriptions_DATA += formats/sacct/sacct.tdl
 dist_descriptions_DATA += formats/spans/spans.tdl
 dist_descriptions_DATA += formats/strace/strace.tdl

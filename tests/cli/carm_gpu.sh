@@ -76,8 +76,8 @@ for name, thousands, mark, separator in [("de", ".", ",", ","), ("fr", "\u202f",
     marks = str.maketrans({",": thousands, ".": mark})
     with open(name + ".csv", "w", encoding="utf-8") as out:
         out.write("a line of the program's\n" * 300)
-        csv.writer(out, delimiter=separator).writerows(
-            rows[:2] + [row[:8] + [cell.translate(marks) for cell in row[8:]] for row in rows[2:]])
+        saved = rows[:2] + [row[:8] + [cell.translate(marks) for cell in row[8:]] for row in rows[2:]]
+        csv.writer(out, delimiter=separator).writerows(row[::-1] if name == "ch" else row for row in saved)
 END
     for locale in de fr ch; do
         travert dump $locale.csv >got
@@ -101,6 +101,7 @@ test_missing_metrics_are_named() {
 }
 
 test_rocprof_compute_with_its_roofs() {
+    need_feature pcre2
     analyse "$GPU/pmc_perf.csv"
     # 64 x (1000 + 1000 + 2 x 3500 + 1000), and 512 x 1e6.
     expect_equal "$(column flops)" "640000 512000000"
@@ -115,6 +116,8 @@ test_rocprof_compute_with_its_roofs() {
     expect_equal "$(sed -n 2p out/carm_roofs.csv | cut -f 4) $(sed -n 2p out/carm_rel_shared.csv | cut -f 4)" "7.00 0.625000"
     analyse "$GPU" --roofs "$GPU" --machine GPU1
     expect_contains stdout "HBM 1100 GB/s"
+    sed 's/16000/"16,000"/' "$GPU/roofline.csv" >grouped.csv
+    expect_error 1 "is ambiguous" travert roofs grouped.csv
 }
 
 # pass FOLDER PID COUNTER VALUE...: what rocprofv3 writes for one dispatch of one process.
@@ -143,6 +146,7 @@ test_passes_of_rocprofv3_come_together() {
 }
 
 test_the_carm_tools_gpu_roofs() {
+    need_feature pcre2
     travert roofs "$DATA/cases/carm/gpu_roofline.csv" | tr -s ' ' >roofs
     expect_contains roofs "For the whole device"
     expect_contains roofs "Shared L1 L2 Global peak"
@@ -155,6 +159,7 @@ test_the_carm_tools_gpu_roofs() {
 }
 
 test_advice_gives_a_whole_roofline() {
+    need_feature pcre2
     travert counters --vendor nvidia | sed -n '/^ncu --set/,/PROGRAM/p' >record
     metrics=$(sh -c "ncu() { echo \"\$8\"; }; $(cat record)" | sed 's/regex:[^,]*/sm__ops_path_tensor_src_fp64.sum/')
     { echo "ID,Process ID,Kernel Name,$metrics" && echo "0,1,k,$(echo "$metrics" | sed 's/[^,]*/1/g')"; } >nvidia.csv
@@ -171,6 +176,7 @@ test_advice_gives_a_whole_roofline() {
 }
 
 test_join_by_name_and_occurrence() {
+    need_feature pcre2
     trace_of "void lab::solve<128, double>(double*, int)" "other()" "void lab::solve<64, double>(double*, int)" \
         "void lab::solve<32, double>(double*, int)" "_Z4blurPfi.kd" "blur"
     sed '6s/"400"/"900"/; 6s/"10,000,000"/"30,000,000"/' "$GPU/raw.csv" >counters.csv
@@ -199,6 +205,7 @@ test_join_by_name_and_occurrence() {
 }
 
 test_sums_hold_over_cuts_and_formats() {
+    need_feature pcre2
     need_program python3
     flag=
     if has_feature otf2; then flag=--otf2; fi
@@ -210,6 +217,7 @@ test_sums_hold_over_cuts_and_formats() {
 }
 
 test_paraver_shows_the_windows() {
+    need_feature pcre2
     need_program paramedir
     analyse "$GPU/pmc_perf.csv" -o gpu.prv
     for window in gflops roofs rel_shared; do
@@ -222,6 +230,7 @@ test_paraver_shows_the_windows() {
 }
 
 test_real_reports_give_their_facts() {
+    need_feature pcre2
     need_shared
     need_program python3
     real=$SHARED/gpu-counters/data
@@ -239,6 +248,41 @@ test_real_reports_give_their_facts() {
     expect_error 1 "op_ffma_pred_on.sum" travert carm "$real/ncu-gemm-details.csv" -d out
     expect_error 1 "SQ_INSTS_VALU_FMA_F32" travert carm "$real/v3_fetch_counter_collection.csv" -d out
     expect_error 1 "dram__bytes.sum" travert carm "$real/kineto-cupti-counters.json.gz" -d out
+}
+
+# counters_for TRACE: a report in which the trace's Nth kernel has N FLOPs and a name without namespaces or arguments.
+counters_for() {
+    travert dump -q "$1" | python3 -c 'import re, sys
+rows = (line.rstrip("\n").split("\t") for line in sys.stdin)
+kernels = sorted((int(row[0]), int(row[6]), row[5]) for row in rows if row[3:5] == ["interval", "GPU kernel"])
+print("ID,Process ID,Kernel Name,smsp__sass_thread_inst_executed_op_fadd_pred_on.sum,dram__bytes.sum")
+with open("wanted", "w") as wanted:
+    for n, (start, end, name) in enumerate(kernels, 1):
+        short = re.split(r"[<(]|\.kd", name.replace("(anonymous namespace)", ""))[0].split("::")[-1].split()[-1]
+        print(f"{n},1,{short},{n},1")
+        print(n, end - start, file=wanted)'
+}
+
+test_join_to_real_traces() {
+    need_shared
+    need_feature pcre2
+    need_feature sqlite
+    need_program python3
+    for trace in nsys/data/julia-2023.sqlite.gz rocprof/data/v3-llama rocprof/data/v1/results.csv \
+        chrome/data/kineto-cuda-alexnet.json.gz; do
+        counters_for "$SHARED/$trace" >counters.csv
+        analyse "$SHARED/$trace" --kernel-counters counters.csv
+        expect_lacks stderr "no partner"
+        column flops | tr ' ' '\n' >flops
+        column duration_ns | tr ' ' '\n' | paste -d ' ' flops - | sort -n >got
+        expect_same got wanted
+    done
+
+    # Two real runs of AlexNet, whose versions of cuDNN chose some other kernels.
+    analyse "$SHARED/$trace" --kernel-counters "$SHARED/gpu-counters/data/kineto-cupti-counters.json.gz"
+    expect_contains stdout "57 kernels"
+    expect_contains stderr "22 kernels of the trace have no partner"
+    expect_contains stderr "20 kernels with counters have no partner"
 }
 
 run_tests "$@"

@@ -1,5 +1,6 @@
 /* rocprof-compute's roofline.csv: a row for each device, in GB/s and GFLOP/s. */
 #include "carm/roofs/roof_file.h"
+#include "tdl/sources/text/convert.h"
 
 static const char *const amd_level_names[LEVEL_COUNT] = {"L1", "L2", "MALL", "HBM", "LDS"};
 static const char *const bandwidth_titles[LEVEL_COUNT] = {"L1Bw", "L2Bw", "MALLBw", "HBMBw", "LDSBw"};
@@ -20,10 +21,14 @@ static int read_figure(const struct csv_row *titles, const struct csv_row *row, 
     ptrdiff_t column = csv_row_find(titles, title);
     char room[NUMBER_CELL_LIMIT];
     *figure = 0;
-    if (column >= (ptrdiff_t)row->count)
-        return fail(error, "the row ends before its column %s", title);
-    if (column < 0 || !row->cells[column].length)
+    if (row->count + 1 < titles->count)
+        return fail(error, "the row has %zu cells, and the header %zu", row->count, titles->count);
+    if (column < 0 || (size_t)column >= row->count || !row->cells[column].length)
         return 0;
+    enum decimal_mark mark = convert_find_mark(row->cells[column]);
+    if (mark == MARK_MAYBE_COMMA || (mark == MARK_MAYBE_POINT && row->separator[0] == ';'))
+        return fail(error, "`%.*s` in %s is ambiguous; save the numbers without thousands separators",
+                    TEXT_ARGUMENTS(row->cells[column]), title);
     if (!parse_real(with_decimal_point(row->cells[column], room), figure) || *figure < 0)
         return fail(error, "%s should be a number, not `%.*s`", title, TEXT_ARGUMENTS(row->cells[column]));
     return 0;
