@@ -4,6 +4,7 @@
 
 #include "io/path.h"
 #include "tdl/sources/files.h"
+#include "tdl/sources/protobuf/reader.h"
 #include "tdl/sources/sqlite/database.h"
 #include "tdl/sources/structured/kinds.h"
 #include "tdl/sources/text/encoding.h"
@@ -187,6 +188,8 @@ static bool clue_holds(const struct description *description, const struct sourc
         return evidence->path && is_found(clue->what, text_of(path_name(evidence->path)));
     case CLUE_HEADER:
         return head.length && has_header(description, evidence);
+    case CLUE_SERIES:
+        return protobuf_is_series(head, text_of_cell(&clue->what->literal));
     case CLUE_TABLE:
         return has_table(evidence, clue->what);
     case CLUE_FILES: {

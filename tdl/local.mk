@@ -101,3 +101,4 @@ if HAVE_XML
 libcore_la_SOURCES += tdl/sources/xml/reader.c
 endif
 libcore_la_SOURCES += tdl/guess/structured.c tdl/guess/structured.h
+libcore_la_SOURCES += tdl/sources/protobuf/reader.c tdl/sources/protobuf/reader.h

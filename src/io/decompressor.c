@@ -7,8 +7,8 @@
 #include <zstd_errors.h>
 
 enum {
-    GZIP_WINDOW_BITS = 16 + MAX_WBITS,
-    SMALLEST_WINDOW_LOG = 23, /* what zstd -19 needs */
+    GZIP_WINDOW_BITS = 32 + MAX_WBITS, /* with the header of gzip or of zlib */
+    SMALLEST_WINDOW_LOG = 23,          /* what zstd -19 needs */
     LARGEST_WINDOW_LOG = 31,
     STEP_LIMIT = 1 << 30, /* zlib counts in 32 bits */
 };

@@ -28,7 +28,9 @@ static void on_error(void *parser, const xmlError *fault)
 static void on_error(void *parser, xmlError *fault)
 #endif
 {
-    if (fault->level == XML_ERR_FATAL || fault->code == XML_WAR_UNDECLARED_ENTITY)
+    /* Where entities are replaced, one from a DTD that is not loaded would vanish from the text. */
+    bool loses_text = fault->code == XML_WAR_UNDECLARED_ENTITY && ((xmlParserCtxt *)parser)->replaceEntities;
+    if (fault->level == XML_ERR_FATAL || loses_text)
         record_fault(parser, fault->line, fault->message ? fault->message : "malformed XML");
 }
 

@@ -23,7 +23,7 @@ static void step_to(struct path_walk *walk, struct path_node **link)
         *link = COMPILER_NEW(walk->compiler, struct path_node, 1);
         (*link)->slot = NO_SLOT;
     }
-    walk->node->has_children = true;
+    walk->node->wants |= WANTS_MEMBERS;
     walk->node->users |= walk->user;
     walk->node = *link;
     walk->node->users |= walk->user;
@@ -92,12 +92,19 @@ static const char *take_name(struct path_walk *walk, struct text *rest, bool as_
         if (!walk->is_record)
             return "only a record's path can have `**` or an empty step";
         step_to_any(walk, &walk->node->any_depth);
-        walk->node->is_any_depth = walk->node->has_wildcards = walk->node->has_children = true;
+        walk->node->is_any_depth = walk->node->has_wildcards = true;
+        walk->node->wants |= WANTS_MEMBERS;
     } else if (text_is(written, "*")) {
         if (!walk->is_record && !walk->is_list)
             return "`*` gives many values, and so needs a `repeated` field";
         step_to_any(walk, &walk->node->any_member);
     } else {
+        uint64_t number = 0;
+        bool has_numbers = kind_of(walk->compiler)->has_wire_types;
+        if (has_numbers && text_is(written, DECOMPRESSED_STEP))
+            walk->node->wants |= WANTS_DECOMPRESSED;
+        else if (has_numbers && (written.bytes[0] < '1' || !parse_unsigned(written, &number)))
+            return "a protobuf's fields go by number, as in `start: time at \"2\"` or `at \"2.1\"`";
         size_t skipped = !as_attribute || rest->length || name[1] == '@';
         step_to_member(walk, (struct text){name + skipped, length - skipped});
     }
@@ -195,6 +202,16 @@ static const struct field_plan *implied_fields(struct compiler *compiler, const 
     return fields;
 }
 
+/* A list of numbers may come packed into one value. */
+static unsigned packing_of(const struct field_plan *list)
+{
+    if (list->kind < KIND_INTEGER || list->kind > KIND_TIME)
+        return 0;
+    return list->syntax->width == 8   ? WANTS_FIXED_64
+           : list->syntax->width == 4 ? WANTS_FIXED_32
+                                      : WANTS_VARINTS;
+}
+
 static void bind_list(struct compiler *compiler, struct object_plan *object, const struct candidate *owner,
                       struct binding *binding, uint64_t user)
 {
@@ -215,6 +232,7 @@ static void bind_list(struct compiler *compiler, struct object_plan *object, con
             add_opening(&walk, row, true, true);
             continue;
         }
+        walk.node->wants |= kind_of(compiler)->has_wire_types ? packing_of(list) : 0;
         bool is_exact = walk.ends_in_element || is_tuple || !kind_of(compiler)->has_arrays;
         add_opening(&walk, row, is_exact, text_starts_with(walk.node->key, text_of("@")));
         if (!is_exact) {
@@ -249,6 +267,7 @@ static void bind_value(struct compiler *compiler, struct object_plan *object, st
             *slot = *slot == NO_SLOT ? object->slot_count++ : *slot;
             binding->slots[binding->slot_count++] = *slot;
             last = is_key ? NULL : walk.node;
+            walk.node->wants |= is_key ? 0 : WANTS_VALUE;
         }
     if (!last || !has_plain_constants(binding) || user == candidate_bit(SIZE_MAX))
         return;

@@ -11,6 +11,7 @@ static unsigned type_of_field(enum field_kind kind)
     case KIND_NAME:
         return TYPE_TEXT;
     case KIND_DECIMAL:
+    case KIND_FLOAT:
         return TYPE_NUMBER;
     case KIND_ANY:
         return TYPE_NUMBER | TYPE_TEXT;
@@ -88,8 +89,11 @@ static const char *fault_of_path(const struct field_syntax *field, const struct 
                                  bool nested)
 {
     bool is_list = field->repeated || field->kind == KIND_OTHERS;
-    if (field->width || field->size || field->count ||
-        (field->kind >= KIND_FLOAT && field->kind != KIND_ANY) ||
+    bool is_binary = field->width || (field->kind >= KIND_FLOAT && field->kind != KIND_ANY);
+    bool is_wire_type =
+        field->order == ORDER_CURRENT && (field->width == 4 || field->width == 8 ||
+                                          field->kind == KIND_VARINT || field->kind == KIND_SIGNED_VARINT);
+    if ((is_binary && !(is_wire_type && kind->has_wire_types)) || field->size || field->count ||
         (field->children && field->kind != KIND_GROUP))
         return "this is a binary type; write `int`, `decimal` or `text`";
     if (field->keys || field->rest || (field->columns && !kind->has_queries))
@@ -147,7 +151,9 @@ static struct field_plan *plan_fields(struct compiler *compiler, const struct fi
         *plan = (struct field_plan){.syntax = field, .kind = field->kind, .width = 1};
         plan->cell = field->name ? (int)(*cells)++ : NO_CELL;
         plan->clock = field->unit.unit ? field->unit : compiler->program->clock;
-        if (field->kind == KIND_TIME && field_needs_machine(field))
+        if (field->kind == KIND_VARINT || field->kind == KIND_SIGNED_VARINT)
+            plan->kind = field->kind == KIND_VARINT ? KIND_UNSIGNED : KIND_INTEGER;
+        if (field->kind == KIND_FLOAT || (field->kind == KIND_TIME && field_needs_machine(field)))
             plan->kind = KIND_DECIMAL;
         if (field->kind == KIND_GROUP)
             plan->children =

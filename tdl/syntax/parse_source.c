@@ -18,8 +18,8 @@ static const char *const option_words[] = {"files",     "beside",  "optional", "
                                            "comment",   "missing", "columns",  "continue",  "skip",
                                            "unmatched", "zone",    NULL};
 
-static const char *const structured_option_words[] = {"files",     "beside", "optional", "missing",
-                                                      "unmatched", "zone",   "records",  NULL};
+static const char *const structured_option_words[] = {"files", "beside",  "optional",  "missing", "unmatched",
+                                                      "zone",  "records", "delimited", NULL};
 
 struct expression *parse_texts(struct parser *parser, const char *what)
 {
@@ -91,6 +91,10 @@ static void *parse_option(struct parser *parser, void *context)
             diagnose(parser->diagnostics, parser->previous.place, "a suffix cannot hold `/`");
     } else if (text_is(option, "optional")) {
         source->optional = true;
+    } else if (text_is(option, "delimited")) {
+        source->is_delimited = true;
+        if (!source->structure->has_wire_types)
+            diagnose(parser->diagnostics, parser->previous.place, "only protobuf is `delimited`");
     } else if (text_is(option, "records")) {
         source->paths = parse_texts(parser, "a path in quotes");
     } else {
@@ -151,11 +155,12 @@ void parse_source(struct parser *parser, struct declaration *declaration)
 
 static struct clue *parse_clue(struct parser *parser)
 {
-    static const char *const words[] = {"contains", "starts", "name", "header", "files", "table", NULL};
+    static const char *const words[] = {"contains", "starts", "name",   "header",
+                                        "files",    "table",  "series", NULL};
     struct clue *clue = PARSER_NEW(parser, struct clue);
     if (parser->token.kind == TOKEN_WORD)
-        clue->kind =
-            parser_choose(parser, words, "text, a pattern, `starts`, `name`, `header`, `files` or `table`");
+        clue->kind = parser_choose(
+            parser, words, "text, a pattern, `starts`, `name`, `header`, `files`, `table` or `series`");
     if (clue->kind == CLUE_HEADER || clue->kind == CLUE_FILES)
         return clue;
     struct place place = parser->token.place;

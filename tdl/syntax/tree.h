@@ -181,6 +181,7 @@ struct source_syntax {
     const char *library;
     const struct structure_kind *structure;
     struct expression *paths; /* of the records that name none */
+    bool is_delimited;
     const char *files, *beside;
     bool optional;
 
@@ -196,7 +197,7 @@ struct source_syntax {
 
 /* Clues of one `also` list must hold together; `next` leads to an alternative. */
 struct clue {
-    enum { CLUE_CONTAINS, CLUE_STARTS, CLUE_NAME, CLUE_HEADER, CLUE_FILES, CLUE_TABLE } kind;
+    enum { CLUE_CONTAINS, CLUE_STARTS, CLUE_NAME, CLUE_HEADER, CLUE_FILES, CLUE_TABLE, CLUE_SERIES } kind;
     struct expression *what; /* text or a pattern */
     struct clue *also, *next;
 };

@@ -215,6 +215,45 @@ test_a_damaged_database_has_its_place() {
     expect_error 1 't.tdl: is no SQLite database' travert info --tdl t.tdl t.tdl
 }
 
+# bytes HEX...
+bytes() {
+    python3 -c 'import sys; sys.stdout.buffer.write(bytes.fromhex(" ".join(sys.argv[1:])))' "$@"
+}
+
+# The first three fields are the examples of protobuf's guide to its encoding.
+test_protobuf_types_give_the_bits_their_meaning() {
+    describe 'source protobuf { } record r { a: int at "1"; b: text at "2"; c: int at "3.1"; packed: int repeated at "6";
+        minus: int at "7"; large: uint at "7"; zigzag: svarint at "8"; real: f64 time in seconds at "9"; single: f32 at "10";
+        fixed: int at "11"; ids: u64 repeated at "12"; absent: int optional at "13"; } on r { }'
+    bytes 089601 120774657374696e67 1a03089601 3206038e029ea705 3004 38feffffffffffffffff01 4003 49000000000000f83f \
+        55cdcccc3d 5dfeffffff 610100000000000000 62080200000000000000 7a8000 >t.pb
+    expect_equal "$(records t.pb)" 'r a=150 b="testing" c=150 packed=[3, 270, 86942, 4] minus=-2 large=18446744073709551614 zigzag=-2 real=1.5s single=0.1 fixed=-2 ids=[1, 2] absent=missing'
+}
+
+test_protobuf_may_be_delimited_or_compressed() {
+    describe 'source protobuf { delimited; records ".", "2.$decompressed.1"; } record r { n: int at "1"; } on r { }'
+    inner=$(python3 -c 'import zlib; z = zlib.compress(bytes.fromhex("0a020805 0a020806")); print(bytes([len(z) + 2, 18, len(z)]).hex() + z.hex())')
+    bytes 020804 "$inner" 020807 >t.pb
+    expect_equal "$(records t.pb | xargs)" 'r n=4 r n=5 r n=6 r n=7'
+}
+
+test_protobuf_faults_have_their_place() {
+    describe 'source protobuf { records "1"; } record r { n: int at "1"; l: u32 repeated at "2"; } on r { interval s = 1 in 0 from n for 1; }'
+    while IFS='|' read -r damage kept message; do
+        bytes 0a020801 "$damage" 0a020803 >t.pb
+        expect_error 1 "t.pb: $message" travert info --tdl t.tdl t.pb
+        expect_status 0 travert dump --keep-going --tdl t.tdl t.pb
+        expect_equal "$(grep -c interval stdout)" "$kept"
+    done <<'END'
+0a020f00|2|1, byte 6: a field has an unknown wire type
+0a021a7f|2|1, byte 6: a field passes the end of its message
+0a031201ff|2|1, byte 6: a packed list is not made of its field's type
+0a00|2|1, byte 4: `1` is absent
+0000|1|byte 4: a field's number is 0
+0a7f|1|1, byte 10: the file is cut short
+END
+}
+
 test_a_dialect_may_have_another_source() {
     mkdir own run
     cat >own/mine.tdl <<'END'
@@ -269,6 +308,7 @@ source json { separator ","; } record r { }|an option of the source
 source xml { } record r { a: int at "a[0]"; }|has no arrays
 source sqlite { records "t"; } record r { }|names its own table
 source text { } record r { a: int at "a"; }|need a structured source
+source protobuf { } record r { a: int; }|fields go by number
 source jsn { }|did you mean `json`
 END
 }

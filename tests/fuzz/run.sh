@@ -12,7 +12,7 @@ if [ ! -f "$folder/Makefile" ]; then
 fi
 make -s -C "$folder" tests/fuzz/fuzzer
 cd "$folder"
-[ $# -gt 0 ] || set -- description text binary stream window roofs filter json xml
+[ $# -gt 0 ] || set -- description text binary stream window roofs filter json protobuf xml
 for target; do
     mkdir -p "$target/corpus"
     (cd "$target" && FUZZ_TARGET=$target ../tests/fuzz/fuzzer -max_total_time="$seconds" -max_len=4096 -timeout=60 \

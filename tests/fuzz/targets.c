@@ -153,6 +153,19 @@ static int fuzz_xml(struct text data)
     return fuzz_structure(EVERY_PATH("xml", "/"), &program, data);
 }
 
+static int fuzz_protobuf(struct text data)
+{
+    static struct program *program;
+    return fuzz_structure(
+        "tdl 1; source protobuf { records \"1\", \"1.50.$decompressed.1\"; } clock nanoseconds; state s;"
+        "record task { at: time at \"1\"; name: text at \"2.1\"; ids: svarint repeated at \"3\";"
+        "    reals: f64 repeated at \"4\"; rows: repeated at \"5\" { f: f32 optional at \"1\"; } more: "
+        "others; }"
+        "record node at \"2.**.3\" { } record rest { }"
+        "on task { interval s = name in ids[0] ?? 0 from at for 1; }",
+        &program, data);
+}
+
 /* Mends the checksums, which would otherwise keep every change from the code behind them. */
 static void reseal(struct buffer *stream)
 {
@@ -252,6 +265,7 @@ const struct fuzz_target fuzz_targets[] = {
     {"roofs", fuzz_roofs},
     {"filter", fuzz_filter},
     {"json", fuzz_json},
+    {"protobuf", fuzz_protobuf},
 #ifdef HAVE_XML
     {"xml", fuzz_xml},
 #endif

@@ -341,8 +341,7 @@ unsigned extractor_enter(struct extractor *extractor, struct text key, enum node
     unsigned wants = WANTS_ENTRY;
     for (size_t i = first; i < extractor->match_count; i++) {
         struct path_match match = extractor->matches[i];
-        wants |=
-            (match.node->has_children ? WANTS_MEMBERS : 0) | (match.node->slot != NO_SLOT ? WANTS_VALUE : 0);
+        wants |= match.node->wants;
         if (match.object && match.node->openings)
             open_rows(extractor, match, name, kind);
     }
@@ -381,7 +380,7 @@ static bool take_plain_member(struct extractor *extractor, const struct walk_lev
     if (level->is_array || !match->object || match->node->has_wildcards)
         return false;
     for (const struct path_match *other = &extractor->matches[level->first_match]; other < match; other++)
-        if (other->node->has_children)
+        if (other->node->wants & WANTS_MEMBERS)
             return false;
     const struct path_node *member = path_member(match->node, key);
     if (!is_wanted(member, match->object))

@@ -15,8 +15,6 @@ enum node_kind {
     NODE_MIXED, /* may have both a value and members, as an element of XML does */
 };
 
-enum { WANTS_VALUE = 1, WANTS_MEMBERS = 2, WANTS_ENTRY = 4 };
-
 /* A packed record is this, its cells, and its path as one more. In place of the cells, the two kinds that are
  * no record have their cause. */
 struct packed_head {

@@ -1,12 +1,19 @@
 #include "tdl/sources/structured/kinds.h"
 
 #include "tdl/sources/json/reader.h"
+#include "tdl/sources/protobuf/reader.h"
 #include "tdl/sources/sqlite/database.h"
 #include "tdl/sources/sqlite/reader.h"
 #include "tdl/sources/xml/reader.h"
 
 const struct structure_kind structure_kinds[] = {
     {.name = "json", .open = json_source_open, .default_path = ".", .separator = '.', .has_arrays = true},
+    {.name = "protobuf",
+     .open = protobuf_source_open,
+     .unit = "byte",
+     .default_path = ".",
+     .separator = '.',
+     .has_wire_types = true},
     {
         .name = "sqlite",
         .library = SQLITE_PACKAGE,

@@ -44,6 +44,7 @@ struct structure_kind {
     const char *default_path; /* of records */
     char separator;           /* of the steps of a path */
     bool has_arrays, has_attributes;
+    bool has_wire_types; /* a number is only bits until its field gives it a type */
     bool has_queries; /* each record has a query in place of a path, and its rows are an array of its name */
 };
 

@@ -87,12 +87,36 @@ void pack_cell(struct buffer *out, const struct cell *cell)
     out->length = (size_t)(at - out->bytes);
 }
 
-static const struct scalar *find_value(const struct object *object, const struct binding *binding)
+static struct scalar read_bits(struct scalar bits, const struct field_syntax *field)
 {
-    for (size_t i = 0; i < binding->slot_count; i++)
-        if (object->slots[binding->slots[i]].kind != SCALAR_ABSENT)
-            return &object->slots[binding->slots[i]];
-    return NULL;
+    uint64_t word = (uint64_t)bits.integer;
+    struct scalar number = {.kind = SCALAR_INTEGER, .integer = bits.integer};
+    if (field->kind == KIND_SIGNED_VARINT) {
+        number.integer = (int64_t)(word >> 1 ^ (0 - (word & 1)));
+    } else if ((field->kind == KIND_FLOAT || field->kind == KIND_DECIMAL) && bits.kind != SCALAR_VARINT) {
+        number.kind = bits.kind == SCALAR_FIXED_64 ? SCALAR_REAL : SCALAR_SHORT_REAL;
+        uint32_t half = (uint32_t)word;
+        float single = 0;
+        memcpy(&single, &half, sizeof single);
+        number.real = single;
+        if (bits.kind == SCALAR_FIXED_64)
+            memcpy(&number.real, &word, sizeof word);
+    } else if (field->kind == KIND_INTEGER && bits.kind == SCALAR_FIXED_32) {
+        number.integer = (int32_t)word;
+    } else if (field->kind != KIND_INTEGER && field->kind != KIND_TIME && field->kind != KIND_DECIMAL &&
+               bits.integer < 0) {
+        number.kind = SCALAR_UNSIGNED;
+    }
+    return number;
+}
+
+static struct scalar find_value(const struct object *object, const struct binding *binding)
+{
+    struct scalar value = {0};
+    for (size_t i = 0; i < binding->slot_count && value.kind == SCALAR_ABSENT; i++)
+        value = object->slots[binding->slots[i]];
+    bool is_bits = value.kind >= SCALAR_VARINT && value.kind <= SCALAR_FIXED_64;
+    return is_bits ? read_bits(value, binding->field->syntax) : value;
 }
 
 /* Empty for infinities and NaN. */
@@ -107,7 +131,8 @@ static struct text spell_scalar(const struct object *object, const struct scalar
         end = print_unsigned(room, (uint64_t)value->integer);
     else if (value->kind == SCALAR_INTEGER || value->kind == SCALAR_BOOLEAN)
         end = print_integer(room, value->integer);
-    else if (value->kind == SCALAR_REAL && decimal_from_double(value->real, &number))
+    else if ((value->kind == SCALAR_REAL && decimal_from_double(value->real, &number)) ||
+             (value->kind == SCALAR_SHORT_REAL && decimal_from_float((float)value->real, &number)))
         end = print_decimal(room, number);
     return (struct text){room, (size_t)(end - room)};
 }
@@ -160,7 +185,7 @@ static void explain_misfit(const struct object *object, const struct binding *bi
                                         [KIND_HEX] = "hexadecimal",    [KIND_DECIMAL] = "a number",
                                         [KIND_TIME] = "a time",        [KIND_DATE] = "a date",
                                         [KIND_DURATION] = "a duration"};
-    const struct scalar *value = find_value(object, binding);
+    struct scalar found = find_value(object, binding), *value = found.kind == SCALAR_ABSENT ? NULL : &found;
     struct buffer *cause = &misfit->cause;
     char room[NUMBER_ROOM];
     misfit->described = &binding->field->syntax->place;
@@ -208,7 +233,7 @@ static enum fit pack_field(const struct object *object, const struct binding *bi
     const struct field_plan *field = binding->field;
     if (binding->list != NO_SLOT)
         return pack_list(&object->lists[binding->list], out, misfit);
-    const struct scalar *value = find_value(object, binding);
+    struct scalar found = find_value(object, binding), *value = found.kind == SCALAR_ABSENT ? NULL : &found;
     struct cell cell = cell_missing();
     char room[NUMBER_ROOM];
     enum fault fault = FAULT_NONE;

@@ -16,6 +16,10 @@ enum scalar_kind {
     SCALAR_INTEGER,
     SCALAR_UNSIGNED,
     SCALAR_REAL,
+    SCALAR_SHORT_REAL, /* widened from a float */
+    SCALAR_VARINT,     /* the wire types */
+    SCALAR_FIXED_32,
+    SCALAR_FIXED_64,
     SCALAR_OBJECT, /* only the extractor makes these two */
     SCALAR_ARRAY,
 };

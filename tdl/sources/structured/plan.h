@@ -7,6 +7,20 @@
 
 enum { PATH_BUCKETS = 32, NO_SLOT = -1 };
 
+/* What is wanted of a value. */
+enum {
+    WANTS_ENTRY = 1,
+    WANTS_VALUE = 2,
+    WANTS_MEMBERS = 4,
+    /* Only with wire types: the message that the bytes decompress to, and the numbers that they pack. */
+    WANTS_DECOMPRESSED = 8,
+    WANTS_VARINTS = 16,
+    WANTS_FIXED_32 = 32,
+    WANTS_FIXED_64 = 64,
+};
+
+#define DECOMPRESSED_STEP "$decompressed"
+
 /* One step of any number of paths. */
 struct path_node {
     struct text key;
@@ -14,7 +28,8 @@ struct path_node {
     struct path_node *next; /* in a bucket of members, or among the elements */
     struct path_node *members[PATH_BUCKETS], *elements;
     struct path_node *any_member, *any_element, *any_depth;
-    bool is_any_depth, has_children, has_wildcards;
+    bool is_any_depth, has_wildcards;
+    unsigned wants;
 
     int slot;       /* that takes the value here */
     uint64_t users; /* the candidates that want anything from here down */

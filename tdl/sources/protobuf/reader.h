@@ -1,0 +1,12 @@
+/* Protocol buffers, by field numbers and with no schema. */
+#ifndef TDL_SOURCES_PROTOBUF_READER_H
+#define TDL_SOURCES_PROTOBUF_READER_H
+
+#include "tdl/sources/structured/kinds.h"
+
+struct structure_reader *protobuf_source_open(const struct structure_request *request, struct error *error);
+
+/* Whether a file that starts with `head` is a series of well-formed messages in the field `number`. */
+bool protobuf_is_series(struct text head, struct text number);
+
+#endif
