@@ -9,7 +9,7 @@ AM_INIT_AUTOMAKE([1.13 foreign subdir-objects tar-ustar -Wall -Werror])
 AM_SILENT_RULES([yes])
 
 # libtool's current:revision:age for libtravert, which moves apart from the package's version.
-AC_SUBST([LIBRARY_VERSION], [0:0:0])
+AC_SUBST([LIBRARY_VERSION], [1:0:1])
 
 : "${CFLAGS=-O2 -g}"
 : "${AR_FLAGS=cr}" "${ARFLAGS=cr}"

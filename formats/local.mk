@@ -1,13 +1,13 @@
 libcore_la_SOURCES += formats/common/losses.c formats/common/losses.h
 libcore_la_SOURCES += formats/choose.c formats/choose.h
 libcore_la_SOURCES += formats/read.c formats/read.h
+libcore_la_SOURCES += formats/read_options.c formats/read_options.h
 libcore_la_SOURCES += formats/write.c formats/write.h
 
 dist_descriptions_DATA += formats/alog/alog.tdl
 dist_descriptions_DATA += formats/common/gpu.tdl
 dist_descriptions_DATA += formats/common/meanings.tdl
 dist_descriptions_DATA += formats/common/mpi.tdl
-dist_descriptions_DATA += formats/csv/csv.tdl
 dist_descriptions_DATA += formats/ftrace/ftrace.tdl
 dist_descriptions_DATA += formats/litl/litl.tdl
 dist_descriptions_DATA += formats/ninja/ninja.tdl
@@ -17,6 +17,7 @@ dist_descriptions_DATA += formats/sacct/sacct.tdl
 dist_descriptions_DATA += formats/strace/strace.tdl
 
 include formats/chrome/local.mk
+include formats/csv/local.mk
 include formats/otf2/local.mk
 include formats/paje/local.mk
 include formats/paraver/local.mk

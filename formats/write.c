@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "formats/chrome/writer.h"
+#include "formats/csv/writer.h"
 #include "formats/otf2/write/writer.h"
 #include "formats/paje/writer.h"
 #include "formats/paraver/write/writer.h"
@@ -30,6 +31,7 @@ static const struct writer writers[] = {
     {.name = "paje", .suffixes = {".paje", ".trace"}, .write = write_paje},
     {.name = "otf2", .suffixes = {".otf2"}, .flags = WRITER_BINARY | WRITER_ARCHIVE, .write = write_otf2},
     {.name = "chrome", .suffixes = {".json"}, .write = write_chrome},
+    {.name = "csv", .suffixes = {".csv"}, .write = write_csv},
     {.name = "stream", .suffixes = {".tvs"}, .flags = WRITER_BINARY, .write = write_stream},
     {.name = "text", .suffixes = {".txt", ".tsv"}, .write = write_text},
 };
@@ -100,6 +102,8 @@ int write_check(const struct write_options *options, struct error *error)
                           "binary data is not written to a terminal; give -o FILE, a pipe or --to text");
     if (!(writer->flags & WRITER_COMPANIONS) && (options->pcf || options->row))
         return fail_usage(error, "--pcf-out and --row-out need Paraver output; give --to paraver");
+    if (options->rows && writer->write != write_csv)
+        return fail_usage(error, "--rows needs CSV output; give -o NAME.csv or --to csv");
     return output_check_path(options->path, error);
 }
 

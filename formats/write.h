@@ -15,6 +15,10 @@ struct timeline_view {
     const int32_t *colours;  /* indexed by the codes from 1 to `maximum`, or NULL */
 };
 
+/* What a CSV table lists. */
+enum csv_rows { CSV_UNSTATED, CSV_STATES, CSV_MESSAGES, CSV_EVENTS, CSV_SAMPLES, CSV_ROWS_COUNT };
+extern const char *const csv_rows_names[CSV_ROWS_COUNT];
+
 /* Zeroed options write the stream to standard output, or the text form if that is a terminal. */
 struct write_options {
     const char *path;      /* NULL or "-" is standard output */
@@ -22,6 +26,7 @@ struct write_options {
     const char *pcf, *row; /* where Paraver's companions go, if not beside `path` */
     bool one_sided;        /* Paraver also gets RMA and GPU copies as communications */
     enum meters meters;    /* of Paraver */
+    enum csv_rows rows;
     /* For a format that has views: more of them. A type that one of these shows gets no other. */
     const struct timeline_view *views;
     size_t view_count;

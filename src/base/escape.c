@@ -95,28 +95,76 @@ static bool looks_like_formula(struct text text)
     return trimmed.length && is_one_of(trimmed.bytes[0], "=+-@") && !parse_decimal(text, &number);
 }
 
-static bool needs_quotes(struct text text)
+static bool needs_quotes(struct text text, const char *marks)
 {
     for (size_t i = 0; i < text.length; i++) {
-        if (is_one_of(text.bytes[i], "\",;"))
+        if (is_one_of(text.bytes[i], marks))
             return true;
     }
     return text_trim(text).length != text.length;
 }
 
-void escape_csv(struct buffer *out, struct text text)
+/* The characters in `kept` are not spelled out. */
+static void append_cell(struct buffer *out, struct text text, bool is_quoted, bool is_guarded,
+                        const char *kept)
 {
-    const char *quote = needs_quotes(text) ? "\"" : "";
-    buffer_append_string(out, quote);
-    if (looks_like_formula(text))
-        append_utf8(out, '\'');
+    buffer_append_string(out, is_quoted ? "\"" : "");
+    buffer_append_string(out, is_guarded ? "'" : "");
     for (size_t at = 0; at < text.length;) {
         uint32_t character = text_next_character(text, &at);
         if (character == '"')
             append_utf8(out, '"');
-        append_visibly(out, character);
+        if (character < ' ' && is_one_of((char)character, kept))
+            append_utf8(out, character);
+        else
+            append_visibly(out, character);
     }
-    buffer_append_string(out, quote);
+    buffer_append_string(out, is_quoted ? "\"" : "");
+}
+
+void escape_csv(struct buffer *out, struct text text)
+{
+    append_cell(out, text, needs_quotes(text, "\",;"), looks_like_formula(text), "");
+}
+
+/* A spreadsheet that expects semicolons or tabs splits there, unless they are in quotes. */
+void escape_csv_data(struct buffer *out, struct text text)
+{
+    bool is_guarded = looks_like_formula(text) || (text.length && is_one_of(text.bytes[0], "'\t\n"));
+    append_cell(out, text, needs_quotes(text, "\",;\t\n"), is_guarded, "\t\n");
+}
+
+/* Whether the character at `*at` can be shown as it is. */
+static bool take_printable(struct text text, size_t *at)
+{
+    size_t first = *at;
+    uint32_t character = text_next_character(text, at);
+    return !character_is_invisible(character) && (character < 0x80 || *at - first > 1);
+}
+
+void escape_shell(struct buffer *out, struct text text)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,=";
+    bool is_plain = text.length > 0 && text.bytes[0] != '=', is_printable = true;
+    for (size_t at = 0; at < text.length;) {
+        is_plain &= is_one_of(text.bytes[at], plain);
+        is_printable &= take_printable(text, &at);
+    }
+    if (is_plain) {
+        buffer_append(out, text.bytes, text.length);
+        return;
+    }
+    buffer_append_string(out, is_printable ? "'" : "\"$(printf '");
+    for (size_t at = 0; at < text.length; at++) {
+        char byte = text.bytes[at];
+        if (is_printable && byte == '\'')
+            buffer_append_string(out, "'\\''");
+        else if (is_printable || (byte != '-' && is_one_of(byte, plain)) || is_one_of(byte, " #"))
+            buffer_append(out, &byte, 1);
+        else
+            buffer_printf(out, "\\%03o", (unsigned)(unsigned char)byte);
+    }
+    buffer_append_string(out, is_printable ? "'" : "')\"");
 }
 
 void escape_json(struct buffer *out, struct text text)

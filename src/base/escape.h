@@ -20,8 +20,13 @@ void escape_terminal(struct buffer *out, struct text text);
 /* A whole cell in UTF-8, quoted if need be. An apostrophe goes before what a spreadsheet would
  * take for a formula. Controls are spelled out, so a row stays one line. */
 void escape_csv(struct buffer *out, struct text text);
+/* The same for a table of data, which can be read back: line feeds and tabs stay, inside quotes, and a cell
+ * that begins with an apostrophe gets a second. */
+void escape_csv_data(struct buffer *out, struct text text);
 /* A string with its quotes, in UTF-8. It is also safe inside an HTML script element. */
 void escape_json(struct buffer *out, struct text text);
+/* One word for a POSIX shell, in printable UTF-8 on one line. Every byte arrives but final newlines. */
+void escape_shell(struct buffer *out, struct text text);
 /* For a line of a trace file: controls become blanks, and all other bytes stay as they are. */
 void escape_label(struct buffer *out, struct text text);
 

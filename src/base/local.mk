@@ -17,6 +17,7 @@ libcore_la_SOURCES += src/base/json.c src/base/json.h
 libcore_la_SOURCES += src/base/map.c src/base/map.h
 libcore_la_SOURCES += src/base/names.c src/base/names.h
 libcore_la_SOURCES += src/base/number.h
+libcore_la_SOURCES += src/base/options.c src/base/options.h
 libcore_la_SOURCES += src/base/parse.c
 libcore_la_SOURCES += src/base/print.c
 libcore_la_SOURCES += src/base/report.c src/base/report.h

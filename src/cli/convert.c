@@ -11,7 +11,7 @@ const struct command convert_command = {
     .usage = "[IN...] [-o OUT]",
     .summary = "write a trace in another format",
     .details = "IN is a trace of any known format, plain, gzip or zstd; without it, standard input.\n"
-               "OUT ends in .prv, .paje, .otf2, .json, .tvs or .txt, and perhaps .gz or .zst.\n"
+               "OUT ends in .prv, .paje, .otf2, .json, .csv, .tvs or .txt, and perhaps .gz or .zst.\n"
                "Without -o, the native stream goes to standard output, or text to a terminal.\n",
     .flags = COMMAND_READS | COMMAND_JOINS | COMMAND_WRITES,
     .run = convert,

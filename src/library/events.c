@@ -9,11 +9,12 @@ static const struct event *inner(const tv_event *event)
 
 enum tv_kind tv_event_kind(const tv_event *event)
 {
-    /* Sets, resets and intervals have become pushes and pops. */
+    /* Sets and resets have become pushes and pops. */
     static const enum tv_kind kinds[EVENT_KIND_COUNT] = {
-        [EVENT_CREATE] = TV_CREATE, [EVENT_DESTROY] = TV_DESTROY, [EVENT_PUSH] = TV_PUSH,
-        [EVENT_POP] = TV_POP,       [EVENT_POINT] = TV_POINT,     [EVENT_SAMPLE] = TV_SAMPLE,
-        [EVENT_SEND] = TV_SEND,     [EVENT_RECEIVE] = TV_RECEIVE, [EVENT_MESSAGE] = TV_MESSAGE,
+        [EVENT_CREATE] = TV_CREATE,     [EVENT_DESTROY] = TV_DESTROY,       [EVENT_PUSH] = TV_PUSH,
+        [EVENT_POP] = TV_POP,           [EVENT_POINT] = TV_POINT,           [EVENT_SAMPLE] = TV_SAMPLE,
+        [EVENT_SEND] = TV_SEND,         [EVENT_RECEIVE] = TV_RECEIVE,       [EVENT_MESSAGE] = TV_MESSAGE,
+        [EVENT_INTERVAL] = TV_INTERVAL, [EVENT_COLLECTIVE] = TV_COLLECTIVE,
     };
     return kinds[inner(event)->kind];
 }
@@ -21,6 +22,11 @@ enum tv_kind tv_event_kind(const tv_event *event)
 int64_t tv_event_time(const tv_event *event)
 {
     return inner(event)->time;
+}
+
+int64_t tv_event_end(const tv_event *event)
+{
+    return inner(event)->kind == EVENT_INTERVAL ? *interval_end(inner(event)) : inner(event)->time;
 }
 
 uint32_t tv_event_container(const tv_event *event)
@@ -67,6 +73,44 @@ int64_t tv_message_tag(const tv_event *event)
 int64_t tv_message_arrival(const tv_event *event)
 {
     return inner(event)->kind == EVENT_MESSAGE ? event_link(inner(event))->arrival.physical : 0;
+}
+
+static const struct collective *collective_or_blank(const tv_event *event)
+{
+    static const struct collective blank;
+    return inner(event)->kind == EVENT_COLLECTIVE ? event_collective(inner(event)) : &blank;
+}
+
+uint32_t tv_event_communicator(const tv_event *event)
+{
+    return event_is_link(inner(event)) ? event_link(inner(event))->communicator
+                                       : collective_or_blank(event)->communicator;
+}
+
+const char *tv_collective_operation(const tv_event *event)
+{
+    enum collective_operation operation = collective_or_blank(event)->operation;
+    return inner(event)->kind == EVENT_COLLECTIVE ? collective_operation_names[operation] : NULL;
+}
+
+uint64_t tv_collective_instance(const tv_event *event)
+{
+    return collective_or_blank(event)->instance;
+}
+
+uint32_t tv_collective_root(const tv_event *event)
+{
+    return collective_or_blank(event)->root;
+}
+
+int64_t tv_collective_sent(const tv_event *event)
+{
+    return collective_or_blank(event)->sent;
+}
+
+int64_t tv_collective_received(const tv_event *event)
+{
+    return collective_or_blank(event)->received;
 }
 
 static const struct field *field_at(const tv_event *event, size_t index)

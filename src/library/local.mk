@@ -2,6 +2,7 @@
 include_HEADERS = src/travert.h
 lib_LTLIBRARIES = libtravert.la
 libtravert_la_SOURCES =
+libtravert_la_SOURCES += src/library/activities.c src/library/activities.h
 libtravert_la_SOURCES += src/library/events.c
 libtravert_la_SOURCES += src/library/lookup.c
 libtravert_la_SOURCES += src/library/trace.c src/library/trace.h

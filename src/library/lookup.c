@@ -18,6 +18,12 @@ static const struct channel *find_channel(const tv_trace *trace, uint32_t id)
     return id > 0 && id <= definitions->channel_count ? &definitions->channels[id] : NULL;
 }
 
+static const struct value *find_value(const tv_trace *trace, uint32_t id)
+{
+    const struct definitions *definitions = definitions_of(trace);
+    return id > 0 && id <= definitions->value_count ? &definitions->values[id] : NULL;
+}
+
 const char *tv_container_name(const tv_trace *trace, uint32_t container)
 {
     const struct container *found = find_container(trace, container);
@@ -34,6 +40,13 @@ uint32_t tv_container_parent(const tv_trace *trace, uint32_t container)
 {
     const struct container *found = find_container(trace, container);
     return found ? found->parent : 0;
+}
+
+int64_t tv_container_rank(const tv_trace *trace, uint32_t container)
+{
+    int64_t rank =
+        find_container(trace, container) ? process_rank(definitions_of(trace), container) : NO_NUMBER;
+    return rank == NO_NUMBER ? -1 : rank;
 }
 
 const char *tv_channel_name(const tv_trace *trace, uint32_t channel)
@@ -56,6 +69,28 @@ const char *tv_channel_unit(const tv_trace *trace, uint32_t channel)
 
 const char *tv_value_label(const tv_trace *trace, uint32_t value)
 {
+    const struct value *found = find_value(trace, value);
+    return found ? found->label : NULL;
+}
+
+const char *tv_value_activity(const tv_trace *trace, uint32_t value)
+{
+    const struct value *found = find_value(trace, value);
+    if (!found || find_channel(trace, found->channel)->kind != CHANNEL_STATE)
+        return NULL;
+    return activity_names[value_activity(found)];
+}
+
+uint32_t tv_communicator_size(const tv_trace *trace, uint32_t communicator)
+{
     const struct definitions *definitions = definitions_of(trace);
-    return value > 0 && value <= definitions->value_count ? definitions->values[value].label : NULL;
+    bool exists = communicator > 0 && communicator <= definitions->communicator_count;
+    return exists ? definitions->communicators[communicator].member_count : 0;
+}
+
+uint32_t tv_communicator_member(const tv_trace *trace, uint32_t communicator, uint32_t rank)
+{
+    if (rank >= tv_communicator_size(trace, communicator))
+        return 0;
+    return definitions_of(trace)->communicators[communicator].members[rank];
 }

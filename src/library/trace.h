@@ -3,13 +3,22 @@
 #define LIBRARY_TRACE_H
 
 #include "base/buffer.h"
-#include "formats/read.h"
+#include "formats/read_options.h"
+#include "layout/rows.h"
 #include "travert.h"
+
+/* The options that only the library has. */
+struct event_choices {
+    bool intervals, activities, collectives;
+};
 
 struct tv_trace {
     struct run run;
-    char *path, *description; /* copies, since a reader may borrow them */
-    struct read_options options;
+    struct arena words; /* copies of the path and the options, since a reader may borrow them */
+    struct reading_options reading;
+    struct event_choices choices;
+    bool lacks_options; /* tv_open takes none, though errors may advise one */
+    struct rows *rows;  /* for activities */
     struct source *source;
     struct batch batch;
     const struct event *current;

@@ -275,6 +275,15 @@ static inline uint32_t process_of(const struct definitions *definitions, uint32_
     return at ? at : container;
 }
 
+/* The MPI rank of a container's process, or NO_NUMBER. Where the source places processes, it counts from 1.
+ */
+static inline int64_t process_rank(const struct definitions *definitions, uint32_t container)
+{
+    const struct container *process = &definitions->containers[process_of(definitions, container)];
+    int64_t first = process->flags & CONTAINER_PLACED ? 1 : 0;
+    return process->role == ROLE_PROCESS && process->number >= first ? process->number - first : NO_NUMBER;
+}
+
 /* The stated limits. Ids stay below 2^24, so that they can share a word with other things. */
 enum {
     CONTAINER_LIMIT = (1 << 24) - 1,

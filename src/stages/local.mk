@@ -1,4 +1,5 @@
 # Stages: events in, events out.
+libcore_la_SOURCES += src/stages/intervals.c src/stages/intervals.h
 libcore_la_SOURCES += src/stages/lanes.c src/stages/lanes.h
 libcore_la_SOURCES += src/stages/match.c src/stages/match.h
 libcore_la_SOURCES += src/stages/name_pops.c src/stages/name_pops.h

@@ -1,3 +1,4 @@
+#include "base/buffer.h"
 #include "tests/unit/harness.h"
 #include "travert.h"
 
@@ -99,12 +100,104 @@ static void failed_handles_are_harmless(void)
     CHECK_STRING(tv_version(), PACKAGE_VERSION);
 }
 
+static void options_reach_the_reader(void)
+{
+    write_test_file("jobs.csv", text_of("what,start,end\nsolve,2,5\n"));
+    tv_trace *trace = tv_open("jobs.csv", "csv");
+    CU_ASSERT_PTR_NULL(tv_next(trace));
+    CHECK_CONTAINS(tv_error(trace), "--column name=HEADER");
+    CHECK_CONTAINS(tv_error(trace), "tv_open_with");
+    tv_close(trace);
+
+    char column[] = "name=what";
+    trace =
+        tv_open_with("jobs.csv", (const char *[]){"--column", column, "--time-unit=us", "--intervals", NULL});
+    column[0] = '\0';
+    const tv_event *event = expect_next(trace, TV_INTERVAL, 2000);
+    CHECK_INTEGER(tv_event_end(event), 5000);
+    CHECK_STRING(tv_value_activity(trace, tv_event_value(event)), "running");
+    CHECK_INTEGER(tv_container_rank(trace, tv_event_container(event)), -1);
+    CU_ASSERT(!tv_next(trace) && !tv_error(trace));
+    tv_close(trace);
+
+    static const char *const wrong[][2] = {{"--output=x"}, {"stray"}, {"--set"}, {"--time-unit=days"}};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        trace = tv_open_with("jobs.csv", wrong[i]);
+        CU_ASSERT(tv_error(trace) && !tv_next(trace) && !tv_communicator_size(trace, 1));
+        tv_close(trace);
+    }
+}
+
+/* Rank 1 is the root of a reduction, which rank 0 enters first. One exit has no entry. */
+static tv_trace *open_reduction(const char *first, const char *second)
+{
+    write_test_file(
+        "run.pcf",
+        text_of("EVENT_TYPE\n9 50000002 MPI Collective Comm\nVALUES\n0 Outside MPI\n9 MPI_Reduce\n"));
+    write_test_file("run.prv",
+                    text_of("#Paraver (01/01/2024 at 10:00):50_ns:1(2):1:2(1:1,1:1),1\n"
+                            "c:1:1:2:1:2\n"
+                            "1:1:1:1:1:0:10:1\n1:2:1:2:1:0:30:1\n1:1:1:1:1:10:40:13\n"
+                            "2:1:1:1:1:10:50000002:9:50100001:8:50100002:0:50100004:1\n"
+                            "1:2:1:2:1:30:50:13\n"
+                            "2:2:1:2:1:30:50000002:9:50100001:8:50100002:16:50100003:1:50100004:1\n"
+                            "2:1:1:1:1:40:50000002:0\n2:2:1:2:1:50:50000002:0:50000002:0\n"));
+    return tv_open_with("run.prv", (const char *[]){first, second, NULL});
+}
+
+static void collectives_have_ranks_and_a_root(void)
+{
+    tv_trace *trace = open_reduction("--collectives", "--strict");
+    int64_t rank = 0;
+    for (const tv_event *event; (event = tv_next(trace));) {
+        if (tv_event_kind(event) != TV_COLLECTIVE) {
+            CU_ASSERT(!tv_collective_operation(event) && !tv_event_communicator(event));
+            continue;
+        }
+        uint32_t world = tv_event_communicator(event);
+        CHECK_STRING(tv_collective_operation(event), "reduce");
+        CHECK_INTEGER(tv_collective_instance(event), 1);
+        CHECK_INTEGER(tv_container_rank(trace, tv_event_container(event)), rank);
+        CHECK_INTEGER(tv_container_rank(trace, tv_collective_root(event)), 1);
+        CHECK_INTEGER(tv_collective_sent(event), 8);
+        CHECK_INTEGER(tv_collective_received(event), 16 * rank);
+        CHECK_INTEGER(tv_communicator_size(trace, world), 2);
+        CHECK_INTEGER(tv_communicator_member(trace, world, (uint32_t)rank++),
+                      tv_container_parent(trace, tv_event_container(event)));
+        CHECK_INTEGER(tv_communicator_member(trace, world, 2), 0);
+    }
+    CHECK_INTEGER(rank, 2);
+    CHECK_CONTAINS(tv_error(trace), "--strict allows no repair");
+    tv_close(trace);
+}
+
+static void activities_cover_each_thread(void)
+{
+    tv_trace *trace = open_reduction("--activities", "--intervals");
+    struct buffer story = {0};
+    for (const tv_event *event; (event = tv_next(trace));) {
+        if (tv_event_kind(event) == TV_INTERVAL &&
+            strcmp(tv_channel_name(trace, tv_event_channel(event)), "Activity") == 0)
+            buffer_printf(&story, "%d:%s:%d-%d ", (int)tv_container_rank(trace, tv_event_container(event)),
+                          tv_value_label(trace, tv_event_value(event)), (int)tv_event_time(event),
+                          (int)tv_event_end(event));
+    }
+    CU_ASSERT_PTR_NULL(tv_error(trace));
+    CHECK_STRING(buffer_string(&story),
+                 "0:running:0-10 1:running:0-30 0:collective:10-40 1:collective:30-50 0:idle:40-50 ");
+    buffer_release(&story);
+    tv_close(trace);
+}
+
 int main(void)
 {
     static const struct test tests[] = {
         TEST(gives_events_in_order),
         TEST(a_bad_line_is_named),
         TEST(failed_handles_are_harmless),
+        TEST(options_reach_the_reader),
+        TEST(collectives_have_ranks_and_a_root),
+        TEST(activities_cover_each_thread),
     };
     return RUN_SUITE(tests);
 }
