@@ -34,6 +34,9 @@ struct body {
     struct field_writer fields;
     bool state_may_change; /* at this instant */
     bool line_has_mpi;
+    /* In a Paraver trace that travert wrote, the channel that closes each end of a message; or 0. prv2dim
+     * needs the lines of such a trace to break where they did. */
+    uint32_t endpoint_closer;
     uint64_t omitted[OMISSION_COUNT];
 };
 
@@ -132,6 +135,8 @@ static int write_verbatim_step(struct body *body, const struct event *event)
     if (event->kind == EVENT_RESET && (event->flags & (EVENT_EDGE | EVENT_CONTINUES)) == EVENT_EDGE)
         return 0;
     bool enters = event->kind == EVENT_PUSH || event->kind == EVENT_SET;
+    if (body->endpoint_closer && channel->call != CALL_NONE && !enters)
+        builder_break_line(&body->builder);
     separate_collective(body, channel->call);
     return builder_add_pair(&body->builder, channel->type, enters ? value->number : 0);
 }
@@ -182,7 +187,12 @@ static inline int write_kind(struct body *body, const struct event *event)
         return write_message(body, event) || endpoints_note_link(&body->endpoints, event) ? -1 : 0;
     if (event->kind == EVENT_RECEIVE && event->flags & EVENT_PAIRED)
         return endpoints_note_link(&body->endpoints, event);
-    return event->kind == EVENT_POINT && event->channel ? fields_write_point(&body->fields, event) : 0;
+    if (event->kind != EVENT_POINT || !event->channel)
+        return 0;
+    int status = fields_write_point(&body->fields, event);
+    if (UNLIKELY(event->channel == body->endpoint_closer))
+        builder_break_line(&body->builder);
+    return status;
 }
 
 static int write_batch(void *context, const struct batch *events, struct error *error)
@@ -225,6 +235,17 @@ static int write_events(struct body *body, struct source *source, struct error *
     return builder_finish(&body->builder);
 }
 
+static uint32_t find_endpoint_closer(const struct definitions *definitions)
+{
+    for (uint32_t id = 1; id <= definitions->channel_count; id++) {
+        const struct channel *channel = &definitions->channels[id];
+        if (channel->flags & CHANNEL_VERBATIM &&
+            strcmp(channel->name, dimemas_endpoint_parts[ENDPOINT_PARTS - 1].label) == 0)
+            return id;
+    }
+    return 0;
+}
+
 int body_write(struct output *output, struct source *source, const struct rows *rows, struct mapping *mapping,
                struct census *census, bool one_sided, struct error *error)
 {
@@ -233,6 +254,7 @@ int body_write(struct output *output, struct source *source, const struct rows *
     if (!printer)
         return -1;
     struct body body = {.rows = rows, .mapping = mapping, .one_sided = one_sided};
+    body.endpoint_closer = find_endpoint_closer(mapping->definitions);
     builder_init(&body.builder, printer, run, error);
     body.states = (struct state_writer){.rows = rows, .mapping = mapping, .builder = &body.builder};
     body.fields = (struct field_writer){.mapping = mapping, .builder = &body.builder};
