@@ -33,3 +33,4 @@ libcore_la_SOURCES += formats/paraver/write/meters.c
 libcore_la_SOURCES += formats/paraver/write/steps.c formats/paraver/write/steps.h
 libcore_la_SOURCES += formats/paraver/write/ties.c formats/paraver/write/ties.h
 libcore_la_SOURCES += formats/paraver/write/endpoints.c formats/paraver/write/endpoints.h
+libcore_la_SOURCES += formats/paraver/tasks.c formats/paraver/tasks.h

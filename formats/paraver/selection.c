@@ -2,26 +2,17 @@
 
 #include <stdlib.h>
 
+#include "base/number.h"
+#include "base/split.h"
 #include "formats/paraver/extrae.h"
 
-static bool is_in(struct range range, int64_t number)
+bool range_parse(struct text text, struct range *range)
 {
-    return number >= range.low && number <= range.high;
-}
-
-/* Paraver counts tasks from 1, and MPI counts ranks from 0. */
-static bool is_in_tasks(const struct selection *selection, const struct definitions *definitions, uint32_t id)
-{
-    while (id && definitions->containers[id].role != ROLE_PROCESS)
-        id = definitions->containers[id].parent;
-    const struct container *process = &definitions->containers[id];
-    if (process->number < 0 || process->number == INT64_MAX)
-        return false;
-    for (size_t i = 0; i < selection->task_count; i++) {
-        if (is_in(selection->tasks[i], process->number + !(process->flags & CONTAINER_PLACED)))
-            return true;
-    }
-    return false;
+    struct text high = text;
+    struct text low = text_take_until(&high, '-');
+    return parse_integer(text_trim(low), &range->low) &&
+           parse_integer(text_trim(low.length < text.length ? high : low), &range->high) &&
+           range->low <= range->high;
 }
 
 static bool lasts(const struct subject *subject, int64_t least)
@@ -45,7 +36,7 @@ static bool selects_event(const struct selection *selection, const struct subjec
     }
     for (const struct type_rule *rule = selection->rules; rule < selection->rules + selection->rule_count;
          rule++) {
-        if (is_in(rule->types, type) && (rule->value == NO_NUMBER || rule->value == value))
+        if (range_holds(rule->types, type) && (rule->value == NO_NUMBER || rule->value == value))
             return !selection->rules_discard && lasts(subject, rule->least_duration);
     }
     return selection->rules_discard;
@@ -64,9 +55,6 @@ static int selection_holds(struct criterion *criterion, const struct subject *su
 {
     (void)error;
     const struct selection *selection = (const struct selection *)criterion;
-    if (selection->task_count > 0)
-        return is_in_tasks(selection, subject->definitions, subject->container) &&
-               (!subject->peer || is_in_tasks(selection, subject->definitions, subject->peer));
     if (subject->link)
         return !selection->discards_messages &&
                (selection->least_size <= 0 || subject->link->size >= selection->least_size);
@@ -82,7 +70,6 @@ static void selection_destroy(struct criterion *criterion)
     struct selection *selection = (struct selection *)criterion;
     names_release(&selection->states);
     free(selection->rules);
-    free(selection->tasks);
     free(selection);
 }
 
@@ -98,10 +85,8 @@ struct selection *selection_create(struct error *error)
 
 struct criterion *selection_finish(struct selection *selection)
 {
-    unsigned aspects = ASPECT_CONTAINER | ASPECT_LINK;
-    if (selection->task_count == 0)
-        aspects = ASPECT_CHANNEL | ASPECT_VALUE | ASPECT_LINK |
-                  (selection->least_state_duration > 0 ? ASPECT_DURATION : 0);
+    unsigned aspects = ASPECT_CHANNEL | ASPECT_VALUE | ASPECT_LINK |
+                       (selection->least_state_duration > 0 ? ASPECT_DURATION : 0);
     for (size_t i = 0; i < selection->rule_count; i++)
         aspects |= selection->rules[i].least_duration > 0 ? ASPECT_DURATION : 0;
     selection->criterion.aspects = aspects;

@@ -1,4 +1,4 @@
-/* What Paraver's filter, and its cutter's list of tasks, can select. */
+/* What Paraver's filter can select. */
 #ifndef FORMATS_PARAVER_SELECTION_H
 #define FORMATS_PARAVER_SELECTION_H
 
@@ -8,6 +8,14 @@
 struct range {
     int64_t low, high;
 };
+
+/* "7" or "1-4". */
+bool range_parse(struct text text, struct range *range);
+
+static inline bool range_holds(struct range range, int64_t number)
+{
+    return number >= range.low && number <= range.high;
+}
 
 /* Event types. One with several values has a rule for each. */
 struct type_rule {
@@ -28,9 +36,6 @@ struct selection {
     struct type_rule *rules;
     size_t rule_count, rule_capacity;
     bool rules_discard;
-
-    struct range *tasks;
-    size_t task_count, task_capacity;
 };
 
 struct selection *selection_create(struct error *error);

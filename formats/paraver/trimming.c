@@ -70,19 +70,6 @@ static int read_switch(struct reading *reading, const char *name, bool *value)
     return 0;
 }
 
-/* "7" or "1-4". */
-static int read_range(const struct reading *reading, const xmlNode *node, struct text text,
-                      struct range *range)
-{
-    struct text high = text;
-    struct text low = text_take_until(&high, '-');
-    if (parse_integer(text_trim(low), &range->low) &&
-        parse_integer(text_trim(low.length < text.length ? high : low), &range->high) &&
-        range->low <= range->high)
-        return 0;
-    return refuse(reading, node, text, "a number or a range such as 1-4");
-}
-
 static int read_bound(struct reading *reading, bool by_time, const char *time, const char *share,
                       struct bound *bound)
 {
@@ -91,7 +78,7 @@ static int read_bound(struct reading *reading, bool by_time, const char *time, c
                     &amount))
         return -1;
     if (amount >= 0)
-        *bound = (struct bound){by_time ? BOUND_TIME : BOUND_SHARE, amount};
+        *bound = (struct bound){.kind = by_time ? BOUND_TIME : BOUND_SHARE, .amount = amount};
     return 0;
 }
 
@@ -115,28 +102,15 @@ static int read_cut(struct reading *reading, struct cut_options *options, struct
     return 0;
 }
 
-static int read_tasks(struct reading *reading, struct criterion **tasks)
+static int read_tasks(struct reading *reading, struct task_list *tasks)
 {
     const xmlNode *node = xml_child(reading->section, "tasks");
-    struct text list = text_in(reading, node);
-    if (list.length == 0)
-        return 0;
-    struct selection *selection = selection_create(reading->error);
-    if (!selection)
-        return -1;
-    *tasks = &selection->criterion;
-    while (list.length > 0) {
-        if (ARRAY_RESERVE(selection->tasks, selection->task_capacity, selection->task_count + 1))
-            return fail_memory(reading->error);
-        if (read_range(reading, node, text_take_until(&list, ','),
-                       &selection->tasks[selection->task_count++]))
-            return -1;
-    }
-    selection_finish(selection);
+    if (task_list_parse(tasks, text_in(reading, node), reading->error))
+        return fail_at(reading->error, "%s:%ld: <tasks>", reading->path, xmlGetLineNo(node));
     return 0;
 }
 
-int trimming_read_cutter(const char *path, struct cut_options *options, struct criterion **tasks,
+int trimming_read_cutter(const char *path, struct cut_options *options, struct task_list *tasks,
                          struct run *run, struct error *error)
 {
     struct reading reading = {.path = path, .error = error};
@@ -179,8 +153,9 @@ static int read_type(struct reading *reading, const xmlNode *type, struct select
     const char *least = xml_attribute(type, "min_time");
     if (least && !parse_integer(text_trim(text_of(least)), &rule.least_duration))
         return refuse(reading, type, text_of(least), "a time in nanoseconds");
-    if (read_range(reading, type, text_in(reading, type), &rule.types))
-        return -1;
+    struct text types = text_in(reading, type);
+    if (!range_parse(types, &rule.types))
+        return refuse(reading, type, types, "a number or a range such as 1-4");
     const xmlNode *value = xml_child(type, "value");
     if (!value)
         return add_rule(reading, selection, rule);
@@ -232,12 +207,13 @@ struct criterion *trimming_read_filter(const char *path, struct error *error)
     return NULL;
 }
 
-int trimming_read_cutter(const char *path, struct cut_options *options, struct criterion **tasks,
+int trimming_read_cutter(const char *path, struct cut_options *options, struct task_list *tasks,
                          struct run *run, struct error *error)
 {
     (void)options;
     (void)run;
-    *tasks = trimming_read_filter(path, error);
+    (void)tasks;
+    criterion_destroy(trimming_read_filter(path, error));
     return -1;
 }
 

@@ -2,11 +2,10 @@
 #ifndef FORMATS_PARAVER_TRIMMING_H
 #define FORMATS_PARAVER_TRIMMING_H
 
-#include "edit/cut.h"
-#include "edit/filter.h"
+#include "formats/paraver/tasks.h"
 
-/* Reads <cutter>. If it lists tasks, `*tasks` becomes a criterion for the caller to destroy. */
-MUST_CHECK int trimming_read_cutter(const char *path, struct cut_options *options, struct criterion **tasks,
+/* Reads <cutter>, and adds the tasks that it lists to `tasks`. */
+MUST_CHECK int trimming_read_cutter(const char *path, struct cut_options *options, struct task_list *tasks,
                                     struct run *run, struct error *error);
 
 /* Reads <filter>. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "analysis/iterations.h"
 #include "base/array.h"
 #include "base/escape.h"
 #include "base/names.h"
@@ -23,6 +24,7 @@ struct summary {
     uint64_t kinds[EVENT_KIND_COUNT];
     struct channel_tally *channels;
     size_t channel_capacity;
+    struct iterations *iterations;
 };
 
 /* The containers of one type and role. */
@@ -43,6 +45,7 @@ static int count_events(void *context, const struct batch *batch, struct error *
         for (size_t i = 0; i < event->field_count; i++)
             summary->channels[event_fields(event)[i].channel].records++;
     }
+    iterations_follow(summary->iterations, batch);
     return 0;
 }
 
@@ -224,7 +227,39 @@ static void add_values(struct buffer *out, const struct definitions *definitions
     add_table(out, &table, definitions->value_count > 0);
 }
 
-static int describe(struct summary *summary, bool lists_all, struct buffer *out, struct error *error)
+static void add_bound(struct buffer *out, const char *option, const char *label, uint64_t number)
+{
+    struct buffer bound = {0};
+    buffer_printf(&bound, "%s#%" PRIu64, label, number);
+    buffer_printf(out, " %s ", option);
+    escape_shell(out, buffer_text(&bound));
+    out->failed |= bound.failed;
+    buffer_release(&bound);
+}
+
+static void add_iterations(struct buffer *out, const struct summary *summary,
+                           const struct info_options *options)
+{
+    struct marker marker = iterations_find(summary->iterations);
+    if (!marker.value)
+        return;
+    const char *label = summary->definitions->values[marker.value].label;
+    buffer_printf(out, "\n%-15s%" PRIu64 ", marked by ", "Iterations:", marker.exits / marker.period);
+    if (marker.period > 1)
+        buffer_printf(out, "every %u exits of ", marker.period);
+    escape_terminal(out, text_of(label));
+    buffer_append_string(out, "\n");
+    add_seconds(out, "Median length:", (struct decimal){marker.duration, 0});
+    if (!options->before_bounds)
+        return;
+    buffer_printf(out, "Two typical ones:\n  %s", options->before_bounds);
+    add_bound(out, "--after", label, marker.typical);
+    add_bound(out, "--until", label, marker.typical + 2 * (uint64_t)marker.period);
+    buffer_printf(out, " %s\n", options->after_bounds);
+}
+
+static int describe(struct summary *summary, const struct info_options *options, struct buffer *out,
+                    struct error *error)
 {
     const struct definitions *definitions = summary->definitions;
     if (ARRAY_RESERVE(summary->channels, summary->channel_capacity, definitions->channel_count + 1))
@@ -233,23 +268,27 @@ static int describe(struct summary *summary, bool lists_all, struct buffer *out,
         summary->channels[definitions->values[id].channel].values++;
 
     add_summary(out, summary);
-    if (lists_all)
+    if (options->lists_all)
         add_containers(out, definitions);
     else
         add_families(out, definitions);
-    add_channels(out, summary, lists_all);
-    if (lists_all)
+    add_channels(out, summary, options->lists_all);
+    if (options->lists_all)
         add_values(out, definitions);
+    add_iterations(out, summary, options);
     return out->failed ? fail_memory(error) : 0;
 }
 
-int describe_trace(struct source *source, bool lists_all, struct buffer *out, struct error *error)
+int describe_trace(struct source *source, const struct info_options *options, struct buffer *out,
+                   struct error *error)
 {
     if (!source)
         return -1;
     struct summary summary = {.definitions = source->definitions, .first = INT64_MAX, .last = INT64_MIN};
-    bool failed =
-        consume_events(source, count_events, &summary, error) || describe(&summary, lists_all, out, error);
+    summary.iterations = iterations_create(source, error);
+    bool failed = !summary.iterations || consume_events(source, count_events, &summary, error) ||
+                  describe(&summary, options, out, error);
+    iterations_destroy(summary.iterations);
     free(summary.channels);
     source_destroy(source);
     return failed ? -1 : 0;

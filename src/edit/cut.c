@@ -19,9 +19,22 @@ bool bound_parse(struct text text, struct bound *bound)
            bound->amount <= BOUND_WHOLE;
 }
 
-static bool needs_length(const struct cut_options *options)
+bool bound_parse_exit(struct text text, struct bound *bound)
 {
-    return options->begin.kind == BOUND_SHARE || options->end.kind == BOUND_SHARE;
+    *bound = (struct bound){BOUND_EXIT, 1, text};
+    size_t start = text.length;
+    while (start > 0 && is_digit(text.bytes[start - 1]))
+        start--;
+    if (start == 0 || start == text.length || text.bytes[start - 1] != '#')
+        return text.length > 0;
+    bound->region.length = start - 1;
+    return parse_integer((struct text){text.bytes + start, text.length - start}, &bound->amount) &&
+           bound->amount > 0;
+}
+
+static bool needs_whole_trace(const struct cut_options *options)
+{
+    return options->begin.kind == BOUND_SHARE || options->end.kind == BOUND_SHARE || cut_is_by_exits(options);
 }
 
 static int64_t time_of(const struct whole_trace *whole, struct bound bound)
@@ -39,12 +52,16 @@ static int find_window(struct cutter *cutter)
 {
     const struct whole_trace *whole = cutter->whole;
     const struct cut_options *options = &cutter->options;
-    if (cutter->has_window || !whole->has_origin || (needs_length(options) && !whole->ended))
+    if (cutter->has_window || !whole->has_origin || (needs_whole_trace(options) && !whole->ended))
         return 0;
     cutter->has_window = true;
-    int64_t begin = time_of(whole, options->begin);
+    int64_t begin = options->begin.kind == BOUND_EXIT ? INT64_MIN : time_of(whole, options->begin);
     cutter->begin = begin > whole->origin ? begin : INT64_MIN;
-    cutter->end = options->end.kind ? time_of(whole, options->end) : INT64_MAX;
+    bool has_end_time = options->end.kind && options->end.kind != BOUND_EXIT;
+    cutter->end = has_end_time ? time_of(whole, options->end) : INT64_MAX;
+    if (cut_is_by_exits(options))
+        return windows_find(
+            cutter, (struct span){cutter->begin, cutter->end < whole->last ? cutter->end : INT64_MAX});
     if (cutter->end > cutter->begin)
         return 0;
     return fail(cutter->error, "the cut is empty: in this trace its end is not after its beginning");
@@ -95,11 +112,6 @@ static bool lies_within(const struct cutter *cutter, const struct event *event)
 static bool reads_counters(const struct cutter *cutter, const struct event *event)
 {
     return event->kind != EVENT_INTERVAL && event_reads(cutter_definitions(cutter), event, CHANNEL_COUNTER);
-}
-
-static bool is_state(const struct event *event)
-{
-    return event->kind >= EVENT_PUSH && event->kind <= EVENT_INTERVAL;
 }
 
 static inline struct track_stack *use_stack(struct cutter *cutter, const struct event *event)
@@ -171,7 +183,7 @@ static int route_event(struct cutter *cutter, struct event *event, struct batch 
     note_life(cutter, event);
     if (is_irrelevant(cutter, event)) {
         count_if_received(cutter, event);
-        return is_state(event) && !use_stack(cutter, event) ? -1 : 0;
+        return event_is_state(event) && !use_stack(cutter, event) ? -1 : 0;
     }
     if (cutter->options.is_eager && is_certain(cutter, event)) {
         if (batch_put(out, event, cutter->error))
@@ -192,6 +204,8 @@ static int cut_unordered(struct partial_order *order, struct batch *in, struct b
     if (update_window(cutter, error))
         return -1;
     if (!cutter->has_window) {
+        if (cut_is_by_exits(&cutter->options) && windows_note(cutter, in))
+            return -1;
         batch_swap(in, held);
         return 0;
     }
@@ -205,34 +219,36 @@ static int cut_unordered(struct partial_order *order, struct batch *in, struct b
 
 /* Once events come in order. */
 
-static int update_state(struct cutter *cutter, struct event *event)
+int cutter_follow(struct cutter *cutter, struct event *event, enum side side)
 {
     note_life(cutter, event);
     if (event->kind == EVENT_CREATE && cutter->containers[event->container].created == INT64_MIN)
         cutter->containers[event->container].created = event->time;
-    if (event->field_count && reads_counters(cutter, event) && counts_follow(cutter, event))
+    if (event->field_count && reads_counters(cutter, event) && counts_follow(cutter, event, side))
         return -1;
-    if (event->kind == EVENT_DESTROY && event->time < cutter->end)
+    if (side == SIDE_BEFORE && latest_readings_follow(&cutter->readings, cutter_definitions(cutter),
+                                                      CHANNEL_GAUGE, event, cutter->error))
+        return -1;
+    if (event->kind == EVENT_DESTROY && side != SIDE_AFTER)
         return lifetimes_follow(&cutter->lifetimes, event, cutter->error);
-    if (!is_state(event))
+    if (!event_is_state(event))
         return 0;
     struct track_stack *stack = use_stack(cutter, event);
     if (!stack)
         return -1;
-    return event_changes_stack(event) && event->time < cutter->end
+    return event_changes_stack(event) && side != SIDE_AFTER
                ? state_stack_follow(&stack->open, event, cutter->error)
                : 0;
 }
 
-/* Takes an interval that crosses an edge. Clipping can make two equally long, so `edge` keeps the
- * outer one first. */
-static int clip_interval(struct cutter *cutter, const struct event *interval, struct edge *edge)
+int cutter_clip(struct cutter *cutter, const struct event *interval, struct edge *edge)
 {
     const struct cut_options *options = &cutter->options;
+    struct span kept = cutter_span(cutter, interval->container);
     struct edge_place place = {EDGE_STATE, interval->time, *interval_end(interval)};
     bool is_record = cutter_definitions(cutter)->channels[interval->channel].flags & CHANNEL_ACTIVITIES;
-    if (is_record && ((options->drops_first_states && place.since < cutter->begin) ||
-                      (options->drops_last_states && place.until > cutter->end)))
+    if (is_record && ((options->drops_first_states && place.since < kept.from) ||
+                      (options->drops_last_states && place.until > kept.to)))
         return 0;
     struct event *copy = edge_copy(edge, interval, place, cutter->error);
     if (!copy)
@@ -262,7 +278,7 @@ static int take_inside(struct cutter *cutter, struct event *event, struct batch 
         return 0;
     if (UNLIKELY(!lies_within(cutter, event))) {
         if (event->kind == EVENT_INTERVAL)
-            return clip_interval(cutter, event, &cutter->clipped);
+            return cutter_clip(cutter, event, &cutter->clipped);
         struct link *link = event_link(event);
         if (event->kind == EVENT_MESSAGE) {
             message_fold(event);
@@ -277,7 +293,7 @@ static int take_inside(struct cutter *cutter, struct event *event, struct batch 
 static int open_cut(struct cutter *cutter)
 {
     cutter->has_opened = true;
-    if (states_open(cutter) || counts_open(cutter))
+    if (states_open(cutter, &cutter->open_states) || counts_open(cutter))
         return -1;
     FOR_EACH_EVENT(event, &cutter->opening.events)
     cutter->containers[event->container].is_in_opening = true;
@@ -289,17 +305,17 @@ static int cut_event(struct cutter *cutter, struct event *event, struct batch *o
 {
     if (UNLIKELY(!cutter->has_opened) && event->time >= cutter->begin && open_cut(cutter))
         return -1;
-    if (update_state(cutter, event))
+    enum side side = event->time < cutter->begin ? SIDE_BEFORE : SIDE_INSIDE;
+    if (event->time >= cutter->end && cutter->end < INT64_MAX)
+        side = SIDE_AFTER;
+    if (cutter_follow(cutter, event, side))
         return -1;
-    if (event->time < cutter->begin) {
+    if (side == SIDE_BEFORE) {
         count_if_received(cutter, event);
-        if (latest_readings_follow(&cutter->readings, cutter_definitions(cutter), CHANNEL_GAUGE, event,
-                                   cutter->error))
-            return -1;
         bool crosses = event->kind == EVENT_INTERVAL && *interval_end(event) > cutter->begin;
-        return crosses ? clip_interval(cutter, event, &cutter->opening) : 0;
+        return crosses ? cutter_clip(cutter, event, &cutter->opening) : 0;
     }
-    if (event->time < cutter->end || cutter->end == INT64_MAX)
+    if (side == SIDE_INSIDE)
         return take_inside(cutter, event, out);
     count_if_received(cutter, event);
     return 0;
@@ -327,6 +343,8 @@ static int close_cut(struct cutter *cutter, struct batch *out)
     struct report *report = whole->stage.source.run->report;
     report_count(report, FINDING_LEFT_OUT, "messages cross the edge of a cut and are left out",
                  cutter->crossing_count, NULL);
+    if (cutter->windows)
+        return close_cut_by_exits(cutter, out);
     if (whole->first < whole->origin)
         report_note(report,
                     "some late records lie before the trace's start, from which the cut's times count");
@@ -349,10 +367,12 @@ static int close_cut(struct cutter *cutter, struct batch *out)
 static int cut_ordered(struct partial_order *order, struct batch *in, struct batch *out, struct error *error)
 {
     struct cutter *cutter = (struct cutter *)order;
-    if (update_window(cutter, error) || take_last_events(cutter, out))
+    if (update_window(cutter, error) || (!cutter->windows && take_last_events(cutter, out)))
         return -1;
     if (!in)
         return close_cut(cutter, out);
+    if (cutter->windows)
+        return cut_by_exits(cutter, in, out);
     bool may_be_last = cutter->whole->last <= cutter->end && !cutter->whole->ended;
     FOR_EACH_EVENT(event, in)
     {
@@ -376,12 +396,17 @@ static void cutter_release(struct stage *stage)
     edge_release(&cutter->clipped);
     batch_release(&cutter->last_events);
     free(cutter->fields);
+    sorter_destroy(cutter->steps);
+    free(cutter->windows);
+    open_states_release(&cutter->begin_states);
+    batch_release(&cutter->first_events);
 }
 
 struct source *cut_events(struct source *input, const struct cut_options *options, struct error *error)
 {
     static const struct stage_class class = {sizeof(struct cutter), partial_order_next, cutter_release, 0};
-    bool is_eager = input && options->is_eager && !(input->traits & SOURCE_ORDERED) && !needs_length(options);
+    bool is_eager =
+        input && options->is_eager && !(input->traits & SOURCE_ORDERED) && !needs_whole_trace(options);
     /* Later stages could not know which state a pop ends from events that have lost their order. */
     struct whole_trace *whole = whole_trace_create(is_eager ? name_pops(input, error) : input, error);
     struct cutter *cutter = stage_create(&class, (struct source *)whole, error);
@@ -394,8 +419,8 @@ struct source *cut_events(struct source *input, const struct cut_options *option
     cutter->partial_order.take_ordered = cut_ordered;
     struct source *source = &cutter->partial_order.stage.source;
     cutter->open_states.budget.run = source->run;
-    source->traits = SOURCE_MATCHED | (is_eager ? 0 : SOURCE_ORDERED);
-    if (partial_order_start(&cutter->partial_order, needs_length(options), error)) {
+    source->traits = SOURCE_MATCHED | (is_eager || cut_is_by_exits(options) ? 0 : SOURCE_ORDERED);
+    if (partial_order_start(&cutter->partial_order, needs_whole_trace(options), error)) {
         source_destroy(source);
         return NULL;
     }

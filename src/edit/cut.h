@@ -5,7 +5,7 @@
 
 #include "model/source.h"
 
-enum bound_kind { BOUND_NONE, BOUND_TIME, BOUND_SHARE };
+enum bound_kind { BOUND_NONE, BOUND_TIME, BOUND_SHARE, BOUND_EXIT };
 
 /* A share of the trace's length counts in these parts of it. */
 #define BOUND_WHOLE INT64_C(100000000000)
@@ -13,7 +13,8 @@ enum { BOUND_PERCENT_DECIMALS = 9 };
 
 struct bound {
     enum bound_kind kind;
-    int64_t amount; /* from the trace's origin; never negative */
+    int64_t amount;     /* from the trace's origin, and never negative; or which exit, from 1 */
+    struct text region; /* that each thread exits; borrowed */
 };
 
 /* Zeroed options keep everything. */
@@ -26,10 +27,18 @@ struct cut_options {
     bool keeps_whole_states, drops_first_states, drops_last_states;
 };
 
+static inline bool cut_is_by_exits(const struct cut_options *options)
+{
+    return options->begin.kind == BOUND_EXIT || options->end.kind == BOUND_EXIT;
+}
+
+/* A cut by exits gives its events in no order. */
 struct source *cut_events(struct source *input, const struct cut_options *options, struct error *error);
 
 /* "2s", "150us" or "25%". */
 bool bound_parse(struct text text, struct bound *bound);
+/* "solve" or "solve#3". */
+bool bound_parse_exit(struct text text, struct bound *bound);
 
 /* A message with a time outside a cut stays in it as a send that no receive matches. */
 static inline void message_fold(struct event *message)

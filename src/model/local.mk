@@ -13,3 +13,4 @@ libcore_la_SOURCES += src/model/varint.h
 libcore_la_SOURCES += src/model/wire.c src/model/wire.h
 libcore_la_SOURCES += src/model/verify.c src/model/verify.h
 libcore_la_SOURCES += src/model/collective.c src/model/collective.h
+libcore_la_SOURCES += src/model/exits.h

@@ -13,7 +13,8 @@ static void the_span_holds_every_end_and_the_stated_start(void)
     sketch_interval(&sketch, 1, 2000000001, sketch_container(&sketch, "t10", 0, ROLE_THREAD), calls, "f");
     sketch_container(&sketch, "t9", 0, ROLE_THREAD);
 
-    REQUIRE(describe_trace(sketch_source(&sketch), false, &sketch.story, &sketch.error) == 0);
+    REQUIRE(describe_trace(sketch_source(&sketch), &(struct info_options){0}, &sketch.story, &sketch.error) ==
+            0);
     const char *text = buffer_string(&sketch.story);
     CHECK_CONTAINS(text, "1970-01-02 00:00:00 UTC\n");
     CHECK_CONTAINS(text, "Duration:      2.500000001 s\n");

@@ -6,10 +6,6 @@
 #include "base/number.h"
 #include "edit/cut/cutter.h"
 
-struct span {
-    int64_t from, to;
-};
-
 static uint64_t count_until(const struct field *field, struct span span, int64_t time)
 {
     if (time >= span.to)
@@ -24,14 +20,13 @@ static uint64_t count_until(const struct field *field, struct span span, int64_t
     return (uint64_t)share << halvings;
 }
 
-static void take_share(const struct cutter *cutter, struct field *field, struct span span)
+static void take_share(struct field *field, struct span span, struct span kept)
 {
     int64_t whole;
     if (field->type == FIELD_NUMBER && field->exponent > 0 &&
         decimal_to_integer((struct decimal){field->number, field->exponent}, 0, &whole))
         *field = (struct field){.number = whole, .channel = field->channel};
-    field->number =
-        (int64_t)(count_until(field, span, cutter->end) - count_until(field, span, cutter->begin));
+    field->number = (int64_t)(count_until(field, span, kept.to) - count_until(field, span, kept.from));
     if (field->number >= 0)
         field->type = FIELD_NUMBER;
 }
@@ -40,7 +35,7 @@ static void take_shares(const struct cutter *cutter, struct event *event, struct
 {
     for (size_t i = 0; i < event->field_count; i++) {
         if (field_is(cutter_definitions(cutter), &event_fields(event)[i], CHANNEL_COUNTER))
-            take_share(cutter, &event_fields(event)[i], span);
+            take_share(&event_fields(event)[i], span, cutter_span(cutter, event->container));
     }
     event->flags |= EVENT_EDGE;
 }
@@ -48,13 +43,14 @@ static void take_shares(const struct cutter *cutter, struct event *event, struct
 void counts_clip_interval(const struct cutter *cutter, struct event *interval)
 {
     int64_t *end = interval_end(interval);
+    struct span kept = cutter_span(cutter, interval->container);
     take_shares(cutter, interval, (struct span){interval->time, *end});
-    if (interval->time < cutter->begin) {
-        interval->time = cutter->begin;
+    if (interval->time < kept.from) {
+        interval->time = kept.from;
         interval->flags = EVENT_EDGE | EVENT_CONTINUES;
     }
-    if (*end > cutter->end)
-        *end = cutter->end;
+    if (*end > kept.to)
+        *end = kept.to;
 }
 
 /* Makes a sample of the first `count` of the cutter's fields, at the time and place of `like`. */
@@ -71,34 +67,37 @@ static int add_sample(struct cutter *cutter, struct edge *edge, const struct eve
                : fail_memory(cutter->error);
 }
 
-int counts_follow(struct cutter *cutter, struct event *event)
+int counts_follow(struct cutter *cutter, struct event *event, enum side side)
 {
+    struct span kept = cutter_span(cutter, event->container);
     struct cut_container *container = &cutter->containers[event->container];
     if (event->time != container->reading) {
         container->reading_before = container->reading;
         container->reading = event->time;
     }
-    if (event->time < cutter->begin)
+    if (side == SIDE_BEFORE) {
+        container->baseline = event->time;
         return latest_readings_follow(&cutter->readings, cutter_definitions(cutter), CHANNEL_COUNTER, event,
                                       cutter->error);
+    }
 
     /* A first reading covers no known time, and stays whole where it is. */
     struct span span = {container->reading_before, event->time};
-    if (span.from == INT64_MIN || span.from >= cutter->end)
+    if (span.from == INT64_MIN || span.from >= kept.to)
         return 0;
-    if (event->time >= cutter->end) {
+    if (side == SIDE_AFTER) {
         if (ARRAY_RESERVE(cutter->fields, cutter->field_capacity, event->field_count))
             return fail_memory(cutter->error);
         size_t count = 0;
         for (size_t i = 0; i < event->field_count; i++) {
             cutter->fields[count] = event_fields(event)[i];
             if (field_is(cutter_definitions(cutter), &cutter->fields[count], CHANNEL_COUNTER))
-                take_share(cutter, &cutter->fields[count++], span);
+                take_share(&cutter->fields[count++], span, kept);
         }
-        struct event like = {.time = cutter->end, .container = event->container, .cpu = event->cpu};
+        struct event like = {.time = kept.to, .container = event->container, .cpu = event->cpu};
         return add_sample(cutter, &cutter->closing, &like, count);
     }
-    if (span.from < cutter->begin)
+    if (span.from < kept.from)
         take_shares(cutter, event, span);
     return 0;
 }
@@ -116,14 +115,14 @@ static int compare_latest_readings(const void *left, const void *right)
 static int open_latest_readings(struct cutter *cutter, const struct latest_reading *latest,
                                 size_t latest_reading_count, enum channel_kind kind)
 {
-    struct event like = {.time = cutter->begin, .container = latest->container};
+    struct event like = {.time = cutter_span(cutter, latest->container).from, .container = latest->container};
     size_t count = 0;
     for (const struct latest_reading *end = latest + latest_reading_count; latest < end; latest++) {
         if (!field_is(cutter_definitions(cutter), &latest->reading, kind))
             continue;
         if (kind == CHANNEL_GAUGE)
             cutter->fields[count++] = latest->reading;
-        else if (latest->time == cutter->containers[latest->container].reading)
+        else if (latest->time == cutter->containers[latest->container].baseline)
             cutter->fields[count++] = (struct field){.channel = latest->reading.channel};
     }
     return count ? add_sample(cutter, &cutter->opening, &like, count) : 0;
@@ -144,7 +143,7 @@ int counts_open(struct cutter *cutter)
                readings[first + count].container == readings[first].container)
             count++;
         if (lifetimes_end(&cutter->lifetimes, cutter_definitions(cutter), readings[first].container) <
-            cutter->begin)
+            cutter_span(cutter, readings[first].container).from)
             continue;
         if (open_latest_readings(cutter, readings + first, count, CHANNEL_COUNTER) ||
             open_latest_readings(cutter, readings + first, count, CHANNEL_GAUGE))

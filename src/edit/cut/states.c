@@ -4,12 +4,13 @@
 
 static int add_states(struct cutter *cutter, const struct track_stack *stack, bool opens)
 {
+    struct span kept = cutter_span(cutter, stack->container);
     for (size_t level = 0; level < stack->open.depth; level++) {
         const struct open_state *state = &stack->open.states[level];
         struct edge_place place = {EDGE_STATE, opens ? state->since : -(int64_t)level, INT64_MAX};
         struct event *event =
             edge_make(opens ? &cutter->opening : &cutter->closing, opens ? EVENT_PUSH : EVENT_POP,
-                      opens ? cutter->begin : cutter->end, stack->container, place, cutter->error);
+                      opens ? kept.from : kept.to, stack->container, place, cutter->error);
         if (!event)
             return -1;
         event->flags |= EVENT_CONTINUES;
@@ -37,7 +38,8 @@ static int add_reset(struct cutter *cutter, struct edge *edge, const struct trac
 static int mark_life(struct cutter *cutter, struct edge *edge, enum event_kind kind, uint32_t container)
 {
     struct edge_place place = {.step = kind == EVENT_CREATE ? EDGE_CREATE : EDGE_DESTROY};
-    int64_t time = edge == &cutter->opening ? cutter->begin : cutter->end;
+    struct span kept = cutter_span(cutter, container);
+    int64_t time = edge == &cutter->opening ? kept.from : kept.to;
     return edge_make(edge, kind, time, container, place, cutter->error) ? 0 : -1;
 }
 
@@ -50,8 +52,9 @@ static int reopen_stack(struct cutter *cutter, const struct track_stack *stack)
         if (mark_life(cutter, &cutter->opening, EVENT_CREATE, stack->container))
             return -1;
     }
-    return stack->open.depth ? add_states(cutter, stack, true)
-                             : add_reset(cutter, &cutter->opening, stack, cutter->begin);
+    return stack->open.depth
+               ? add_states(cutter, stack, true)
+               : add_reset(cutter, &cutter->opening, stack, cutter_span(cutter, stack->container).from);
 }
 
 static bool lives_at(const struct cutter *cutter, uint32_t container, int64_t time)
@@ -59,11 +62,12 @@ static bool lives_at(const struct cutter *cutter, uint32_t container, int64_t ti
     return lifetimes_end(&cutter->lifetimes, cutter_definitions(cutter), container) >= time;
 }
 
-int states_open(struct cutter *cutter)
+int states_open(struct cutter *cutter, const struct open_states *open)
 {
-    for (size_t i = 0; i < cutter->open_states.tracks.count; i++) {
-        const struct track_stack *stack = &cutter->open_states.items[i];
-        if (stack->first_use < cutter->begin && lives_at(cutter, stack->container, cutter->begin) &&
+    for (size_t i = 0; i < open->tracks.count; i++) {
+        const struct track_stack *stack = &open->items[i];
+        int64_t begin = cutter_span(cutter, stack->container).from;
+        if (stack->first_use < begin && lives_at(cutter, stack->container, begin) &&
             reopen_stack(cutter, stack))
             return -1;
     }
@@ -71,7 +75,8 @@ int states_open(struct cutter *cutter)
     size_t cursor = 0;
     uint64_t container, unused;
     while (map_next(&cutter->lifetimes.ends, &cursor, &container, &unused)) {
-        if (mark_life(cutter, &cutter->opening, EVENT_DESTROY, (uint32_t)container))
+        if (!lives_at(cutter, (uint32_t)container, cutter_span(cutter, (uint32_t)container).from) &&
+            mark_life(cutter, &cutter->opening, EVENT_DESTROY, (uint32_t)container))
             return -1;
     }
     return 0;
@@ -82,19 +87,40 @@ int states_close(struct cutter *cutter)
     for (size_t i = 0; i < cutter->open_states.tracks.count; i++) {
         const struct track_stack *stack = &cutter->open_states.items[i];
         struct cut_container *container = &cutter->containers[stack->container];
-        bool is_created_later = container->created >= cutter->end;
-        if (!lives_at(cutter, stack->container, cutter->end) ||
-            (is_created_later && container->first >= cutter->end))
+        struct span kept = cutter_span(cutter, stack->container);
+        bool is_created_later = container->created >= kept.to;
+        if (!lives_at(cutter, stack->container, kept.to) || (is_created_later && container->first >= kept.to))
             continue;
         /* Only a create says that the container did not exist before its first record. */
-        if (is_created_later && container->first > cutter->begin && !container->is_marked) {
+        if (is_created_later && container->first > kept.from && !container->is_marked) {
             container->is_marked = true;
             if (mark_life(cutter, &cutter->closing, EVENT_CREATE, stack->container))
                 return -1;
         }
-        if (stack->first_use < cutter->end ? add_states(cutter, stack, false)
-                                           : add_reset(cutter, &cutter->closing, stack, cutter->end))
+        bool is_used = stack->first_use < kept.to || stack->open.depth > 0;
+        if (is_used ? add_states(cutter, stack, false) : add_reset(cutter, &cutter->closing, stack, kept.to))
             return -1;
+    }
+    return 0;
+}
+
+/* Otherwise a thread would seem to be outside its regions, and perhaps running, while others go on. */
+int states_bound_lives(struct cutter *cutter)
+{
+    for (size_t i = 0; i < cutter->open_states.tracks.count; i++) {
+        uint32_t id = cutter->open_states.items[i].container;
+        struct cut_container *container = &cutter->containers[id];
+        struct window *window = &cutter->windows[id];
+        int64_t birth = container->created == INT64_MIN ? INT64_MIN : container->first;
+        if (window->begin.time > cutter->begin && birth < window->begin.time && !container->is_marked) {
+            container->is_marked = true;
+            if (mark_life(cutter, &cutter->opening, EVENT_CREATE, id))
+                return -1;
+        }
+        if (window->end.time < cutter->end && window->ends_descendants && birth < window->end.time &&
+            lives_at(cutter, id, window->end.time) && mark_life(cutter, &cutter->closing, EVENT_DESTROY, id))
+            return -1;
+        window->ends_descendants = false; /* once is enough */
     }
     return 0;
 }

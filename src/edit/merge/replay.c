@@ -103,6 +103,19 @@ static void translate(const struct merge *merge, const struct part *part, struct
     }
 }
 
+/* A cut by exits begins and ends each thread on its own, though an earlier or a later part may have it too.
+ */
+static bool splits_a_life(const struct merge *merge, const struct part *part, const struct event *event)
+{
+    if (event->kind > EVENT_DESTROY || event->time <= part->start || event->time >= part->end)
+        return false;
+    bool looks_back = event->kind == EVENT_CREATE;
+    if (merge->current == (looks_back ? 0 : merge->part_count - 1))
+        return false;
+    const struct part *other = looks_back ? part - 1 : part + 1;
+    return other->group == part->group && other->start != part->start;
+}
+
 static int replay_piece(struct merge *merge, const struct part *part, struct batch *out, struct error *error)
 {
     uint32_t length;
@@ -122,6 +135,8 @@ static int replay_piece(struct merge *merge, const struct part *part, struct bat
     FOR_EACH_EVENT(event, &merge->decoded)
     {
         translate(merge, part, event);
+        if (UNLIKELY(event->flags & EVENT_EDGE) && splits_a_life(merge, part, event))
+            continue;
         if (UNLIKELY(event->flags & EVENT_EDGE) ? undo_cut_mend(&merge->undo_cut, event, out, error)
                                                 : batch_put(out, event, error))
             return -1;
@@ -179,6 +194,13 @@ int replay_begin(struct merge *merge, struct error *error)
     return merge->run_starts ? 0 : fail_memory(error);
 }
 
+/* Cuts by exits overlap, but where they meet in a container, one's events simply follow the other's. */
+static bool follows_ragged_cut(const struct part *part, const struct part *earlier)
+{
+    return earlier && part->is_cut && !part->facts.whole && earlier->start < part->start &&
+           part->start < earlier->end;
+}
+
 int replay_next(struct source *source, struct batch *batch, struct error *error)
 {
     struct merge *merge = (struct merge *)source;
@@ -201,7 +223,7 @@ int replay_next(struct source *source, struct batch *batch, struct error *error)
             if (start->part == part &&
                 (merge->has_gaps ? event->time == start->time : event->time <= start->time))
                 continue;
-            event->is_marked = true;
+            event->is_marked = !follows_ragged_cut(part, start->part);
             *start = (struct run_start){part, event->time};
         }
     }
