@@ -16,6 +16,7 @@
 struct counter_options {
     const char *table;   /* a table of the user's, or NULL */
     double access_bytes; /* bytes in every load and store; 0 infers them */
+    double vector_bits;  /* of SVE; 0 takes the table's */
 };
 
 struct families;
@@ -23,6 +24,8 @@ struct families;
 /* Reads `table` (which may be NULL), the user's table, the installed one and the built-in one. */
 struct families *families_load(const char *table, struct error *error);
 void families_destroy(struct families *families);
+/* Overrides the table, unless `bits` is 0. Fails if no vector has that length. */
+MUST_CHECK int families_set_vector_bits(struct families *families, double bits, struct error *error);
 
 /* The counters met so far are numbered from 0, so that a set of them is a mask of bits. */
 enum { SLOT_LIMIT = 64, NO_SLOT = -1 };
@@ -53,7 +56,7 @@ enum plan_flag {
 
 struct plan_term {
     double weight;
-    float width;
+    float width, instructions; /* the bytes of an operand, and the instructions in a count */
     uint8_t slot, kind, isa, precision;
 };
 
@@ -73,6 +76,9 @@ struct plan {
 };
 
 void plan_make(struct plan *plan, const struct families *families, uint64_t slots, double access_bytes);
+/* Makes a plan count no accesses, and so give no intensity, if it has only a part of the accesses or
+ * of the FLOPs that `whole` has. */
+void plan_drop_partial(struct plan *plan, const struct plan *whole, const struct families *families);
 /* `counts` is indexed by slot, and only `used_slots` are read. They may be rates or estimates.
  * Without FLOPs there is no width to infer, and `bytes` is 0 unless access_bytes is given. */
 void plan_apply(const struct plan *plan, const double *counts, struct work *work);
