@@ -85,6 +85,9 @@ END
     done
     sed '5s/"25"/"2,5"/' "$GPU/raw.csv" >mixed.csv
     expect_error 1 "\`2,5\` in dram__bytes.sum of ID 2" travert dump mixed.csv
+    # Only the second kernel shows that the first one's mark stands between thousands.
+    printf 'ID,Process ID,Kernel Name,gpu__time_duration.sum\n,,,ns\n0,1,a,1.250\n1,1,b,"2,4"\n' >late.csv
+    expect_equal "$(travert dump -q late.csv | grep interval | cut -f 7 | xargs)" "1250 1252"
     head -c "$(($(wc -c <"$GPU/raw.csv") - 99))" "$GPU/raw.csv" >short.csv
     expect_error 1 "short.csv:6" travert dump short.csv
 }
@@ -141,6 +144,7 @@ test_passes_of_rocprofv3_come_together() {
     pass pmc_3 31 WRITE_SIZE 1
     analyse passes
     expect_equal "$(column flops), $(column bytes), $(column gflops)" "640 1280, 640 2560, 1 2"
+    expect_contains stderr "the report lacks SQ_INSTS_VALU_ADD_F32"
     sed 's/,[^,]*,[^,]*$//' passes/pmc_2/20_* >untimed.csv
     expect_error 1 "no durations" travert carm untimed.csv
 }
