@@ -104,8 +104,8 @@ static int counters(struct invocation *invocation, struct error *error)
 #define MEMBER(name) offsetof(struct counters_options, name)
 
 static const struct option_row rows[] = {
-    {"vendor", "FAMILY", "intel (the default), amd, arm, a64fx, power, papi, ...", option_string,
-     MEMBER(wish.family)},
+    {"vendor", "FAMILY", "intel (the default), amd, arm, a64fx, power, papi, nvidia, amd-gpu, ...",
+     option_string, MEMBER(wish.family)},
     {"precision", "dp|sp|hp|both", "the program's precision (dp)", option_precisions,
      MEMBER(wish.precisions)},
     {"isa", "LIST", "the ISAs that it uses, of scalar,sse,avx2,avx512 (all)", option_isas, MEMBER(wish.isas)},

@@ -151,10 +151,10 @@ test_passes_of_rocprofv3_come_together() {
 
 test_the_carm_tools_gpu_roofs() {
     need_feature pcre2
-    travert roofs "$DATA/cases/carm/gpu_roofline.csv" | tr -s ' ' >roofs
-    expect_contains roofs "For the whole device"
-    expect_contains roofs "Shared L1 L2 Global peak"
-    expect_contains roofs "gpu cuda dp 19000.00 - 5000.00 1500.00 9700.00"
+    travert roofs "$DATA/cases/carm/gpu_roofline.csv" | tr -s ' ' >listed
+    expect_contains listed "For the whole device"
+    expect_contains listed "Shared L1 L2 Global peak"
+    expect_contains listed "gpu cuda dp 19000.00 - 5000.00 1500.00 9700.00"
     cp "$DATA/cases/carm/gpu_roofline.csv" more.csv
     echo "2025-05-07 10:05:00,tensor,fp16_32,1024,1,1,32768,0,mma,19000,0,0,0,5000,0,1500,0,300000,0,0,0" >>more.csv
     analyse "$GPU/raw.csv" --roofs more.csv
@@ -277,8 +277,8 @@ test_join_to_real_traces() {
         counters_for "$SHARED/$trace" >counters.csv
         analyse "$SHARED/$trace" --kernel-counters counters.csv
         expect_lacks stderr "no partner"
-        column flops | tr ' ' '\n' >flops
-        column duration_ns | tr ' ' '\n' | paste -d ' ' flops - | sort -n >got
+        column flops | tr ' ' '\n' >counted
+        column duration_ns | tr ' ' '\n' | paste -d ' ' counted - | sort -n >got
         expect_same got wanted
     done
 

@@ -28,7 +28,7 @@ def travert(*arguments: str) -> list[str]:
 
 @functools.cache
 def kernels_of(path: str) -> list[Kernel]:
-    kernels = []
+    kernels: list[Kernel] = []
     for cells in (line.split("\t") for line in travert("dump", path)):
         counts = dict(re.findall(r"\tDevice ([^=\t]+)=(\d+)", "\t".join(cells)))
         if cells[3:4] == ["interval"] and (counts or not path.endswith(".gz")):

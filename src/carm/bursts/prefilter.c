@@ -27,7 +27,7 @@ static enum fate fate_of(const struct channel *channel, const struct analysis_op
     if (channel->kind == CHANNEL_LINK)
         return FATE_DROPPED;
     if (!(channel->flags & CHANNEL_CODED) || channel_names_counter_set(channel) ||
-        is_device_channel(channel->name) || is_kernel_type(channel) ||
+        is_device_channel(channel->name) || paradigm_of_kernel_type(channel) ||
         may_be_followed(channel, options->by) || may_be_followed(channel, options->window) ||
         may_be_followed(channel, options->guess_regions ? user_function_name : NULL))
         return FATE_KEPT;

@@ -1,15 +1,15 @@
 #include "carm/device/counts.h"
 
-#include "formats/paraver/extrae.h"
-
 unsigned device_slot(const struct channel *channel)
 {
     return channel->kind == CHANNEL_COUNTER ? quantity_counted(channel->name) : NO_QUANTITY;
 }
 
-bool is_kernel_type(const struct channel *channel)
+enum paradigm paradigm_of_kernel_type(const struct channel *channel)
 {
-    return channel->number == TYPE_CUDA_KERNEL || channel->number == TYPE_CUDA_KERNEL + TYPE_HIP_OFFSET;
+    if (strcmp(channel->name, "CUDA kernel execution") == 0)
+        return PARADIGM_CUDA;
+    return strcmp(channel->name, "HIP kernel execution") == 0 ? PARADIGM_HIP : PARADIGM_NONE;
 }
 
 static void find_kernels(struct device *device, const struct definitions *definitions)
@@ -17,8 +17,8 @@ static void find_kernels(struct device *device, const struct definitions *defini
     for (uint32_t id = 1; !device->kernels && id <= definitions->value_count; id++) {
         const struct value *value = &definitions->values[id];
         const struct channel *channel = &definitions->channels[value->channel];
-        if (is_kernel_type(channel))
-            device->paradigm = channel->number == TYPE_CUDA_KERNEL ? PARADIGM_CUDA : PARADIGM_HIP;
+        if (paradigm_of_kernel_type(channel))
+            device->paradigm = paradigm_of_kernel_type(channel);
         else if (value_device_work(value) == WORK_KERNEL && value->paradigm != PARADIGM_NCCL)
             device->paradigm = value->paradigm;
         else

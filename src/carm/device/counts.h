@@ -22,8 +22,8 @@ struct device {
 bool device_find(struct device *device, const struct definitions *definitions, const struct rows *rows);
 /* For a channel that is no counter of a device, NO_QUANTITY. */
 unsigned device_slot(const struct channel *channel);
-/* A Paraver trace tells its kernels only by their type. */
-bool is_kernel_type(const struct channel *channel);
+/* A Paraver trace tells its kernels only by their type's label. PARADIGM_NONE for any other channel. */
+enum paradigm paradigm_of_kernel_type(const struct channel *channel);
 
 /* Beside a `struct work`. */
 struct kernel_work {

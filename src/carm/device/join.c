@@ -151,6 +151,9 @@ static int join_event(struct joiner *joiner, const struct event *event, struct b
                       struct error *error)
 {
     const struct pairing *run = &joiner->runs[TRACE];
+    if (UNLIKELY(event->flags & EVENT_EDGE))
+        report_note(joiner->stage.source.run->report, "the trace is cut or filtered, so its Nth kernel of a "
+                                                      "name may not be the run's; join first, with -o");
     if (!is_kernel(run, event))
         return batch_put(batch, event, error);
     uint64_t *first = map_find(&joiner->queues, run->keys[event->value], run->ranks[event->container]);
