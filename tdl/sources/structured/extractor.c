@@ -351,15 +351,22 @@ unsigned extractor_enter(struct extractor *extractor, struct text key, enum node
     return wants;
 }
 
+/* Most constants differ in their first byte, which spares a call. */
+static bool is_constant(const struct expression *constant, struct text value)
+{
+    struct text text = text_of_cell(&constant->literal);
+    return text.length == value.length &&
+           (!text.length || (text.bytes[0] == value.bytes[0] && text_equals(text, value)));
+}
+
 static void take_value(struct object *object, const struct path_node *node, struct scalar value)
 {
     object_set(object, node->slot, value);
     if (value.kind != SCALAR_TEXT)
         return;
     for (const struct constant_test *test = node->tests; test; test = test->next) {
-        const struct expression *constant = test->constants;
-        while (constant &&
-               !text_equals(text_of_cell(&constant->literal), (struct text){value.bytes, value.length}))
+        const struct expression *constant = object->ruled_out & test->user ? NULL : test->constants;
+        while (constant && !is_constant(constant, (struct text){value.bytes, value.length}))
             constant = constant->next;
         object->ruled_out |= constant ? 0 : test->user;
     }
