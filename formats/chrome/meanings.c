@@ -45,6 +45,20 @@ static void describe_value(struct buffer *out, const struct value *value, const 
     buffer_append_string(out, "}");
 }
 
+static void describe_row(struct buffer *out, const struct rows *rows, uint32_t index, enum role role)
+{
+    const struct row *row = &rows->items[index];
+    int64_t begin = row->begin - rows->origin, end = row->end - rows->origin;
+    begin_item(out);
+    role = !row->is_thread ? ROLE_RESOURCE : role == ROLE_STREAM ? role : ROLE_THREAD;
+    buffer_printf(out, "{\"role\":\"%s\"", role_names[role]);
+    if (rows->survey->containers[row->container].flags & USE_CREATED)
+        buffer_printf(out, ",\"created_ns\":%" PRId64, begin);
+    if (end < rows->duration)
+        buffer_printf(out, ",\"destroyed_ns\":%" PRId64, end);
+    buffer_append_string(out, "}");
+}
+
 void chrome_describe_meanings(const struct rows *rows, const struct definitions *definitions,
                               struct buffer *out)
 {
@@ -63,13 +77,7 @@ void chrome_describe_meanings(const struct rows *rows, const struct definitions 
             describe_value(out, value, channel);
     }
     buffer_append_string(out, "],\"rows\":[");
-    for (uint32_t row = 0; row < rows->count; row++) {
-        const struct row *item = &rows->items[row];
-        if (item->is_thread && definitions->containers[item->container].role != ROLE_STREAM)
-            continue;
-        begin_item(out);
-        buffer_printf(out, "{\"index\":%" PRIu32 ",\"role\":\"%s\"}", row,
-                      role_names[item->is_thread ? ROLE_STREAM : ROLE_RESOURCE]);
-    }
-    buffer_append_string(out, "]}");
+    for (uint32_t row = 0; row < rows->count; row++)
+        describe_row(out, rows, row, definitions->containers[rows->items[row].container].role);
+    buffer_printf(out, "],\"duration_ns\":%" PRId64 "}", rows->duration);
 }

@@ -29,6 +29,7 @@ bench-shapes: travert $(tools)
 EXTRA_DIST += tests/bench/bench.py
 EXTRA_DIST += tests/bench/inputs.py
 EXTRA_DIST += tests/bench/measure.py
+EXTRA_DIST += tests/bench/repeat_trace.py
 EXTRA_DIST += tests/bench/smpi
 EXTRA_DIST += tests/bench/tasks-binary.tdl
 EXTRA_DIST += tests/bench/tasks-csv.tdl

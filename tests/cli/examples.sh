@@ -22,6 +22,7 @@ lay_out_files() {
     printf '<trace enabled="yes"><mpi enabled="yes"><counters enabled="yes"/></mpi>%s</trace>\n' \
         "$(travert counters)" >extrae.xml
     mkdir -p build ovni/thread
+    sample chrome | gzip >rank0.json.gz
     sample strace >ls.strace
     sample ninja >build/.ninja_log
     sample litl >run.litl

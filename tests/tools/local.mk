@@ -22,6 +22,7 @@ EXTRA_DIST += tests/tools/perfetto_rules.py
 EXTRA_DIST += tests/tools/carm_judge.py
 EXTRA_DIST += tests/tools/carm_traces.py
 EXTRA_DIST += tests/tools/sample_facts.py
+EXTRA_DIST += tests/tools/chrome_facts.py
 EXTRA_DIST += tests/tools/ask_view.py
 EXTRA_DIST += tests/tools/audit_views.py
 EXTRA_DIST += tests/tools/check_views.py
