@@ -1,5 +1,6 @@
 # Reports on a trace.
 libcore_la_SOURCES += src/analysis/check.c src/analysis/check.h
+libcore_la_SOURCES += src/analysis/efficiency.c src/analysis/efficiency.h
 libcore_la_SOURCES += src/analysis/info.c src/analysis/info.h
 libcore_la_SOURCES += src/analysis/stats.c src/analysis/stats.h
 libcore_la_SOURCES += src/analysis/tallies.c src/analysis/tallies.h

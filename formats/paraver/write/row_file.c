@@ -1,7 +1,7 @@
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "formats/paraver/write/companions.h"
+#include "layout/streams.h"
 
 static void start_level(struct output *output, const char *level, uint32_t size)
 {
@@ -43,20 +43,6 @@ static int write_upper_level(struct output *output, const struct rows *rows, enu
     return 0;
 }
 
-/* Puts the numbers in a name after those in `last`, which keeps the last two. Gives how many there were. */
-static unsigned read_numbers(const char *name, unsigned long last[2])
-{
-    unsigned count = 0;
-    while (*(name += strcspn(name, "0123456789"))) {
-        char *end;
-        last[0] = last[1];
-        last[1] = strtoul(name, &end, 10);
-        name = end;
-        count++;
-    }
-    return count;
-}
-
 /* "CUDA", "HIP", or NULL for a row that is no stream of either. */
 static const char *runtime_of(const struct mapping *mapping, const struct row *row)
 {
@@ -75,24 +61,16 @@ static const char *runtime_of(const struct mapping *mapping, const struct row *r
     return has_cuda ? "CUDA" : NULL;
 }
 
-/* BSC's tools know a GPU's streams by names like CUDA-D0.S7-host. The source's name ends in the device's and
- * the stream's numbers, or has the stream's alone, under a device. */
+/* BSC's tools know a GPU's streams by names like CUDA-D0.S7-host. */
 static int write_thread(struct output *output, const struct rows *rows, const struct row *row,
                         const struct mapping *mapping, struct error *error)
 {
     const char *runtime = runtime_of(mapping, row);
-    if (!runtime)
+    struct stream_numbers numbers;
+    if (!runtime || !row_is_stream(row, mapping->definitions, &numbers))
         return label_write(output, row->name, "thread", error);
-    const struct container *stream = &mapping->definitions->containers[row->container];
-    unsigned long numbers[2] = {0, 0};
-    if (stream->parent != row->task_container)
-        read_numbers(mapping->definitions->containers[stream->parent].name, numbers);
-    if (read_numbers(stream->name, numbers) == 0) {
-        numbers[0] = numbers[1];
-        numbers[1] = row->thread;
-    }
     struct buffer name = {0};
-    buffer_printf(&name, "%s-D%lu.S%lu-", runtime, numbers[0], numbers[1]);
+    buffer_printf(&name, "%s-D%lu.S%lu-", runtime, numbers.device, numbers.stream);
     for (const char *host = rows->nodes[row->node].name; *host; host++)
         buffer_append(&name, *host == ' ' ? "_" : host, 1);
     const char *label = buffer_string(&name);
