@@ -73,6 +73,15 @@ struct decimal decimal_add(struct decimal a, struct decimal b);
 struct decimal decimal_multiply(struct decimal a, struct decimal b);
 struct decimal decimal_divide(struct decimal a, struct decimal b);
 int decimal_compare(struct decimal a, struct decimal b);
+/* decimal_add, for hot loops. */
+static inline void decimal_accumulate(struct decimal *sum, struct decimal term)
+{
+    if (LIKELY(sum->exponent == term.exponent &&
+               ((uint64_t)sum->mantissa | (uint64_t)term.mantissa) >> 62 == 0))
+        sum->mantissa += term.mantissa;
+    else
+        *sum = decimal_add(*sum, term);
+}
 /* The shortest decimal that reads back as `real`; false for infinities and NaN. */
 bool decimal_from_double(double real, struct decimal *value);
 /* Without the digits that only widening to a double adds, so that 0.1f is 0.1. */

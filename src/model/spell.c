@@ -7,7 +7,7 @@ static int32_t exponent_of(const struct definitions *definitions, const struct f
     return is_scaled ? -channel->precision : field->exponent;
 }
 
-struct decimal field_amount(const struct definitions *definitions, const struct field *field)
+struct decimal field_scaled_amount(const struct definitions *definitions, const struct field *field)
 {
     struct decimal amount = field_decimal(field);
     amount.exponent += exponent_of(definitions, field) - field->exponent;

@@ -33,8 +33,15 @@ static inline struct decimal field_decimal(const struct field *field)
     return (struct decimal){field->number, field->exponent};
 }
 
-/* The same with its channel's precision applied. */
-struct decimal field_amount(const struct definitions *definitions, const struct field *field);
+/* What field_amount does on a channel that has a precision. */
+struct decimal field_scaled_amount(const struct definitions *definitions, const struct field *field);
+
+/* field_decimal with the channel's precision applied. */
+static inline struct decimal field_amount(const struct definitions *definitions, const struct field *field)
+{
+    return definitions->channels[field->channel].precision > 0 ? field_scaled_amount(definitions, field)
+                                                               : field_decimal(field);
+}
 
 /* A count below 0, as multiplexed counters give, also if it is printed without a sign. For a hardware
  * counter, likewise one below 0 in a register of 48 bits, or beyond what years could count. Whoever adds

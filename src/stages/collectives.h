@@ -13,4 +13,8 @@ struct source *match_collectives(struct source *input, struct error *error);
  * requests are left out. With `counts_requests`, the report gets the steps that no message shows. */
 struct source *split_collectives(struct source *input, bool counts_requests, struct error *error);
 
+/* Those fields of one collective, on the `channels` that are not 0. Gives their number. */
+size_t collective_arguments(const struct definitions *definitions, const struct event *event,
+                            const uint32_t channels[ARGUMENT_COUNT], struct field *fields);
+
 #endif

@@ -14,15 +14,11 @@ struct splitter {
     uint64_t steps[REQUEST_STEP_COUNT];
 };
 
-static int add_arguments(struct splitter *splitter, const struct event *event, struct batch *out)
+size_t collective_arguments(const struct definitions *definitions, const struct event *event,
+                            const uint32_t channels[ARGUMENT_COUNT], struct field *fields)
 {
-    const struct definitions *definitions = splitter->stage.source.definitions;
     const struct collective *collective = event_collective(event);
-    if (ARRAY_RESERVE(splitter->fields, splitter->field_capacity,
-                      event->field_count + (size_t)ARGUMENT_COUNT))
-        return -1;
-    size_t count = event->field_count;
-    memcpy(splitter->fields, event_fields(event), count * sizeof *splitter->fields);
+    size_t count = 0;
     const int64_t numbers[ARGUMENT_COUNT] = {
         [ARGUMENT_SENT] = collective->sent,
         [ARGUMENT_RECEIVED] = collective->received,
@@ -31,10 +27,21 @@ static int add_arguments(struct splitter *splitter, const struct event *event, s
         [ARGUMENT_COMMUNICATOR] = collective->communicator,
     };
     for (unsigned argument = ARGUMENT_SENT; argument < ARGUMENT_COUNT; argument++) {
-        if (splitter->channels[argument] && (numbers[argument] || argument <= ARGUMENT_RECEIVED))
-            splitter->fields[count++] =
-                (struct field){.number = numbers[argument], .channel = splitter->channels[argument]};
+        if (channels[argument] && (numbers[argument] || argument <= ARGUMENT_RECEIVED))
+            fields[count++] = (struct field){.number = numbers[argument], .channel = channels[argument]};
     }
+    return count;
+}
+
+static int add_arguments(struct splitter *splitter, const struct event *event, struct batch *out)
+{
+    if (ARRAY_RESERVE(splitter->fields, splitter->field_capacity,
+                      event->field_count + (size_t)ARGUMENT_COUNT))
+        return -1;
+    size_t count = event->field_count;
+    memcpy(splitter->fields, event_fields(event), count * sizeof *splitter->fields);
+    count += collective_arguments(splitter->stage.source.definitions, event, splitter->channels,
+                                  splitter->fields + count);
     struct event *point = batch_add(out, EVENT_POINT, event->time, event->container);
     if (!point)
         return -1;
