@@ -1,6 +1,6 @@
 /* The efficiencies of a parallel run, as BSC's BasicAnalysis defines them.
  *
- * They are over *units*: a thread of the host, or all the streams of one device. A unit's useful time is the
+ * They are over *units*: a thread of the host, or all the streams of one GPU. A unit's useful time is the
  * time in which any of its rows is in ACTIVITY_RUNNING. A unit that never runs in the whole trace is left
  * out. */
 #ifndef ANALYSIS_EFFICIENCY_H

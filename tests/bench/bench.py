@@ -77,6 +77,18 @@ def windows() -> Iterator[Group]:
     yield Group([floor, ours], [Ratio(ours, floor, 2)])
 
 
+def stats_group(name: str, path: str, convert_megabytes: int = MEMORY) -> Group:
+    ours = Job(f"stats of {name}", f"travert stats {path}", MEMORY)
+    conversion = convert("its conversion", path, convert_megabytes)
+    return Group([conversion, ours], [Ratio(ours, conversion, 1), Ratio(ours, conversion, by_cpu=True)])
+
+
+def stats() -> Iterator[Group]:
+    yield stats_group("Paje", inputs.simgrid_paje())
+    yield stats_group("OTF2", inputs.otf2("big", 64, 2500))
+    yield stats_group("Paraver", inputs.paraver("big", 8000))
+
+
 def user() -> Iterator[Group]:
     """The binary file holds the tasks of the CSV, so they share its floor."""
     floor = text_floor(inputs.tasks("csv"))
@@ -133,6 +145,12 @@ def locations() -> Iterator[Group]:
     yield Group([floor, ours], [Ratio(ours, floor, 3)])
 
 
+def stats_scale() -> Iterator[Group]:
+    yield stats_group("20,000 locations", inputs.otf2("wide", 20000, 8), 512)
+    yield stats_group("2 GB of Paraver", inputs.paraver("huge", 80000))
+    inputs.discard("huge.prv", "huge.pcf")
+
+
 # A shape, its larger size, the command, and the most megabytes.
 TO_PARAVER = "convert -o out/out.prv"
 SHAPES = [
@@ -166,8 +184,8 @@ def shapes() -> Iterator[Group]:
         yield Group([small, large], [Ratio(large, small, target, work=10, by_cpu=True)])
 
 
-SPEED: list[Suite] = [paje, otf2, paraver, windows, user]
-SCALE: list[Suite] = [paje_scale, paje_shapes, otf2_scale, paraver_scale, locations, shapes]
+SPEED: list[Suite] = [paje, otf2, paraver, windows, stats, user]
+SCALE: list[Suite] = [paje_scale, paje_shapes, otf2_scale, paraver_scale, locations, stats_scale, shapes]
 
 
 def hardware() -> str:

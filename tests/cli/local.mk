@@ -13,6 +13,7 @@ command_tests += tests/cli/paje_writer.sh
 command_tests += tests/cli/chrome.sh
 command_tests += tests/cli/messages.sh
 command_tests += tests/cli/reports.sh
+command_tests += tests/cli/stats.sh
 EXTRA_DIST += tests/cli/paje_helpers.sh
 command_tests += tests/cli/carm.sh
 command_tests += tests/cli/carm_regions.sh

@@ -44,8 +44,8 @@ test_stats_agree_with_pj_dump_on_real_traces() {
 # Each of 3 ranks, 20 times in 100 us: 50 us of computing, 10 of sending and 30 of receiving.
 test_stats_are_the_generators() {
     make_paje by-thread 3 20 >t.trace
-    expect_status 0 travert stats t.trace
-    expect_line "MPI_STATE computing 60 0.003000000 0.003000000 55.6"
+    expect_status 0 travert stats --all t.trace
+    expect_line "MPI_STATE computing 60 0.003000000 0.003000000 50.1"
     expect_line "receiving 60 0.001800000 30.1"
     expect_status 0 travert stats --per-container t.trace
     tr -s ' ' <stdout | grep -q '^total 60 ' || fail "no total of 60 messages"
@@ -66,7 +66,7 @@ test_stats_add_up_bytes_and_counts() {
 
 test_stats_weigh_a_gauge_by_time() {
     printf 'time,watts\n0,100\n1,200\n' >power.csv
-    expect_status 0 travert stats power.csv
+    expect_status 0 travert stats --all power.csv
     expect_line "watts 2 1.000000000 100"
     printf '3,7\n' >>power.csv
     expect_status 0 travert stats --csv power.csv

@@ -159,7 +159,7 @@ test_a_request_refuses_what_its_step_ignores() {
 test_the_edges_of_64_bits() {
     while IFS=: read -r statement expected; do
         describe "counter c { cumulative: true }; table t; record r { u: uint; i: int; } on r { $statement }"
-        echo 18446744073709551615 -9223372036854775808 | travert stats --tdl t.tdl >stdout 2>&1 || true
+        echo 18446744073709551615 -9223372036854775808 | travert stats --all --tdl t.tdl >stdout 2>&1 || true
         expect_contains stdout "$expected"
     done <<'END'
 note u + i + " " + -i + " " + (u - 1 < 1.844674407370955161e19);:9223372036854775807 9223372036854775808 0

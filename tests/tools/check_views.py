@@ -107,17 +107,6 @@ def check_ipc(trace: Trace, view: View) -> Iterator[str]:
                     yield f"does not show {ipc:.2f} on {thread} at {begin}"
 
 
-def calls_nest_across_types(trace: Trace, types: list[int]) -> bool:
-    """As in Extrae's traces of 2004. The profile then has the innermost call, and `stats` each type's."""
-    depths: dict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
-    for thread, _, kind, value in trace.events():
-        if kind in types:
-            depths[thread][kind] = max(0, depths[thread][kind] + (1 if value else -1))
-            if len(+depths[thread]) > 1:
-                return True
-    return False
-
-
 def check_profile(trace: Trace, view: View, stats: Stats) -> Iterator[str]:
     """Regions have their exclusive time. An MPI call also has that of the regions within it.
 
@@ -141,9 +130,6 @@ def check_profile(trace: Trace, view: View, stats: Stats) -> Iterator[str]:
             times[1] += int(row["inclusive_ns" if is_mpi else "exclusive_ns"]) + slack
     for kind in view.types:
         shown.pop(trace.value_label.get((kind, 0), "value 0"), None)
-    if is_mpi and calls_nest_across_types(trace, view.types):
-        for times in channels[""].values():
-            times[0] = 0
     faults = [[f"{label!r} has {shown.get(label, 0):.0f} ns, not {expected[label]} as in stats"
                for label in {*shown, *expected} if not expected[label][0] <= shown.get(label, 0) <= expected[label][1]]
               for expected in channels.values()]

@@ -25,6 +25,7 @@ EXTRA_DIST += tests/tools/sample_facts.py
 EXTRA_DIST += tests/tools/ask_view.py
 EXTRA_DIST += tests/tools/audit_views.py
 EXTRA_DIST += tests/tools/check_views.py
+EXTRA_DIST += tests/tools/wait_audit.py
 EXTRA_DIST += tests/tools/otf2_audit.py
 EXTRA_DIST += tests/tools/check_parts.py
 EXTRA_DIST += tests/tools/random_trace.py

@@ -206,23 +206,41 @@ static int compare_lines(const void *left, const void *right)
     return (a->label > b->label) - (a->label < b->label);
 }
 
-/* Leaves out the folders, and the file within a folder, that all have in common. */
+static bool has_component(const char *path, struct text component)
+{
+    for (size_t length = 0; *path; path += length + (path[length] != 0)) {
+        length = strcspn(path, "/");
+        if (text_equals((struct text){path, length}, component))
+            return true;
+    }
+    return false;
+}
+
+/* The last component of a run's path that no other has, as "np4" of "np4/traces.otf2"; or else all of it. */
+static struct text distinct_part(char *const *names, size_t count, size_t run)
+{
+    const char *name = names[run];
+    for (size_t end = strlen(name), start = end; start > 0; end = start - (start > 0), start = end) {
+        while (start > 0 && name[start - 1] != '/')
+            start--;
+        struct text part = {name + start, end - start};
+        bool is_distinct = part.length > 0;
+        for (size_t other = 0; other < count; other++)
+            is_distinct &= other == run || !has_component(names[other], part);
+        if (is_distinct)
+            return part;
+    }
+    return text_of(name);
+}
+
 static void add_run_names(struct table *table, char *const *names, size_t count, size_t width)
 {
-    size_t head = strlen(names[0]);
-    const char *tail = strrchr(names[0], '/');
-    for (size_t i = 1; i < count; i++) {
-        while (head &&
-               (names[0][head - 1] != '/' || !names[0][head] || strncmp(names[0], names[i], head) != 0))
-            head--;
-        tail = tail && text_ends_with(text_of(names[i]), text_of(tail)) ? tail : NULL;
-    }
     table_text(table, "");
     struct buffer name = {0};
-    for (size_t i = 0; i < count; i++) {
-        size_t length = strlen(names[i] + head);
+    for (size_t run = 0; run < count; run++) {
+        struct text part = distinct_part(names, count, run);
         name.length = 0;
-        buffer_append(&name, names[i] + head, tail && length > strlen(tail) ? length - strlen(tail) : length);
+        buffer_append(&name, part.bytes, part.length);
         table_elided(table, buffer_string(&name), width);
     }
     table->cells.failed |= name.failed;

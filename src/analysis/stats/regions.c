@@ -217,9 +217,9 @@ uint32_t regions_innermost(const struct regions *regions, uint32_t row)
 int regions_spend(struct regions *regions, uint32_t row, int64_t time, enum activity activity)
 {
     const struct entry *entry = &regions->entries[regions->by_row[row].innermost];
-    regions->by_row[row].counted = entry->value;
-    if (entry->value ? activity == ACTIVITY_NOT_CREATED || activity == ACTIVITY_UNTRACED
-                     : activity != ACTIVITY_RUNNING)
+    bool is_seen = activity != ACTIVITY_NOT_CREATED && activity != ACTIVITY_UNTRACED;
+    regions->by_row[row].counted = is_seen ? entry->value : 0;
+    if (entry->value ? !is_seen : activity != ACTIVITY_RUNNING)
         return 0;
     size_t slot = entry->value ? entry->slot : find_slot(regions, 0, row);
     if (!slot)

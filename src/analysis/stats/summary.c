@@ -1,6 +1,7 @@
 #include "analysis/stats/summary.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "analysis/stats/cells.h"
@@ -106,10 +107,19 @@ void append_efficiencies(const struct trace_totals *totals, struct buffer *out)
                           plural(efficiencies->devices));
         buffer_append_string(out, " with any computation.\n");
     }
-    buffer_printf(out, "\nAll thread time, of which the percentages below are: %" PRIu32 " thread%s for %s\n",
+    buffer_printf(out, "\nPercentages below are of all thread time: %" PRIu32 " thread%s for %s\n",
                   totals->threads, plural(totals->threads),
                   figure_of_time((double)totals->rows->duration).text);
     append_activities(totals, out);
+}
+
+/* A process's name stands for its first thread. */
+static const char *thread_name(const struct trace_totals *totals, uint32_t row)
+{
+    const struct row *thread = &totals->rows->items[row];
+    const struct container *process = &totals->definitions->containers[thread->task_container];
+    bool is_named = process->role == ROLE_PROCESS && *process->name && !(process->flags & CONTAINER_UNNAMED);
+    return is_named && thread->thread == 1 ? process->name : thread->name;
 }
 
 static void append_regions(struct summary *summary)
@@ -122,7 +132,7 @@ static void append_regions(struct summary *summary)
     size_t count = smaller(totals->region_count, summary->limit);
     size_t thread_width = strlen("most on");
     for (size_t i = 0; i < count; i++) {
-        size_t width = strlen(totals->rows->items[totals->region_totals[i].most_row].name);
+        size_t width = strlen(thread_name(totals, totals->region_totals[i].most_row));
         thread_width = width > thread_width ? smaller(width, THREAD_WIDTH) : thread_width;
     }
     struct table table;
@@ -138,7 +148,7 @@ static void append_regions(struct summary *summary)
         table_text(&table, figure_of_time((double)region->least).text);
         table_text(&table, figure_of_time(region->threads ? time / region->threads : 0).text);
         table_text(&table, figure_of_time((double)region->most).text);
-        table_elided(&table, region->threads ? totals->rows->items[region->most_row].name : "",
+        table_elided(&table, region->threads ? thread_name(totals, region->most_row) : "",
                      width_of(summary, THREAD_WIDTH));
     }
     end_table(&table, &summary->text);
@@ -171,6 +181,11 @@ static void append_region_counters(struct summary *summary, const struct tally *
 
     for (size_t row = 0; row < smaller(totals->region_count, summary->limit); row++) {
         const struct region_total *region = &totals->region_totals[row];
+        bool has_counts = region->ipc > 0;
+        for (size_t i = 0; i < count; i++)
+            has_counts |= tracks_find(sums, region->value, counters[i]->key.channel) != 0;
+        if (!has_counts)
+            continue;
         table_elided(&table, region_name(totals->definitions, region->value), width_of(summary, NAME_WIDTH));
         if (has_ipc)
             add_ipc(&table, region->ipc);
@@ -220,21 +235,12 @@ static void append_counters(struct summary *summary)
     list_count(&summary->left_out, others - smaller(others, summary->limit / 2), "counter");
 }
 
-/* A process's name stands for its first thread. */
-static const char *cause_name(const struct trace_totals *totals, uint32_t row)
-{
-    const struct row *thread = &totals->rows->items[row];
-    const struct container *process = &totals->definitions->containers[thread->task_container];
-    bool is_named = process->role == ROLE_PROCESS && *process->name && !(process->flags & CONTAINER_UNNAMED);
-    return is_named && thread->thread == 1 ? process->name : thread->name;
-}
-
 static void add_causes(const struct summary *summary, const struct wait_site *site, struct table *table)
 {
     enum { CAUSES_WIDTH = 40 };
     struct buffer causes = {0};
     for (size_t i = 0; i < SITE_CAUSES && site->causes[i].time > 0; i++) {
-        const char *name = cause_name(summary->totals, site->causes[i].row);
+        const char *name = thread_name(summary->totals, site->causes[i].row);
         if (i && !summary->options->all && causes.length + strlen(name) + strlen(",  10 %") > CAUSES_WIDTH)
             break;
         buffer_printf(&causes, "%s%s %.0f %%", i ? ", " : "", name, 100 * site->causes[i].time / site->time);
@@ -295,6 +301,19 @@ static void append_messages(struct summary *summary)
     buffer_append_string(&summary->text, "\n");
 }
 
+/* Empty unless it is a power. One whose unit is unknown gets the product of its mean and its time. */
+static struct figure figure_of_energy(const struct tally *gauge, const struct channel *channel)
+{
+    struct decimal joules;
+    if (gauge_energy(gauge, channel, &joules))
+        return figure_of_amount(decimal_to_double(joules), "J");
+    struct figure figure = {""};
+    if (!*channel->unit && (strstr(channel->name, "power") || strstr(channel->name, "Power")))
+        snprintf(figure.text, sizeof figure.text, "%.20s (unit * s)",
+                 figure_of_amount(decimal_to_double(gauge->integral) / 1e9, "").text);
+    return figure;
+}
+
 /* Powers come first. */
 static void append_gauges(struct summary *summary)
 {
@@ -303,23 +322,23 @@ static void append_gauges(struct summary *summary)
     const struct channel *channels = summary->totals->definitions->channels;
     const struct tally *end;
     const struct tally *first = totals_of_kind(summary->totals, TALLY_GAUGE, &end);
-    struct decimal joules;
     bool has_energy = false;
     for (const struct tally *gauge = first; gauge < end; gauge++)
-        has_energy |= gauge_energy(gauge, &channels[gauge->key.channel], &joules);
+        has_energy |= *figure_of_energy(gauge, &channels[gauge->key.channel]).text != 0;
     size_t count = 0;
     struct table table;
     table_init(&table, TABLE_ALIGNED, columns, COUNT_OF(columns) - !has_energy);
     for (int powers = 1; powers >= 0; powers--) {
         for (const struct tally *gauge = first; gauge < end; gauge++) {
             const struct channel *channel = &channels[gauge->key.channel];
-            if (gauge_energy(gauge, channel, &joules) != powers || count++ >= summary->limit)
+            struct figure energy = figure_of_energy(gauge, channel);
+            if ((*energy.text != 0) != powers || count++ >= summary->limit)
                 continue;
-            table_elided(&table, channel->name, width_of(summary, 2 * (size_t)NAME_WIDTH));
+            table_elided(&table, channel->name, width_of(summary, SCREEN_WIDTH / 2));
             table_text(&table, figure_of_amount(decimal_to_double(gauge_mean(gauge)), "").text);
-            table_elided(&table, channel->unit, width_of(summary, NAME_WIDTH / 4));
+            table_elided(&table, channel->unit, width_of(summary, NAME_WIDTH / 2));
             if (has_energy)
-                table_text(&table, powers ? figure_of_amount(decimal_to_double(joules), "J").text : "");
+                table_text(&table, energy.text);
         }
     }
     if (count)
@@ -335,9 +354,9 @@ static void append_all_parts(struct summary *summary)
     append_efficiencies(totals, &summary->text);
     if (totals->region_count)
         append_regions(summary);
+    append_counters(summary);
     append_waits(summary);
     append_messages(summary);
-    append_counters(summary);
     append_gauges(summary);
     if (options->all)
         return;

@@ -2,7 +2,7 @@
 
 #include "analysis/stats/cells.h"
 
-enum { BRIEF_NAME_WIDTH = 26 };
+enum { BRIEF_NAME_WIDTH = 52 };
 
 /* In the order of the CSV, to which columns may only be added at the end. */
 enum column {
@@ -180,6 +180,7 @@ size_t append_table(const struct trace_totals *totals, const struct stats_option
     if (first == end)
         return 0;
     struct sheet sheet = {totals, options, .name_width = limit == SIZE_MAX ? 0 : BRIEF_NAME_WIDTH};
+    sheet.name_width /= kind == TALLY_STATE ? 2 : 1; /* it has two names */
     struct table_column titles[COLUMN_COUNT];
     enum column columns[COLUMN_COUNT];
     size_t count = 0;

@@ -7,7 +7,7 @@
 #include "model/spell.h"
 #include "stages/nest/schedule.h"
 
-enum { COMPLETION_LIMIT = 1 << 20 };
+enum { COMPLETION_LIMIT = 1 << 20, RECENT_CALLS = 2048, RECENT_CALLS_OF_A_ROW = 4, LOOK_BACK_LIMIT = 64 };
 
 enum call_kind { CALL_NONE, CALL_RECEIVE, CALL_PROBE, CALL_COLLECTIVE };
 
@@ -30,14 +30,10 @@ struct call {
     enum tally_kind reason; /* for which it waits for that one */
     uint32_t value, region; /* `value` is 0 where there is no call */
     uint32_t instance;      /* that it holds, or 0 */
+    uint32_t row;
+    uint64_t previous; /* the number of the call that its thread left before, or 0 */
     enum need need;
     bool assumes_world;
-};
-
-/* The call that a thread has left is kept until it leaves the next, since a partner's event can come later:
- * at the same instant, or by a clock that is ahead. */
-struct waiter {
-    struct call open, left;
 };
 
 /* What is known so far of the collective that a thread enters at this instant. */
@@ -53,7 +49,12 @@ struct waits {
     const struct regions *regions;
     struct tallier *tallier;
     struct call_type *types; /* by value */
-    struct waiter *waiters;  /* by row */
+    struct call *open;       /* by row */
+    /* A ring of the calls that were left last, numbered from 1. They are kept because a partner's event can
+     * come later: at the same instant, or by a clock that is ahead. */
+    struct call *recent;
+    uint64_t recent_size, left_count; /* the size is a power of two */
+
     struct instances instances;
     struct gathered gathered;
 
@@ -95,10 +96,14 @@ struct waits *waits_create(const struct rows *rows, const struct definitions *de
                             .regions = regions,
                             .tallier = tallier,
                             .types = calloc((size_t)definitions->value_count + 1, sizeof *waits->types),
-                            .waiters = calloc((size_t)rows->count + 1, sizeof *waits->waiters),
+                            .open = calloc((size_t)rows->count + 1, sizeof *waits->open),
+                            .recent_size = RECENT_CALLS,
                             .instances.is_cut = true,
                             .gathered.row = NO_ROW};
-    if (!waits->types || !waits->waiters) {
+    while (waits->recent_size < (uint64_t)rows->count * RECENT_CALLS_OF_A_ROW)
+        waits->recent_size *= 2;
+    waits->recent = calloc(waits->recent_size, sizeof *waits->recent);
+    if (!waits->types || !waits->open || !waits->recent) {
         waits_destroy(waits);
         return NULL;
     }
@@ -116,7 +121,8 @@ void waits_destroy(struct waits *waits)
     if (!waits)
         return;
     free(waits->types);
-    free(waits->waiters);
+    free(waits->open);
+    free(waits->recent);
     instances_release(&waits->instances);
     schedule_release(&waits->completions);
     free(waits);
@@ -138,7 +144,7 @@ static void await_members(struct waits *waits, struct call *call, uint32_t index
     instances_let_go(&waits->instances, index);
 }
 
-static int tally_call(struct waits *waits, uint32_t row, struct call *call)
+static int tally_call(struct waits *waits, struct call *call)
 {
     if (call->instance)
         await_members(waits, call, call->instance, call->need);
@@ -148,7 +154,8 @@ static int tally_call(struct waits *waits, uint32_t row, struct call *call)
     waits->assumes_world |= call->assumes_world;
     const struct rows *rows = waits->rows;
     uint32_t cause = rows->items[rows->row_of[call->awaited.container]].container;
-    struct tally_key key = {call->reason, {call->value}, call->region, rows->items[row].container, cause};
+    struct tally_key key = {
+        call->reason, {call->value}, call->region, rows->items[call->row].container, cause};
     return tally_time(waits->tallier, key, true, time);
 }
 
@@ -162,17 +169,24 @@ static int expect_completion(struct waits *waits, struct deadline deadline)
     return 0;
 }
 
-/* NULL if the thread is in no call then. */
-static struct call *call_at(struct waiter *waiter, int64_t time)
+/* The first of a thread's calls that includes `time`, or NULL. */
+static struct call *call_at(const struct waits *waits, uint32_t row, int64_t time)
 {
-    if (waiter->left.value && time <= waiter->left.exit)
-        return time >= waiter->left.entry ? &waiter->left : NULL;
-    return waiter->open.value && time >= waiter->open.entry ? &waiter->open : NULL;
+    struct call *call = &waits->open[row];
+    for (int steps = 0;
+         steps < LOOK_BACK_LIMIT && call->previous && waits->left_count - call->previous < waits->recent_size;
+         steps++) {
+        struct call *earlier = &waits->recent[call->previous & (waits->recent_size - 1)];
+        if (earlier->exit < time)
+            break;
+        call = earlier;
+    }
+    return call->value && call->entry <= time ? call : NULL;
 }
 
 static void complete(struct waits *waits, struct deadline deadline)
 {
-    struct call *call = call_at(&waits->waiters[key_container(deadline.key)], deadline.key.time);
+    struct call *call = call_at(waits, key_container(deadline.key), deadline.key.time);
     if (deadline.track)
         await_members(waits, call, deadline.track, key_position(deadline.key));
     else if (call && waits->types[call->value].kind == CALL_RECEIVE)
@@ -198,7 +212,7 @@ static int end_gathering(struct waits *waits)
     struct joining *joining = &gathered->joining;
     if (gathered->row == NO_ROW)
         return 0;
-    struct call *call = &waits->waiters[gathered->row].open;
+    struct call *call = &waits->open[gathered->row];
     gathered->row = NO_ROW;
     if (!joining->operation)
         joining->operation = waits->types[call->value].operation;
@@ -243,24 +257,26 @@ int waits_advance(struct waits *waits, int64_t time)
 
 static int leave_call(struct waits *waits, uint32_t row, int64_t time)
 {
-    struct waiter *waiter = &waits->waiters[row];
-    bool is_collective = waits->types[waiter->open.value].kind == CALL_COLLECTIVE;
-    if (is_collective && waiter->open.entry == time && end_gathering(waits))
+    struct call *open = &waits->open[row];
+    bool is_collective = waits->types[open->value].kind == CALL_COLLECTIVE;
+    if (is_collective && open->entry == time && end_gathering(waits))
         return -1;
-    struct call call = waiter->open;
+    struct call call = *open;
     call.exit = time;
-    waiter->open.value = 0;
+    open->value = 0;
     if (call.instance && time < waits->instances.items[call.instance].first_exit)
         waits->instances.items[call.instance].first_exit = time;
     if (time == call.entry)
-        return tally_call(waits, row, &call);
+        return tally_call(waits, &call);
     if (call.instance && call.need == NEED_UNKNOWN) {
         if (expect_completion(waits, (struct deadline){key_of(time, row, call.need), 0, call.instance, 0}))
             return -1;
         call.instance = 0;
     }
-    int status = tally_call(waits, row, &waiter->left);
-    waiter->left = call;
+    open->previous = ++waits->left_count;
+    struct call *oldest = &waits->recent[open->previous & (waits->recent_size - 1)];
+    int status = tally_call(waits, oldest);
+    *oldest = call;
     return status;
 }
 
@@ -270,7 +286,7 @@ int waits_follow_state(struct waits *waits, uint32_t row, const struct event *ev
     enum call_kind kind = waits->types[event->value].kind;
     if (kind == CALL_NONE)
         return 0;
-    struct call *call = &waits->waiters[row].open;
+    struct call *call = &waits->open[row];
     if (event->kind == EVENT_POP)
         return call->value == event->value ? leave_call(waits, row, event->time) : 0;
     if (call->value && leave_call(waits, row, event->time))
@@ -279,6 +295,8 @@ int waits_follow_state(struct waits *waits, uint32_t row, const struct event *ev
                           .first_message = INT64_MAX,
                           .awaited.time = event->time,
                           .value = event->value,
+                          .row = row,
+                          .previous = call->previous,
                           .region = regions_innermost(waits->regions, row)};
     return kind == CALL_COLLECTIVE ? begin_gathering(waits, row, event) : 0;
 }
@@ -291,9 +309,8 @@ static int follow_message(struct waits *waits, const struct event *event)
         waits->definitions->channels[event->channel].flags & (CHANNEL_ONE_SIDED | CHANNEL_LAUNCHES))
         return 0;
     int64_t arrival = link->arrival.physical;
-    struct waiter *waiter = &waits->waiters[row];
     /* What a probe finds is received in a later call. */
-    struct call *call = call_at(waiter, arrival < event->time ? arrival : event->time);
+    struct call *call = call_at(waits, row, arrival < event->time ? arrival : event->time);
     if (call && waits->types[call->value].kind == CALL_PROBE && arrival < call->first_message) {
         call->first_message = arrival;
         await(call, (struct arrival){event->time, event->container}, TALLY_LATE_SENDER);
@@ -371,8 +388,8 @@ int waits_finish(struct waits *waits, struct report *report)
                  waits->dropped, NULL);
     if (waits_advance(waits, INT64_MAX))
         return -1;
-    for (uint32_t row = 0; row < waits->rows->count; row++) {
-        if (tally_call(waits, row, &waits->waiters[row].left))
+    for (size_t i = 0; i < waits->recent_size; i++) {
+        if (tally_call(waits, &waits->recent[i]))
             return -1;
     }
     return 0;
