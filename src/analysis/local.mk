@@ -5,6 +5,7 @@ libcore_la_SOURCES += src/analysis/info.c src/analysis/info.h
 libcore_la_SOURCES += src/analysis/stats.c src/analysis/stats.h
 libcore_la_SOURCES += src/analysis/stats/cells.c src/analysis/stats/cells.h
 libcore_la_SOURCES += src/analysis/stats/comparison.c src/analysis/stats/comparison.h
+libcore_la_SOURCES += src/analysis/stats/early_points.c src/analysis/stats/early_points.h
 libcore_la_SOURCES += src/analysis/stats/instances.c src/analysis/stats/instances.h
 libcore_la_SOURCES += src/analysis/stats/regions.c src/analysis/stats/regions.h
 libcore_la_SOURCES += src/analysis/stats/summary.c src/analysis/stats/summary.h

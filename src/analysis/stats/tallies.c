@@ -32,6 +32,7 @@ struct tallier {
     size_t count, capacity;
     struct map indexes;            /* from 1 */
     uint32_t recent[RECENT_COUNT]; /* a cache of those */
+    uint32_t *counters;            /* by channel: the index of a counter's sum over all containers, or 0 */
 
     int64_t *changes;          /* by track: the time of its latest push or pop */
     struct call_tracks *calls; /* by row */
@@ -57,7 +58,8 @@ struct tallier *tallier_create(const struct definitions *definitions, const stru
     }
     tallier->changes = calloc((size_t)tallier->rows->survey->stacks.count + 1, sizeof *tallier->changes);
     tallier->calls = calloc((size_t)tallier->rows->count + 1, sizeof *tallier->calls);
-    if (tallier->changes && tallier->calls)
+    tallier->counters = calloc((size_t)definitions->channel_count + 1, sizeof *tallier->counters);
+    if (tallier->changes && tallier->calls && tallier->counters)
         return tallier;
     tallier_destroy(tallier);
     return NULL;
@@ -71,6 +73,7 @@ void tallier_destroy(struct tallier *tallier)
     map_release(&tallier->indexes);
     free(tallier->changes);
     free(tallier->calls);
+    free(tallier->counters);
     tracks_release(&tallier->gauges);
     free(tallier->levels);
     free(tallier);
@@ -116,12 +119,12 @@ static inline void add_to(struct decimal *sum, int64_t amount)
     decimal_accumulate(sum, (struct decimal){amount, 0});
 }
 
-int tally_time(struct tallier *tallier, struct tally_key key, bool is_new, int64_t time)
+int tally_add(struct tallier *tallier, struct tally_key key, uint64_t count, int64_t time)
 {
     struct tally *tally = find_tally(tallier, key);
     if (!tally)
         return -1;
-    tally->count += is_new;
+    tally->count += count;
     add_to(&tally->exclusive, time);
     return 0;
 }
@@ -264,8 +267,8 @@ static int tally_gauge(struct tallier *tallier, const struct event *event, const
     return 0;
 }
 
-static ALWAYS_INLINE int tally_field(struct tallier *tallier, const struct event *event,
-                                     const struct field *field, bool is_point)
+static int tally_field(struct tallier *tallier, const struct event *event, const struct field *field,
+                       bool is_point)
 {
     enum channel_kind channel_kind = tallier->definitions->channels[field->channel].kind;
     if (channel_kind == CHANNEL_GAUGE && field_is_number(field) && tally_gauge(tallier, event, field))
@@ -283,9 +286,24 @@ static ALWAYS_INLINE int tally_field(struct tallier *tallier, const struct event
     if (!tally)
         return -1;
     tally->count++;
-    if (is_count)
-        decimal_accumulate(&tally->amount, field_amount(tallier->definitions, field));
+    if (!is_count)
+        return 0;
+    decimal_accumulate(&tally->amount, field_amount(tallier->definitions, field));
+    if (!tallier->per_container && tallier->definitions->channels[field->channel].precision <= 0)
+        tallier->counters[field->channel] = (uint32_t)(tally - tallier->tallies) + 1;
     return 0;
+}
+
+/* The common case of tally_field, or false. */
+static inline bool tally_plain_count(struct tallier *tallier, const struct field *field)
+{
+    uint32_t index = tallier->counters[field->channel];
+    if (!index || field->type != FIELD_NUMBER || field_is_wrapped(tallier->definitions, field))
+        return false;
+    struct tally *tally = &tallier->tallies[index - 1];
+    tally->count++;
+    decimal_accumulate(&tally->amount, (struct decimal){field->number, field->exponent});
+    return true;
 }
 
 int tally_event(struct tallier *tallier, const struct event *event)
@@ -293,7 +311,7 @@ int tally_event(struct tallier *tallier, const struct event *event)
     bool is_bare = (event->kind == EVENT_POINT && !event->channel) || event->kind == EVENT_COLLECTIVE;
     const struct field *fields = event_fields(event);
     for (size_t i = 0; i < event->field_count; i++) {
-        if (tally_field(tallier, event, &fields[i], is_bare))
+        if (!tally_plain_count(tallier, &fields[i]) && tally_field(tallier, event, &fields[i], is_bare))
             return -1;
     }
     if (event_is_link(event))

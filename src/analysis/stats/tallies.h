@@ -73,8 +73,8 @@ void tallier_destroy(struct tallier *tallier);
 MUST_CHECK int tally_state(struct tallier *tallier, const struct event *event, uint32_t track);
 /* All else that an event of any kind holds. */
 MUST_CHECK int tally_event(struct tallier *tallier, const struct event *event);
-/* For activities and waits. */
-MUST_CHECK int tally_time(struct tallier *tallier, struct tally_key key, bool is_new, int64_t time);
+/* Adds to the count and to the exclusive time. */
+MUST_CHECK int tally_add(struct tallier *tallier, struct tally_key key, uint64_t count, int64_t time);
 
 /* Gives the tallies in the order of the tables. They last as long as the tallier. */
 MUST_CHECK int tallier_finish(struct tallier *tallier, struct report *report, const struct tally **tallies,

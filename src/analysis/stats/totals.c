@@ -41,7 +41,7 @@ static inline int spend_time(struct reader *reader, uint32_t row, int64_t time)
     totals->activity_times[thread->activity] += (double)spent;
     if (thread->is_tallied) {
         struct tally_key key = {TALLY_ACTIVITY, {0}, thread->activity, totals->rows->items[row].container, 0};
-        if (tally_time(totals->tallier, key, thread->activity != thread->last_tallied, spent))
+        if (tally_add(totals->tallier, key, thread->activity != thread->last_tallied, spent))
             return -1;
         thread->last_tallied = thread->activity;
     }
@@ -116,7 +116,7 @@ static int add_batch(void *context, const struct batch *batch, struct error *err
 {
     FOR_EACH_EVENT(event, batch)
     {
-        if (event->kind != EVENT_REQUEST && add_event(context, event, error))
+        if (add_event(context, event, error))
             return fail_memory(error);
     }
     return 0;
@@ -159,6 +159,13 @@ static int finish(struct reader *reader)
         if (reader->threads[row].has_states && spend_time(reader, row, end))
             return -1;
     }
+    const struct early_points *points = &totals->early_points;
+    for (uint32_t track = 1; track <= points->tracks.count; track++) {
+        struct track_key key = points->tracks.items[track];
+        if (tally_add(totals->tallier, (struct tally_key){TALLY_EVENT, {key.channel}, 0, key.container, 0},
+                      points->counts[track], 0))
+            return -1;
+    }
     totals->efficiencies = useful_time_finish(reader->useful);
     totals->assumes_world = waits_assume_world(reader->waits);
     if (regions_finish(totals->regions, &totals->region_totals, &totals->region_count))
@@ -188,7 +195,14 @@ int trace_totals_read(struct trace_totals *totals, struct source *source, bool p
                       struct error *error)
 {
     *totals = (struct trace_totals){0};
-    source = nest_events(lay_out_events(source, &totals->rows, error), error);
+    totals->early_points.per_container = per_container;
+    struct survey *survey = source ? survey_create(error) : NULL;
+    if (!survey) {
+        source_destroy(source);
+        return -1;
+    }
+    source = count_early_points(survey_events(source, survey, error), &totals->early_points, error);
+    source = nest_events(lay_out_surveyed(source, survey, METERS_APART, &totals->rows, error), error);
     totals->source = prefetch_events(match_events_keeping_receives(source, error), error);
     if (!totals->source)
         return -1;
@@ -210,6 +224,7 @@ void trace_totals_release(struct trace_totals *totals)
     regions_destroy(totals->regions);
     source_destroy(totals->source);
     rows_destroy(totals->rows);
+    early_points_release(&totals->early_points);
 }
 
 const struct tally *totals_of_kind(const struct trace_totals *totals, enum tally_kind kind,

@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_STATS_TOTALS_H
 #define ANALYSIS_STATS_TOTALS_H
 
+#include "analysis/stats/early_points.h"
 #include "analysis/stats/regions.h"
 #include "analysis/stats/tallies.h"
 #include "analysis/stats/useful_time.h"
@@ -23,6 +24,7 @@ struct trace_totals {
 
     /* These own the above. */
     struct source *source;
+    struct early_points early_points;
     struct tallier *tallier;
     struct regions *regions;
 };

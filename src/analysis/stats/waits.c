@@ -156,7 +156,7 @@ static int tally_call(struct waits *waits, struct call *call)
     uint32_t cause = rows->items[rows->row_of[call->awaited.container]].container;
     struct tally_key key = {
         call->reason, {call->value}, call->region, rows->items[call->row].container, cause};
-    return tally_time(waits->tallier, key, true, time);
+    return tally_add(waits->tallier, key, 1, time);
 }
 
 static int expect_completion(struct waits *waits, struct deadline deadline)
