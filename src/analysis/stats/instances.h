@@ -1,4 +1,5 @@
-/* Which calls of a collective belong together, and who has entered them when. */
+/* Which calls of a collective belong together, and who has entered them when. Unlike match_collectives, it
+ * holds no events back, and finds its step again after a cut. */
 #ifndef ANALYSIS_STATS_INSTANCES_H
 #define ANALYSIS_STATS_INSTANCES_H
 
