@@ -258,7 +258,7 @@ void append_comparison(struct comparison *comparison, char *const *names, bool a
     for (size_t run = 0; run < count; run++)
         columns[run + 1].numeric = true;
     struct table table = {TABLE_ALIGNED, columns, count + 1, {0}};
-    size_t room = (SCREEN_WIDTH - LABEL_WIDTH) / count;
+    size_t room = count ? (SCREEN_WIDTH - LABEL_WIDTH) / count : 0;
     add_run_names(&table, names, count, all ? 0 : room > NARROWEST_RUN + 2 ? room - 2 : NARROWEST_RUN);
 
     qsort(comparison->lines, comparison->labels.count, sizeof *comparison->lines, compare_lines);

@@ -1,4 +1,4 @@
-/* Counts points before the trace is sorted, and takes them out of it. Most events in a trace of Extrae's are
+/* Counts points before the trace is sorted, and takes them out of it. Most events in a Paraver trace are
  * such points, as the callers of MPI are, and their order makes no difference to their number. */
 #ifndef ANALYSIS_STATS_EARLY_POINTS_H
 #define ANALYSIS_STATS_EARLY_POINTS_H

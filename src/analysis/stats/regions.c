@@ -152,7 +152,7 @@ static inline size_t find_slot(struct regions *regions, uint32_t value, uint32_t
     return block * BLOCK_ROWS + row % BLOCK_ROWS;
 }
 
-/* Among equals the first stays innermost, since Extrae gives a function before its line of source. */
+/* Among equals the first stays innermost, since tracers give a function before its line of source. */
 static bool stays_inside(const struct entry *earlier, const struct entry *entry)
 {
     return earlier->value && earlier->since == entry->since && earlier->rank >= entry->rank &&
