@@ -19,7 +19,6 @@ dist_descriptions_DATA += formats/sacct/sacct.tdl
 dist_descriptions_DATA += formats/spans/spans.tdl
 dist_descriptions_DATA += formats/strace/strace.tdl
 
-include formats/chrome/local.mk
 include formats/csv/local.mk
 include formats/otf2/local.mk
 include formats/paje/local.mk
@@ -27,3 +26,5 @@ include formats/paraver/local.mk
 include formats/series/local.mk
 include formats/stream/local.mk
 include formats/text/local.mk
+# Descriptions are tried in this order, and this one takes long to parse.
+include formats/chrome/local.mk

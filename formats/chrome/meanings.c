@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/escape.h"
+#include "layout/streams.h"
 #include "layout/survey.h"
 
 static void begin_item(struct buffer *out)
@@ -45,13 +46,18 @@ static void describe_value(struct buffer *out, const struct value *value, const 
     buffer_append_string(out, "}");
 }
 
-static void describe_row(struct buffer *out, const struct rows *rows, uint32_t index, enum role role)
+static void describe_row(struct buffer *out, const struct rows *rows, uint32_t index,
+                         const struct definitions *definitions)
 {
     const struct row *row = &rows->items[index];
     int64_t begin = row->begin - rows->origin, end = row->end - rows->origin;
     begin_item(out);
-    role = !row->is_thread ? ROLE_RESOURCE : role == ROLE_STREAM ? role : ROLE_THREAD;
-    buffer_printf(out, "{\"role\":\"%s\"", role_names[role]);
+    struct stream_numbers numbers;
+    if (definitions->containers[row->container].role == ROLE_STREAM &&
+        row_is_stream(row, definitions, &numbers))
+        buffer_printf(out, "{\"role\":\"stream\",\"device\":%lu", numbers.device);
+    else
+        buffer_printf(out, "{\"role\":\"%s\"", role_names[row->is_thread ? ROLE_THREAD : ROLE_RESOURCE]);
     if (rows->survey->containers[row->container].flags & USE_CREATED)
         buffer_printf(out, ",\"created_ns\":%" PRId64, begin);
     if (end < rows->duration)
@@ -78,6 +84,6 @@ void chrome_describe_meanings(const struct rows *rows, const struct definitions 
     }
     buffer_append_string(out, "],\"rows\":[");
     for (uint32_t row = 0; row < rows->count; row++)
-        describe_row(out, rows, row, definitions->containers[rows->items[row].container].role);
+        describe_row(out, rows, row, definitions);
     buffer_printf(out, "],\"duration_ns\":%" PRId64 "}", rows->duration);
 }

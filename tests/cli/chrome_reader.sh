@@ -85,9 +85,11 @@ test_hip_calls_get_hips_types() {
 }
 
 test_ranks_are_tasks_on_one_clock() {
-    kineto_trace | sed 's/"rank": 0/"rank": 1/; s/1700000000000000000/1700000000000000007/' >a.json
-    kineto_trace | gzip >b.json.gz
-    quietly a.json b.json.gz
+    mkdir run
+    kineto_trace | sed 's/"rank": 0/"rank": 1/; s/1700000000000000000/1700000000000000007/' >run/a.jsonl
+    kineto_trace | gzip >run/b.json.gz
+    kineto_trace >run/b.json.old
+    quietly run
     expect_equal "$(events_of 1.2 9101) $(events_of 2.2 9101)" "20000:8 20007:8"
     expect_equal "$(grep -c '^3:' t.prv) $(awk -F: '$1 == 3 && $4 != $10' t.prv)" "6 "
 }
@@ -182,6 +184,7 @@ test_our_own_output_reads_back() {
         states_and_messages >actual
         expect_same actual expected
     done
+    expect_equal "$(rows)" "python,CUDA-D2.S7-node,CUDA-D2.S7-node #2"
 }
 
 run_tests "$@"
