@@ -19,9 +19,10 @@ dist_descriptions_DATA += formats/sacct/sacct.tdl
 dist_descriptions_DATA += formats/spans/spans.tdl
 dist_descriptions_DATA += formats/strace/strace.tdl
 
-include formats/csv/local.mk
 include formats/otf2/local.mk
 include formats/paje/local.mk
+# After Pajé, whose dialect is the one that `--from travert` names.
+include formats/csv/local.mk
 include formats/paraver/local.mk
 include formats/series/local.mk
 include formats/stream/local.mk
