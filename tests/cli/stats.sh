@@ -38,9 +38,20 @@ test_efficiencies_of_other_traces() {
     need_feature otf2
     expect_efficiencies "$SHARED/otf2/data/scorep7-mpi-papi" 1.36 89.06 1.53
     expect_efficiencies "$SHARED/otf2/data/scorep4-mpi-cuda" 44.22 66.12 66.87
-    expect_efficiencies "$SHARED/otf2/data/scorep1-openmp-tasks" 11.22 38.01 29.52
     expect_efficiencies "$SHARED/otf2/data/scorep7-mpi-openmp" 85.74 95.55 89.74
     expect_contains stdout "running 85.7 %"
+}
+
+# BasicAnalysis refuses a GPU beside OpenMP.
+test_conversion_keeps_the_efficiencies_of_tasks_and_streams() {
+    need_shared
+    need_feature otf2
+    trace=$SHARED/otf2/data/scorep1-openmp-tasks
+    travert convert -q "$trace" -o converted.prv
+    travert stats -q "$trace" | head -n 4 >before
+    travert stats -q converted.prv | head -n 4 >after
+    expect_contains before "Parallel efficiency"
+    expect_same before after
 }
 
 # Makes t.txt, of ranks r0 to r2, from lines in the text form without its second column of marks, or these:
