@@ -10,7 +10,7 @@
 #include "base/array.h"
 #include "io/path.h"
 
-enum { DEPTH_LIMIT = 16, VISIT_LIMIT = 4000000, NAME_ROOM = 256 };
+enum { DEPTH_LIMIT = 16, VISIT_LIMIT = 4000000 };
 
 struct walk {
     struct file_list *list;
@@ -29,33 +29,31 @@ int files_add(struct file_list *list, const char *path, struct error *error)
     return 0;
 }
 
-/* fnmatch knows no {A,B}. */
-static bool matches_alternative(const char *pattern, const char *name)
+/* fnmatch, and one list of alternatives in braces. */
+static bool part_matches(const char *part, const char *name)
 {
-    const char *open = strchr(pattern, '{'), *close = open ? strchr(open, '}') : NULL;
-    if (fnmatch(pattern, name, FNM_PERIOD) == 0)
-        return true;
-    for (const char *mark = open; close && mark < close; mark += 1 + strcspn(mark + 1, ",}")) {
-        char one[NAME_ROOM];
-        snprintf(one, sizeof one, "%.*s%.*s%s", (int)(open - pattern), pattern, (int)strcspn(mark + 1, ",}"),
-                 mark + 1, close + 1);
-        if (fnmatch(one, name, FNM_PERIOD) == 0)
+    const char *open = strchr(part, '{'), *close = open ? strchr(open, '}') : NULL;
+    for (const char *at = open; close && at < close; at += 1 + strcspn(at + 1, ",}")) {
+        char choice[256];
+        snprintf(choice, sizeof choice, "%.*s%.*s%s", (int)(open - part), part, (int)strcspn(at + 1, ",}"),
+                 at + 1, close + 1);
+        if (fnmatch(choice, name, FNM_PERIOD) == 0)
             return true;
     }
-    return false;
+    return fnmatch(part, name, FNM_PERIOD) == 0;
 }
 
 /* Against the first part of `pattern`. */
 static bool name_matches(const char *pattern, const char *name)
 {
-    char part[NAME_ROOM] = "", bare[NAME_ROOM] = "";
+    char part[256] = "", bare[256] = "";
     size_t length = strcspn(pattern, "/"), name_length = strlen(name);
     if (length >= sizeof part || name_length >= sizeof bare)
         return false;
     memcpy(part, pattern, length);
     if (path_compression(name) != COMPRESSION_NONE)
         memcpy(bare, name, (size_t)(strrchr(name, '.') - name));
-    return matches_alternative(part, name) || (bare[0] && matches_alternative(part, bare));
+    return part_matches(part, name) || (bare[0] && part_matches(part, bare));
 }
 
 static int visit_entry(struct walk *walk, const char *path, const char *pattern, unsigned depth)

@@ -15,8 +15,6 @@ enum node_kind {
     NODE_MIXED, /* may have both a value and members, as an element of XML does */
 };
 
-enum { WANTS_VALUE = 1, WANTS_MEMBERS = 2, WANTS_ENTRY = 4 };
-
 /* A packed record is this, its cells, and its path as one more. In place of the cells, the two kinds that are
  * no record have their cause. */
 struct packed_head {
@@ -44,6 +42,7 @@ struct extractor {
     size_t depth, match_count, object_count;
     size_t level_capacity, match_capacity, object_capacity;
     struct open_object *record; /* the innermost */
+    bool has_met_path;          /* of a record, if only as an empty array */
 };
 
 void extractor_init(struct extractor *extractor, const struct source_plan *source, const struct run *run);

@@ -1,14 +1,22 @@
 #include "tdl/sources/structured/kinds.h"
 
 #include "tdl/sources/json/reader.h"
+#include "tdl/sources/protobuf/reader.h"
+#include "tdl/sources/sqlite/database.h"
 #include "tdl/sources/sqlite/reader.h"
 #include "tdl/sources/xml/reader.h"
 
 const struct structure_kind structure_kinds[] = {
     {.name = "json", .open = json_source_open, .default_path = ".", .separator = '.', .has_arrays = true},
+    {.name = "protobuf",
+     .open = protobuf_source_open,
+     .unit = "byte",
+     .default_path = ".",
+     .separator = '.',
+     .has_wire_types = true},
     {
         .name = "sqlite",
-        .library = "SQLite (Debian: libsqlite3-dev)",
+        .library = SQLITE_PACKAGE,
 #ifdef HAVE_SQLITE
         .open = sqlite_source_open,
 #endif
