@@ -21,6 +21,7 @@ command_tests += tests/cli/carm_regions.sh
 command_tests += tests/cli/samples.sh
 command_tests += tests/cli/descriptions.sh
 command_tests += tests/cli/logs.sh
+command_tests += tests/cli/gpu_profiles.sh
 command_tests += tests/cli/view.sh
 command_tests += tests/cli/to_paraver.sh
 command_tests += tests/cli/paramedir.sh

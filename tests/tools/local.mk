@@ -24,6 +24,7 @@ EXTRA_DIST += tests/tools/carm_judge.py
 EXTRA_DIST += tests/tools/carm_sums.py tests/tools/libpfm_accepts.py
 EXTRA_DIST += tests/tools/carm_traces.py
 EXTRA_DIST += tests/tools/sample_facts.py
+EXTRA_DIST += tests/tools/gpu_facts.py
 EXTRA_DIST += tests/tools/ask_view.py
 EXTRA_DIST += tests/tools/audit_views.py
 EXTRA_DIST += tests/tools/check_views.py
