@@ -6,6 +6,7 @@ dist_doc_DATA += docs/pipelines.md
 dist_doc_DATA += docs/paje.md
 dist_doc_DATA += docs/chrome.md
 dist_doc_DATA += docs/formats.md
+dist_doc_DATA += docs/gpu.md
 dist_doc_DATA += docs/paraver.md
 dist_doc_DATA += docs/paraver.png
 dist_doc_DATA += docs/tutorial.md
