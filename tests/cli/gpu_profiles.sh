@@ -248,6 +248,33 @@ test_a_folder_of_csv_has_a_task_for_each_process() {
     printf '%s\n' '"Kind","Operation","Allocation_Size"' 'a,b,1' 'a,b,2' >run/n1/7_memory_allocation_trace.csv
     expect_status 0 travert info run
     expect_contains stderr '2 rows of 7_memory_allocation_trace.csv are left out'
+    echo '"HIP_RUNTIME_API","hipFree",8,8,3,12' >>run/n1/8_hip_api_trace.csv
+    expect_error 1 '8_hip_api_trace.csv:4: ' travert info run
+}
+
+# json_process PID GPU KERNEL: the names come after their use.
+json_process() {
+    cat <<END
+{"buffer_records": {"memory_allocation": [{}],
+  "hip_api": [{"kind": 0, "operation": 0, "thread_id": $1, "correlation_id": {"internal": 1}, "start_timestamp": 0, "end_timestamp": 9}],
+  "memory_copy": [{"kind": 1, "operation": 0, "src_agent_id": {"handle": 5}, "dst_agent_id": {"handle": 6}, "bytes": 64,
+    "correlation_id": {"internal": 1}, "start_timestamp": 5, "end_timestamp": 8}],
+  "kernel_dispatch": [{"dispatch_info": {"agent_id": {"handle": 6}, "kernel_id": 1}, "start_timestamp": 10, "end_timestamp": 20}]},
+ "strings": {"buffer_records": [{"operations": ["hipMemcpy"]}, {"operations": ["MEMORY_COPY_HOST_TO_DEVICE"]}]},
+ "agents": [{"id": {"handle": 5}, "gpu_index": -1}, {"id": {"handle": 6}, "gpu_index": $2}],
+ "kernel_symbols": [{"kernel_id": 1, "kernel_name": "$3.kd"}], "metadata": {"pid": $1}}
+END
+}
+
+test_each_process_in_json_has_its_own_names() {
+    need_all
+    echo "{\"rocprofiler-sdk-tool\": [$(json_process 7 2 first), $(json_process 8 3 second)]}" >t.json
+    convert - <t.json
+    expect_equal "$(rows)" 'thread 7|HIP-D2.S0-node|thread 8|HIP-D3.S0-node'
+    expect_equal "$(messages)" '1.1>1.2:0:5:5:64:55002 2.1>2.2:0:5:5:64:55002'
+    expect_status 0 travert dump -v t.json
+    expect_equal "$(awk -F '\t' '$5 == "GPU kernel" { print $6 }' stdout | xargs)" 'first second'
+    expect_contains stderr '2 records of allocations'
 }
 
 test_rocpd_links_by_its_stack_id() {
