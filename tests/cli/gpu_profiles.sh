@@ -134,15 +134,20 @@ test_cuda_work_has_its_process_and_its_call() {
     expect_status 0 travert dump -v t.sqlite
     expect_lacks stdout hunter2
     expect_contains stderr '2 rows of CUPTI_ACTIVITY_KIND_LATER are left out'
+    echo 'update CUPTI_ACTIVITY_KIND_KERNEL set end = 0 where correlationId = 2' | database t.sqlite
+    expect_status 0 travert info t.sqlite
+    expect_contains stderr '1 calls or work end before they begin'
 }
 
 test_a_report_gets_its_command() {
+    need_all
     printf 'NVIDIA Tegra Profiler Report 2025@6\0\1' >a.nsys-rep
     expect_error 1 'nsys export --type sqlite a.nsys-rep' travert convert a.nsys-rep -o out.prv
     expect_absent out.prv
     mkdir run
-    cuda_export run/a.sqlite
     cp a.nsys-rep run
+    expect_error 1 'nsys export --type sqlite run/a.nsys-rep' travert info run
+    cuda_export run/a.sqlite
     convert run
     echo older >b.qdrep
     expect_error 1 'nsys export --type sqlite b.qdrep' travert info b.qdrep
