@@ -238,7 +238,7 @@ test_real_reports_give_their_facts() {
     need_shared
     need_program python3
     real=$SHARED/gpu-counters/data
-    gpu_facts.py "$real" >count
+    roofline_facts.py "$real" >count
     [ "$(cat count)" -ge 100 ] || fail "only $(cat count) facts are checked"
     for report in ncu-gemm-raw-base ncu-gemm-raw-scaled; do
         analyse "$real/$report.csv"

@@ -1,84 +1,97 @@
 #!/usr/bin/env python3
-"""usage: gpu_facts.py FOLDER
+"""gpu_facts.py FACTS.tsv OUT.prv STDERR FILE...: compares a GPU profile's conversion with the facts of its files.
 
-Checks the work, bytes and roofs that travert finds in real GPU reports against FOLDER/FACTS.tsv.
+STDERR is that of `convert -v`, whose counts excuse rows that are left out. Exits 1 and lists what is wrong.
 """
+
 import csv
-import functools
-import math
 import re
-import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
-Kernel = dict[str, float]
+sys.dont_write_bytecode = True
+from prv_audit import Trace, check  # noqa: E402
 
-OF_A_KERNEL = {"work": "FLOPs", "roof": "peak", "DRAM traffic": "DRAM bytes", "DRAM roof": "DRAM bandwidth"}
-SUMS = {"L1 traffic": "L1 bytes", "L2 traffic": "L2 bytes", "HBM traffic": "DRAM bytes", "summed": "duration"}
-ROOF_COLUMNS = {"HBMBw": ("dp", "HBM"), "L2Bw": ("dp", "L2"), "L1Bw": ("dp", "L1")}
-ROOF_COLUMNS |= {"FP32Flops": ("sp", "peak"), "FP64Flops": ("dp", "peak")}
-# What each instruction is worth.
-WEIGHTS = {"add": 1, "mul": 1, "fma": 2}
-LETTERS = {"d": ("FP64", 1), "f": ("FP32", 1), "h": ("FP16", 2)}
-
-
-def travert(*arguments: str) -> list[str]:
-    return subprocess.run(["travert", *arguments], check=True, capture_output=True, text=True).stdout.splitlines()
-
-
-@functools.cache
-def kernels_of(path: str) -> list[Kernel]:
-    kernels: list[Kernel] = []
-    for cells in (line.split("\t") for line in travert("dump", path)):
-        counts = dict(re.findall(r"\tDevice ([^=\t]+)=(\d+)", "\t".join(cells)))
-        if cells[3:4] == ["interval"] and (counts or not path.endswith(".gz")):
-            kernels.append({"duration": int(cells[6]) - int(cells[0]), **{key: float(n) for key, n in counts.items()}})
-    return kernels
-
-
-def total(path: str, quantity: str) -> float:
-    return math.fsum(kernel[quantity] for kernel in kernels_of(path))
-
-
-def found(path: str, fact: str) -> float | None:
-    """What travert has for a fact; None for one that says nothing of a roofline."""
-    if fact in ("kernels", "dispatches", "X count, cat cuda_profiler_range"):
-        return len(kernels_of(path))
-    if match := re.match(r"kernel (\d+): (?:(FP\d+ )(work|roof)|(DRAM \w+))", fact):
-        return kernels_of(path)[int(match[1])][(match[2] or "") + OF_A_KERNEL[match[3] or match[4]]]
-    if match := re.match(r"(FP\d+) vector work", fact):
-        return total(path, match[1] + " FLOPs")
-    if fact.startswith("matrix work"):
-        return sum(total(path, f"Matrix FP{bits} FLOPs") for bits in (16, 32, 64))
-    if fact == "sum of FETCH_SIZE":
-        return total(path, "DRAM bytes") / 1024
-    if match := re.match(r"device 0 (\w+)", fact):
-        precision, title = ROOF_COLUMNS[match[1]]
-        _, titles, row = travert("roofs", path, "--machine", "GPU0", "--isa", "vector", "--precision", precision)
-        return float(dict(zip(titles.split(), row.split()))[title])
-    return next((total(path, quantity) for start, quantity in SUMS.items() if fact.startswith(start)), None)
+WORK = "GPU (kernel|copy)/"
+HOST = "(GPU call|Library call|ROCTx.*)/"
+CUPTI = "CUPTI_ACTIVITY_KIND_"
+# A table, as the facts name it -> "type/label" of its intervals
+TABLES = {
+    f"{CUPTI}KERNEL": "GPU kernel/(?!CUDA graph)",
+    f"{CUPTI}GRAPH_TRACE": "GPU kernel/CUDA graph",
+    f"{CUPTI}MEMCPY": "GPU copy/Memcpy",
+    f"{CUPTI}MEMSET": "GPU copy/Memset",
+    f"{CUPTI}RUNTIME": "GPU call/",
+    "OSRT_API": "OS runtime call/",
+    "MPI_P2P_EVENTS": "[^/]*/MPI_(I?[sS]end|I?[rR]ecv)$",
+    "MPI_COLLECTIVES_EVENTS": "[^/]*/MPI_Allreduce",
+    "MPI_OTHER_EVENTS": "[^/]*/MPI_(Init|Finalize)",
+    "wait calls": "[^/]*/MPI_Wait",
+    "eventType 59": "NVTX(?! start/end| mark)",
+    "eventType 60": "NVTX start/end",
+    "eventType 34": "NVTX mark",
+    "rocpd_op": WORK,
+    "rocpd_api": HOST,
+    "work": WORK,
+    "calls": HOST,
+}
+ALIASES = {
+    "distinct wait calls": "wait calls rows",
+    "their summed duration": "wait calls summed duration",
+    "KERN rows": "rows",
+    "kernel_dispatch records": "rows",
+}
 
 
-def main() -> None:
-    folder = Path(sys.argv[1])
-    pairs = []
-    flops: dict[tuple[str, str], float] = {}
-    with open(folder / "FACTS.tsv", encoding="utf-8") as facts:
-        for row in csv.DictReader(facts, delimiter="\t"):
-            path, fact = str(folder / row["file"]), row["fact"]
-            if match := re.match(r"sum of smsp__sass_thread_inst_executed_op_(.)(...)", fact):
-                precision, values = LETTERS[match[1]]
-                weight = values * WEIGHTS[match[2]]
-                flops[path, precision] = flops.get((path, precision), 0) + weight * float(row["value"])
-            elif (got := found(path, fact)) is not None:
-                pairs.append((f"{path}: {fact}", got, float(row["value"])))
-    pairs += [(f"{path}: {name}", total(path, name + " FLOPs"), wanted) for (path, name), wanted in flops.items()]
-    # The facts have six digits, and a count is whole.
-    wrong = [pair for pair in pairs if not math.isclose(pair[1], pair[2], rel_tol=1e-5, abs_tol=0.5)]
-    if wrong:
-        sys.exit("\n".join(f"{what} is {got}, not {wanted}" for what, got, wanted in wrong))
-    print(len(pairs))
+def expected_facts(path: Path, files: list[str]) -> Counter[str]:
+    facts: Counter[str] = Counter()
+    for row in csv.DictReader(path.read_text().splitlines(), delimiter="\t"):
+        if row["file"] not in files or not row["value"].isdigit():
+            continue
+        fact = re.sub(r"NVTX (.*) of (eventType \d+)", r"\2 \1", ALIASES.get(row["fact"], row["fact"]))
+        if fact in ("rows", "summed duration"):
+            fact = ("work " if re.search("kernel|copy|results", row["file"]) else "calls ") + fact
+        if re.search("rows with a call of|links", fact):
+            fact = "launches"
+        facts[fact] += int(row["value"])
+        if row["file"].startswith("v1/") and fact == "work rows":  # each has the time of its dispatch
+            facts["launches"] += int(row["value"])
+    return facts
+
+
+def found_facts(trace: Trace, stderr: str) -> Counter[str]:
+    facts: Counter[str] = Counter()
+    for (_, kind, label), total in trace.stacked().items():
+        is_mark = trace.type_label[kind].endswith(" mark")
+        for table, pattern in TABLES.items():
+            if re.match(pattern, f"{trace.type_label[kind]}/{label}"):
+                facts[f"{table} rows"] += total.count
+                facts[f"{table} summed duration"] += 0 if is_mark else int(total.ns)
+    for count, table in re.findall(r"(\d+) rows of (\w+) ", stderr):
+        facts[f"{table} rows"] += int(count)
+    for message in trace.messages():
+        is_launch = message[14] in (55001, 55002)
+        facts["launches" if is_launch else "messages in the three files together"] += 1
+        facts["their bytes"] += 0 if is_launch else message[13]
+        facts["messages that arrive before they leave"] += message[12] < message[5]
+    return facts
+
+
+def main(facts_path: str, prv: str, stderr: str, *files: str) -> int:
+    trace = Trace(Path(prv))
+    expected = expected_facts(Path(facts_path), list(files))
+    found = found_facts(trace, Path(stderr).read_text())
+    compared = [f"{table} {what}" for table in TABLES for what in ("rows", "summed duration")]
+    compared += [f"{CUPTI}SYNCHRONIZATION rows", "messages in the three files together", "their bytes"]
+    compared = [fact for fact in compared if fact in expected]
+    faults = list(check(trace)) + ([] if compared else ["no fact was compared"])
+    for fact in [*compared, "launches", "messages that arrive before they leave"]:
+        if found[fact] != expected[fact]:
+            faults.append(f"{fact}: {found[fact]}, not {expected[fact]}")
+    print(*faults, sep="\n")
+    return 1 if faults else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main(*sys.argv[1:]))
