@@ -38,6 +38,7 @@ enum memory_share {
     SHARE_WRITER_SORTER = 2, /* for a writer that sorts again */
     SHARE_BURSTS = 2,
     SHARE_WINDOW = 1,
+    SHARE_SERIES = 1, /* each of the overview's */
 };
 
 static inline size_t run_share(const struct run *run, enum memory_share share)

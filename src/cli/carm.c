@@ -110,7 +110,8 @@ static int study_trace(struct options *options, struct carm_study *study, struct
 {
     options->carm.analysis.keep_trace = options->trace.path != NULL;
     if (carm_prepare(study, &options->carm, invocation->operands[0], invocation, error) ||
-        check_outputs(options, study, error) || carm_analyse(study, &options->carm, invocation, error))
+        check_outputs(options, study, error) ||
+        carm_analyse(study, &options->carm, invocation_read(invocation, study->trace_path, error), error))
         return -1;
     if (!study->windows.roof)
         report_note(

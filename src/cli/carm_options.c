@@ -87,13 +87,13 @@ static const char *name_trace(struct carm_study *study)
     return study->absolute_path ? study->absolute_path : study->trace_path;
 }
 
-int carm_analyse(struct carm_study *study, const struct carm_options *options, struct invocation *invocation,
+int carm_analyse(struct carm_study *study, const struct carm_options *options, struct source *source,
                  struct error *error)
 {
     struct analysis_options wanted = options->analysis;
     if (options->mask && !wanted.window)
         wanted.window = wanted.by;
-    study->analysis = analyse_source(invocation_read(invocation, study->trace_path, error), &wanted, error);
+    study->analysis = analyse_source(source, &wanted, error);
     if (!study->analysis)
         return -1;
 

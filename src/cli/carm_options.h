@@ -39,9 +39,9 @@ struct carm_study {
  * `path` is the trace's operand. */
 MUST_CHECK int carm_prepare(struct carm_study *study, const struct carm_options *options, const char *path,
                             struct invocation *invocation, struct error *error);
-/* Then reads the trace and chooses the roof. */
+/* Then reads the trace and chooses the roof. Owns `source`, which may be NULL after a failure. */
 MUST_CHECK int carm_analyse(struct carm_study *study, const struct carm_options *options,
-                            struct invocation *invocation, struct error *error);
+                            struct source *source, struct error *error);
 /* Also removes the folders that it made, if they have stayed empty. */
 void carm_release(struct carm_study *study);
 

@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -9,6 +10,7 @@
 #include "cli/watch.h"
 #include "io/path.h"
 #include "view/page.h"
+#include "view/reading.h"
 #include "view/server.h"
 
 struct options {
@@ -16,34 +18,105 @@ struct options {
     const char *html;
     unsigned port;
     int64_t minimum_duration;
-    bool accumulate, paraver;
+    bool roofline, accumulate, paraver;
 };
+
+static const struct options defaults = {.carm.analysis.guess_regions = true, .minimum_duration = 100000};
+
+/* The most that a single file holds unasked, since each takes some 20 bytes. */
+enum { BURST_LIMIT = 150000 };
 
 /* Zero it first. */
 struct showing {
     struct invocation *invocation;
     struct options *options;
     struct carm_study study;
+    struct view_reading reading;
+    struct buffer input;
     struct view view;
 };
 
-static int analyse(struct showing *showing, struct error *error)
+/* Any of its options does, but for the folder of its exports. */
+static bool asks_for_roofline(const struct options *options)
+{
+    struct options given;
+    memcpy(&given, options, sizeof given);
+    given.html = given.carm.folder = NULL;
+    given.port = 0;
+    /* NOLINTNEXTLINE: the options began as a copy of the defaults' bytes. */
+    return memcmp(&given, &defaults, sizeof given) != 0;
+}
+
+static void add_option(struct buffer *words, const char *name, const char *argument)
+{
+    if (argument)
+        buffer_printf(words, "--%s%c%s%c", name, 0, argument, 0);
+}
+
+/* For the page's `travert cut` command. */
+static void spell_input(struct buffer *words, const struct invocation *invocation)
+{
+    const struct read_options *read = &invocation->read;
+    for (char *const *path = invocation->operands; *path; path++)
+        buffer_printf(words, "%s%s%c", **path == '-' && !path_is_standard(*path) ? "./" : "", *path, 0);
+    add_option(words, "from", read->format);
+    add_option(words, "tdl", read->description);
+    add_option(words, "time-unit", read->time_unit);
+    for (size_t i = 0; i < read->setting_count; i++)
+        add_option(words, read->settings[i].option, read->settings[i].text);
+    if (read->shard_count)
+        buffer_printf(words, "--shard%c%u/%u%c", 0, read->shard, read->shard_count, 0);
+    if (invocation->run->keep_going)
+        buffer_printf(words, "--keep-going%c", 0);
+}
+
+/* One that nobody asked for is left out with a note, where it would fail or swell the single file. */
+static int add_roofline(struct showing *showing, struct error *error)
 {
     const struct options *options = showing->options;
     struct carm_study *study = &showing->study;
-    if (carm_analyse(study, &options->carm, showing->invocation, error))
-        return -1;
-    const char *name = path_is_standard(study->trace_path) ? "standard input" : path_name(study->trace_path);
-    showing->view = (struct view){
-        .name = *name ? name : study->trace_path,
-        .analysis = study->analysis,
-        .roofs = &study->roofs,
-        .windows = study->windows,
-        .inclusive = options->carm.analysis.inclusive && study->analysis->region_name,
-        .accumulate = options->accumulate,
-        .minimum_duration = options->minimum_duration,
-    };
+    struct view *view = &showing->view;
+    int status = carm_analyse(study, &options->carm, view_replay(&showing->reading, error), error);
+    view_end_replay(&showing->reading);
+    if (status) {
+        if (view->opens_on_roofline)
+            return -1;
+        report_note(view->run->report, "the page has no roofline: %s", error->text);
+    } else if (options->html && !view->opens_on_roofline && study->analysis->burst_count > BURST_LIMIT) {
+        report_note(view->run->report,
+                    "the roofline's %" PRIu64 " bursts are left out to keep the file small; --roofline "
+                    "includes them",
+                    study->analysis->burst_count);
+    } else {
+        view->analysis = study->analysis;
+        view->roofs = &study->roofs;
+        view->windows = study->windows;
+        view->inclusive = options->carm.analysis.inclusive && study->analysis->region_name;
+        view->accumulate = options->accumulate;
+        view->minimum_duration = options->minimum_duration;
+    }
     return 0;
+}
+
+static int analyse(struct showing *showing, struct error *error)
+{
+    const char *path = showing->study.trace_path;
+    const char *name = path_is_standard(path) ? "standard input" : path_name(path);
+    bool is_asked = asks_for_roofline(showing->options);
+    spell_input(&showing->input, showing->invocation);
+    if (showing->input.failed)
+        return fail_memory(error);
+    if (view_read(&showing->reading, invocation_read(showing->invocation, path, error), is_asked,
+                  &showing->options->carm.analysis.counters, error))
+        return -1;
+    showing->view = (struct view){
+        .name = *name ? name : path,
+        .input = buffer_text(&showing->input),
+        .run = showing->invocation->run,
+        .overview = showing->reading.overview,
+        .opens_on_roofline = is_asked,
+    };
+    return showing->reading.recording ? add_roofline(showing, error) : 0;
 }
 
 static int write_html(struct showing *showing, struct error *error)
@@ -153,6 +226,8 @@ static int view(struct invocation *invocation, struct error *error)
         carm_prepare(&showing.study, &options->carm, invocation->operands[0], invocation, error) == 0)
         status = options->html ? write_html(&showing, error) : serve(&showing, error);
     carm_release(&showing.study);
+    view_reading_release(&showing.reading);
+    buffer_release(&showing.input);
     return status;
 }
 
@@ -161,6 +236,7 @@ static int view(struct invocation *invocation, struct error *error)
 static const struct option_row view_rows[] = {
     {"html", "FILE", "write the page as one file, and start no server", option_string, MEMBER(html)},
     {"port", "N", "listen on this port (any free one)", option_unsigned, MEMBER(port)},
+    {"roofline", NULL, "open on the roofline, as its other options do", option_flag, MEMBER(roofline)},
     {"min-duration", "TIME", "start with this minimum duration (100us)", option_duration,
      MEMBER(minimum_duration)},
     {"accumulate", NULL, "start with one point per region", option_flag, MEMBER(accumulate)},
@@ -175,14 +251,13 @@ static const struct option_use groups[] = {
     {NULL},
 };
 
-static const struct options defaults = {.carm.analysis.guess_regions = true, .minimum_duration = 100000};
-
 const struct command view_command = {
     .name = "view",
-    .usage = "[IN...] [--roofs FILE] [--window CSV] [--by CHANNEL] [--port N] [--html FILE]",
-    .summary = "explore a trace's roofline in a browser",
+    .usage = "[IN...] [--port N] [--html FILE] [--roofs FILE] [--window CSV] [--by CHANNEL]",
+    .summary = "look at a trace in a browser: timeline, efficiencies and roofline",
     .details = "Serves a page on 127.0.0.1 and prints its address, then the path of each window that the\n"
-               "page exports. It runs until it is interrupted. IN is a trace that `travert carm` takes.\n",
+               "page exports. It runs until it is interrupted. Every trace gets an overview, and one that\n"
+               "`travert carm` takes also gets the roofline.\n",
     .flags = COMMAND_READS | COMMAND_JOINS,
     .groups = groups,
     .options_size = sizeof(struct options),

@@ -1,8 +1,18 @@
-# The interactive roofline.
+# The page: the overview and the roofline.
 libanalysis_la_SOURCES += src/view/access.c src/view/access.h
 libanalysis_la_SOURCES += src/view/columns.c src/view/columns.h
+libanalysis_la_SOURCES += src/view/json.c src/view/json.h
 libanalysis_la_SOURCES += src/view/outline.c src/view/outline.h
+libanalysis_la_SOURCES += src/view/overview/elements.c src/view/overview/elements.h
+libanalysis_la_SOURCES += src/view/overview/figures.c src/view/overview/figures.h
+libanalysis_la_SOURCES += src/view/overview/names.c src/view/overview/names.h
+libanalysis_la_SOURCES += src/view/overview/overview.c src/view/overview/overview.h
+libanalysis_la_SOURCES += src/view/overview/picture.c src/view/overview/picture.h
+libanalysis_la_SOURCES += src/view/overview/series.c src/view/overview/series.h
+libanalysis_la_SOURCES += src/view/overview/sums.c src/view/overview/sums.h
+libanalysis_la_SOURCES += src/view/packed.c src/view/packed.h
 libanalysis_la_SOURCES += src/view/page.c src/view/page.h
+libanalysis_la_SOURCES += src/view/reading.c src/view/reading.h
 libanalysis_la_SOURCES += src/view/server.h
 libanalysis_la_SOURCES += src/view/sync.c src/view/sync.h
 libanalysis_la_SOURCES += src/view/view.h
@@ -19,6 +29,7 @@ embedded += src/view/web/layout.css
 embedded += src/view/web/timeline.css
 embedded += src/view/web/plot.css
 embedded += src/view/web/table.css
+embedded += src/view/web/overview/overview.css
 
 embedded += src/view/web/axes.js
 embedded += src/view/web/cards.js
@@ -50,3 +61,12 @@ embedded += src/view/web/timeline.js
 embedded += src/view/web/tooltip.js
 embedded += src/view/web/trace.js
 embedded += src/view/web/windows.js
+
+embedded += src/view/web/overview/data.js
+embedded += src/view/web/overview/gestures.js
+embedded += src/view/web/overview/matrix.js
+embedded += src/view/web/overview/overview.js
+embedded += src/view/web/overview/palette.js
+embedded += src/view/web/overview/panels.js
+embedded += src/view/web/overview/spot.js
+embedded += src/view/web/overview/timeline.js

@@ -2,56 +2,10 @@
 
 #include <inttypes.h>
 
-#include "base/escape.h"
-#include "base/number.h"
 #include "carm/bursts/store.h"
 #include "carm/bursts/totals.h"
 #include "view/columns.h"
-
-/* Begins a member, or with a NULL key an item, after a comma unless it is the first. */
-static void add_key(struct buffer *out, const char *key)
-{
-    if (out->length > 0 && !strchr("[{", out->bytes[out->length - 1]))
-        buffer_append_string(out, ",");
-    if (key)
-        buffer_printf(out, "\"%s\":", key);
-}
-
-/* A bracket, or a word of JSON. */
-static void add_raw(struct buffer *out, const char *key, const char *text)
-{
-    add_key(out, key);
-    buffer_append_string(out, text);
-}
-
-static void add_flag(struct buffer *out, const char *key, bool flag)
-{
-    add_raw(out, key, flag ? "true" : "false");
-}
-
-static void add_string(struct buffer *out, const char *key, const char *text)
-{
-    add_key(out, key);
-    escape_json(out, text_of(text ? text : ""));
-}
-
-/* The page reads back the very same double. */
-static void add_number(struct buffer *out, const char *key, double number)
-{
-    char digits[NUMBER_ROOM + 1] = "0";
-    struct decimal value;
-    if (decimal_from_double(number, &value))
-        *print_decimal(digits, value) = '\0';
-    add_raw(out, key, digits);
-}
-
-static void add_numbers(struct buffer *out, const char *key, const double *numbers, size_t count)
-{
-    add_raw(out, key, "[");
-    for (size_t i = 0; i < count; i++)
-        add_number(out, NULL, numbers[i]);
-    buffer_append_string(out, "]");
-}
+#include "view/json.h"
 
 static void add_label(struct buffer *out, const char *text, int32_t colour)
 {
@@ -184,19 +138,6 @@ static int add_totals(struct buffer *out, const struct view *view, struct error 
     return 0;
 }
 
-static void add_notes(struct buffer *out, const struct report *report)
-{
-    add_raw(out, "notes", "[");
-    for (size_t i = 0; report && report_finding(report, i); i++) {
-        const struct finding *finding = report_finding(report, i);
-        add_raw(out, NULL, "{");
-        add_number(out, "count", finding->level == FINDING_NOTE ? 0 : (double)finding->count);
-        add_string(out, "text", finding->what);
-        buffer_append_string(out, "}");
-    }
-    buffer_append_string(out, "]");
-}
-
 int append_outline(struct buffer *out, const struct view *view, bool served, struct error *error)
 {
     if (view->analysis->end > INT64_C(1) << 53)
@@ -217,7 +158,7 @@ int append_outline(struct buffer *out, const struct view *view, bool served, str
     add_string(out, "regionName", analysis->region_name);
     add_string(out, "windowName", analysis->window_name);
     add_flag(out, "gradient", analysis->window_mode == WINDOW_GRADIENT);
-    add_notes(out, analysis->run->report);
+    add_notes(out, analysis->run->report, true);
 
     const struct roofs *roofs = view->roofs;
     add_raw(out, "roofs", "[");

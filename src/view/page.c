@@ -1,34 +1,17 @@
 #include "view/page.h"
 
-#include <zlib.h>
-
 #include "base/embedded.h"
 #include "view/columns.h"
 #include "view/outline.h"
+#include "view/overview/elements.h"
+#include "view/packed.h"
 
 #define WEB_FOLDER "src/view/web/"
 
 struct page_writer {
     struct output *output;
-    struct buffer packed, text;
+    struct buffer text;
 };
-
-static void append_base64(struct buffer *out, struct text text)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    char *next = buffer_room(out, (text.length + 2) / 3 * 4);
-    if (!next)
-        return;
-    for (size_t at = 0; at < text.length; at += 3) {
-        size_t size = text.length - at < 3 ? text.length - at : 3;
-        uint32_t group = 0;
-        for (size_t i = 0; i < size; i++)
-            group |= (uint32_t)(unsigned char)text.bytes[at + i] << (16 - 8 * i);
-        for (size_t i = 0; i < 4; i++)
-            *next++ = (char)(i <= size ? digits[group >> (18 - 6 * i) & 63] : '=');
-    }
-    out->length = (size_t)(next - out->bytes);
-}
 
 /* The file's name, if it is one of the page's with that suffix. */
 static const char *web_name(const struct embedded_file *file, const char *suffix)
@@ -87,11 +70,13 @@ static int append_head(struct buffer *out, const struct view *view, bool served,
     if (copy_up_to(out, rest, "<!-- content -->", error))
         return -1;
     append_scripts(out);
-    buffer_append_string(out, "<script type=\"application/json\" id=\"outline\">");
-    if (append_outline(out, view, served, error))
-        return -1;
-    buffer_append_string(out, "</script>\n");
-    return out->failed ? fail_memory(error) : 0;
+    if (view->analysis) {
+        buffer_append_string(out, "<script type=\"application/json\" id=\"outline\">");
+        if (append_outline(out, view, served, error))
+            return -1;
+        buffer_append_string(out, "</script>\n");
+    }
+    return append_overview(out, view, served, error);
 }
 
 int append_served_page(struct buffer *out, const struct view *view, struct error *error)
@@ -106,16 +91,8 @@ int append_served_page(struct buffer *out, const struct view *view, struct error
 static int write_block(void *context, struct text block, struct error *error)
 {
     struct page_writer *writer = context;
-    uLongf size = compressBound(block.length);
-    char *packed = buffer_room(&writer->packed, size);
-    if (!packed ||
-        compress2((Bytef *)packed, &size, (const Bytef *)block.bytes, block.length, Z_BEST_SPEED) != Z_OK)
-        return fail_memory(error);
-
     writer->text.length = 0;
-    buffer_append_string(&writer->text, "<script type=\"application/octet-stream\" class=\"block\">");
-    append_base64(&writer->text, (struct text){packed, size});
-    buffer_append_string(&writer->text, "</script>\n");
+    append_packed(&writer->text, "block", block);
     if (writer->text.failed)
         return fail_memory(error);
     output_write(writer->output, writer->text.bytes, writer->text.length);
@@ -129,13 +106,12 @@ int write_single_page(struct output *output, const struct view *view, struct err
     int status = append_head(&writer.text, view, false, &rest, error);
     if (status == 0) {
         output_write(output, writer.text.bytes, writer.text.length);
-        status = encode_bursts(view->analysis, write_block, &writer, error);
+        status = view->analysis ? encode_bursts(view->analysis, write_block, &writer, error) : 0;
     }
     if (status == 0) {
         output_write(output, rest.bytes, rest.length);
         status = output_check(output, error);
     }
-    buffer_release(&writer.packed);
     buffer_release(&writer.text);
     return status;
 }

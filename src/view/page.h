@@ -4,9 +4,9 @@
 
 #include "view/view.h"
 
-/* The page that fetches its bursts from the server. */
+/* The page that fetches its pictures and bursts from the server. */
 MUST_CHECK int append_served_page(struct buffer *out, const struct view *view, struct error *error);
-/* The page with its bursts inside. */
+/* The page with those inside. */
 MUST_CHECK int write_single_page(struct output *output, const struct view *view, struct error *error);
 
 #endif

@@ -12,6 +12,8 @@
 #include "io/spool.h"
 #include "view/access.h"
 #include "view/columns.h"
+#include "view/overview/figures.h"
+#include "view/overview/picture.h"
 #include "view/page.h"
 #include "view/sync.h"
 
@@ -23,7 +25,7 @@ typedef int http_result;
 
 #define PLAIN_TEXT "text/plain; charset=utf-8"
 
-enum { BACKLOG = 64, CONNECTION_LIMIT = 256, IDLE_SECONDS = 60, CHUNK_SIZE = 1 << 20 };
+enum { BACKLOG = 64, CONNECTION_LIMIT = 256, IDLE_SECONDS = 60, CHUNK_SIZE = 1 << 20, PIXEL_LIMIT = 1 << 13 };
 
 struct server {
     int listener; /* -1 once the daemon owns it */
@@ -148,14 +150,91 @@ static http_result send_export(struct server *server, struct MHD_Connection *con
     return result;
 }
 
+/* Times are rounded by the page beyond 2^53, so the end is held inside the trace. */
+static bool read_span(const struct overview *overview, struct MHD_Connection *connection, struct area *area)
+{
+    uint64_t begin, end;
+    if (!read_query_number(connection, "begin", (uint64_t)overview->duration - 1, &begin) ||
+        !read_query_number(connection, "end", INT64_MAX, &end))
+        return false;
+    area->begin = (int64_t)begin;
+    area->end = (int64_t)end < overview->duration ? (int64_t)end : overview->duration;
+    return area->begin < area->end;
+}
+
+static bool read_area(const struct overview *overview, struct MHD_Connection *connection, struct area *area)
+{
+    uint64_t first, count;
+    if (!read_span(overview, connection, area) ||
+        !read_query_number(connection, "first", overview->thread_count, &first) ||
+        !read_query_number(connection, "count", overview->thread_count - first, &count))
+        return false;
+    area->first = (uint32_t)first;
+    area->count = (uint32_t)count;
+    return true;
+}
+
+/* Owns `json`, which holds the answer unless `status` says that `error` does. */
+static http_result send_json(struct MHD_Connection *connection, int status, struct buffer *json,
+                             const struct error *error)
+{
+    http_result result = status ? send_text(connection, MHD_HTTP_INTERNAL_SERVER_ERROR, error->text)
+                                : send_response(connection, MHD_HTTP_OK, "application/json",
+                                                MHD_create_response_from_buffer(json->length, json->bytes,
+                                                                                MHD_RESPMEM_MUST_COPY));
+    buffer_release(json);
+    return result;
+}
+
+static http_result send_picture(struct server *server, struct MHD_Connection *connection)
+{
+    const struct overview *overview = server->service.view->overview;
+    struct area area;
+    uint64_t layer, columns, bands;
+    if (!read_area(overview, connection, &area) ||
+        !read_query_number(connection, "layer", LAYER_COUNT - 1, &layer) ||
+        !read_query_number(connection, "columns", PIXEL_LIMIT, &columns) ||
+        !read_query_number(connection, "bands", PIXEL_LIMIT, &bands) || columns == 0)
+        return send_text(connection, MHD_HTTP_BAD_REQUEST, "there is no such picture");
+    struct buffer json = {0};
+    struct error error;
+    int status =
+        append_picture(&json, overview, (enum layer)layer, area, (uint32_t)columns, (uint32_t)bands, &error);
+    return send_json(connection, status, &json, &error);
+}
+
+static http_result send_spot(struct server *server, struct MHD_Connection *connection)
+{
+    const struct overview *overview = server->service.view->overview;
+    struct area area;
+    if (!read_area(overview, connection, &area))
+        return send_text(connection, MHD_HTTP_BAD_REQUEST, "there is no such spot");
+    struct buffer json = {0};
+    struct error error;
+    return send_json(connection, append_spot(&json, overview, area, &error), &json, &error);
+}
+
+static http_result send_figures(struct server *server, struct MHD_Connection *connection)
+{
+    const struct overview *overview = server->service.view->overview;
+    struct area span;
+    if (!read_span(overview, connection, &span))
+        return send_text(connection, MHD_HTTP_BAD_REQUEST, "there is no such span");
+    struct buffer json = {0};
+    struct error error;
+    return send_json(connection, append_figures(&json, overview, span.begin, span.end, &error), &json,
+                     &error);
+}
+
 static const struct route {
     const char *method, *path;
     http_result (*send)(struct server *server, struct MHD_Connection *connection);
+    bool needs_roofline;
 } routes[] = {
-    {"GET", "/", send_page},
-    {"GET", "/bursts", send_bursts},
-    {"GET", "/sync", send_sync},
-    {"POST", "/export", send_export},
+    {"GET", "/", send_page, false},         {"GET", "/picture", send_picture, false},
+    {"GET", "/spot", send_spot, false},     {"GET", "/figures", send_figures, false},
+    {"GET", "/bursts", send_bursts, true},  {"GET", "/sync", send_sync, false},
+    {"POST", "/export", send_export, true},
 };
 
 /* Called once for the headers, then for each part of a body, which no route takes, and once more. An
@@ -181,7 +260,8 @@ static http_result answer_request(void *context, struct MHD_Connection *connecti
         return MHD_YES;
     }
     for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {
-        if (strcmp(path, route->path) == 0 && strcmp(method, route->method) == 0)
+        if (strcmp(path, route->path) == 0 && strcmp(method, route->method) == 0 &&
+            (server->service.view->analysis || !route->needs_roofline))
             return route->send(server, connection);
     }
     return send_text(connection, MHD_HTTP_NOT_FOUND, "there is no such page");
@@ -240,9 +320,12 @@ int server_start(struct server *server, const struct service *service, struct er
 {
     const struct analysis *analysis = service->view->analysis;
     server->service = *service;
-    server->bursts = spool_create(analysis->run, error);
-    if (!server->bursts || encode_bursts(analysis, spool_block, server->bursts, error) ||
-        append_served_page(&server->page, service->view, error))
+    if (analysis) {
+        server->bursts = spool_create(analysis->run, error);
+        if (!server->bursts || encode_bursts(analysis, spool_block, server->bursts, error))
+            return -1;
+    }
+    if (append_served_page(&server->page, service->view, error))
         return -1;
 
     /* One thread answers every request, so exports never overlap. */

@@ -3,11 +3,17 @@
 #define VIEW_VIEW_H
 
 #include "carm/export/windows.h"
+#include "view/overview/overview.h"
 
 /* Everything is borrowed. */
 struct view {
     const char *name;
-    const struct analysis *analysis;
+    struct text input; /* the words that read this trace on a command line, each with a terminator */
+    const struct run *run;
+    const struct overview *overview;
+    bool opens_on_roofline;
+
+    const struct analysis *analysis; /* NULL if there is no roofline, and the rest is then unused */
     const struct roofs *roofs;
     struct window_options windows; /* its roof is one of `roofs`, and the first to be drawn */
     bool inclusive;                /* as the analysis was made */
