@@ -87,6 +87,20 @@ def user() -> Iterator[Group]:
     yield Group([floor, *jobs], [Ratio(job, floor) for job in jobs])
 
 
+def view(name: str, path: str) -> Job:
+    return Job(name, f"travert view {path} --html out/page.html", MEMORY)
+
+
+def overview() -> Iterator[Group]:
+    """`make bench-overview` then times the page on the first two inputs."""
+    jobs = [
+        view("the single file, Paraver with counters", inputs.paraver("big", 8000)),
+        view("the single file, Paje", inputs.synthetic_paje("sorted", 1)),
+        view("the single file, 20,000 threads", inputs.awkward("tasks", 20000)),
+    ]
+    yield Group(jobs, [])
+
+
 def growth(name: str, small: str, large: str, job: Callable[[str, str], Job] = convert) -> Group:
     once, tenfold = job(name, small), job("ten times the input", large)
     return Group([once, tenfold], [Ratio(tenfold, once, 1.2, work=10)])
@@ -122,6 +136,7 @@ def paraver_scale() -> Iterator[Group]:
     small, large = inputs.paraver("big", 8000), inputs.paraver("huge", 80000)
     yield growth("Paraver to Paraver", small, large)
     yield growth("all CARM windows", small, large, carm)
+    yield growth("the overview's single file", small, large, view)
     yield Group([little_memory(large)], [])
     inputs.discard("huge.prv", "huge.pcf")
 
@@ -176,7 +191,7 @@ def hardware() -> str:
 
 
 def main() -> None:
-    suites = {suite.__name__: suite for suite in SPEED + SCALE}
+    suites = {suite.__name__: suite for suite in [*SPEED, overview, *SCALE]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, required=True, help="where inputs are kept and outputs go")
     parser.add_argument("--scale", action="store_true", help="inputs of about 2 GB, many locations, and awkward shapes")

@@ -8,6 +8,7 @@ import figures from "./figures.js";
 import filters from "./filters.js";
 import { BURSTS, NAMES, WITH_WINDOW } from "./fixture.js";
 import { Visit, launchBrowser, scratchFolder, travert } from "./harness.js";
+import overview from "./overview.js";
 import panels from "./panels.js";
 import plot from "./plot.js";
 import { writeSolver } from "./solver.js";
@@ -61,6 +62,14 @@ for (const form of ["served", "single file"]) {
         writeSolver(folder, each.bursts?.() ?? BURSTS, each.names ?? NAMES);
         const open = () => Visit.open(browser, form, folder, each.words);
         await run(`${form}: ${each.name}`, open, (visit) => each.check(visit, folder));
+    }
+    for (const each of overview.filter((one) => (one.form ?? form) === form)) {
+        const [name, folder] = [`${form}: overview: ${each.name}`, scratchFolder()];
+        if (!pattern.test(name)) continue;
+        const written = each.write(folder);
+        const open = () => Visit.open(browser, form, folder, each.words);
+        if (each.skip) await test(name, { skip: "../shared is absent" });
+        else await run(name, open, (visit) => each.check(visit, folder, written));
     }
 }
 await browser.close();

@@ -1,13 +1,19 @@
-// Pictures of each tab and colouring, light and dark, to look at after a change of the page:
-// node screenshots.js FOLDER. The one in the README is light-Paraver colors.png.
+// Pictures of the overview and of each tab and colouring, light and dark, to look at after a change of the
+// page: node screenshots.js FOLDER. Those in the README are light-Overview.png and light-Paraver colors.png.
 import { join } from "node:path";
 import { Visit, launchBrowser, scratchFolder } from "./harness.js";
+import { writeHalo } from "./runs.js";
 import { simulate, writeSolver } from "./solver.js";
 
 const folder = scratchFolder();
 writeSolver(folder, simulate(8, 144));
+writeHalo(folder, 4, 10);
 const browser = await launchBrowser();
 for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
+    const overview = await Visit.open(browser, "single file", folder, ["halo.prv"], { colorScheme });
+    await overview.page.screenshot({ path: join(process.argv[2], `${colorScheme}-Overview.png`) });
+    await overview.close();
+
     const words = [
         "solver.prv",
         "--roofs",

@@ -40,7 +40,7 @@ export default [
     {
         name: "without roofs or a window, it says so and exports three files",
         forms: BOTH,
-        words: ["solver.prv"],
+        words: ["solver.prv", "--roofline"],
         async check(visit, folder) {
             assert.ok(await visit.page.isVisible("#no-roofs"));
             assert.ok(await visit.page.isDisabled("#mask"));

@@ -54,7 +54,9 @@ test_listens_on_loopback_only() {
 
 test_every_route_needs_the_token_and_our_host_and_origin() {
     start travert view tiny.prv
-    for route in 'GET /?' 'GET /bursts?' 'GET /sync?' 'POST /export?metrics=1&roof=0&mask=0&'; do
+    for route in 'GET /?' 'GET /bursts?' 'GET /sync?' 'GET /figures?begin=0&end=9&' \
+        'GET /spot?begin=0&end=9&first=0&count=1&' 'GET /picture?begin=0&end=9&first=0&count=1&layer=0&columns=9&bands=1&' \
+        'POST /export?metrics=1&roof=0&mask=0&'; do
         method=${route% *} target=${route#* }
         expect_answer 403 "$method" "$target"
         expect_answer 403 "$method" "${target}token=0123456789abcdef0123456789abcdef"
@@ -144,6 +146,42 @@ test_refusals_leave_no_file() {
     expect_same tiny.prv "$DATA/carm/tiny.prv"
     expect_absent page.html
     has_feature microhttpd || expect_error 1 'without libmicrohttpd' travert view tiny.prv
+}
+
+test_a_trace_without_counters_gets_the_overview_alone() {
+    start travert view "$SOURCE/examples/ring.paje"
+    expect_answer 200 GET '/?token=TOKEN'
+    expect_lacks answer 'id="outline"'
+    expect_answer 404 GET '/bursts?token=TOKEN'
+    expect_answer 404 POST '/export?token=TOKEN&metrics=1&roof=0&mask=0'
+    for query in 'begin=5&end=5&first=0&count=1&layer=0&columns=9' 'begin=41090000&end=41090009&first=0&count=1&layer=0&columns=9' \
+        'begin=0&end=9&first=7&count=2&layer=0&columns=9' 'begin=0&end=9&first=0&count=1&layer=2&columns=9' \
+        'begin=0&end=9&first=0&count=1&layer=0&columns=0' 'begin=0&end=9'; do
+        expect_answer 400 GET "/picture?token=TOKEN&bands=8&$query"
+    done
+    stop
+    expect_equal "$(cat complaints)" ''
+    expect_error 1 FLOP travert view "$SOURCE/examples/ring.paje" --roofs "$ROOFS" --html page.html
+    expect_absent page.html
+}
+
+test_a_pipe_gives_both_views_and_each_repair_counts_once() {
+    copy_trace
+    travert dump tiny.prv | sed 's/\treset\tRegion\t-/\tpop\tRegion\tRegion 3/' >open.txt
+    travert stats open.txt 2>wanted >/dev/null
+    expect_contains wanted warning
+    travert view --by Region --html page.html <open.txt 2>said
+    expect_contains page.html 'id="outline"'
+    expect_equal "$(grep -cFxf wanted said)" "$(grep -c . wanted)"
+}
+
+test_the_single_file_holds_many_bursts_only_when_asked() {
+    make_prv long 16 5000 >/dev/null
+    travert view long.prv --html small.html 2>said
+    expect_contains said '--roofline includes them'
+    expect_lacks small.html 'class="block"'
+    travert view long.prv --html large.html --roofline
+    expect_contains large.html 'class="block"'
 }
 
 test_the_launcher_tells_its_version() {

@@ -1,9 +1,11 @@
-// Loads the trace and puts the parts of the page together.
+// Puts the parts of the page together. The overview and the roofline each load when they are first shown.
 import { drawCards } from "view/cards.js";
 import { bindControls } from "view/controls.js";
 import { element, find, messageOf } from "view/dom.js";
 import { bindFigures } from "view/figure.js";
 import { drawLegend } from "view/legend.js";
+import { loadFacts } from "view/overview/data.js";
+import { Overview } from "view/overview/overview.js";
 import { bindExports, followParaver } from "view/paraver.js";
 import { Composer, prefersDark } from "view/picture.js";
 import { Plot } from "view/plot.js";
@@ -17,7 +19,7 @@ import { loadTrace } from "view/trace.js";
 /** @import {Trace} from "view/trace.js" */
 
 /** @param {Trace} trace */
-function start(trace) {
+function startRoofline(trace) {
     const store = new Store(trace);
     keepSettings(trace, store);
     const composer = new Composer(trace);
@@ -50,9 +52,40 @@ function start(trace) {
     if (trace.served) void followParaver(trace, store);
 }
 
-try {
-    start(await loadTrace((share) => (find("progress", HTMLProgressElement).value = share)));
-} catch (error) {
+/** @param {unknown} error */
+function showFailure(error) {
+    element("loading").hidden = false;
     element("loading").textContent = `Cannot show the trace: ${messageOf(error)}`;
     throw error;
 }
+
+async function start() {
+    const facts = await loadFacts();
+    const hasRoofline = document.getElementById("outline") !== null;
+    /** @type {Promise<Overview> | undefined} */
+    let overview;
+    let isRooflineLoaded = false;
+
+    /** @param {boolean} roofline */
+    const show = async (roofline) => {
+        element("overview").hidden = roofline;
+        element("show-overview").ariaPressed = String(!roofline);
+        element("show-roofline").ariaPressed = String(roofline);
+        if (roofline && isRooflineLoaded) return;
+        document.body.setAttribute("aria-busy", "true");
+        if (!roofline) return (await (overview ??= Overview.load(facts))).update({});
+        isRooflineLoaded = true;
+        element("loading").hidden = false;
+        startRoofline(await loadTrace((share) => (find("progress", HTMLProgressElement).value = share)));
+    };
+    for (const view of ["overview", "roofline"]) {
+        element(`show-${view}`).onclick = () => {
+            history.replaceState(null, "", `#${view}`);
+            show(view === "roofline").catch(showFailure);
+        };
+    }
+    element("views").hidden = !hasRoofline;
+    await show(hasRoofline && (location.hash ? location.hash === "#roofline" : facts.opensOnRoofline));
+}
+
+await start().catch(showFailure);

@@ -109,6 +109,12 @@ function textOf(state, checks) {
     return JSON.stringify(Object.fromEntries(Object.entries(plain).filter(([name]) => name in checks)));
 }
 
+/** "system", "light" or "dark", also before the roofline has loaded. */
+export function chosenTheme() {
+    const radio = document.querySelector("[name=theme]:checked");
+    return radio?.getAttribute("value") ?? load("localStorage", LOOKS_KEY, LOOKS).theme ?? "system";
+}
+
 /**
  * Restores the state, and from then on stores each change.
  * @param {Trace} trace

@@ -141,14 +141,18 @@ function fromBase64(text) {
     return bytes;
 }
 
+/**
+ * What src/view/packed.c has put into an element, which is then removed.
+ * @param {Element} script
+ */
+export function unpack(script) {
+    const packed = new Blob([fromBase64(script.textContent ?? "")]);
+    script.remove();
+    return new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+}
+
 async function* embeddedBlocks() {
-    for (const script of document.querySelectorAll("script.block")) {
-        const packed = new Blob([fromBase64(script.textContent ?? "")]);
-        script.remove();
-        yield await new Response(
-            packed.stream().pipeThrough(new DecompressionStream("deflate")),
-        ).arrayBuffer();
-    }
+    for (const script of document.querySelectorAll("script.block")) yield await unpack(script);
 }
 
 /**

@@ -56,7 +56,8 @@ export const bandOf = ({ bands, first, count }, thread) =>
     bands[Math.ceil(((thread - first + 1) * bands.length) / count) - 1];
 
 /** @type {(picture: Picture, time: number) => number} */
-export const columnOf = ({ columns, begin, end }, time) => Math.floor(((time - begin) / (end - begin)) * columns);
+export const columnOf = ({ columns, begin, end }, time) =>
+    Math.floor(((time - begin) / (end - begin)) * columns);
 
 /** @param {Element} script */
 const parse = async (script) => JSON.parse(new TextDecoder().decode(await unpack(script)));
@@ -177,8 +178,8 @@ export class Stored {
         const slices = this.#slices.slice(from, to);
         const useful = slices[0].useful.map(() => 0);
         for (const slice of slices) slice.useful.forEach((time, unit) => (useful[unit] += time));
-        const [states, regions, messages] = /** @type {const} */ (["states", "regions", "messages"]).map((key) =>
-            addUp(slices.map((slice) => slice[key])),
+        const [states, regions, messages] = /** @type {const} */ (["states", "regions", "messages"]).map(
+            (key) => addUp(slices.map((slice) => slice[key])),
         );
         return { begin, end, states, regions, useful, messages };
     };

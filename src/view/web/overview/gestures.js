@@ -74,7 +74,9 @@ function bindPointer(overview) {
     for (const node of [canvas, element("thread-names")]) {
         node.onwheel = (event) => {
             event.preventDefault();
-            const [across, down] = [event.deltaX, event.deltaY].map((delta) => delta * (event.deltaMode ? 30 : 1));
+            const [across, down] = [event.deltaX, event.deltaY].map(
+                (delta) => delta * (event.deltaMode ? 30 : 1),
+            );
             const { x, y } = positionOf(event);
             const factor = 2 ** clamp(down / 200, -1, 1);
             const shift = (across || down) / canvas.clientWidth;

@@ -19,11 +19,15 @@ export const [COUNT, BYTES] = [1, 2];
  */
 function showCell({ groups }, { messages }, { clientX, clientY }) {
     const box = element("matrix").getBoundingClientRect();
-    const [sender, receiver] = [(clientY - box.top) / box.height, (clientX - box.left) / box.width].map((share) =>
-        clamp(Math.floor(share * groups.length), 0, groups.length - 1),
+    const [sender, receiver] = [(clientY - box.top) / box.height, (clientX - box.left) / box.width].map(
+        (share) => clamp(Math.floor(share * groups.length), 0, groups.length - 1),
     );
-    const [, count, bytes] = messages.find(([cell]) => cell === sender * groups.length + receiver) ?? [0, 0, 0];
-    const [from, to] = [groups[sender], groups[receiver]].map(({ ends, size }) => nameThreads(ends[0], ends[1], size));
+    const [, count, bytes] = messages.find(([cell]) => cell === sender * groups.length + receiver) ?? [
+        0, 0, 0,
+    ];
+    const [from, to] = [groups[sender], groups[receiver]].map(({ ends, size }) =>
+        nameThreads(ends[0], ends[1], size),
+    );
     const rows = [
         ["From", from],
         ["To", to],
@@ -40,7 +44,9 @@ function showCell({ groups }, { messages }, { clientX, clientY }) {
  */
 export function drawMatrix(facts, figures, palette, measure) {
     const [{ groups }, { messages }] = [facts, figures];
-    const [count, bytes] = [COUNT, BYTES].map((place) => messages.reduce((sum, cell) => sum + cell[place], 0));
+    const [count, bytes] = [COUNT, BYTES].map((place) =>
+        messages.reduce((sum, cell) => sum + cell[place], 0),
+    );
     element("message-total").textContent =
         groups.length === 0
             ? "The trace has no point-to-point messages."
@@ -49,6 +55,9 @@ export function drawMatrix(facts, figures, palette, measure) {
     element("matrix-frame").hidden = element("measures").hidden = groups.length === 0;
     if (groups.length === 0) return;
 
+    const range = `${groups[0].ends[0]} → ${groups[groups.length - 1].ends[1]}`;
+    element("receivers").textContent = `To: ${range}`;
+    element("senders").textContent = `From: ${range}`;
     const most = messages.reduce((greatest, cell) => Math.max(greatest, cell[measure]), 0);
     const strongest = palette.theme.dark ? 0x9cc3ff : 0x17469e;
     /** @param {number} share */
@@ -58,7 +67,7 @@ export function drawMatrix(facts, figures, palette, measure) {
         pixels.fill(pixelOf(palette.grey(0.08)));
         for (const cell of messages) pixels[cell[0]] = pixelOf(shade(most ? cell[measure] / most : 0));
     });
-    element("matrix-ramp").style.background = `linear-gradient(${css(shade(1))}, ${css(shade(0))})`;
+    element("matrix-ramp").style.background = `linear-gradient(90deg, ${css(shade(0))}, ${css(shade(1))})`;
     element("matrix-most").textContent = measure === BYTES ? prefixed(most, "B") : whole(most);
     canvas.onpointermove = (event) => showCell(facts, figures, event);
     canvas.onpointerleave = hideTooltip;

@@ -35,7 +35,9 @@ const areaOf = ({ begin, end, first, count }) => ({ begin, end, first, count });
  * @param {Facts} facts
  */
 function firstLayer({ whole, labels, none, outside }) {
-    const hasStates = whole.states.some(([label]) => label !== none && !["running", "idle"].includes(labels[label]));
+    const hasStates = whole.states.some(
+        ([label]) => label !== none && !["running", "idle"].includes(labels[label]),
+    );
     return hasStates || !whole.regions.some(([label]) => label > outside) ? STATE : REGION;
 }
 
@@ -203,7 +205,8 @@ export class Overview {
         const [figures, palette] = [this.#figures, this.#colours];
         const region = state.layer === REGION ? state.chosen : -1;
         drawEfficiency(facts, figures, area);
-        this.#parts.legend(facts, figures, palette, state.layer, state.chosen, this.#choose);
+        const choices = { layer: state.layer, chosen: state.chosen, width: element("key").clientWidth };
+        this.#parts.legend(facts, figures, palette, choices, this.#choose);
         this.#parts.regions(facts, figures, palette, state.regionLimit, region, this.#choose);
         this.#parts.matrix(facts, figures, palette, state.measure);
     }
@@ -247,7 +250,9 @@ export class Overview {
         const [{ clientX, clientY }, { width, height }] = [this.#pointer, this.#size];
         const { left, top } = element("canvas").getBoundingClientRect();
         const x = clamp(Math.floor(clientX - left), 0, width - 1);
-        const [begin, next] = [x, x + 1].map((at) => state.begin + partStart(state.end - state.begin, width, at));
+        const [begin, next] = [x, x + 1].map(
+            (at) => state.begin + partStart(state.end - state.begin, width, at),
+        );
         const threads = timeline.threadsAt(state, height, clamp(Math.floor(clientY - top), 0, height - 1));
         const area = { begin, end: Math.max(begin + 1, next), ...threads };
         const spot = await this.#source.spot(area).catch(() => null);

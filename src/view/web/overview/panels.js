@@ -1,8 +1,8 @@
 // The figures of the span in view: efficiencies, the legend, the regions, and the command that cuts it out.
 import { css } from "view/colour.js";
 import { element, html, rebuild } from "view/dom.js";
-import { counted, percent, seconds, timeSpan, whole } from "view/format.js";
-import { fitNames } from "view/names.js";
+import { counted, percent, printf, seconds, timeSpan, whole } from "view/format.js";
+import { fitNames, shortNames } from "view/names.js";
 import { REGION, STATE } from "view/overview/data.js";
 import { longestFirst } from "view/overview/palette.js";
 
@@ -11,7 +11,8 @@ import { longestFirst } from "view/overview/palette.js";
 
 /** @typedef {(layer: number, label: number) => void} Choose */
 
-const LEGEND_ENTRIES = [9, 6];
+const LEGEND_ENTRIES = 12;
+const LEGEND_NAME = 28;
 
 /**
  * @param {number} share
@@ -36,16 +37,26 @@ export function drawEfficiency({ devices }, { useful, begin, end }, span) {
     const mean = useful.reduce((a, b) => a + b, 0) / useful.length;
     /** @type {[string, number, string][]} */
     const rows = [
-        ["Parallel efficiency", mean / (end - begin), "Mean useful time over the span: the product of the two below"],
+        [
+            "Parallel efficiency",
+            mean / (end - begin),
+            "Mean useful time over the span: the product of the two below",
+        ],
         ["Load balance", mean / most, "Mean useful time over the most"],
         ["Communication efficiency", most / (end - begin), "The most useful time over the span"],
     ];
     const nodes = rows.map(([name, share, title]) =>
-        html("div", { title }, [html("dt", {}, [name]), html("dd", {}, [percent(most > 0 ? share : NaN), meter(share)])]),
+        html("div", { title }, [
+            html("dt", {}, [name]),
+            html("dd", {}, [most > 0 ? `${printf(100 * share, 2)} %` : "–", meter(share)]),
+        ]),
     );
     element("efficiencies").replaceChildren(...nodes);
 
-    const units = [counted(useful.length - devices, "thread"), ...(devices ? [counted(devices, "GPU")] : [])];
+    const units = [
+        counted(useful.length - devices, "thread"),
+        ...(devices ? [counted(devices, "device")] : []),
+    ];
     element("efficiency-scope").textContent =
         most > 0 ? `${units.join(" and ")}, ${timeSpan(end - begin)}` : "No thread is running";
     element("figures-span").textContent =
@@ -63,34 +74,46 @@ export function drawEfficiency({ devices }, { useful, begin, end }, span) {
  */
 function labelButton(palette, layer, label, chosen, choose) {
     const name = palette.name(label);
-    const button = html("button", { type: "button", "aria-pressed": String(label === chosen), "data-key": label }, [
-        palette.swatch(layer, label),
-        html("span", { class: "name", title: name }, [name]),
-    ]);
+    const button = html(
+        "button",
+        { type: "button", "aria-pressed": String(label === chosen), "data-key": label },
+        [palette.swatch(layer, label), html("span", { class: "name", title: name }, [name])],
+    );
     button.onclick = () => choose(layer, label);
     return button;
 }
 
 /**
+ * The labels with the most time, as many as fit on one line.
  * @param {Facts} facts
  * @param {Figures} figures
  * @param {Palette} palette
- * @param {number} layer
- * @param {number} chosen
+ * @param {{layer: number, chosen: number, width: number}} choices
  * @param {Choose} choose
  */
-export function drawLegend(facts, figures, palette, layer, chosen, choose) {
+export function drawLegend(facts, figures, palette, { layer, chosen, width }, choose) {
     const rows = longestFirst(layer === STATE ? figures.states : figures.regions).filter(
         ([label]) => label !== facts.none,
     );
-    const shown = rows.filter(([label], at) => at < LEGEND_ENTRIES[layer] || label === chosen);
-    const entries = shown.map(([label, time]) => {
+    const shown = rows.filter(([label], at) => at < LEGEND_ENTRIES || label === chosen);
+    const names = shortNames(
+        shown.map(([label]) => palette.name(label)),
+        (text) => text.length <= LEGEND_NAME,
+    );
+    const entries = shown.map(([label, time], at) => {
         const button = labelButton(palette, layer, label, chosen, choose);
+        button.children[1].textContent = names[at];
         button.append(html("small", {}, [percent(time / threadTime(facts, figures))]));
         return button;
     });
-    const rest = rows.length - shown.length;
-    rebuild(element("key"), [...entries, ...(rest > 0 ? [html("small", {}, [`${whole(rest)} more`])] : [])]);
+    const [legend, rest] = [element("key"), html("small")];
+    rebuild(legend, [...entries, rest]);
+    const spare = entries.filter((entry) => entry.ariaPressed !== "true");
+    for (let left = rows.length - shown.length; ; left++) {
+        rest.textContent = left > 0 ? `${whole(left)} more` : "";
+        if (legend.scrollWidth <= width || spare.length === 0) return;
+        spare.pop()?.remove();
+    }
 }
 
 /**
@@ -125,10 +148,11 @@ export function drawRegions(facts, figures, palette, limit, chosen, choose) {
     const rest = rows.slice(limit);
     const share = percent(rest.reduce((sum, [, time]) => sum + time, 0) / total);
     element("further-regions").hidden = rest.length === 0;
-    element("further-regions").textContent = `${counted(rest.length, "more region")}, with ${share} of the time`;
+    element("further-regions").textContent =
+        `${counted(rest.length, "more region")}, with ${share} of the time`;
     element("no-regions").hidden = rows.length > 0;
     element("region-scope").textContent =
-        "Time in the innermost region, as a share of all thread time" +
+        "Exclusive time, as a share of all thread time" +
         (rows[0]?.length === 2 ? ". This file has the spread for the whole trace only." : "");
 }
 
@@ -142,7 +166,9 @@ const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replac
 export function drawCommand({ input }, { begin, end }) {
     const output = input.some((word) => /(^|\/)cut\.prv$/.test(word)) ? "cut2.prv" : "cut.prv";
     const bounds = ["--begin", `${seconds(begin)}s`, "--end", `${seconds(end)}s`];
-    element("command").textContent = ["travert", "cut", ...input, ...bounds, "-o", output].map(quoted).join(" ");
+    element("command").textContent = ["travert", "cut", ...input, ...bounds, "-o", output]
+        .map(quoted)
+        .join(" ");
 }
 
 /** @param {Facts} facts */
@@ -153,7 +179,9 @@ export function drawFacts({ name, threads, duration, otherRows, notes }) {
     element("no-states").hidden = threads.length > 0;
     const sentences = [
         ...notes.map(({ count, text }) => (count > 0 ? `${whole(count)} ${text}` : text)),
-        ...(otherRows > 0 ? [`The timeline leaves out meters and threads without states: ${counted(otherRows, "row")}`] : []),
+        ...(otherRows > 0
+            ? [`The timeline leaves out meters and threads without states: ${counted(otherRows, "row")}`]
+            : []),
     ];
     element("remarks").hidden = sentences.length === 0;
     element("remark-count").textContent = counted(sentences.length, "note");

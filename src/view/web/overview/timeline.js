@@ -61,7 +61,9 @@ export function drawPicture(picture, area, size, palette, chosen) {
         pixelOf(chosen < 0 || label === chosen ? colour : mix(palette.paper, colour, 0.16)),
     );
     const step = (area.end - area.begin) / size.width;
-    const columns = Array.from({ length: size.width }, (_, x) => columnOf(picture, area.begin + (x + 0.5) * step));
+    const columns = Array.from({ length: size.width }, (_, x) =>
+        columnOf(picture, area.begin + (x + 0.5) * step),
+    );
     paintThreads("cells", area, size, palette.paper, (line, { first }) => {
         const runs = bandOf(picture, first) ?? [];
         for (let x = 0, at = 0, start = 0; x < line.length; x++) {
@@ -93,7 +95,8 @@ export function drawUseful(facts, figures, area, { height }, palette) {
     const bar = mix(palette.paper, palette.colours[STATE][facts.labels.indexOf("running")], 0.6);
     paintThreads("useful", area, { width: USEFUL_WIDTH, height }, palette.paper, (line, threads) => {
         const share = usefulShare(facts, figures, threads);
-        if (share >= 0) line.fill(pixelOf(palette.grey(0.14))).fill(pixelOf(bar), 0, Math.round(share * USEFUL_WIDTH));
+        if (share >= 0)
+            line.fill(pixelOf(palette.grey(0.14))).fill(pixelOf(bar), 0, Math.round(share * USEFUL_WIDTH));
     });
 }
 
@@ -156,7 +159,9 @@ export function drawResolution(picture, area, { width, height }) {
     const band = picture.count / picture.bands.length;
     const limits = [
         ...(column > 1 && (column * width) / (area.end - area.begin) > 2 ? [timeSpan(column, 3)] : []),
-        ...(band > 1 && area.count < Math.min(picture.count, band * height) ? [`${whole(Math.ceil(band))} threads`] : []),
+        ...(band > 1 && area.count < Math.min(picture.count, band * height)
+            ? [`${whole(Math.ceil(band))} threads`]
+            : []),
     ];
     element("resolution").textContent =
         limits.length > 0
