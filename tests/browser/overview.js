@@ -61,7 +61,7 @@ async function compareWithStats(visit, folder, words) {
 
     const legend = await visit.texts("#key button");
     const activities = [
-        ...(/^ {2}(running .*)/m.exec(summary)?.[1] ?? "").matchAll(/(\w[\w ]*) ([\d.]+ %)/g),
+        ...(/^All thread time.*\n +(.*)/m.exec(summary)?.[1] ?? "").matchAll(/(\w[\w ]*) ([\d.]+ %)/g),
     ];
     assert.ok(activities.length > 0);
     for (const [, name, share] of (await visit.page.isChecked("#by-state")) ? activities : []) {
@@ -118,7 +118,7 @@ async function comparePixels(visit, tasks, columns) {
     const names = await visit.page.locator("#cells").evaluate((/** @type {HTMLCanvasElement} */ canvas) => {
         const legend = [...document.querySelectorAll("#key button")].map((entry) => [
             getComputedStyle(entry.children[0]).backgroundColor,
-            entry.children[1].textContent,
+            entry.children[1].getAttribute("title"),
         ]);
         const pixels = canvas.getContext("2d")?.getImageData(0, 1, canvas.width, 1).data ?? [];
         const colours = Array.from({ length: canvas.width }, (_, x) =>
@@ -172,7 +172,9 @@ export default [
         words: ["gpu.prv"],
         async check(visit, folder) {
             assert.deepEqual(await visit.texts("#efficiencies dd"), ["40.00 %", "66.67 %", "60.00 %"]);
-            assert.deepEqual(await visit.texts("#efficiency-scope"), ["1 thread and 1 device, 200 ms"]);
+            assert.deepEqual(await visit.texts("#efficiency-scope"), [
+                "Over 1 thread and 1 device, for 200 ms",
+            ]);
             await compareWholeAndCut(visit, folder, this.words);
         },
     }),
@@ -188,7 +190,7 @@ export default [
         write: (folder) => writeTasks(folder, 3, 200),
         words: TASKS,
         async check(visit, folder) {
-            assert.deepEqual((await visit.texts("#key .name")).sort(), [...TASK_NAMES].sort());
+            assert.deepEqual((await visit.texts("#span-regions .name")).sort(), [...TASK_NAMES].sort());
             await visit.page.hover("#canvas");
             assert.equal((await visit.tooltip()).title, "w1");
             assert.equal(await visit.page.title(), "my tasks.log · travert");

@@ -153,7 +153,7 @@ export function writeGpu(folder) {
     trace.write(folder, "gpu");
 }
 
-export const TASK_NAMES = ["load", "sort", "<img src=x onerror=document.title='lost'>", "</script><!--"];
+export const TASK_NAMES = ["load", "sort", "<img src=x onerror=lost()>", "</script><!--"];
 
 /**
  * A table and its description. Tasks last from 10 ns to 10 ms, so a pixel may hold many.
@@ -181,7 +181,7 @@ export function writeTasks(folder, workers, count) {
         format tasks "A log of tasks";
         source text { separator "|"; }
         clock nanoseconds;
-        state task "Task";
+        state task "Task" { activity: "running" };
         record row { worker: name; kind: name; start: time; end: time; }
         on row { interval task = kind in worker from start to end; }\n`,
     );

@@ -1,7 +1,6 @@
 // The name and the colour of each label, which stay the same at every zoom.
 import { css, distinct, fromCss, mix } from "view/colour.js";
 import { swatch } from "view/dom.js";
-import { REGION } from "view/overview/data.js";
 
 /** @import {Theme} from "view/colour.js" */
 /** @import {Facts} from "view/overview/data.js" */
@@ -44,9 +43,10 @@ export class Palette {
         this.paper = fromCss(theme.paper);
         const { labels, none, outside, whole } = facts;
         /** By layer and label. The labels with the most time get the best colours. */
-        this.colours = [whole.states, whole.regions].map((rows, layer) => {
+        this.colours = [whole.states, whole.regions].map((rows) => {
             const colours = new Uint32Array(labels.length).fill(this.grey(0.22));
-            let rank = layer === REGION ? 0 : 1;
+            // The first colour is that of running.
+            let rank = Number(rows.some(([label]) => label < outside && labels[label] === "running"));
             for (const [label] of longestFirst(rows)) {
                 const colour = label > outside ? distinct(rank++) : ACTIVITY_COLOURS[labels[label]];
                 if (colour) colours[label] = colour;

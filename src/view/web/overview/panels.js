@@ -53,12 +53,13 @@ export function drawEfficiency({ devices }, { useful, begin, end }, span) {
     );
     element("efficiencies").replaceChildren(...nodes);
 
+    const idle = useful.length > 0 ? "Nothing runs in this span." : "No state has the activity “running”.";
     const units = [
         counted(useful.length - devices, "thread"),
         ...(devices ? [counted(devices, "device")] : []),
     ];
     element("efficiency-scope").textContent =
-        most > 0 ? `${units.join(" and ")}, ${timeSpan(end - begin)}` : "No thread is running";
+        most > 0 ? `Over ${units.join(" and ")}, for ${timeSpan(end - begin)}` : idle;
     element("figures-span").textContent =
         begin === span.begin && end === span.end
             ? ""

@@ -92,7 +92,7 @@ export function usefulShare({ unitOf }, { useful, begin, end }, { first, count }
  * @param {Palette} palette
  */
 export function drawUseful(facts, figures, area, { height }, palette) {
-    const bar = mix(palette.paper, palette.colours[STATE][facts.labels.indexOf("running")], 0.6);
+    const bar = mix(palette.paper, palette.colours[STATE][facts.labels.indexOf("running")], 0.75);
     paintThreads("useful", area, { width: USEFUL_WIDTH, height }, palette.paper, (line, threads) => {
         const share = usefulShare(facts, figures, threads);
         if (share >= 0)
@@ -138,8 +138,10 @@ export function drawAxis({ begin, end }, { width }) {
     const digits = Math.log10(end / (end - begin));
     const step = roundStep(((end - begin) * (80 + 7 * digits)) / width);
     const decimals = Math.max(0, 3 * unit - Math.floor(Math.log10(step)));
+    // The last label keeps clear of the column beside the axis.
+    const last = end - ((end - begin) * (12 + 3 * digits)) / width;
     const ticks = [];
-    for (let index = Math.ceil(begin / step); index * step <= end && ticks.length < width; index++) {
+    for (let index = Math.ceil(begin / step); index * step <= last && ticks.length < width; index++) {
         const text = `${((index * step) / 1000 ** unit).toFixed(decimals)} ${UNITS[unit]}`;
         const node = html("span", {}, [index === 0 ? "0" : text]);
         node.style.left = `${((index * step - begin) / (end - begin)) * 100}%`;
