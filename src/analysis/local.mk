@@ -2,6 +2,7 @@
 libcore_la_SOURCES += src/analysis/check.c src/analysis/check.h
 libcore_la_SOURCES += src/analysis/efficiency.c src/analysis/efficiency.h
 libcore_la_SOURCES += src/analysis/info.c src/analysis/info.h
+libcore_la_SOURCES += src/analysis/iterations.c src/analysis/iterations.h
 libcore_la_SOURCES += src/analysis/stats.c src/analysis/stats.h
 libcore_la_SOURCES += src/analysis/stats/cells.c src/analysis/stats/cells.h
 libcore_la_SOURCES += src/analysis/stats/comparison.c src/analysis/stats/comparison.h
