@@ -61,7 +61,7 @@ async function compareWithStats(visit, folder, words) {
 
     const legend = await visit.texts("#key button");
     const activities = [
-        ...(/^All thread time.*\n +(.*)/m.exec(summary)?.[1] ?? "").matchAll(/(\w[\w ]*) ([\d.]+ %)/g),
+        ...(/all thread time.*\n +(.*)/.exec(summary)?.[1] ?? "").matchAll(/(\w[\w ]*) ([\d.]+ %)/g),
     ];
     assert.ok(activities.length > 0);
     for (const [, name, share] of (await visit.page.isChecked("#by-state")) ? activities : []) {
