@@ -1,6 +1,7 @@
 command_tests += tests/cli/usage.sh
 command_tests += tests/cli/counters.sh
 command_tests += tests/cli/roofs.sh
+command_tests += tests/cli/roofs_arm.sh
 command_tests += tests/cli/faults.sh
 command_tests += tests/cli/growth.sh
 command_tests += tests/cli/library.sh
@@ -16,6 +17,7 @@ command_tests += tests/cli/reports.sh
 command_tests += tests/cli/stats.sh
 EXTRA_DIST += tests/cli/paje_helpers.sh
 command_tests += tests/cli/carm.sh
+command_tests += tests/cli/carm_counts.sh
 command_tests += tests/cli/carm_regions.sh
 command_tests += tests/cli/samples.sh
 command_tests += tests/cli/descriptions.sh

@@ -81,9 +81,11 @@ int counts_follow(struct cutter *cutter, struct event *event, enum side side)
                                       cutter->error);
     }
 
-    /* A first reading covers no known time, and stays whole where it is. */
+    /* A first reading covers no known time, and stays whole: on an edge, with the time before it. */
     struct span span = {container->reading_before, event->time};
-    if (span.from == INT64_MIN || span.from >= kept.to)
+    if (span.from == INT64_MIN)
+        span.from = event->time - 1;
+    if (span.from >= kept.to)
         return 0;
     if (side == SIDE_AFTER) {
         if (ARRAY_RESERVE(cutter->fields, cutter->field_capacity, event->field_count))

@@ -56,9 +56,12 @@ export class Overview {
         regions: memo(drawRegions),
         matrix: memo(drawMatrix),
     };
+    /** @type {Served | Stored} */
     #source;
     #figures;
+    /** @type {Served["figures"]} */
     #figuresOf;
+    /** @type {Served["picture"]} */
     #pictureOf;
 
     /**
