@@ -69,23 +69,23 @@ static void add_threads(struct overview *overview, const struct numbering *numbe
 static void add_groups(struct overview *overview, const struct numbering *numbering, const struct rows *rows)
 {
     struct buffer *out = &overview->names;
-    const char *ends[GROUP_LIMIT][2] = {{NULL}};
+    uint32_t ends[GROUP_LIMIT][2] = {{0}};
     uint32_t sizes[GROUP_LIMIT] = {0};
     for (uint32_t row = 0; row < rows->count; row++) {
         if (!numbering->communicates[row])
             continue;
         unsigned group = overview->groups[row];
-        ends[group][1] = rows->items[row].name;
+        ends[group][1] = row;
         if (sizes[group]++ == 0)
-            ends[group][0] = rows->items[row].name;
+            ends[group][0] = row;
     }
     add_raw(out, "groups", "[");
     for (uint32_t group = 0; group < overview->group_count; group++) {
         add_raw(out, NULL, "{");
         add_number(out, "size", sizes[group]);
         add_raw(out, "ends", "[");
-        add_name(out, ends[group][0], 1);
-        add_name(out, ends[group][1], 1);
+        add_name(out, rows->items[ends[group][0]].name, 1);
+        add_name(out, rows->items[ends[group][1]].name, 1);
         buffer_append_string(out, "]}");
     }
     buffer_append_string(out, "]");
