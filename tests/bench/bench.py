@@ -158,6 +158,7 @@ def locations() -> Iterator[Group]:
     floor = otf2_floor(path)
     ours = Job("20,000 locations, ulimit -n 256", f"ulimit -n 256; travert convert {path} -o out/out.prv", 512)
     yield Group([floor, ours], [Ratio(ours, floor, 3)])
+    yield Group([view("the overview's single file", path)], [])
 
 
 def stats_scale() -> Iterator[Group]:
