@@ -122,13 +122,13 @@ static int find_device_roofs(struct carm_study *study, const struct carm_options
     return roofs_fit_device(roofs, device->level, error);
 }
 
-int carm_analyse(struct carm_study *study, const struct carm_options *options, struct invocation *invocation,
+int carm_analyse(struct carm_study *study, const struct carm_options *options, struct source *source,
                  struct error *error)
 {
     struct analysis_options wanted = options->analysis;
     if (options->mask && !wanted.window)
         wanted.window = wanted.by;
-    study->analysis = analyse_source(invocation_read(invocation, study->trace_path, error), &wanted, error);
+    study->analysis = analyse_source(source, &wanted, error);
     if (!study->analysis || (study->analysis->device && find_device_roofs(study, options, error)))
         return -1;
 
@@ -138,7 +138,7 @@ int carm_analyse(struct carm_study *study, const struct carm_options *options, s
     study->windows.mask = options->mask;
     if (study->windows.roof && study->analysis->device)
         device_report_roof(study->analysis->device, &study->analysis->kernel_total, study->windows.roof,
-                           invocation->run->report);
+                           study->analysis->run->report);
     return 0;
 }
 

@@ -220,6 +220,14 @@ test_sums_hold_over_cuts_and_formats() {
     expect_equal "$(column peak_gflops), $(column ai_dram)" "200 80000 10000 200, 20 4000 20 20"
 }
 
+test_the_page_gets_a_roofline_unasked() {
+    expect_status 0 travert view "$GPU/raw.csv" --html page.html
+    expect_contains page.html '"machine":"EXAMPLE GPU"'
+    trace_of blur
+    expect_status 0 travert view run.txt --kernel-counters "$GPU/raw.csv" --html page.html
+    expect_contains page.html '"machine":"EXAMPLE GPU"'
+}
+
 test_paraver_shows_the_windows() {
     need_feature pcre2
     need_program paramedir
