@@ -14,7 +14,7 @@
 /* The roofs of one number of threads are measured together. */
 struct bench {
     struct team *team;
-    size_t bytes[LEVEL_COUNT]; /* that a thread streams through; 0 if there is no such level */
+    size_t bytes[LEVEL_DRAM + 1]; /* that a thread streams through; 0 if there is no such level */
 };
 
 static size_t smaller(size_t a, size_t b)
@@ -62,7 +62,7 @@ static int measure_bandwidths(const struct bench *bench, const struct kernels *k
                           .stream_count = roof->loads + roof->stores};
     double rate;
 
-    for (enum level level = 0; level < LEVEL_COUNT; level++) {
+    for (enum level level = 0; level <= LEVEL_DRAM; level++) {
         trial.stream_length = bench->bytes[level] / trial.stream_count / KERNEL_BLOCK * KERNEL_BLOCK;
         if (!trial.stream_length)
             continue;
