@@ -90,7 +90,8 @@ async function compareWithStats(visit, folder, words) {
             ...(threads === "–" ? [] : [least, mean, most].map((text, n) => [spread[n], text])),
         ];
         for (const [a, b] of pairs) assertWithin(nanoseconds(a), nanoseconds(b), nanoseconds(b) / 1000, name);
-        if (threads !== "–") assert.equal(spread[3], thread);
+        // The summary leaves out what all names end with.
+        if (threads !== "–") assert.ok([spread[3], spread[3].split("/")[0]].includes(thread), spread[3]);
     });
 }
 
