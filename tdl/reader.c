@@ -4,8 +4,10 @@
 
 #include "io/guard.h"
 #include "io/path.h"
+#include "stages/correlate.h"
 #include "stages/lanes.h"
 #include "stages/order.h"
+#include "tdl/machine/deferred.h"
 #include "tdl/sources/feed.h"
 #include "tdl/sources/files.h"
 #include "tdl/syntax/description.h"
@@ -200,22 +202,17 @@ static void close_file(struct reader *reader)
         reader->machine->position.file = NULL;
 }
 
-static void replay_deferred(struct reader *reader)
+static int replay_deferred(struct reader *reader, struct error *error)
 {
     struct machine *machine = reader->machine;
-    const struct deferred_record *record = machine->deferred;
-    machine->replaying = record != NULL;
-    if (!record) {
+    int status = deferred_replay(machine, error);
+    machine->replaying = status > 0;
+    if (status == 0) {
         machine->position.file = NULL;
         reader->phase = PHASE_END;
         machine_start(machine, reader->program->on_end);
-        return;
     }
-    machine->deferred = record->next;
-    machine->position = record->position;
-    machine->position_base = record->position.number;
-    machine->path = record->position.file;
-    machine_feed(machine, record->plan, record->cells, 1 + record->plan->cell_count);
+    return status;
 }
 
 /* Gives the idle machine its next piece of work, if there is any. */
@@ -240,8 +237,7 @@ static enum feed_status give_work(struct reader *reader, bool may_wait, struct e
             close_file(reader);
         return status == FEED_ENDED ? FEED_GAVE : status;
     case PHASE_DEFERRED:
-        replay_deferred(reader);
-        return FEED_GAVE;
+        return replay_deferred(reader, error) < 0 ? FEED_FAILED : FEED_GAVE;
     default:
         reader->phase = PHASE_DONE;
         machine_release_tables(reader->machine);
@@ -337,10 +333,23 @@ static int prepare_reader(struct reader *reader, struct error *error)
     return 0;
 }
 
-static enum lane_use lane_use_of(void *context, uint32_t container)
+static bool is_correlated(void *context, uint32_t channel)
 {
-    const struct objects *objects = context;
-    return container < objects->lane_capacity ? objects->lanes[container] : LANES_NONE;
+    const struct machine *machine = context;
+    return machine->objects.habits[channel].correlated;
+}
+
+static enum lane_use lane_use_of(void *context, const struct event *event)
+{
+    const struct machine *machine = context;
+    if (event->kind != EVENT_INTERVAL)
+        return event_is_link(event) && is_correlated(context, event->channel) ? LANES_FOLLOW : LANES_NONE;
+    const struct objects *objects = &machine->objects;
+    enum lane_use use =
+        event->container < objects->lane_capacity ? objects->lanes[event->container] : LANES_NONE;
+    /* A kernel that runs while another does is no part of it. */
+    return use == LANES_NESTED && value_device_work(&machine->definitions->values[event->value]) ? LANES_FLAT
+                                                                                                 : use;
 }
 
 struct source *reader_open(struct program *program, const struct reader_request *request, struct run *run,
@@ -360,8 +369,10 @@ struct source *reader_open(struct program *program, const struct reader_request 
     }
     if (request->explanation)
         return &reader->source;
-    if (program->uses_lanes)
-        return assign_lanes(&reader->source, lane_use_of, &reader->machine->objects, error);
+    if (program->uses_lanes || program->correlates) {
+        struct source *source = assign_lanes(&reader->source, lane_use_of, reader->machine, error);
+        return program->correlates ? correlate_links(source, is_correlated, reader->machine, error) : source;
+    }
     bool has_many_files =
         request->more_path_count || (!request->input && !program->sources[program->source_count - 1].library);
     return has_many_files ? order_events(&reader->source, error) : &reader->source;

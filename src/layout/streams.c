@@ -1,14 +1,23 @@
 #include "layout/streams.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 static const char digits[] = "0123456789";
+
+const char *stream_lane_suffix(const char *name)
+{
+    const char *mark = strrchr(name, '#');
+    bool is_lane = mark && mark - name > 1 && mark[-1] == ' ' && isdigit((unsigned char)mark[-2]);
+    return is_lane ? mark - 1 : name + strlen(name);
+}
 
 /* Keeps the last two of the numbers so far and of those in `name`. Gives how many it has. */
 static unsigned read_numbers(const char *name, struct stream_numbers *last)
 {
     unsigned count = 0;
-    while (*(name += strcspn(name, digits))) {
+    const char *lane = stream_lane_suffix(name);
+    while ((name += strcspn(name, digits)) < lane) {
         char *end;
         last->device = last->stream;
         last->stream = strtoul(name, &end, 10);

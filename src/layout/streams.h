@@ -12,4 +12,7 @@ struct stream_numbers {
 bool row_is_stream(const struct row *row, const struct definitions *definitions,
                    struct stream_numbers *numbers);
 
+/* The " #2" that ends the name of a stream's lane, or else the name's empty end. */
+const char *stream_lane_suffix(const char *name);
+
 #endif

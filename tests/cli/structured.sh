@@ -215,6 +215,33 @@ test_a_damaged_database_has_its_place() {
     expect_error 1 't.tdl: is no SQLite database' travert info --tdl t.tdl t.tdl
 }
 
+test_unread_tables_are_counted() {
+    database t.db 'create table "a""b" (n); insert into "a""b" values (1), (2), (3); create table empty (n)'
+    describe 'source sqlite { } record unread from "select name, row_count(name) as n from sqlite_master" { name: text; n: int; }
+        on unread { ignore "rows of " + name count n; routine warn "tables" count 2; }'
+    expect_status 0 travert dump -v --tdl t.tdl t.db
+    expect_contains stderr '3 rows of a"b'
+    expect_contains stderr '4 tables'
+    expect_lacks stderr empty
+}
+
+test_a_pattern_of_files_has_alternatives() {
+    describe 'source json { files "r*.{json,jsonl}"; } record r { } on r { note file.name; }'
+    mkdir run
+    echo '{}' | tee run/r1.json run/r2.js run/s.json | gzip >run/r3.jsonl.gz
+    travert dump --tdl t.tdl run 2>&1 >/dev/null | sed -n 's/.*note: //p' >names
+    expect_equal "$(xargs <names)" 'r1.json r3.jsonl.gz'
+}
+
+test_deferred_records_spill() {
+    describe 'source json { } record r { n: int; word: text; list: int repeated; } var last = 0; var sum = 0;
+        on r { if not deferred { defer; } if n != last + 1 or position != n { fail "out of order"; } last = n; sum += list[1] + length(word); }
+        on end { note "sum " + sum; }'
+    awk 'BEGIN { for (n = 1; n <= 20000; n++) printf "{\"n\": %d, \"word\": \"%3000s\", \"list\": [0, %d]}\n", n, "", n }' |
+        travert dump --memory 16M --tdl t.tdl - >stdout 2>stderr
+    expect_contains stderr "sum $((20000 * 20001 / 2 + 20000 * 3000))"
+}
+
 # bytes HEX...
 bytes() {
     python3 -c 'import sys; sys.stdout.buffer.write(bytes.fromhex(" ".join(sys.argv[1:])))' "$@"

@@ -73,6 +73,7 @@ static int write_thread(struct output *output, const struct rows *rows, const st
     buffer_printf(&name, "%s-D%lu.S%lu-", runtime, numbers.device, numbers.stream);
     for (const char *host = rows->nodes[row->node].name; *host; host++)
         buffer_append(&name, *host == ' ' ? "_" : host, 1);
+    buffer_append_string(&name, stream_lane_suffix(row->name));
     const char *label = buffer_string(&name);
     int status = name.failed ? fail_memory(error) : label_write(output, label, "", error);
     buffer_release(&name);
