@@ -173,6 +173,14 @@ states_and_messages() {
     arrows
 }
 
+test_only_the_main_thread_of_pytorch_runs_between_its_events() {
+    for event in 'cpu_op 5 0' 'cpu_op 5 9' 'cpu_op 6 2' 'cuda_runtime 6 7'; do
+        echo "$event" | awk '{ printf "{\"ph\": \"X\", \"cat\": \"%s\", \"name\": \"a\", \"pid\": 5, \"tid\": %d, \"ts\": %d, \"dur\": 1}\n", $1, $2, $3 }'
+    done >t.json
+    quietly t.json
+    expect_equal "$(awk -F: '$1 == 1 && $8 == 1 { sum[$5] += $7 - $6 } END { print sum[1], sum[2] }' t.prv)" "10000 2000"
+}
+
 test_our_own_output_reads_back() {
     kineto_trace | sed 's/"ts": 41,/"ts": 39,/' >kineto.json
     travert convert "$SOURCE/examples/ring.paje" -o states.prv

@@ -51,7 +51,7 @@ test_the_tutorial_runs_and_prints_what_it_shows() {
     expect_equal "$(totals run.prv)" "fft 1 1000000;gemm 1 512000;"
     expect_equal "$(totals tasks.prv)" "fft 2 2500000;gemm 1 3250000;"
     prv_audit.py check solver.prv
-    expect_contains solver.html assemble
+    expect_contains solver.html 'class="slices"'
 }
 
 test_a_failed_example_is_an_error() {
