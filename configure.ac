@@ -67,6 +67,8 @@ TRAVERT_OTF2
 TRAVERT_OPTIONAL([XML], [xml], [libxml-2.0], [libxml2-dev], [XML])
 TRAVERT_OPTIONAL([PCRE2], [pcre2], [libpcre2-8], [libpcre2-dev], [patterns in descriptions])
 TRAVERT_OPTIONAL([SQLITE], [sqlite], [sqlite3 >= 3.26], [libsqlite3-dev], [traces in SQLite databases])
+TRAVERT_OPTIONAL([BABELTRACE], [babeltrace], [babeltrace2], [libbabeltrace2-dev], [traces in CTF])
+PKG_CHECK_EXISTS([babeltrace2 >= 2.1], [AC_DEFINE([HAVE_BABELTRACE_BLOBS], [1], [Define if Babeltrace has blobs.])])
 AC_ARG_WITH([jansson], [AS_HELP_STRING([--without-jansson], [no effect: JSON needs no library])])
 TRAVERT_OPTIONAL([MICROHTTPD], [microhttpd], [libmicrohttpd], [libmicrohttpd-dev], [the server of the view])
 TRAVERT_UNISTRING

@@ -96,6 +96,14 @@ libcore_la_SOURCES += tdl/sources/sqlite/database.h tdl/sources/sqlite/reader.h
 if HAVE_SQLITE
 libcore_la_SOURCES += tdl/sources/sqlite/database.c tdl/sources/sqlite/reader.c
 endif
+libcore_la_SOURCES += tdl/sources/ctf/reader.h
+if HAVE_BABELTRACE
+libcore_la_SOURCES += tdl/sources/ctf/decoder.c tdl/sources/ctf/decoder.h
+libcore_la_SOURCES += tdl/sources/ctf/messages.c tdl/sources/ctf/messages.h
+libcore_la_SOURCES += tdl/sources/ctf/salvage.c tdl/sources/ctf/salvage.h
+libcore_la_SOURCES += tdl/sources/ctf/streams.c tdl/sources/ctf/streams.h
+libcore_la_SOURCES += tdl/sources/ctf/reader.c
+endif
 libcore_la_SOURCES += tdl/sources/xml/reader.h
 if HAVE_XML
 libcore_la_SOURCES += tdl/sources/xml/reader.c

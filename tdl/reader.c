@@ -8,6 +8,7 @@
 #include "stages/order.h"
 #include "tdl/sources/feed.h"
 #include "tdl/sources/files.h"
+#include "tdl/sources/structured/kinds.h"
 #include "tdl/syntax/description.h"
 
 enum { EXPLANATION_TARGET = 64 << 10 };
@@ -166,7 +167,10 @@ static int open_file(struct reader *reader, struct error *error)
 {
     const struct reader_request *request = &reader->request;
     const char *path = reader->files.paths[reader->next_file++];
+    const struct structure_kind *structure = reader->plan->declaration->source->structure;
     reader->phase = PHASE_RECORDS;
+    if (structure && structure->files)
+        reader->next_file = reader->files.count;
     if (reader->plan->library) {
         struct record_request archive = {path, request->shard, request->shard_count, reader->source.run};
         reader->feed = library_feed_create(reader->machine, reader->plan, &archive);
@@ -180,8 +184,8 @@ static int open_file(struct reader *reader, struct error *error)
     }
     if (reader->input && reader->plan->declaration->source->kind == SOURCE_TEXT)
         reader->feed = text_feed_create(reader->machine, reader->plan, reader->input);
-    else if (reader->input && reader->plan->declaration->source->structure)
-        reader->feed = structured_feed_create(reader->machine, reader->plan, reader->input,
+    else if (reader->input && structure)
+        reader->feed = structured_feed_create(reader->machine, reader->plan, reader->input, &reader->files,
                                               request->is_example && is_main(reader));
     else if (reader->input)
         reader->feed = binary_feed_create(reader->machine, reader->plan, reader->input);

@@ -1,6 +1,7 @@
 /* Compiles a description's declarations into a program. */
 #include "tdl/compiler/compiler.h"
 #include "tdl/sources/structured/kinds.h"
+#include "tdl/syntax/description.h"
 
 enum { DECLARATION_LIMIT = 20000 };
 
@@ -218,8 +219,10 @@ static void compile_description(struct compiler *compiler, void *unused)
     struct program *program = compiler->program;
     compiler->declarations = COMPILER_NEW(compiler, const struct declaration *, DECLARATION_LIMIT);
     admit_all(compiler, program->description->declarations);
-    clock_of_unit("seconds", &program->clock);
-    program->clock_assumed = true;
+    const struct declaration *main_source = description_main_source(program->description, compiler->options->dialect);
+    const struct structure_kind *structure = main_source ? main_source->source->structure : NULL;
+    program->clock_assumed = !structure || !structure->clock;
+    clock_of_unit(program->clock_assumed ? "seconds" : structure->clock, &program->clock);
     for (size_t i = 0; i < compiler->declaration_count; i++) {
         if (compiler->declarations[i]->kind == DECLARATION_CLOCK) {
             program->clock = compiler->declarations[i]->clock;

@@ -4,6 +4,7 @@
 
 #include "io/input.h"
 #include "tdl/machine/machine.h"
+#include "tdl/sources/files.h"
 
 enum feed_status { FEED_FAILED = -1, FEED_ENDED, FEED_GAVE, FEED_WOULD_WAIT };
 
@@ -20,7 +21,7 @@ struct feed *text_feed_create(struct machine *machine, const struct source_plan 
 struct feed *binary_feed_create(struct machine *machine, const struct source_plan *source,
                                 struct input *input);
 struct feed *structured_feed_create(struct machine *machine, const struct source_plan *source,
-                                    struct input *input, bool is_example);
+                                    struct input *input, const struct file_list *files, bool is_example);
 struct feed *library_feed_create(struct machine *machine, const struct source_plan *source,
                                  const struct record_request *request);
 

@@ -44,7 +44,7 @@ configured() {
     sed -n "s/^$1 = *//p" "$BUILD/Makefile"
 }
 
-# has_feature otf2|xml|pcre2|sqlite|microhttpd
+# has_feature otf2|xml|pcre2|sqlite|babeltrace|microhttpd
 has_feature() {
     configured FEATURES | grep -qw "$1"
 }

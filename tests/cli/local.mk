@@ -44,6 +44,7 @@ command_tests += tests/cli/text.sh
 command_tests += tests/cli/damage.sh
 command_tests += tests/cli/meanings.sh
 command_tests += tests/cli/release.sh
+command_tests += tests/cli/ctf.sh
 command_tests += tests/cli/dimemas.sh
 command_tests += tests/cli/gpu.sh
 EXTRA_DIST += tests/cli/described_helpers.sh

@@ -32,6 +32,7 @@ EXTRA_DIST += tests/tools/check_parts.py
 EXTRA_DIST += tests/tools/random_trace.py
 EXTRA_DIST += tests/tools/carm_figures.sh
 EXTRA_DIST += tests/tools/awkward_trace.py
+EXTRA_DIST += tests/tools/ctf_facts.py tests/tools/make_ctf.py
 EXTRA_DIST += tests/tools/damage.py
 EXTRA_DIST += tests/tools/dimemas_check.py
 EXTRA_DIST += tests/tools/replay_rules.py

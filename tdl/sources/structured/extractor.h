@@ -27,7 +27,8 @@ struct packed_head {
 };
 
 struct extractor {
-    /* The reader sets these before it enters a value or reports damage. A label replaces the path. */
+    /* The reader sets these before it enters a value or reports damage. A label replaces the path, and
+     * a negative position is not shown. */
     int64_t position;
     const char *label;
 

@@ -161,11 +161,12 @@ static void destroy_structured(struct feed *feed)
 }
 
 struct feed *structured_feed_create(struct machine *machine, const struct source_plan *source,
-                                    struct input *input, bool is_example)
+                                    struct input *input, const struct file_list *files, bool is_example)
 {
     const struct structure_kind *kind = source->declaration->source->structure;
+    const char *name = kind->files && !is_example ? machine->trace_name : input_name(input);
     if (!kind->open) {
-        fail(machine->error, "%s: this build cannot read it; build with %s", input_name(input),
+        fail(machine->error, "%s: this build cannot read it; build with %s", name,
              kind->library);
         return NULL;
     }
@@ -174,13 +175,13 @@ struct feed *structured_feed_create(struct machine *machine, const struct source
     if (!structured)
         return NULL;
     extractor_init(&structured->extractor, source, machine->run);
-    struct structure_request request = {input, source, &structured->extractor, machine->run, is_example};
+    struct structure_request request = {input, source, &structured->extractor, machine->run, is_example, name, files};
     structured->reader = kind->open(&request, machine->error);
     if (!structured->reader) {
         destroy_structured(&structured->feed);
         return NULL;
     }
-    machine->position = (struct position){.file = input_name(input), .structure = kind};
+    machine->position = (struct position){.file = name, .structure = kind};
     machine->position_base = 0;
     return &structured->feed;
 }

@@ -1,5 +1,6 @@
 #include "tdl/sources/structured/kinds.h"
 
+#include "tdl/sources/ctf/reader.h"
 #include "tdl/sources/json/reader.h"
 #include "tdl/sources/protobuf/reader.h"
 #include "tdl/sources/sqlite/database.h"
@@ -33,6 +34,19 @@ const struct structure_kind structure_kinds[] = {
         .default_path = "*/*",
         .separator = '/',
         .has_attributes = true,
+    },
+    {
+        .name = "ctf",
+        .library = "Babeltrace 2 (Debian: libbabeltrace2-dev)",
+#ifdef HAVE_BABELTRACE
+        .open = ctf_source_open,
+#endif
+        .unit = "event",
+        .clock = "nanoseconds",
+        .files = "**/metadata",
+        .default_path = "event",
+        .separator = '.',
+        .has_arrays = true,
     },
     {0},
 };

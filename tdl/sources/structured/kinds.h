@@ -3,6 +3,7 @@
 #define TDL_SOURCES_STRUCTURED_KINDS_H
 
 #include "io/input.h"
+#include "tdl/sources/files.h"
 
 struct extractor;
 struct source_plan;
@@ -32,6 +33,10 @@ struct structure_request {
     struct extractor *extractor;
     struct run *run;
     bool is_example; /* the input is the text of an `example` */
+
+    /* Only for a kind with `files`: the trace as the user named it, and all of those files. */
+    const char *name;
+    const struct file_list *files;
 };
 
 struct structure_kind {
@@ -40,6 +45,9 @@ struct structure_kind {
     /* NULL in such a build. */
     struct structure_reader *(*open)(const struct structure_request *request, struct error *error);
     const char *unit; /* of a position; NULL for lines, which also means that the file is text */
+    const char *clock; /* the unit of its times, if the kind defines that */
+    /* The default of that option, if a trace is a folder. One reader then takes all the files. */
+    const char *files;
 
     const char *default_path; /* of records */
     char separator;           /* of the steps of a path */
