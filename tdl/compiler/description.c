@@ -1,7 +1,7 @@
 /* Compiles a description's declarations into a program. */
+#include "tdl/syntax/description.h"
 #include "tdl/compiler/compiler.h"
 #include "tdl/sources/structured/kinds.h"
-#include "tdl/syntax/description.h"
 
 enum { DECLARATION_LIMIT = 20000 };
 
@@ -219,7 +219,8 @@ static void compile_description(struct compiler *compiler, void *unused)
     struct program *program = compiler->program;
     compiler->declarations = COMPILER_NEW(compiler, const struct declaration *, DECLARATION_LIMIT);
     admit_all(compiler, program->description->declarations);
-    const struct declaration *main_source = description_main_source(program->description, compiler->options->dialect);
+    const struct declaration *main_source =
+        description_main_source(program->description, compiler->options->dialect);
     const struct structure_kind *structure = main_source ? main_source->source->structure : NULL;
     program->clock_assumed = !structure || !structure->clock;
     clock_of_unit(program->clock_assumed ? "seconds" : structure->clock, &program->clock);

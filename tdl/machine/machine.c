@@ -121,7 +121,8 @@ void machine_print_position(const struct machine *machine, char text[POSITION_RO
         cell = machine->record + machine->plans[machine->record->length].cell_count;
     struct text path = cell ? text_of_cell(cell) : text_of("");
     if (position->structure && position->number < 0)
-        (void)snprintf(text, POSITION_ROOM, "%s%s%.*s", position->file, path.length ? ": " : "", TEXT_ARGUMENTS(path));
+        (void)snprintf(text, POSITION_ROOM, "%s%s%.*s", position->file, path.length ? ": " : "",
+                       TEXT_ARGUMENTS(path));
     else if (position->structure && position->structure->unit)
         (void)snprintf(text, POSITION_ROOM, "%s: %.*s%s%s %" PRId64, position->file, TEXT_ARGUMENTS(path),
                        path.length ? ", " : "", position->structure->unit, position->number);

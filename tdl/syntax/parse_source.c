@@ -120,7 +120,8 @@ static void parse_source_kind(struct parser *parser, struct source_syntax *sourc
     for (const struct structure_kind *kind = structure_kinds; kind->name && source->kind == SOURCE_LIBRARY;
          kind++)
         if (parser_accept(parser, kind->name))
-            *source = (struct source_syntax){.kind = SOURCE_STRUCTURED, .structure = kind, .files = kind->files};
+            *source =
+                (struct source_syntax){.kind = SOURCE_STRUCTURED, .structure = kind, .files = kind->files};
     if (source->kind == SOURCE_LIBRARY)
         source->library = parser_word(parser, "a kind of source, such as `text`");
 }

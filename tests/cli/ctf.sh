@@ -13,25 +13,23 @@ sample() {
 convert() {
     expect_status 0 travert convert -o t.prv "$@"
     prv_audit.py check t.prv
-    prv_audit.py totals t.prv >totals
 }
 
-# expect_total LABEL COUNT NANOSECONDS
+# expect_total TYPE LABEL COUNT NANOSECONDS
 expect_total() {
-    expect_equal "$(python3 -c '
+    expect_equal "$(PYTHONPATH=$SOURCE/tests/tools python3 -c '
 import pathlib, sys, sample_facts
 totals = sample_facts.Converted(pathlib.Path("t.prv")).totals(sys.argv[1])
 print(totals["count:" + sys.argv[2]], totals["total:" + sys.argv[2]])' "$1" "$2")" "$3 $4"
 }
-export PYTHONPATH="$SOURCE/tests/tools"
 
 # reproduce SAMPLE: its facts, and its number of events once more from the records that are read.
 reproduce() {
     convert "$SHARED/ctf/data/$1"
     ctf_facts.py "$SHARED/ctf/data/FACTS.tsv" "$1/" t.prv stderr
     echo 'tdl 1; source ctf { } event e; record r { time: time; } on r { point e in 0 at time; }' >all.tdl
-    travert convert --tdl all.tdl "$SHARED/ctf/data/$1" -o all.csv.txt
-    expect_contains "$SHARED/ctf/data/FACTS.tsv" "$(printf '%s/\tevents\t%s\t' "$1" "$(grep -cw point all.csv.txt)")"
+    travert convert --tdl all.tdl "$SHARED/ctf/data/$1" -o all.txt
+    expect_contains "$SHARED/ctf/data/FACTS.tsv" "$(printf '%s/\tevents\t%s\t' "$1" "$(grep -cw point all.txt)")"
 }
 
 test_real_traces() {
@@ -57,7 +55,7 @@ test_real_traces_in_version_2() {
 test_pairs_calls_and_losses() {
     sample calls
     convert trace
-    expect_total 'User function' app:solve 3 1030
+    expect_total Region app:solve 3 1030
     expect_equal "$(states_of 1.1)" '0-100:1 100-150:4 150-200:1 200-400:32 400-500:1 500-800:17 800-2320:1'
     expect_equal "$(events_of 1.1 50000001)" '100:1 150:0'
     expect_equal "$(events_of 1.1 63000000)" '200:1 400:0'
@@ -108,8 +106,7 @@ on all {
 }
 on loss { note "lost " + count + " in " + nanoseconds(end - time) + " of " + stream; }
 END
-    expect_status 0 travert check --tdl own.tdl trace
-    cat stdout >>stderr
+    expect_status 0 travert convert --tdl own.tdl trace -o own.txt
     expect_contains stderr '1700000000000000001,8,0,n1,18446744073709551615,-5,0.1,deep,3+-4,-4,7,busy,77'
     expect_contains stderr '1700000000000000009,8,0,n1,0,0,2.5,,,-,0,idle,none'
     expect_contains stderr 'lost 3 in 7 of cpu_0'
@@ -145,7 +142,7 @@ test_an_event_that_is_damaged() {
     printf '\177' | dd of=trace/a/ust/cpu_1 bs=1 seek=124 conv=notrunc 2>/dev/null
     refused 'trace: a/ust/cpu_1, event 3: '
     convert trace --keep-going
-    expect_total 'User function' app:solve 3 1030
+    expect_total Region app:solve 3 1030
 }
 
 test_metadata_that_is_damaged() {
@@ -153,7 +150,7 @@ test_metadata_that_is_damaged() {
     truncate -s 300 trace/a/ust/metadata
     refused 'trace: a/ust/metadata: it is damaged'
     convert trace --keep-going
-    expect_total 'User function' app:solve 2 30
+    expect_total Region app:solve 2 30
 }
 
 test_a_length_that_takes_all_memory() {
@@ -170,6 +167,7 @@ test_what_is_no_trace() {
 }
 
 test_the_example_holds() {
+    need_feature babeltrace
     travert tdl check "$SOURCE/formats/ctf/ctf.tdl"
 }
 

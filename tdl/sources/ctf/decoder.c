@@ -31,7 +31,7 @@ static struct {
     struct waiting_stream {
         struct ctf_stream *stream;
         size_t rank;
-    } *heap;
+    } * heap;
     size_t count, capacity;
 } decoder;
 
@@ -83,8 +83,9 @@ static void handle_signal(int number)
     }
     if (!decoder.is_packing && !decoder.extractor->queue.first)
         send_frame(CTF_RECORDS, buffer_text(&decoder.extractor->queue.tail));
-    send_last(CTF_CRASH, number == SIGVTALRM ? "Babeltrace makes no progress here; the trace is damaged"
-                                             : "Babeltrace crashed here, on damage or at its limit of memory");
+    send_last(CTF_CRASH, number == SIGVTALRM
+                             ? "Babeltrace makes no progress here; the trace is damaged"
+                             : "Babeltrace crashed near here, on damage or at its limit of memory");
 }
 
 /* On top of what the process has inherited. */
@@ -130,7 +131,9 @@ static const char *shorten(const char *path)
     if (decoder.scratch && text_starts_with(text_of(path), text_of(decoder.scratch)))
         path += strlen(decoder.scratch);
     size_t length = strlen(decoder.root);
-    return strncmp(path, decoder.root, length) == 0 && path[length] == '/' ? path + length + 1 : path;
+    if (strncmp(path, decoder.root, length) != 0)
+        return path;
+    return path[length] == '/' ? path + length + 1 : path[length] ? path : ".";
 }
 
 static void place_at(const char *name, int64_t position)
@@ -145,7 +148,7 @@ static void open_trace(struct ctf_trace *trace)
     for (;;) {
         struct error error, failure;
         char *culprit = NULL;
-        place_at(strcmp(trace->folders.paths[0], decoder.root) ? shorten(trace->folders.paths[0]) : "", -1);
+        place_at(shorten(trace->folders.paths[0]), -1);
         int status = ctf_trace_open(trace, &culprit, &error);
         if (status == 0)
             return;
@@ -173,11 +176,13 @@ static bool advance(struct ctf_stream *stream)
     while ((status = ctf_stream_next(stream, &stream->message, &error)) > 0) {
         bt_message_type type = bt_message_get_type(stream->message);
         if (type == BT_MESSAGE_TYPE_STREAM_BEGINNING) {
-            const char *name = bt_stream_get_name(bt_message_stream_beginning_borrow_stream_const(stream->message));
+            const char *name =
+                bt_stream_get_name(bt_message_stream_beginning_borrow_stream_const(stream->message));
             name = name ? strdup(shorten(name)) : NULL;
             place_at(stream->name = name ? name : "", 1);
         }
-        if (type & (BT_MESSAGE_TYPE_EVENT | BT_MESSAGE_TYPE_DISCARDED_EVENTS | BT_MESSAGE_TYPE_DISCARDED_PACKETS)) {
+        if (type &
+            (BT_MESSAGE_TYPE_EVENT | BT_MESSAGE_TYPE_DISCARDED_EVENTS | BT_MESSAGE_TYPE_DISCARDED_PACKETS)) {
             if (ctf_message_time(stream->message, &stream->time) >= 0)
                 return true;
             status = fail(&error, "its time is too large");
@@ -229,8 +234,12 @@ static void add_streams(struct ctf_trace *trace)
 {
     if (ARRAY_RESERVE(decoder.heap, decoder.capacity, decoder.count + trace->stream_count))
         send_last(CTF_FAILURE, "out of memory");
-    for (struct ctf_stream *stream = trace->streams; stream < trace->streams + trace->stream_count; stream++) {
-        stream->name = "";
+    for (struct ctf_stream *stream = trace->streams; stream < trace->streams + trace->stream_count;
+         stream++) {
+        if (stream->name[0] != '/')
+            stream->name = arena_printf(&trace->folders.arena, "%s, stream %s",
+                                        shorten(trace->folders.paths[0]), stream->name);
+        stream->name = stream->name ? shorten(stream->name) : "";
         stream->time = INT64_MIN;
         if (advance(stream)) {
             decoder.heap[decoder.count] = (struct waiting_stream){stream, decoder.count};

@@ -1,5 +1,5 @@
-/* libbabeltrace2 is not thread-safe, and on damaged input it prints, aborts or takes all memory. So it runs in a
- * child process, which packs the records and sends them through a pipe. */
+/* libbabeltrace2 is not thread-safe, and on damaged input it prints, aborts or takes all memory. So it runs
+ * in a child process, which packs the records and sends them through a pipe. */
 #ifndef TDL_SOURCES_CTF_DECODER_H
 #define TDL_SOURCES_CTF_DECODER_H
 

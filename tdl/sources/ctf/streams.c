@@ -1,5 +1,5 @@
-/* Each trace has a graph of its own, whose sink has a port for each stream. The library's own muxer would stop
- * at the first damaged stream, and refuses traces whose clocks are not declared to be the same. */
+/* Each trace has a graph of its own, whose sink has a port for each stream. The library's own muxer would
+ * stop at the first damaged stream, and refuses traces whose clocks are not declared to be the same. */
 #include "tdl/sources/ctf/streams.h"
 
 #include <stdio.h>
@@ -39,7 +39,8 @@ static bt_component_class_sink_consume_method_status fetch_messages(bt_self_comp
     struct ctf_stream *stream = trace_of(sink)->wanted;
     if (stream->iterator ||
         !bt_message_iterator_create_from_sink_component(sink, stream->port, &stream->iterator))
-        stream->status = bt_message_iterator_next(stream->iterator, &stream->messages, &stream->message_count);
+        stream->status =
+            bt_message_iterator_next(stream->iterator, &stream->messages, &stream->message_count);
     stream->fault = bt_current_thread_take_error();
     return BT_COMPONENT_CLASS_SINK_CONSUME_METHOD_STATUS_OK;
 }
@@ -99,11 +100,14 @@ static int connect_streams(struct ctf_trace *trace)
     if (!trace->streams || bt_graph_add_sink_component_with_initialize_method_data(
                                trace->graph, sink_class, "sink", NULL, trace, BT_LOGGING_LEVEL_NONE, &sink))
         return -1;
-    for (size_t i = 0; i < trace->stream_count; i++)
-        if (bt_graph_connect_ports(trace->graph,
-                                   bt_component_source_borrow_output_port_by_index_const(source, i),
+    for (size_t i = 0; i < trace->stream_count; i++) {
+        const bt_port_output *port = bt_component_source_borrow_output_port_by_index_const(source, i);
+        const char *name = bt_port_get_name(bt_port_output_as_port_const(port)), *bar = strrchr(name, '|');
+        trace->streams[i].name = bar && bar[1] == ' ' ? bar + 2 : name;
+        if (bt_graph_connect_ports(trace->graph, port,
                                    bt_component_sink_borrow_input_port_by_index_const(sink, i), NULL))
             return -1;
+    }
     return 0;
 }
 
@@ -124,8 +128,10 @@ static char *find_named(const bt_error *fault, const char *words)
 {
     for (uint64_t i = 0; fault && i < bt_error_get_cause_count(fault); i++) {
         const char *message = bt_error_cause_get_message(bt_error_borrow_cause_by_index(fault, i));
-        if (text_starts_with(text_of(message), text_of(words)) && strrchr(message, '`') >= message + strlen(words))
-            return strndup(message + strlen(words), (size_t)(strrchr(message, '`') - message) - strlen(words));
+        if (text_starts_with(text_of(message), text_of(words)) &&
+            strrchr(message, '`') >= message + strlen(words))
+            return strndup(message + strlen(words),
+                           (size_t)(strrchr(message, '`') - message) - strlen(words));
     }
     return NULL;
 }

@@ -26,15 +26,17 @@ struct ctf_stream {
     bt_message_array_const messages;
     uint64_t message_count, taken;
 
-    /* These are the caller's. */
-    const bt_message *message;
+    /* These are the caller's. The name starts as the stream's path, or its number if it has one. */
     const char *name;
+    const bt_message *message;
     int64_t time, event_count;
 };
 
 /* Loads the library's plugin, and groups the folders of these `metadata` files. */
-MUST_CHECK int ctf_traces_find(const struct file_list *metadata, struct ctf_trace **traces, struct error *error);
-/* A failure sets `culprit` to the path of the file at fault. A lack of support gives -2. It may be tried again. */
+MUST_CHECK int ctf_traces_find(const struct file_list *metadata, struct ctf_trace **traces,
+                               struct error *error);
+/* A failure sets `culprit` to the path of the file at fault. A lack of support gives -2. It may be tried
+ * again. */
 MUST_CHECK int ctf_trace_open(struct ctf_trace *trace, char **culprit, struct error *error);
 /* Gives 1 and a reference to the next message, 0 at the end, or -1. */
 MUST_CHECK int ctf_stream_next(struct ctf_stream *stream, const bt_message **message, struct error *error);

@@ -166,8 +166,7 @@ struct feed *structured_feed_create(struct machine *machine, const struct source
     const struct structure_kind *kind = source->declaration->source->structure;
     const char *name = kind->files && !is_example ? machine->trace_name : input_name(input);
     if (!kind->open) {
-        fail(machine->error, "%s: this build cannot read it; build with %s", name,
-             kind->library);
+        fail(machine->error, "%s: this build cannot read it; build with %s", name, kind->library);
         return NULL;
     }
     struct structured_feed *structured = feed_allocate(
@@ -175,7 +174,8 @@ struct feed *structured_feed_create(struct machine *machine, const struct source
     if (!structured)
         return NULL;
     extractor_init(&structured->extractor, source, machine->run);
-    struct structure_request request = {input, source, &structured->extractor, machine->run, is_example, name, files};
+    struct structure_request request = {input, source, &structured->extractor, machine->run, is_example,
+                                        name,  files};
     structured->reader = kind->open(&request, machine->error);
     if (!structured->reader) {
         destroy_structured(&structured->feed);

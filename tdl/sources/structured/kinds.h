@@ -44,7 +44,7 @@ struct structure_kind {
     const char *library; /* for the message of a build without it */
     /* NULL in such a build. */
     struct structure_reader *(*open)(const struct structure_request *request, struct error *error);
-    const char *unit; /* of a position; NULL for lines, which also means that the file is text */
+    const char *unit;  /* of a position; NULL for lines, which also means that the file is text */
     const char *clock; /* the unit of its times, if the kind defines that */
     /* The default of that option, if a trace is a folder. One reader then takes all the files. */
     const char *files;
