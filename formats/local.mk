@@ -5,7 +5,9 @@ libcore_la_SOURCES += formats/read_options.c formats/read_options.h
 libcore_la_SOURCES += formats/write.c formats/write.h
 
 dist_descriptions_DATA += formats/alog/alog.tdl
+dist_descriptions_DATA += formats/common/arguments.tdl
 dist_descriptions_DATA += formats/common/gpu.tdl
+dist_descriptions_DATA += formats/common/gpu-work.tdl
 dist_descriptions_DATA += formats/common/meanings.tdl
 dist_descriptions_DATA += formats/common/mpi.tdl
 dist_descriptions_DATA += formats/ftrace/ftrace.tdl
@@ -14,6 +16,7 @@ dist_descriptions_DATA += formats/ninja/ninja.tdl
 dist_descriptions_DATA += formats/ovni/ovni.tdl
 dist_descriptions_DATA += formats/perf-script/perf-script.tdl
 dist_descriptions_DATA += formats/sacct/sacct.tdl
+dist_descriptions_DATA += formats/spans/spans.tdl
 dist_descriptions_DATA += formats/strace/strace.tdl
 
 include formats/chrome/local.mk
