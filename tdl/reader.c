@@ -338,17 +338,18 @@ static int prepare_reader(struct reader *reader, struct error *error)
     return 0;
 }
 
-static bool is_correlated(void *context, uint32_t channel)
+static enum correlation_kind correlation_of(void *context, uint32_t channel)
 {
     const struct machine *machine = context;
-    return machine->objects.habits[channel].correlated;
+    const struct channel_habits *habits = &machine->objects.habits[channel];
+    return habits->chained ? CORRELATION_CHAINS : habits->correlated ? CORRELATION_CAUSES : CORRELATION_NONE;
 }
 
 static enum lane_use lane_use_of(void *context, const struct event *event)
 {
     const struct machine *machine = context;
     if (event->kind != EVENT_INTERVAL)
-        return event_is_link(event) && is_correlated(context, event->channel) ? LANES_FOLLOW : LANES_NONE;
+        return event_is_link(event) && correlation_of(context, event->channel) ? LANES_FOLLOW : LANES_NONE;
     const struct objects *objects = &machine->objects;
     enum lane_use use =
         event->container < objects->lane_capacity ? objects->lanes[event->container] : LANES_NONE;
@@ -376,7 +377,7 @@ struct source *reader_open(struct program *program, const struct reader_request 
         return &reader->source;
     if (program->uses_lanes || program->correlates) {
         struct source *source = assign_lanes(&reader->source, lane_use_of, reader->machine, error);
-        return program->correlates ? correlate_links(source, is_correlated, reader->machine, error) : source;
+        return program->correlates ? correlate_links(source, correlation_of, reader->machine, error) : source;
     }
     bool has_many_files =
         request->more_path_count || (!request->input && !program->sources[program->source_count - 1].library);

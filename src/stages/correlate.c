@@ -78,11 +78,13 @@ static int find_send(struct correlation *correlation, const struct event *receiv
 {
     struct sort_key key = half_sort_key(receive);
     const struct event *next = NULL;
+    bool is_step = false;
     for (;;) {
         if (peek_half(&correlation->sends, &next, error))
             return -1;
         int order = next ? compare_keys(next, key) : 1;
-        if (order > 0 || (order == 0 && is_passed_on(next, receive)))
+        is_step = order == 0 && is_passed_on(next, receive);
+        if (order > 0 || is_step)
             next = NULL;
         if (!next || (order == 0 && next->time > receive->time))
             break;
@@ -93,6 +95,12 @@ static int find_send(struct correlation *correlation, const struct event *receiv
     }
     const struct event *latest = batch_first(&correlation->latest);
     *send = latest && compare_keys(latest, key) == 0 ? latest : next;
+    if (correlation->question(correlation->context, receive->channel) != CORRELATION_CHAINS)
+        return 0;
+    if (*send && (*send == next || event_link(*send)->posting == correlation->joined))
+        *send = NULL;
+    /* The first step of a chain lacks nothing. */
+    correlation->receive_count -= is_step && !*send;
     return 0;
 }
 

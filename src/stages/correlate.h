@@ -4,8 +4,14 @@
 
 #include "model/source.h"
 
-/* Whether the halves of a link channel are joined here. Asked once the input has ended. */
-typedef bool correlation_question(void *context, uint32_t channel);
+enum correlation_kind {
+    CORRELATION_NONE,
+    CORRELATION_CAUSES,
+    CORRELATION_CHAINS, /* a send is used once, and never by an earlier receive */
+};
+
+/* How the halves of a link channel are joined here. Asked once the input has ended. */
+typedef enum correlation_kind correlation_question(void *context, uint32_t channel);
 
 /* Each receive makes a message with the latest send of its key, or else with the first one to come. Halves
  * without a partner are dropped, as a routine loss. `input` is in order of time, and the result is not. */

@@ -8,7 +8,8 @@ static unsigned choose_property(struct compiler *compiler, unsigned owners, cons
 {
     unsigned type = 0;
     choice->name = name->name;
-    compiler->program->correlates |= strcmp(name->name, "correlated") == 0;
+    compiler->program->correlates |=
+        strcmp(name->name, "correlated") == 0 || strcmp(name->name, "chained") == 0;
     for (const struct property *property = properties; property->name; property++) {
         if (owners >> property->owner & 1 && strcmp(property->name, name->name) == 0) {
             choice->by_owner[property->owner] = property;

@@ -10,7 +10,7 @@ struct machine;
 
 /* What only the reader knows of a channel. */
 struct channel_habits {
-    unsigned cumulative, correlated;
+    unsigned cumulative, correlated, chained;
     enum activity activity;
     uint32_t label_count;
     bool has_numbers;

@@ -60,6 +60,7 @@ const struct property properties[] = {
     {CHANNEL("derived", STORE_FLAG, channel.flags), CHANNEL_DERIVED, NULL},
     {CHANNEL("cumulative", STORE_FLAG, habits.cumulative), 1, NULL},
     {CHANNEL("correlated", STORE_FLAG, habits.correlated), 1, NULL},
+    {CHANNEL("chained", STORE_FLAG, habits.chained), 1, NULL},
     {CHANNEL("activity", STORE_WORD, habits.activity), ACTIVITY_COUNT, activity_names},
 
     {VALUE("id", STORE_SELF, label), 0, NULL},

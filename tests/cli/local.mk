@@ -12,6 +12,7 @@ command_tests += tests/cli/paje_rules.sh
 command_tests += tests/cli/paje_dialects.sh
 command_tests += tests/cli/paje_writer.sh
 command_tests += tests/cli/chrome.sh
+command_tests += tests/cli/perfetto.sh
 command_tests += tests/cli/messages.sh
 command_tests += tests/cli/reports.sh
 EXTRA_DIST += tests/cli/paje_helpers.sh

@@ -254,6 +254,22 @@ test_protobuf_faults_have_their_place() {
 END
 }
 
+test_a_series_may_have_to_hold_a_field() {
+    mkdir own
+    echo 'tdl 1; format mine "Mine"; detect series "2.3.4"; source protobuf { records "2"; } state s;
+        record r { } on r { interval s = 1 in 0 from 0 for 1; }' >own/mine.tdl
+    export TRAVERT_TDL_PATH=own
+    long=$(printf '%070000d' 0)
+    for good in '2{1:1} 2{3{4:0}}' "2{3{4:\"$long\"}}"; do
+        echo "$good" | make_protobuf.py >t.pb
+        travert info t.pb | grep -q 'Format: *mine'
+    done
+    for other in '2{3{5:0}}' '2{3:4}' '2{4:0}' '2{3{4:0}} 1:1' '2:"text" 2{3{4:0}}'; do
+        echo "$other" | make_protobuf.py >t.pb
+        expect_status 1 travert info t.pb
+    done
+}
+
 test_a_dialect_may_have_another_source() {
     mkdir own run
     cat >own/mine.tdl <<'END'

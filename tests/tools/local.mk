@@ -19,6 +19,8 @@ test-tools: $(tools)
 EXTRA_DIST += tests/tools/prv_audit.py
 EXTRA_DIST += tests/tools/paje_audit.py
 EXTRA_DIST += tests/tools/perfetto_rules.py
+EXTRA_DIST += tests/tools/perfetto_facts.py
+EXTRA_DIST += tests/tools/make_protobuf.py
 EXTRA_DIST += tests/tools/arm_counts.py tests/tools/run_kernels.c
 EXTRA_DIST += tests/tools/carm_judge.py
 EXTRA_DIST += tests/tools/carm_sums.py tests/tools/libpfm_accepts.py

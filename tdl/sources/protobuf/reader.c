@@ -10,6 +10,9 @@
 enum { DEPTH_LIMIT = 100, NUMBER_LIMIT = (1 << 29) - 1, HEAD_ROOM = 2 * VARINT_ROOM, READ_SIZE = 64 << 10 };
 enum { DECOMPRESSED_LIMIT = 64 << 20, FIELDS_AT_ONCE = 16 << 10 };
 
+/* Text that starts with a line end can look like the start of a message, but hardly of one so long. */
+enum { CONVINCING_SIZE = 16 << 10 };
+
 enum wire_type { WIRE_VARINT = 0, WIRE_FIXED_64 = 1, WIRE_SIZED = 2, WIRE_FIXED_32 = 5 };
 
 struct wire_field {
@@ -66,34 +69,64 @@ static const char *read_field(struct cursor *cursor, struct wire_field *field)
     return NULL;
 }
 
-static bool is_message(struct text text)
+/* Takes a path's first step off it. Gives 0 if there is none. */
+static uint64_t take_step(struct text *path)
 {
-    struct cursor cursor = cursor_over(text);
-    struct wire_field field;
-    while (cursor.at < cursor.end) {
-        if (read_field(&cursor, &field) || cursor.failed ||
-            (field.type == WIRE_SIZED && field.value > (uint64_t)(cursor.end - cursor.at)))
-            return false;
-        cursor.at += field.type == WIRE_SIZED ? field.value : 0;
-    }
-    return true;
+    const char *dot = memchr(path->bytes, '.', path->length);
+    struct text step = {path->bytes, dot ? (size_t)(dot - path->bytes) : path->length};
+    size_t taken = step.length + (dot != NULL);
+    uint64_t number = 0;
+    *path = (struct text){path->bytes + taken, path->length - taken};
+    return parse_unsigned(step, &number) ? number : 0;
 }
 
-bool protobuf_is_series(struct text head, struct text number)
+/* As much of a field's content as there is. */
+static struct text take_content(struct cursor *cursor, const struct wire_field *field)
+{
+    size_t left = (size_t)(cursor->end - cursor->at);
+    uint64_t size = field->type == WIRE_SIZED ? field->value : 0;
+    struct text content = {cursor->at, size < left ? (size_t)size : left};
+    cursor->at += content.length;
+    cursor->failed |= size > left;
+    return content;
+}
+
+/* Whether `text` is a message, or with `is_cut` the start of one. Sets `has_path` if it has the path's field.
+ */
+static bool is_message(struct text text, bool is_cut, struct text path, unsigned depth, bool *has_path)
+{
+    struct cursor cursor = cursor_over(text);
+    uint64_t wanted = take_step(&path);
+    while (cursor.at < cursor.end && !cursor.failed) {
+        struct wire_field field;
+        if (read_field(&cursor, &field))
+            return false;
+        struct text content = take_content(&cursor, &field);
+        bool is_inside = false;
+        if (!wanted || (field.number == wanted && path.length == 0))
+            *has_path = true;
+        else if (field.number == wanted && depth < DEPTH_LIMIT)
+            *has_path |= is_message(content, cursor.failed, path, depth + 1, &is_inside) && is_inside;
+    }
+    return is_cut || !cursor.failed;
+}
+
+bool protobuf_is_series(struct text head, struct text path)
 {
     struct cursor cursor = cursor_over(head);
-    uint64_t wanted = 0;
-    bool has_content = false;
-    while (cursor.at < cursor.end && parse_unsigned(number, &wanted)) {
-        uint64_t tag = cursor_unsigned(&cursor);
-        struct text message = cursor_text(&cursor);
-        if (tag != (wanted << 3 | WIRE_SIZED) || !is_message(message))
+    uint64_t wanted = take_step(&path);
+    bool has_path = false;
+    while (cursor.at < cursor.end && !cursor.failed) {
+        struct wire_field field;
+        if (read_field(&cursor, &field) ||
+            (!cursor.failed && (field.number != wanted || field.type != WIRE_SIZED)))
             return false;
-        if (cursor.failed)
-            break;
-        has_content |= message.length > 0;
+        struct text message = take_content(&cursor, &field);
+        if ((!cursor.failed || message.length >= CONVINCING_SIZE) &&
+            !is_message(message, cursor.failed, path, 1, &has_path))
+            return false;
     }
-    return has_content;
+    return has_path;
 }
 
 /* Gives up the innermost record, if it has a known end. */

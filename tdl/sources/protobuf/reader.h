@@ -6,7 +6,8 @@
 
 struct structure_reader *protobuf_source_open(const struct structure_request *request, struct error *error);
 
-/* Whether a file that starts with `head` is a series of well-formed messages in the field `number`. */
-bool protobuf_is_series(struct text head, struct text number);
+/* Whether a file that starts with `head` is a series of well-formed messages in the first field of
+ * `path`, one of which has the rest of it. */
+bool protobuf_is_series(struct text head, struct text path);
 
 #endif
