@@ -34,6 +34,10 @@ dist_descriptions_DATA += formats/rocprof/rocprof-rpd.tdl
 dist_descriptions_DATA += formats/rocprof/rocprof-v1-db.tdl
 # After rocprof, which gets a folder that has a trace too. pmc-perf comes before it, to get results.csv with counters.
 dist_descriptions_DATA += formats/rocprof/counter-collection.tdl
+dist_descriptions_DATA += formats/perfetto/perfetto.tdl
+dist_descriptions_DATA += formats/perfetto/perfetto-amd.tdl
+dist_descriptions_DATA += formats/perfetto/perfetto-sequences.tdl
+dist_descriptions_DATA += formats/perfetto/perfetto-tracks.tdl
 dist_descriptions_DATA += formats/sacct/sacct.tdl
 dist_descriptions_DATA += formats/spans/spans.tdl
 dist_descriptions_DATA += formats/strace/strace.tdl

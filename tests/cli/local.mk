@@ -14,6 +14,7 @@ command_tests += tests/cli/paje_writer.sh
 command_tests += tests/cli/chrome.sh
 command_tests += tests/cli/chrome_reader.sh
 command_tests += tests/cli/spans.sh
+command_tests += tests/cli/perfetto.sh
 command_tests += tests/cli/messages.sh
 command_tests += tests/cli/reports.sh
 command_tests += tests/cli/stats.sh
