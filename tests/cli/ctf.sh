@@ -110,7 +110,7 @@ END
     expect_contains stderr '1700000000000000001,8,0,n1,18446744073709551615,-5,0.1,deep,3+-4,-4,7,busy,77'
     expect_contains stderr '1700000000000000009,8,0,n1,0,0,2.5,,,-,0,idle,none'
     expect_contains stderr 'lost 3 in 7 of cpu_0'
-    expect_status 0 travert tdl explain --tdl own.tdl trace
+    expect_status 0 travert tdl explain own.tdl trace
     expect_contains stdout 'cpu_0, event 3'
     sed 's/low: int/low: uint/' own.tdl >wrong.tdl
     expect_error 1 'trace: cpu_0, event 1: `payload.low` is "-5", not an integer from 0' travert info --tdl wrong.tdl trace

@@ -12,7 +12,7 @@ lay_out_files() {
     for name in run app traces; do
         for part in traces traces.def traces.otf2; do cp -R "examples/kernels/$part" "$name${part#traces}"; done
     done
-    cp "$DATA/carm/tiny.prv" run.prv
+    for name in run 16-ranks 32-ranks 64-ranks; do cp "$DATA/carm/tiny.prv" $name.prv; done
     sed 's/Region$/User function/' "$DATA/carm/tiny.pcf" >run.pcf
     cp "$DATA/carm/Region_tiny.csv" Kernels_run.csv
     printf 'time,watts\n0,180\n0.01,210\n' >power.csv
@@ -28,7 +28,27 @@ lay_out_files() {
     sample litl >run.litl
     sample ovni >ovni/thread/stream.obs
     echo '{"ovni": {"finished": 1, "loom": "n1", "pid": 5, "tid": 6}}' >ovni/thread/stream.json
+    lay_out_gpu_files
+    make_ctf.py calls lttng-run
+    sed 's/.*/1{&}/' <<'END' | make_protobuf.py >run.pftrace
+60{1:2 4{1:10 2:11}}
+10:1 8:5 11{9:3 11:2 23:"mark"}
+END
     chmod -R u+w run app traces ./*.*
+}
+
+lay_out_gpu_files() {
+    for name in gemm kernels; do cp "$DATA/gpu/raw.csv" $name.csv; done
+    python3 -c 'import sqlite3, sys; sqlite3.connect("run.sqlite").executescript(sys.stdin.read())' <<'END'
+create table StringIds (id integer primary key, value);
+insert into StringIds values (1, 'blur');
+create table CUPTI_ACTIVITY_KIND_KERNEL (start, end, globalPid, deviceId, streamId, correlationId, demangledName);
+insert into CUPTI_ACTIVITY_KIND_KERNEL values (25, 30, 0x7000000, 0, 7, 5, 1);
+END
+    cp run.sqlite rank0.sqlite
+    mkdir out
+    printf '%s\n' Domain,Function,Process_Id,Thread_Id,Correlation_Id,Start_Timestamp,End_Timestamp \
+        HIP_RUNTIME_API,hipMalloc,7,7,2,10,20 >out/7_hip_api_trace.csv
 }
 
 sample() {
@@ -57,7 +77,8 @@ examples_in() {
 
 # run_examples LEAST FILE...
 run_examples() {
-    for feature in otf2 xml pcre2 sqlite; do need_feature $feature; done
+    for feature in otf2 xml pcre2 sqlite babeltrace; do need_feature $feature; done
+    need_program python3
     need_program zstd
     least=$1
     shift

@@ -312,9 +312,11 @@ test_a_near_miss_names_its_column() {
 
 test_other_files_are_no_tables() {
     for text in '{\n "time" : 1,\n "watts" : 2\n}' '[\n["id",\n"time",\n1,\n2]]' \
-        'SQLite format 3\0\020\0CREATE TABLE t (\nid,time,watts\n1,2,3' 'Notes\nThe time has come\nto talk of things'; do
+        'Notes\nThe time has come\nto talk of things'; do
         printf '%b\n' "$text" | refuse 'unknown format; name it'
     done
+    need_feature sqlite
+    printf 'SQLite format 3\0\020\0CREATE TABLE t (\nid,time,watts\n1,2,3\n' | refuse 'is not a database'
 }
 
 run_tests "$@"

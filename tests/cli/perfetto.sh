@@ -72,8 +72,8 @@ $THREADS
 END
     converts_quietly
     expect_events <<'END'
-10 p/a push Slice one Category=x,y
-20 b point Instant other -
+10 p/a push Slice one Category=[x,y]
+20 p/b point Instant other -
 30 p/a point Instant two -
 40 p/a pop Slice one
 END
@@ -138,7 +138,7 @@ END
 2 p/a pop Slice f
 3 p sample GPU 0 load=-3
 4 p/a sample thread_time=9000
-5 p sample GPU 0 load=1.5e300
+5 p sample GPU 0 load=15e299
 END
 }
 
@@ -204,7 +204,7 @@ $THREADS
 END
     converts_quietly
     expect_events <<'END'
-1 p/a point Instant i - key=text n=-2 x=0.5 b=1
+1 p/a point Instant i - key="text" n=-2 x=0.5 b=1
 2 p/a point Instant i -
 END
 }
@@ -319,7 +319,7 @@ $THREADS
 10:1 8:90 11{9:2 11:6}
 END
     converts_quietly
-    expect_equal "$(grep -o 'HIP-D[0-9]*.S[0-9]*' t.row | xargs)" "HIP-D2.S1 HIP-D2.S1000 HIP-D3.S4"
+    expect_equal "$(grep -o 'HIP-D[0-9]*.S[0-9]*' t.row | sort | xargs)" "HIP-D2.S1 HIP-D2.S1000 HIP-D3.S4"
     expect_equal "$(awk -F: '$1 == 1 && $8 != 0 && $8 != 2 { print $6 "-" $7 ":" $8 }' t.prv | sort -n | xargs)" \
         "0-10:1 10-20:32 20-30:1 25-45:1 30-70:17 50-60:17 70-99:1 80-90:13"
     expect_equal "$(awk -F: '$1 == 3 { print $6 "-" $12 ":" $14 ":" $15 }' t.prv | xargs)" "10-25:0:55001 31-50:64:55002"

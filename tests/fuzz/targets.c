@@ -83,7 +83,7 @@ static struct shipped {
 } shipped[] = {
     {"paje"}, {"simgrid"},    {"starpu"},     {"eztrace"}, {"akypuera"},      {"paje:travert"},   {"paraver"},
     {"text"}, {"csv"},        {"strace"},     {"ftrace"},  {"perf-script"},   {"ninja"},          {"sacct"},
-    {"alog"}, {"ovni", true}, {"litl", true}, {"chrome"},  {"chrome:kineto"}, {"chrome:travert"}, {"spans"}};
+    {"alog"}, {"ovni", true}, {"litl", true}, {"chrome"},  {"chrome:kineto"}, {"chrome:travert"}, {"spans"}, {"ncu"}};
 
 static struct source *read_shipped(struct text name, bool is_binary, struct text input)
 {

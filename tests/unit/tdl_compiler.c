@@ -54,7 +54,7 @@ static void mistakes_of_meaning_are_named(void)
         {"source binary { read a; } record a { w: u8 { x: bits(5); y: bits(4); } }", "3 are left"},
         {"source text { } record a { n: u8; }", "this is a binary type"},
         {"source text { columns from header; } record a { o: others column 2; }", "it names none"},
-        {"state task;", "needs a `source text { }`"},
+        {"state task;", "needs a source, such as `source text { }`"},
         {"include \"no-such-file.tdl\";", "no file or description \"no-such-file.tdl\""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
