@@ -214,6 +214,21 @@ test_rocprof_samples_have_their_facts() {
     expect_error 1 'this is a summary of rocprof' travert info "$SHARED/rocprof/data/v1/results.stats.csv"
 }
 
+test_a_hip_trace_of_rocprof_1_has_a_stub_for_its_kernels() {
+    database results.db <<'END'
+create table HIP (BeginNs, EndNs, pid, tid, Name, "Index");
+insert into HIP values (0, 10, 7, 7, 'hipLaunchKernel', 1), (40, 60, 7, 7, 'hipMemcpy', 2);
+create table OPS (BeginNs, EndNs, "dev-id", "queue-id", Name, pid, "Index");
+insert into OPS values (20, 30, 4, 0, 'saxpy(int)', 7, 1);
+create table COPY (BeginNs, EndNs, "dev-id", "queue-id", Name, pid, "Index");
+insert into COPY values (45, 55, 4, 0, 'CopyDeviceToHost', 7, 2);
+create table KERN ("Index", KernelName);
+END
+    convert results.db
+    expect_equal "$(messages)" '1.1>1.2:0:20:20:0:55001 1.1>1.2:40:45:45:0:55002'
+    expect_equal "$(states 1.2)" '0-20:0 20-30:1 30-45:0 45-55:17 55-60:0'
+}
+
 # process_files PREFIX PID START
 process_files() {
     mkdir -p "$(dirname "$1")"
