@@ -157,6 +157,19 @@ test_flows_have_steps_and_reuse_their_ids() {
     expect_equal "$(arrows)" "1.1@0>1.2@1000:0:0 1.2@1000>1.3@2000:0:0 1.3@5000>1.1@5000:0:0"
 }
 
+test_jax_is_recognised_without_its_metadata() {
+    cat >t.json <<'END'
+{"displayTimeUnit": "ns", "traceEvents": [
+  {"ph": "M", "pid": 1, "name": "process_name", "args": {"name": "/device:GPU:0"}},
+  {"ph": "M", "pid": 701, "name": "process_name", "args": {"name": "/host:CPU"}},
+  {"ph": "X", "pid": 701, "tid": 9, "ts": 0, "dur": 2, "name": "launch", "args": {"correlation_id": "4"}},
+  {"ph": "X", "pid": 1, "tid": 13, "ts": 5, "dur": 2, "name": "fusion",
+   "args": {"correlation_id": "4", "kernel_details": "regs:16"}}]}
+END
+    quietly t.json
+    expect_equal "$(arrows)" "1.1@0>1.2@5000:0:55001"
+}
+
 test_faulty_events_are_counted() {
     echo '[{"ph": "X", "ts": 1, "dur": -1}, {"ph": "B"}, {"ph": "?"}, {"ts": 2}, {"ph": "C", "ts": 1, "args": {"a": "b"}}]' >t.json
     expect_status 0 travert convert t.json -o t.prv
