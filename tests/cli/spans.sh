@@ -38,4 +38,18 @@ END
     expect_equal "$(tail -n 1 t.row)" second
 }
 
+test_jaegers_spans_may_stand_alone() {
+    cat >lines.json <<'END'
+{"spanID": "1", "operationName": "a", "startTime": 0, "duration": 5, "process": {"serviceName": "web"}}
+{"spanID": "2", "operationName": "b", "startTime": 1, "duration": 2, "process": {"serviceName": "db"}, "parentSpanID": "1"}
+END
+    echo "[$(paste -sd, lines.json)]" >array.json
+    echo "{\"data\": {\"startTime\": 0, \"spans\": $(cat array.json)}}" >data.json
+    echo "{\"startTime\": 0, \"duration\": 9, \"spans\": $(cat array.json)}" >trace.json
+    for form in lines array data trace; do
+        travert convert $form.json -o t.prv
+        expect_equal "$(tail -n 2 t.row | xargs) $(time_in_states t.prv) $(grep -c '^3:' t.prv)" "db web 1:7000 1"
+    done
+}
+
 run_tests "$@"
