@@ -20,8 +20,7 @@ int job_queue_init(struct job_queue *queue, struct workers *workers, size_t capa
 
 void job_queue_release(struct job_queue *queue, void (*release)(struct job *job))
 {
-    for (size_t i = 0; i < queue->count; i++)
-        workers_wait(queue->workers, job_at(queue, i));
+    job_queue_wait(queue);
     for (size_t i = 0; i < queue->capacity; i++)
         release(job_at(queue, i));
     free(queue->slots);
@@ -35,9 +34,17 @@ void *job_queue_vacant(const struct job_queue *queue)
 
 void job_queue_submit(struct job_queue *queue, void (*run)(struct job *job))
 {
+    job_queue_submit_steps(queue, run, NULL);
+}
+
+void job_queue_submit_steps(struct job_queue *queue, void (*run)(struct job *job),
+                            void (*finish)(struct job *job))
+{
+    struct job *before = finish && queue->count ? job_at(queue, queue->count - 1) : NULL;
     struct job *job = job_at(queue, queue->count++);
     job->run = run;
-    workers_submit(queue->workers, job);
+    job->finish = finish;
+    workers_submit_after(queue->workers, job, before);
 }
 
 void *job_queue_collect(struct job_queue *queue)
@@ -51,7 +58,8 @@ void *job_queue_collect(struct job_queue *queue)
     return job;
 }
 
-bool job_queue_is_running(const struct job_queue *queue)
+void job_queue_wait(const struct job_queue *queue)
 {
-    return queue->count > 0 && !workers_finished(queue->workers, job_at(queue, queue->count - 1));
+    for (size_t i = 0; i < queue->count; i++)
+        workers_wait(queue->workers, job_at(queue, i));
 }

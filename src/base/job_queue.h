@@ -30,10 +30,13 @@ static inline bool job_queue_is_full(const struct job_queue *queue)
 /* The slot to fill for the next submission. The queue must not be full. */
 void *job_queue_vacant(const struct job_queue *queue);
 void job_queue_submit(struct job_queue *queue, void (*run)(struct job *job));
+/* The jobs' `finish` steps run one at a time, in the order of submission. `run` may be NULL. */
+void job_queue_submit_steps(struct job_queue *queue, void (*run)(struct job *job),
+                            void (*finish)(struct job *job));
 /* Waits for the oldest job and removes it; NULL if there is none. Its slot is the last of the free ones
  * to be vacant again. */
 void *job_queue_collect(struct job_queue *queue);
-/* Whether the newest job has yet to finish. */
-bool job_queue_is_running(const struct job_queue *queue);
+/* Waits for every job, and leaves them in the queue. */
+void job_queue_wait(const struct job_queue *queue);
 
 #endif

@@ -8,30 +8,38 @@
 
 #include "base/date.h"
 
-/* Waking a cpu that has gone idle can take longer than a job, above all in a virtual machine. */
+/* Waking a cpu that has gone idle can take longer than a job, above all in a virtual machine. So a thread polls
+ * before it sleeps, but only for time that jobs have earned: a trickle of small ones earns next to none. */
 #define POLL_SECONDS 0.002
+#define POLL_SHARE 0.5
 
-enum job_state { JOB_FINISHED, JOB_PENDING };
+enum job_state { JOB_FINISHED, JOB_TO_RUN, JOB_AWAITS_TURN, JOB_TO_FINISH };
 
 struct workers {
     pthread_mutex_t lock;
-    pthread_cond_t submitted, finished;
+    pthread_cond_t submitted, changed; /* for idle workers, and for threads that wait for a job */
     struct job *first, *last;
     atomic_uint changes; /* counts what a waiting thread may care about */
+    double poll_seconds;
     bool stopping, has_poller;
     unsigned count;
     pthread_t threads[];
 };
 
-/* This and the next two are called with the lock held. True if there has been a change. */
+static _Thread_local unsigned job_depth;
+
+/* Up to run_worker, these are called with the lock held. True if there has been a change. */
 static bool poll_for_change(struct workers *workers)
 {
     unsigned seen = workers->changes;
+    double allowed = workers->poll_seconds, start = seconds_now();
+    workers->poll_seconds = 0;
     pthread_mutex_unlock(&workers->lock);
-    double deadline = seconds_now() + POLL_SECONDS;
-    while (workers->changes == seen && seconds_now() < deadline)
+    double spent = 0;
+    for (; workers->changes == seen && spent < allowed; spent = seconds_now() - start)
         sched_yield();
     pthread_mutex_lock(&workers->lock);
+    workers->poll_seconds += spent < allowed ? allowed - spent : 0;
     return workers->changes != seen;
 }
 
@@ -48,16 +56,74 @@ static void await_submission(struct workers *workers)
         pthread_cond_wait(&workers->submitted, &workers->lock);
 }
 
-static void run_first_job(struct workers *workers)
+static void announce_change(struct workers *workers)
 {
-    struct job *job = workers->first;
-    workers->first = job->next;
-    pthread_mutex_unlock(&workers->lock);
-    job->run(job);
-    pthread_mutex_lock(&workers->lock);
-    job->state = JOB_FINISHED;
     workers->changes++;
-    pthread_cond_broadcast(&workers->finished);
+    pthread_cond_broadcast(&workers->changed);
+}
+
+/* A step in order goes first: all later ones wait for it, and its data is in this core's cache. */
+static void queue_step(struct workers *workers, struct job *job, enum job_state state)
+{
+    job->state = state;
+    job->next = state == JOB_TO_FINISH ? workers->first : NULL;
+    if (!job->next && workers->first)
+        workers->last->next = job;
+    else
+        workers->first = job;
+    if (!job->next)
+        workers->last = job;
+    announce_change(workers);
+    pthread_cond_signal(&workers->submitted);
+}
+
+static void await_turn(struct workers *workers, struct job *job)
+{
+    if (job->is_blocked)
+        job->state = JOB_AWAITS_TURN;
+    else
+        queue_step(workers, job, JOB_TO_FINISH);
+}
+
+/* Within a job, another's `finish` might wait for the very job that it interrupts. */
+static struct job *take_step(struct workers *workers, const struct job *awaited)
+{
+    struct job *before = NULL, *job = workers->first;
+    while (job && job_depth > 0 && job->state == JOB_TO_FINISH && job != awaited) {
+        before = job;
+        job = job->next;
+    }
+    if (!job)
+        return NULL;
+    *(before ? &before->next : &workers->first) = job->next;
+    if (!job->next)
+        workers->last = before;
+    return job;
+}
+
+static void run_step(struct workers *workers, struct job *job)
+{
+    void (*step)(struct job *) = job->state == JOB_TO_RUN ? job->run : job->finish;
+    pthread_mutex_unlock(&workers->lock);
+    double start = seconds_now();
+    job_depth++;
+    step(job);
+    job_depth--;
+    double earned = (seconds_now() - start) * POLL_SHARE;
+    pthread_mutex_lock(&workers->lock);
+    earned += workers->poll_seconds;
+    workers->poll_seconds = earned < POLL_SECONDS ? earned : POLL_SECONDS;
+    if (job->state == JOB_TO_RUN && job->finish) {
+        await_turn(workers, job);
+        return;
+    }
+    job->state = JOB_FINISHED;
+    announce_change(workers);
+    if (!job->follower)
+        return;
+    job->follower->is_blocked = false;
+    if (job->follower->state == JOB_AWAITS_TURN)
+        queue_step(workers, job->follower, JOB_TO_FINISH);
 }
 
 static void *run_worker(void *argument)
@@ -66,7 +132,7 @@ static void *run_worker(void *argument)
     pthread_mutex_lock(&workers->lock);
     while (workers->first || !workers->stopping) {
         if (workers->first)
-            run_first_job(workers);
+            run_step(workers, take_step(workers, NULL));
         else
             await_submission(workers);
     }
@@ -79,7 +145,7 @@ static int init_locks(struct workers *workers)
     if (pthread_mutex_init(&workers->lock, NULL))
         return -1;
     if (pthread_cond_init(&workers->submitted, NULL) == 0) {
-        if (pthread_cond_init(&workers->finished, NULL) == 0)
+        if (pthread_cond_init(&workers->changed, NULL) == 0)
             return 0;
         pthread_cond_destroy(&workers->submitted);
     }
@@ -124,7 +190,7 @@ void workers_destroy(struct workers *workers)
     pthread_mutex_unlock(&workers->lock);
     for (unsigned i = 0; i < workers->count; i++)
         pthread_join(workers->threads[i], NULL);
-    pthread_cond_destroy(&workers->finished);
+    pthread_cond_destroy(&workers->changed);
     pthread_cond_destroy(&workers->submitted);
     pthread_mutex_destroy(&workers->lock);
     free(workers);
@@ -132,21 +198,28 @@ void workers_destroy(struct workers *workers)
 
 void workers_submit(struct workers *workers, struct job *job)
 {
+    workers_submit_after(workers, job, NULL);
+}
+
+void workers_submit_after(struct workers *workers, struct job *job, struct job *before)
+{
     if (!workers || workers->count == 0) {
         job->state = JOB_FINISHED;
-        job->run(job);
+        if (job->run)
+            job->run(job);
+        if (job->finish)
+            job->finish(job);
         return;
     }
     pthread_mutex_lock(&workers->lock);
-    job->state = JOB_PENDING;
-    job->next = NULL;
-    if (workers->first)
-        workers->last->next = job;
+    job->follower = NULL;
+    job->is_blocked = before && before->state != JOB_FINISHED;
+    if (job->is_blocked)
+        before->follower = job;
+    if (job->run)
+        queue_step(workers, job, JOB_TO_RUN);
     else
-        workers->first = job;
-    workers->last = job;
-    workers->changes++;
-    pthread_cond_signal(&workers->submitted);
+        await_turn(workers, job);
     pthread_mutex_unlock(&workers->lock);
 }
 
@@ -166,10 +239,11 @@ void workers_wait(struct workers *workers, struct job *job)
         return;
     pthread_mutex_lock(&workers->lock);
     while (job->state != JOB_FINISHED) {
-        if (workers->first)
-            run_first_job(workers);
+        struct job *step = take_step(workers, job);
+        if (step)
+            run_step(workers, step);
         else if (!poll_for_change(workers))
-            pthread_cond_wait(&workers->finished, &workers->lock);
+            pthread_cond_wait(&workers->changed, &workers->lock);
     }
     pthread_mutex_unlock(&workers->lock);
 }

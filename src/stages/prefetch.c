@@ -3,40 +3,43 @@
 #include "base/job_queue.h"
 #include "stages/stage.h"
 
-/* Enough work for a job to be worth waking a thread. */
-enum { LOAD_SIZE = 4 };
+/* A load is enough work to be worth waking a thread. */
+enum { LOAD_SIZE = 2, LOADS = 4 };
 
 struct load {
     struct job job;
-    struct source *input;
+    struct prefetch *prefetch;
     struct batch batches[LOAD_SIZE];
     size_t count, taken;
     int status; /* of the last pull */
     struct error error;
 };
 
-/* One load is handed out while the other is fetched. */
+/* One load is handed out while the others are fetched in turn. */
 struct prefetch {
     struct stage stage;
     struct job_queue loads;
     struct load *current; /* NULL before the first */
+    bool is_over;         /* for the load that is being fetched */
 };
 
 static void fetch_load(struct job *job)
 {
     struct load *load = (struct load *)job;
     load->count = load->taken = 0;
-    do {
-        load->status = source_next(load->input, &load->batches[load->count], &load->error);
+    struct prefetch *prefetch = load->prefetch;
+    while (!prefetch->is_over && load->count < LOAD_SIZE) {
+        load->status = source_next(prefetch->stage.input, &load->batches[load->count], &load->error);
         load->count += load->status > 0 && load->batches[load->count].length > 0;
-    } while (load->status > 0 && load->count < LOAD_SIZE);
+        prefetch->is_over = load->status <= 0;
+    }
 }
 
 static void submit_load(struct prefetch *prefetch)
 {
     struct load *load = job_queue_vacant(&prefetch->loads);
-    load->input = prefetch->stage.input;
-    job_queue_submit(&prefetch->loads, fetch_load);
+    load->prefetch = prefetch;
+    job_queue_submit_steps(&prefetch->loads, NULL, fetch_load);
 }
 
 static int prefetch_next(struct source *source, struct batch *batch, struct error *error)
@@ -44,9 +47,9 @@ static int prefetch_next(struct source *source, struct batch *batch, struct erro
     struct prefetch *prefetch = (struct prefetch *)source;
     struct load *load = prefetch->current;
     if (!load || (load->taken == load->count && load->status > 0)) {
-        load = prefetch->current = job_queue_collect(&prefetch->loads);
-        if (load->status > 0)
+        while (!job_queue_is_full(&prefetch->loads))
             submit_load(prefetch);
+        load = prefetch->current = job_queue_collect(&prefetch->loads);
     }
     if (load->taken < load->count) {
         batch_swap(batch, &load->batches[load->taken++]);
@@ -76,11 +79,17 @@ struct source *prefetch_events(struct source *input, struct error *error)
     struct prefetch *prefetch = stage_create(&class, input, error);
     if (!prefetch)
         return NULL;
-    if (job_queue_init(&prefetch->loads, input->run->workers, 2, sizeof(struct load))) {
+    if (job_queue_init(&prefetch->loads, input->run->workers, LOADS, sizeof(struct load))) {
         source_destroy(&prefetch->stage.source);
         fail_memory(error);
         return NULL;
     }
     submit_load(prefetch);
     return &prefetch->stage.source;
+}
+
+struct source *prefetch_if_spare(struct source *input, struct error *error)
+{
+    enum { BUSY_THREADS = 3 };
+    return input && input->run->threads > BUSY_THREADS ? prefetch_events(input, error) : input;
 }

@@ -6,5 +6,7 @@
 
 /* The definitions must be final, as they are after order_events_now or lay_out_events. */
 struct source *prefetch_events(struct source *input, struct error *error);
+/* The same between two light stages, where it pays only if threads would otherwise be idle. */
+struct source *prefetch_if_spare(struct source *input, struct error *error);
 
 #endif

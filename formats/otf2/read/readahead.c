@@ -25,6 +25,7 @@ struct lane {
     struct decoder decoder;
     size_t location, step, end;
     size_t blocks_per_job;
+    size_t undelivered; /* locations */
     struct job_queue jobs;
     struct decode_job *current; /* collected, and being delivered; or NULL */
 };
@@ -59,8 +60,7 @@ static int keep_lanes_busy(struct readahead *readahead, struct error *error)
         if (lane->current && lane->current->delivered == lane->current->count)
             lane->current = NULL;
         size_t slots_in_use = lane->jobs.count + (lane->current != NULL);
-        if (slots_in_use == lane->jobs.capacity || job_queue_is_running(&lane->jobs) ||
-            lane->location >= lane->end)
+        if (slots_in_use == lane->jobs.capacity || lane->undelivered == 0)
             continue;
         struct decode_job *decode = job_queue_vacant(&lane->jobs);
         if (!decode->blocks)
@@ -68,7 +68,7 @@ static int keep_lanes_busy(struct readahead *readahead, struct error *error)
         if (!decode->blocks)
             return fail_memory(error);
         decode->lane = lane;
-        job_queue_submit(&lane->jobs, decode_blocks);
+        job_queue_submit_steps(&lane->jobs, NULL, decode_blocks);
     }
     return 0;
 }
@@ -93,6 +93,7 @@ int readahead_next(struct readahead *readahead, const struct decoded_block **dec
     }
     if (block->ends_location) {
         readahead->locations_left--;
+        lane->undelivered--;
         readahead->current = (readahead->current + 1) % readahead->count;
     }
     return 1;
@@ -131,6 +132,7 @@ struct readahead *readahead_create(const struct archive *archive, const struct r
             .location = first + i,
             .step = readahead->count,
             .end = end,
+            .undelivered = (end - first + readahead->count - 1 - i) / readahead->count,
             .blocks_per_job = is_alone ? 1 : BLOCKS_PER_JOB};
         if (job_queue_init(&lane->jobs, archive->run->workers, is_alone ? 1 : JOBS_PER_LANE,
                            sizeof(struct decode_job))) {

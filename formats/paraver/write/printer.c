@@ -37,6 +37,8 @@ struct print_job {
     struct job job;
     const struct printer *printer;
     struct batch block, text;
+    int status;
+    struct error error;
 };
 
 struct printer {
@@ -221,17 +223,26 @@ void printer_destroy(struct printer *printer)
     free(printer);
 }
 
-static int write_oldest_block(struct printer *printer, struct error *error)
+/* As a step of the job, it most often runs on the core that has the text in its cache. */
+static void write_block(struct job *job)
+{
+    struct print_job *print = (struct print_job *)job;
+    if (print->text.length)
+        output_write(print->printer->output, print->text.bytes, print->text.length);
+    print->status = output_check(print->printer->output, &print->error);
+}
+
+static int collect_block(struct printer *printer, struct error *error)
 {
     const struct print_job *print = job_queue_collect(&printer->jobs);
-    if (print->text.length)
-        output_write(printer->output, print->text.bytes, print->text.length);
-    return output_check(printer->output, error);
+    if (print->status)
+        *error = print->error;
+    return print->status;
 }
 
 int printer_add(struct printer *printer, struct batch *block, struct error *error)
 {
-    if (job_queue_is_full(&printer->jobs) && write_oldest_block(printer, error))
+    if (job_queue_is_full(&printer->jobs) && collect_block(printer, error))
         return -1;
     struct print_job *print = job_queue_vacant(&printer->jobs);
     print->printer = printer;
@@ -240,14 +251,14 @@ int printer_add(struct printer *printer, struct batch *block, struct error *erro
     if (print->text.capacity < room && batch_grow(&print->text, room))
         return fail_memory(error);
     batch_swap(&print->block, block);
-    job_queue_submit(&printer->jobs, print_block);
+    job_queue_submit_steps(&printer->jobs, print_block, write_block);
     return 0;
 }
 
 int printer_finish(struct printer *printer, struct error *error)
 {
     while (printer->jobs.count > 0)
-        if (write_oldest_block(printer, error))
+        if (collect_block(printer, error))
             return -1;
     return output_check(printer->output, error);
 }

@@ -75,11 +75,13 @@ static int read_events(struct writer *writer, struct error *error)
     if (!writer->mapping || views_init(&writer->views, writer->options, writer->mapping, writer->rows, error))
         return -1;
 
+    writer->source = prefetch_if_spare(writer->source, error);
     writer->source = nest_events_except(writer->source, kinds_kept_verbatim, NULL, error);
     if (writer->mapping->has_mpi)
-        writer->source = break_ties(writer->source, writer->rows->origin + writer->rows->duration,
+        writer->source = break_ties(prefetch_if_spare(writer->source, error), writer->rows->origin + writer->rows->duration,
                                     writer->mapping->has_endpoints, error);
-    writer->source = prefetch_events(match_events_keeping_receives(writer->source, error), error);
+    writer->source = match_events_keeping_receives(prefetch_if_spare(writer->source, error), error);
+    writer->source = prefetch_events(writer->source, error);
     return writer->source ? 0 : -1;
 }
 
