@@ -24,6 +24,7 @@ enum opcode {
     OP_MOVE,            /* from b */
     OP_LOAD,            /* a copy of the variable b, whose text may change */
     OP_STORE,           /* b in variable a */
+    OP_UPDATE,          /* variable a by b as `detail` says, and jumps; if that is not simple, the next code does it */
     OP_CLEAR,           /* the plan's spans of registers */
     OP_ARITHMETIC,      /* b and c, by operation `detail` */
     OP_CHECK_TEXT,      /* counts a and b if they are numbers in text, and misused as `detail` says */
@@ -44,7 +45,17 @@ enum opcode {
     OP_OFFSET,       /* of a binary record that begins */
     OP_RULES,        /* of the binary record at offset a begin, and end at the target */
     OP_LAYOUT,       /* the rules have ended */
+    /* These stand in for others in the code of a helper; see speculation.h. */
+    OP_YIELD,
+    OP_POSTPONE, /* the original with the value of b, and jumps */
 };
+
+static inline bool opcode_has_table(unsigned opcode)
+{
+    return opcode == OP_SWITCH || (opcode >= OP_LOOKUP_1 && opcode <= OP_PUT_1);
+}
+
+enum update { UPDATE_ADD, UPDATE_SUBTRACT, UPDATE_MIN, UPDATE_MAX };
 
 enum text_use { TEXT_ADDED, TEXT_ORDERED, TEXT_EQUATED };
 
@@ -167,6 +178,7 @@ struct program {
     struct instruction *instructions;
     struct place *places;   /* of each instruction */
     struct cell *registers; /* as they start out */
+    bool *is_global;        /* for each register: it is a variable that outlasts a record */
     uint32_t instruction_count, register_count, table_count;
 
     uint32_t on_begin, on_file, on_end;

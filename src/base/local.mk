@@ -22,6 +22,7 @@ libcore_la_SOURCES += src/base/parse.c
 libcore_la_SOURCES += src/base/print.c
 libcore_la_SOURCES += src/base/report.c src/base/report.h
 libcore_la_SOURCES += src/base/run.c src/base/run.h
+libcore_la_SOURCES += src/base/scan.c src/base/scan.h
 libcore_la_SOURCES += src/base/table.c src/base/table.h
 libcore_la_SOURCES += src/base/text.c src/base/text.h
 libcore_la_SOURCES += src/base/wide.h

@@ -12,7 +12,6 @@ struct job {
     struct job *next, *follower;
     int state;
     bool is_blocked;
-    double end; /* only for the benchmark's model of the pool */
 };
 
 struct workers;

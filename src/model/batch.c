@@ -45,7 +45,7 @@ struct event *batch_attach(struct batch *batch, struct event *event, const struc
         return NULL;
     bool has_text = false;
     uint64_t text_length = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; texts.length && i < count; i++) {
         if (fields[i].type != FIELD_TEXT)
             continue;
         text_length += fields[i].text.length;

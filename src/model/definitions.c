@@ -135,6 +135,12 @@ static int keep_string(struct definitions *definitions, const char **string, con
     return *string ? 0 : fail_memory(error);
 }
 
+static void announce_change(const struct definitions *definitions)
+{
+    if (definitions->before_change)
+        definitions->before_change(definitions->change_context);
+}
+
 static int log_change(struct definitions *definitions, enum definition_kind kind, uint32_t id,
                       struct error *error)
 {
@@ -159,6 +165,7 @@ struct kind_array {
 static uint32_t store_item(struct definitions *definitions, struct kind_array kind_array, uint32_t id,
                            const void *item, struct error *error)
 {
+    announce_change(definitions);
     uint32_t place = id ? id : *kind_array.count + 1;
     if (place > kinds[kind_array.kind].limit) {
         fail(error, "the trace has more than %" PRIu32 " %ss", kinds[kind_array.kind].limit,
@@ -389,6 +396,7 @@ int define_facts(struct definitions *definitions, const struct trace_facts *fact
     if (kept.flags == former->flags && kept.start == former->start && kept.end == former->end &&
         kept.epoch == former->epoch && kept.whole == former->whole && kept.format == former->format)
         return 0;
+    announce_change(definitions);
     if (log_change(definitions, DEFINITION_FACTS, 0, error))
         return -1;
     definitions->facts = kept;

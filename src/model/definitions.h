@@ -262,6 +262,10 @@ struct definitions {
     struct definition_change *changes;
     size_t change_count;
 
+    /* Called before each of them, if set, by a reader that shows the definitions to other threads. */
+    void (*before_change)(void *context);
+    void *change_context;
+
     size_t container_capacity, channel_capacity, value_capacity, communicator_capacity, change_capacity;
     struct arena arena;
 };

@@ -178,10 +178,46 @@ struct operand compile_update(struct compiler *compiler, const struct statement 
     return code_arithmetic(compiler, statement->update, old, change);
 }
 
+/* Whether `value` is min(name, ...) or max(name, ...), and its other argument leaves the variable alone. */
+static bool is_running_extreme(const struct compiler *compiler, const char *name, const struct expression *value)
+{
+    const struct expression *first = value->kind == EXPRESSION_CALL ? value->arguments : NULL;
+    return first && (strcmp(value->name, "min") == 0 || strcmp(value->name, "max") == 0) &&
+           first->kind == EXPRESSION_NAME && strcmp(first->name, name) == 0 && first->next &&
+           !first->next->next && !calls_procedure(compiler, value);
+}
+
+static jumps code_update(struct compiler *compiler, uint32_t variable, enum update update, struct operand by)
+{
+    jumps done = 0;
+    code_jump(compiler, (struct instruction){.opcode = OP_UPDATE, .detail = update, .a = variable, .b = by.reg},
+              &done);
+    return done;
+}
+
+static void assign_extreme(struct compiler *compiler, uint32_t variable, const struct expression *call)
+{
+    struct operand arguments[] = {unknown_operand, compile_single(compiler, call->arguments->next)};
+    jumps done = code_update(compiler, variable, strcmp(call->name, "min") ? UPDATE_MAX : UPDATE_MIN, arguments[1]);
+    struct place outer = compiler->place;
+    compiler->place = call->place;
+    arguments[0] = load_variable(compiler, variable);
+    check_text_use(compiler, TEXT_ORDERED, call->arguments, arguments[0], call->arguments->next, arguments[1]);
+    struct operand extreme = code_call(compiler, function_find(call->name), arguments, COUNT_OF(arguments), NULL);
+    compiler->place = outer;
+    code_add(compiler, (struct instruction){.opcode = OP_STORE, .a = variable, .b = extreme.reg});
+    code_land(compiler, done);
+}
+
 static void assign_variable(struct compiler *compiler, const struct statement *statement)
 {
     const struct expression *target = statement->target;
     const struct symbol *symbol = scope_find(compiler, target->name);
+    if (symbol && symbol->kind == SYMBOL_VARIABLE && !statement->updates &&
+        is_running_extreme(compiler, target->name, statement->value)) {
+        assign_extreme(compiler, symbol->index, statement->value);
+        return;
+    }
     struct operand value = compile_stored(compiler, statement->value);
     if (!symbol) {
         scope_refuse(compiler, target->place, "variable", target->name);
@@ -192,9 +228,14 @@ static void assign_variable(struct compiler *compiler, const struct statement *s
                  "`%s` cannot change; only a name declared with `var` can", target->name);
         return;
     }
-    if (statement->updates)
+    jumps done = 0;
+    if (statement->updates) {
+        done = code_update(compiler, symbol->index, statement->update == OPERATION_ADD ? UPDATE_ADD : UPDATE_SUBTRACT,
+                           value);
         value = compile_update(compiler, statement, load_variable(compiler, symbol->index), value);
+    }
     code_add(compiler, (struct instruction){.opcode = OP_STORE, .a = symbol->index, .b = value.reg});
+    code_land(compiler, done);
 }
 
 void compile_assignment(struct compiler *compiler, const struct statement *statement)

@@ -30,6 +30,17 @@ static void shorten_jumps(struct program *program)
     }
 }
 
+static void mark_globals(struct compiler *compiler)
+{
+    struct program *program = compiler->program;
+    program->is_global = COMPILER_NEW(compiler, bool, program->register_count);
+    const struct symbol *lists[] = {compiler->globals, compiler->kept};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (const struct symbol *symbol = lists[i]; symbol; symbol = symbol->next)
+            if (symbol->kind == SYMBOL_VARIABLE)
+                program->is_global[symbol->index] = true;
+}
+
 static void compile_guarded(struct diagnostics *diagnostics, void *context)
 {
     struct compilation *compilation = context;
@@ -41,6 +52,7 @@ static void compile_guarded(struct diagnostics *diagnostics, void *context)
     compilation->compile(compiler, compilation->context);
     if (diagnostics->count)
         return;
+    mark_globals(compiler);
     share_table_text(compiler);
     shorten_jumps(compiler->program);
 }

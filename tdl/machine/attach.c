@@ -107,6 +107,8 @@ static ALWAYS_INLINE bool count_plainly(struct field *field, struct cell *last)
 
 static NEVER_INLINE int count_since_last(struct machine *machine, struct field *field, uint32_t container)
 {
+    if (machine->leader)
+        return -1;
     struct cell key = cell_integer((int64_t)container << 24 | field->channel), total = cell_of_reading(field),
                 count = cell_missing();
     struct cell *last = dictionary_find(&machine->pending.totals, &key, 1);
@@ -140,7 +142,7 @@ static ALWAYS_INLINE int take_reading(struct machine *machine, struct field *fie
     const struct channel_habits *habits = &machine->objects.habits[field->channel];
     if (!habits->cumulative)
         return 0;
-    bool is_known = habits->total && habits->total_container == container &&
+    bool is_known = !machine->leader && habits->total && habits->total_container == container &&
                     habits->totals_capacity == machine->pending.totals.capacity;
     return is_known && count_plainly(field, habits->total) ? 0 : count_since_last(machine, field, container);
 }

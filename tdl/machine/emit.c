@@ -9,10 +9,9 @@ enum {
     BATCH_LIMIT = 256 << 20,
 };
 
-static ALWAYS_INLINE const struct cell *clause(const struct machine *machine, const struct event_plan *plan,
-                                               enum clause which)
+static ALWAYS_INLINE const struct cell *clause(const struct linked_event *linked, enum clause which)
 {
-    return &machine->registers[plan->clauses[which]];
+    return linked->clauses[which];
 }
 
 static NEVER_INLINE int convert_time(struct machine *machine, const struct cell *cell, int64_t *time)
@@ -30,9 +29,10 @@ static NEVER_INLINE int convert_time(struct machine *machine, const struct cell 
 static ALWAYS_INLINE int take_time(struct machine *machine, const struct cell *cell, int64_t *time)
 {
     *time = cell->integer;
-    bool exact =
-        cell->kind == CELL_TIME || (cell->kind == CELL_INTEGER && machine->program->counts_nanoseconds);
-    return LIKELY(exact && (uint64_t)*time <= TIME_LIMIT) ? 0 : convert_time(machine, cell, time);
+    if (LIKELY((uint64_t)cell->integer <= TIME_LIMIT &&
+               (cell->kind == CELL_TIME || (cell->kind == CELL_INTEGER && machine->program->counts_nanoseconds))))
+        return 0;
+    return convert_time(machine, cell, time);
 }
 
 static ALWAYS_INLINE int take_time_or(struct machine *machine, const struct cell *cell, int64_t fallback,
@@ -64,10 +64,10 @@ static NEVER_INLINE int refuse_channel(struct machine *machine, const struct cel
                           channel_kind_names[kind]);
 }
 
-static ALWAYS_INLINE int take_channel(struct machine *machine, const struct event_plan *plan,
+static ALWAYS_INLINE int take_channel(struct machine *machine, const struct linked_event *linked,
                                       enum channel_kind kind, struct event *event)
 {
-    const struct cell *cell = clause(machine, plan, CLAUSE_CHANNEL);
+    const struct cell *cell = clause(linked, CLAUSE_CHANNEL);
     event->channel = (uint32_t)cell->integer;
     if (LIKELY(cell->kind == CELL_CHANNEL && machine->definitions->channels[event->channel].kind == kind))
         return 0;
@@ -77,9 +77,13 @@ static ALWAYS_INLINE int take_channel(struct machine *machine, const struct even
 static int find_value(struct machine *machine, const struct cell *cell, struct event *event)
 {
     struct cell key = *cell;
+    if (cell->kind == CELL_TEXT || (cell->kind == CELL_INTEGER && cell->integer >= 0)) {
+        event->value = objects_find_value(machine, event->channel, cell);
+        return event->value ? 0 : -1;
+    }
     if (cell->kind == CELL_MISSING)
         return machine_refuse(machine, "the value is missing");
-    if (cell->kind != CELL_TEXT && !cell_is_whole(cell) && machine_print(machine, cell, &key))
+    if (!cell_is_whole(cell) && machine_print(machine, cell, &key))
         return -1;
     event->value = objects_find_value(machine, event->channel, &key);
     if (UNLIKELY(event->value && cell_is_whole(&key) && key.integer < 0)) {
@@ -102,13 +106,15 @@ static ALWAYS_INLINE int take_value(struct machine *machine, const struct cell *
     return find_value(machine, cell, event);
 }
 
-/* Any 64 bits. */
+/* Any 64 bits. `id` starts as 0. */
 static ALWAYS_INLINE int take_id(struct machine *machine, const struct cell *cell, uint64_t *id)
 {
-    if (cell->kind != CELL_MISSING && !cell_is_whole(cell))
-        return machine_refuse(machine, "expected an integer, not %s", cell_kind_names[cell->kind]);
-    *id = cell->kind == CELL_MISSING ? 0 : (uint64_t)cell->integer;
-    return 0;
+    if (cell->kind == CELL_MISSING)
+        return 0;
+    *id = (uint64_t)cell->integer;
+    return LIKELY(cell_is_whole(cell))
+               ? 0
+               : machine_refuse(machine, "expected an integer, not %s", cell_kind_names[cell->kind]);
 }
 
 static ALWAYS_INLINE int take_size(struct machine *machine, const struct cell *cell, int64_t *size)
@@ -129,40 +135,40 @@ static ALWAYS_INLINE int take_tag(struct machine *machine, const struct cell *ce
     return take_id(machine, cell, (uint64_t *)tag);
 }
 
-static uint32_t communicator_of(const struct machine *machine, const struct event_plan *plan)
+static uint32_t communicator_of(const struct linked_event *linked)
 {
-    const struct cell *cell = clause(machine, plan, CLAUSE_COMMUNICATOR);
+    const struct cell *cell = clause(linked, CLAUSE_COMMUNICATOR);
     return cell->kind == CELL_COMMUNICATOR ? (uint32_t)cell->integer : 0;
 }
 
-static ALWAYS_INLINE int fill_state(struct machine *machine, const struct event_plan *plan,
+static ALWAYS_INLINE int fill_state(struct machine *machine, const struct linked_event *linked, enum event_kind kind,
                                     struct event *event)
 {
-    const struct cell *value = clause(machine, plan, CLAUSE_VALUE);
-    if (take_channel(machine, plan, CHANNEL_STATE, event))
+    const struct cell *value = clause(linked, CLAUSE_VALUE);
+    if (take_channel(machine, linked, CHANNEL_STATE, event))
         return -1;
-    if (plan->kind == EVENT_POP && value->kind == CELL_MISSING)
+    if (kind == EVENT_POP && value->kind == CELL_MISSING)
         event->flags |= EVENT_ENDS_TOP;
-    else if (plan->kind != EVENT_RESET && take_value(machine, value, event))
+    else if (kind != EVENT_RESET && take_value(machine, value, event))
         return -1;
-    if (!machine->program->tracks_stacks || plan->kind == EVENT_INTERVAL)
+    if (!machine->program->tracks_stacks || kind == EVENT_INTERVAL)
         return 0;
     struct state_stack *stack = open_states_find(&machine->open_states, event, machine->error);
     return stack ? state_stack_follow(stack, event, machine->error) : -1;
 }
 
-static int fill_interval(struct machine *machine, const struct event_plan *plan, struct event *event)
+static ALWAYS_INLINE int fill_interval(struct machine *machine, const struct linked_event *linked, struct event *event)
 {
     int64_t *end = interval_end(event);
-    bool by_end = plan->clauses[CLAUSE_END] != NO_REGISTER;
-    if (take_time(machine, clause(machine, plan, by_end ? CLAUSE_END : CLAUSE_DURATION), end))
+    bool by_end = linked->plan.clauses[CLAUSE_END] != NO_REGISTER;
+    if (take_time(machine, clause(linked, by_end ? CLAUSE_END : CLAUSE_DURATION), end))
         return -1;
     struct cell sum = cell_make(CELL_TIME, *end + event->time);
     if (!by_end && take_time(machine, &sum, end))
         return -1;
     if (*end < event->time)
         return machine_refuse(machine, "the interval ends before it starts");
-    return fill_state(machine, plan, event);
+    return fill_state(machine, linked, EVENT_INTERVAL, event);
 }
 
 static void fill_point_number(const struct cell *number, struct event *event)
@@ -177,17 +183,17 @@ static const struct cell *known_value(const struct machine *machine, uint32_t ch
     return dictionary_find(&machine->objects.values, keys, 2);
 }
 
-static int fill_point(struct machine *machine, const struct event_plan *plan, struct event *event)
+static int fill_point(struct machine *machine, const struct linked_event *linked, struct event *event)
 {
-    const struct cell *value = clause(machine, plan, CLAUSE_VALUE),
-                      *number = clause(machine, plan, CLAUSE_NUMBER);
+    const struct cell *value = clause(linked, CLAUSE_VALUE),
+                      *number = clause(linked, CLAUSE_NUMBER);
     *point_number(event) = 0;
-    if (plan->clauses[CLAUSE_CHANNEL] == NO_REGISTER)
+    if (linked->plan.clauses[CLAUSE_CHANNEL] == NO_REGISTER)
         return 0;
-    if (take_channel(machine, plan, CHANNEL_EVENT, event))
+    if (take_channel(machine, linked, CHANNEL_EVENT, event))
         return -1;
     const struct channel_habits *habits = &machine->objects.habits[event->channel];
-    if (cell_is_whole(number) || plan->clauses[CLAUSE_VALUE] == NO_REGISTER) {
+    if (cell_is_whole(number) || linked->plan.clauses[CLAUSE_VALUE] == NO_REGISTER) {
         fill_point_number(cell_is_whole(number) ? number : &(struct cell){.integer = 1}, event);
     } else if (cell_is_whole(value) || value->kind == CELL_TIME || value->kind == CELL_COMMUNICATOR) {
         const struct cell *known = habits->has_numbers ? known_value(machine, event->channel, value) : NULL;
@@ -199,7 +205,7 @@ static int fill_point(struct machine *machine, const struct event_plan *plan, st
                (value->kind == CELL_TEXT && habits->label_count >= POINT_LABEL_LIMIT &&
                 !known_value(machine, event->channel, value))) {
         event->channel = 0;
-        return emit_attach(machine, clause(machine, plan, CLAUSE_CHANNEL), value, false);
+        return emit_attach(machine, clause(linked, CLAUSE_CHANNEL), value, false);
     } else {
         return take_value(machine, value, event);
     }
@@ -213,10 +219,10 @@ static ALWAYS_INLINE void mix_into_key(uint64_t key[2], uint64_t word)
     key[1] = hash_mix(key[1] + word * UINT64_C(0xc2b2ae3d27d4eb4f), word >> 32);
 }
 
-static void hash_key(const struct machine *machine, const struct event_plan *plan, uint64_t key[2])
+static void hash_key(const struct linked_event *linked, uint64_t key[2])
 {
-    for (uint32_t i = 0; i < plan->key_count; i++) {
-        const struct cell *part = &machine->registers[plan->keys[i]];
+    for (uint32_t i = 0; i < linked->plan.key_count; i++) {
+        const struct cell *part = linked->keys[i];
         if (part->kind != CELL_TEXT) {
             mix_into_key(key, part->kind == CELL_MISSING ? UINT64_C(1) << 63 : (uint64_t)part->integer);
             /* Its bits alone would make 1.5 the same as 15, and 2^64 - 1 the same as -1. */
@@ -231,51 +237,51 @@ static void hash_key(const struct machine *machine, const struct event_plan *pla
     }
 }
 
-static void fill_key(const struct machine *machine, const struct event_plan *plan, const struct event *event,
+static ALWAYS_INLINE void fill_key(const struct linked_event *linked, enum event_kind kind, const struct event *event,
                      struct link *link)
 {
-    const struct cell *first = &machine->registers[plan->keys[0]],
-                      *second = &machine->registers[plan->keys[1]];
-    if (plan->key_count == 2 && cell_is_whole(first) && cell_is_whole(second)) {
+    const struct cell *first = linked->keys[0],
+                      *second = linked->keys[1];
+    if (linked->plan.key_count == 2 && cell_is_whole(first) && cell_is_whole(second)) {
         link->key[0] = (uint64_t)first->integer;
         link->key[1] = (uint64_t)second->integer;
-    } else if (plan->key_count) {
+    } else if (linked->plan.key_count) {
         link->key[1] = 1;
-        hash_key(machine, plan, link->key);
+        hash_key(linked, link->key);
     } else {
-        uint64_t sender = plan->kind == EVENT_SEND ? event->container : link->peer;
-        uint64_t receiver = plan->kind == EVENT_SEND ? link->peer : event->container;
+        uint64_t sender = kind == EVENT_SEND ? event->container : link->peer;
+        uint64_t receiver = kind == EVENT_SEND ? link->peer : event->container;
         link->key[0] = sender << 32 | receiver;
         link->key[1] = (uint64_t)link->tag + ((uint64_t)link->communicator << 40);
     }
 }
 
-static int fill_link(struct machine *machine, const struct event_plan *plan, struct event *event)
+static ALWAYS_INLINE int fill_link(struct machine *machine, const struct linked_event *linked, enum event_kind kind, struct event *event)
 {
     struct link *link = event_link(event);
-    const struct cell *value = clause(machine, plan, CLAUSE_VALUE);
-    *link = (struct link){.communicator = communicator_of(machine, plan)};
-    if (take_channel(machine, plan, CHANNEL_LINK, event) ||
+    const struct cell *value = clause(linked, CLAUSE_VALUE);
+    *link = (struct link){.communicator = communicator_of(linked)};
+    if (take_channel(machine, linked, CHANNEL_LINK, event) ||
         (value->kind != CELL_MISSING && take_value(machine, value, event)) ||
-        take_time_or(machine, clause(machine, plan, CLAUSE_PHYSICAL), event->time, &link->physical) ||
-        take_size(machine, clause(machine, plan, CLAUSE_SIZE), &link->size) ||
-        take_tag(machine, clause(machine, plan, CLAUSE_TAG), &link->tag) ||
-        take_id(machine, clause(machine, plan, CLAUSE_POSTING), &link->posting) ||
-        take_any_container(machine, clause(machine, plan, CLAUSE_PEER), ROLE_THREAD, &link->peer) ||
-        take_any_container(machine, clause(machine, plan, CLAUSE_PEER_CPU), ROLE_CPU, &link->peer_cpu) ||
-        take_any_container(machine, clause(machine, plan, CLAUSE_OWNER), ROLE_THREAD, &link->owner) ||
-        take_id(machine, clause(machine, plan, CLAUSE_REQUEST), &link->request) ||
-        take_id(machine, clause(machine, plan, CLAUSE_PEER_REQUEST), &link->peer_request))
+        take_time_or(machine, clause(linked, CLAUSE_PHYSICAL), event->time, &link->physical) ||
+        take_size(machine, clause(linked, CLAUSE_SIZE), &link->size) ||
+        take_tag(machine, clause(linked, CLAUSE_TAG), &link->tag) ||
+        take_id(machine, clause(linked, CLAUSE_POSTING), &link->posting) ||
+        take_any_container(machine, clause(linked, CLAUSE_PEER), ROLE_THREAD, &link->peer) ||
+        take_any_container(machine, clause(linked, CLAUSE_PEER_CPU), ROLE_CPU, &link->peer_cpu) ||
+        take_any_container(machine, clause(linked, CLAUSE_OWNER), ROLE_THREAD, &link->owner) ||
+        take_id(machine, clause(linked, CLAUSE_REQUEST), &link->request) ||
+        take_id(machine, clause(linked, CLAUSE_PEER_REQUEST), &link->peer_request))
         return -1;
-    if (!link->peer && !plan->key_count)
+    if (!link->peer && !linked->plan.key_count)
         return machine_refuse(machine, "the other end of the message is missing");
-    if (plan->kind != EVENT_MESSAGE) {
-        fill_key(machine, plan, event, link);
+    if (kind != EVENT_MESSAGE) {
+        fill_key(linked, kind, event, link);
         return 0;
     }
-    if (take_time(machine, clause(machine, plan, CLAUSE_ARRIVAL), &link->arrival.logical))
+    if (take_time(machine, clause(linked, CLAUSE_ARRIVAL), &link->arrival.logical))
         return -1;
-    return take_time_or(machine, clause(machine, plan, CLAUSE_PHYSICAL_ARRIVAL), link->arrival.logical,
+    return take_time_or(machine, clause(linked, CLAUSE_PHYSICAL_ARRIVAL), link->arrival.logical,
                         &link->arrival.physical);
 }
 
@@ -285,6 +291,8 @@ static int define_arguments(struct machine *machine)
     static const char *const names[ARGUMENT_COUNT] = {"", "Bytes sent", "Bytes received", "Root",
                                                       "Communicator"};
     unsigned defined = 1;
+    if (machine_will_define(machine))
+        return -1;
     for (uint32_t id = 1; id <= machine->definitions->channel_count; id++)
         defined |= 1U << machine->definitions->channels[id].argument;
     for (unsigned argument = 0; argument < ARGUMENT_COUNT; argument++) {
@@ -307,24 +315,24 @@ static int refuse_word(struct machine *machine, const struct cell *word, const c
     return machine_refuse(machine, "`%.*s` is no %s", TEXT_ARGUMENTS(text), what);
 }
 
-static int fill_collective(struct machine *machine, const struct event_plan *plan, struct event *event)
+static int fill_collective(struct machine *machine, const struct linked_event *linked, struct event *event)
 {
     struct collective *collective = event_collective(event);
-    const struct cell *word = clause(machine, plan, CLAUSE_WORD), *end = clause(machine, plan, CLAUSE_END);
-    *collective = (struct collective){.communicator = communicator_of(machine, plan)};
+    const struct cell *word = clause(linked, CLAUSE_WORD), *end = clause(linked, CLAUSE_END);
+    *collective = (struct collective){.communicator = communicator_of(linked)};
     if (word->kind != CELL_MISSING)
         collective->operation = cell_word(word, collective_operation_names, COLLECTIVE_OPERATION_COUNT);
     if (collective->operation == COLLECTIVE_OPERATION_COUNT)
         return refuse_word(machine, word, "collective operation");
     int64_t started = 0, ended = 0;
-    if (take_time_or(machine, clause(machine, plan, CLAUSE_PHYSICAL), event->time, &started) ||
+    if (take_time_or(machine, clause(linked, CLAUSE_PHYSICAL), event->time, &started) ||
         take_time_or(machine, end, started, &ended) ||
-        take_size(machine, clause(machine, plan, CLAUSE_SENT), &collective->sent) ||
-        take_size(machine, clause(machine, plan, CLAUSE_RECEIVED), &collective->received) ||
-        take_id(machine, clause(machine, plan, CLAUSE_INSTANCE), &collective->instance) ||
-        take_id(machine, clause(machine, plan, CLAUSE_REQUEST), &collective->request) ||
-        take_any_container(machine, clause(machine, plan, CLAUSE_ROOT), ROLE_THREAD, &collective->root) ||
-        take_any_container(machine, clause(machine, plan, CLAUSE_PEER), ROLE_THREAD, &collective->completer))
+        take_size(machine, clause(linked, CLAUSE_SENT), &collective->sent) ||
+        take_size(machine, clause(linked, CLAUSE_RECEIVED), &collective->received) ||
+        take_id(machine, clause(linked, CLAUSE_INSTANCE), &collective->instance) ||
+        take_id(machine, clause(linked, CLAUSE_REQUEST), &collective->request) ||
+        take_any_container(machine, clause(linked, CLAUSE_ROOT), ROLE_THREAD, &collective->root) ||
+        take_any_container(machine, clause(linked, CLAUSE_PEER), ROLE_THREAD, &collective->completer))
         return -1;
     if (started < event->time || ended < started)
         return machine_refuse(machine, "the collective ends before it starts, or starts before its call");
@@ -335,48 +343,48 @@ static int fill_collective(struct machine *machine, const struct event_plan *pla
     return machine->objects.has_arguments ? 0 : define_arguments(machine);
 }
 
-static int fill_request(struct machine *machine, const struct event_plan *plan, struct event *event)
+static int fill_request(struct machine *machine, const struct linked_event *linked, struct event *event)
 {
     struct request *request = event_request(event);
-    const struct cell *word = clause(machine, plan, CLAUSE_WORD);
+    const struct cell *word = clause(linked, CLAUSE_WORD);
     *request = (struct request){.step = cell_word(word, request_step_names, REQUEST_STEP_COUNT)};
     if (request->step == REQUEST_STEP_COUNT)
         return refuse_word(machine, word, "step of a request");
-    if (take_id(machine, clause(machine, plan, CLAUSE_REQUEST), &request->id))
+    if (take_id(machine, clause(linked, CLAUSE_REQUEST), &request->id))
         return -1;
     if (!request->id)
         return machine_refuse(machine, "a request needs an id other than 0");
     if (request->step != REQUEST_SEND_POSTED) {
-        bool has_more = clause(machine, plan, CLAUSE_PEER)->kind ||
-                        clause(machine, plan, CLAUSE_SIZE)->kind || clause(machine, plan, CLAUSE_TAG)->kind ||
-                        clause(machine, plan, CLAUSE_COMMUNICATOR)->kind;
+        bool has_more = clause(linked, CLAUSE_PEER)->kind ||
+                        clause(linked, CLAUSE_SIZE)->kind || clause(linked, CLAUSE_TAG)->kind ||
+                        clause(linked, CLAUSE_COMMUNICATOR)->kind;
         return has_more ? machine_refuse(machine, ONLY_POSTED_SENDS) : 0;
     }
-    request->communicator = communicator_of(machine, plan);
-    if (take_size(machine, clause(machine, plan, CLAUSE_SIZE), &request->size) ||
-        take_tag(machine, clause(machine, plan, CLAUSE_TAG), &request->tag))
+    request->communicator = communicator_of(linked);
+    if (take_size(machine, clause(linked, CLAUSE_SIZE), &request->size) ||
+        take_tag(machine, clause(linked, CLAUSE_TAG), &request->tag))
         return -1;
-    return take_any_container(machine, clause(machine, plan, CLAUSE_PEER), ROLE_THREAD, &request->peer);
+    return take_any_container(machine, clause(linked, CLAUSE_PEER), ROLE_THREAD, &request->peer);
 }
 
-static ALWAYS_INLINE int fill_event(struct machine *machine, const struct event_plan *plan,
+static ALWAYS_INLINE int fill_event(struct machine *machine, const struct linked_event *linked, enum event_kind kind,
                                     struct event *event)
 {
-    if (take_time(machine, clause(machine, plan, CLAUSE_TIME), &event->time) ||
-        take_container(machine, clause(machine, plan, CLAUSE_CONTAINER), ROLE_THREAD, &event->container) ||
-        take_any_container(machine, clause(machine, plan, CLAUSE_CPU), ROLE_CPU, &event->cpu))
+    if (take_time(machine, clause(linked, CLAUSE_TIME), &event->time) ||
+        take_container(machine, clause(linked, CLAUSE_CONTAINER), ROLE_THREAD, &event->container) ||
+        take_any_container(machine, clause(linked, CLAUSE_CPU), ROLE_CPU, &event->cpu))
         return -1;
-    if (plan->clauses[CLAUSE_FLAGS] && clause(machine, plan, CLAUSE_FLAGS)->kind == CELL_INTEGER)
-        event->flags |= (uint8_t)clause(machine, plan, CLAUSE_FLAGS)->integer;
-    if (plan->kind >= EVENT_PUSH && plan->kind <= EVENT_RESET)
-        return fill_state(machine, plan, event);
-    if (kind_is_link(plan->kind))
-        return fill_link(machine, plan, event);
-    if (plan->kind >= EVENT_COLLECTIVE)
-        return (plan->kind == EVENT_REQUEST ? fill_request : fill_collective)(machine, plan, event);
-    if (plan->kind == EVENT_INTERVAL)
-        return fill_interval(machine, plan, event);
-    return plan->kind == EVENT_POINT ? fill_point(machine, plan, event) : 0;
+    if (clause(linked, CLAUSE_FLAGS)->kind == CELL_INTEGER)
+        event->flags |= (uint8_t)clause(linked, CLAUSE_FLAGS)->integer;
+    if (kind >= EVENT_PUSH && kind <= EVENT_RESET)
+        return fill_state(machine, linked, kind, event);
+    if (kind_is_link(kind))
+        return fill_link(machine, linked, kind, event);
+    if (kind >= EVENT_COLLECTIVE)
+        return (kind == EVENT_REQUEST ? fill_request : fill_collective)(machine, linked, event);
+    if (kind == EVENT_INTERVAL)
+        return fill_interval(machine, linked, event);
+    return kind == EVENT_POINT ? fill_point(machine, linked, event) : 0;
 }
 
 static NEVER_INLINE int grow_batch(struct machine *machine, size_t size)
@@ -386,28 +394,48 @@ static NEVER_INLINE int grow_batch(struct machine *machine, size_t size)
     return batch_grow(machine->batch, size) ? fail_memory(machine->error) : 0;
 }
 
-int emit_event(struct machine *machine, const struct event_plan *plan)
+/* `kind` is a constant for the commonest ones. */
+static ALWAYS_INLINE int emit_event(struct machine *machine, const struct linked_event *linked, enum event_kind kind)
 {
     struct batch *batch = machine->batch;
     const struct pending *pending = &machine->pending;
-    size_t size = sizeof(struct event) + event_body_size(plan->kind), start = batch->length;
-    if (plan->kind == EVENT_SAMPLE && pending->readings.count + pending->attributes.count == 0)
+    size_t size = sizeof(struct event) + event_body_size(kind), start = batch->length;
+    if (kind == EVENT_SAMPLE && pending->readings.count + pending->attributes.count == 0)
         return 0;
     if (UNLIKELY(batch->capacity - start < size) && grow_batch(machine, size))
         return -1;
     struct event *event = (struct event *)(batch->bytes + start);
     CLAIM_AHEAD(event);
     *event =
-        (struct event){.size = (uint32_t)size, .kind = (uint8_t)plan->kind, .flags = (uint8_t)plan->flags};
-    if (UNLIKELY(fill_event(machine, plan, event)))
+        (struct event){.size = (uint32_t)size, .kind = (uint8_t)kind, .flags = (uint8_t)linked->plan.flags};
+    if (UNLIKELY(fill_event(machine, linked, kind, event)))
         return -1;
     batch->length += size;
     if (pending->readings.count + pending->attributes.count == 0)
         return 0;
     bool takes_readings =
-        plan->kind == EVENT_SAMPLE || plan->kind == EVENT_INTERVAL || plan->clauses[CLAUSE_FLAGS];
+        kind == EVENT_SAMPLE || kind == EVENT_INTERVAL || linked->plan.clauses[CLAUSE_FLAGS];
     if (emit_fields(machine, event, takes_readings) == 0)
         return 0;
     batch->length = start;
     return -1;
+}
+
+#define EMITTER(name, kind) \
+    static int name(struct machine *machine, const struct linked_event *linked) \
+    { \
+        return emit_event(machine, linked, kind); \
+    }
+
+EMITTER(emit_push, EVENT_PUSH)
+EMITTER(emit_pop, EVENT_POP)
+EMITTER(emit_interval, EVENT_INTERVAL)
+EMITTER(emit_sample, EVENT_SAMPLE)
+EMITTER(emit_any, linked->plan.kind)
+
+emitter *emitter_of(enum event_kind kind)
+{
+    static emitter *const common[EVENT_KIND_COUNT] = {
+        [EVENT_PUSH] = emit_push, [EVENT_POP] = emit_pop, [EVENT_INTERVAL] = emit_interval, [EVENT_SAMPLE] = emit_sample};
+    return common[kind] ? common[kind] : emit_any;
 }

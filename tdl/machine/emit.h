@@ -2,7 +2,7 @@
 #ifndef TDL_MACHINE_EMIT_H
 #define TDL_MACHINE_EMIT_H
 
-#include "tdl/program.h"
+#include "tdl/machine/link.h"
 #include "tdl/values/dictionary.h"
 
 struct machine;
@@ -31,6 +31,8 @@ MUST_CHECK int emit_attach(struct machine *machine, const struct cell *channel, 
                            bool changes);
 /* Gives the batch's last event its fields. `all` gives it the readings too. */
 MUST_CHECK int emit_fields(struct machine *machine, struct event *event, bool all);
-MUST_CHECK int emit_event(struct machine *machine, const struct event_plan *plan);
+
+typedef int emitter(struct machine *machine, const struct linked_event *linked);
+emitter *emitter_of(enum event_kind kind);
 
 #endif

@@ -9,6 +9,16 @@ struct machine;
 /* `result` starts out missing. */
 typedef int function_body(struct machine *machine, const struct cell *arguments, struct cell *result);
 
+/* What keeps a helper from calling a function as it is; see speculation.h. One that makes or changes definitions
+ * asks machine_will_define first. */
+enum effect {
+    EFFECT_NONE,
+    EFFECT_READS_TABLE, /* its first argument */
+    EFFECT_CHANGES_TABLE,
+    EFFECT_REPORTS,
+    EFFECT_IN_ORDER, /* it uses state that only the machine itself has */
+};
+
 /* A letter for each parameter, with `|` before the optional ones and `*` to repeat the last:
  *     t  text, which a number is turned into    i  an integer    n  a number or a time
  *     c  a container, or a thread's key         h  a channel     l  a list    s  text or a list
@@ -19,6 +29,7 @@ struct function {
     const char *name, *parameters;
     unsigned type; /* of the result; a list holds text, or the groups of the pattern */
     function_body *run;
+    enum effect effect;
 };
 
 /* Each ends with a NULL name. Descriptions call these by name. */

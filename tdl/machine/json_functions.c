@@ -133,8 +133,8 @@ static int json_in_text(struct machine *machine, const struct cell *arguments, s
 }
 
 const struct function json_functions[] = {
-    {"json", "tt", TYPE_NUMBER | TYPE_TEXT, json_in_file},
-    {"json_keys", "tt", TYPE_LIST, json_keys},
+    {"json", "tt", TYPE_NUMBER | TYPE_TEXT, json_in_file, EFFECT_IN_ORDER},
+    {"json_keys", "tt", TYPE_LIST, json_keys, EFFECT_IN_ORDER},
     {"json_at", "tt", TYPE_NUMBER | TYPE_TEXT, json_in_text},
     {0},
 };

@@ -47,6 +47,7 @@ static int look_up_command(struct machine *machine, const struct cell *arguments
 static int put_command(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     (void)result;
+    machine_will_change(machine, store_of_table(machine->program, (size_t)arguments[0].integer));
     return dictionary_put(&machine->tables[arguments[0].integer], arguments + 2, machine->call->count - 2,
                           &arguments[1], &machine->budget, machine->error);
 }
@@ -200,7 +201,7 @@ static int finish_time(struct machine *machine, const struct cell *arguments, st
     struct clock clock = field->unit.unit ? field->unit : machine->program->clock;
     struct cell ticks = arguments[0];
     int64_t time = 0;
-    if ((field->relative || field->wraps) && accumulate(machine, field, arguments, &ticks))
+    if ((field->relative || field->wraps) && (machine->leader || accumulate(machine, field, arguments, &ticks)))
         return -1;
     if (field->rate && !clock_of_rate(&arguments[3], &clock))
         return machine_refuse(machine, "the rate of `%s` is no positive number", field->name);
@@ -252,20 +253,20 @@ const struct function language_commands[] = {
     {"matches", "ti", TYPE_INTEGER, match_pattern},
     {"item", "liii", 0, list_item},
     {"list", "i", TYPE_LIST, make_list},
-    {"look up", "iA*", TYPE_ANY, look_up_command},
-    {"put", "iA*", 0, put_command},
+    {"look up", "iA*", TYPE_ANY, look_up_command, EFFECT_READS_TABLE},
+    {"put", "iA*", 0, put_command, EFFECT_CHANGES_TABLE},
     {"row", "A*", TYPE_TEXT, make_row},
-    {"rows", "i", TYPE_LIST, list_rows},
-    {"keep", "A", TYPE_ANY, keep_value},
-    {"defer", "", 0, defer_record},
+    {"rows", "i", TYPE_LIST, list_rows, EFFECT_READS_TABLE},
+    {"keep", "A", TYPE_ANY, keep_value, EFFECT_IN_ORDER},
+    {"defer", "", 0, defer_record, EFFECT_IN_ORDER},
     {"token", "aA", TYPE_TEXT, interpret_token},
     {"flag names", "i", TYPE_TEXT, flag_names},
     {"time", "nAAA", TYPE_TIME, finish_time},
-    {"segment", "", 0, begin_segment},
-    {"position", "", TYPE_INTEGER, record_position},
+    {"segment", "", 0, begin_segment, EFFECT_IN_ORDER},
+    {"position", "", TYPE_INTEGER, record_position, EFFECT_IN_ORDER},
     {"deferred", "", TYPE_INTEGER, is_deferred},
     {"file.path", "", TYPE_TEXT, file_path},
     {"file.name", "", TYPE_TEXT, file_path},
-    {"file.unterminated", "", TYPE_INTEGER, is_unterminated},
+    {"file.unterminated", "", TYPE_INTEGER, is_unterminated, EFFECT_IN_ORDER},
     {0},
 };

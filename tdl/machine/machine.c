@@ -23,29 +23,49 @@ enum { STEP_LIMIT = 200000000 };
 
 enum { TABLE_MEMORY = 512 << 20 };
 
-struct machine *machine_create(const struct program *program, struct definitions *definitions,
-                               struct run *run, struct error *error)
+/* With NULL tables it makes its own. */
+static struct machine *create_machine(const struct program *program, struct definitions *definitions, struct run *run,
+                                      struct dictionary *tables)
 {
-    struct machine *machine = calloc(1, sizeof *machine);
-    if (machine) {
-        *machine =
-            (struct machine){.program = program, .run = run, .definitions = definitions, .steps = STEP_LIMIT};
-        machine->budget.limit = run->memory > TABLE_MEMORY ? run->memory : TABLE_MEMORY;
-        machine->budget.is_shipped = program->description->script->shipped;
-        machine->open_states.budget.run = run;
-        machine->registers = arena_allocate(&machine->arena, program->register_count * sizeof(struct cell));
-        machine->texts = arena_allocate(&machine->arena, program->register_count * sizeof(struct buffer));
-        machine->tables =
-            arena_allocate(&machine->arena, (program->table_count + 1) * sizeof(struct dictionary));
-        machine->scratch_start = scratch_room(&machine->scratch, 1);
-    }
-    if (!machine || !machine->registers || !machine->texts || !machine->tables || !machine->scratch_start) {
+    struct machine *machine = malloc(sizeof *machine);
+    if (!machine)
+        return NULL;
+    *machine = (struct machine){.program = program,
+                                .run = run,
+                                .definitions = definitions,
+                                .batch_limit = BATCH_TARGET_SIZE,
+                                .steps = STEP_LIMIT};
+    machine->budget.limit = run->memory > TABLE_MEMORY ? run->memory : TABLE_MEMORY;
+    machine->budget.is_shipped = program->description->script->shipped;
+    machine->open_states.budget.run = run;
+    machine->registers = arena_allocate(&machine->arena, program->register_count * sizeof(struct cell));
+    machine->texts = arena_allocate(&machine->arena, program->register_count * sizeof(struct buffer));
+    machine->tables = tables ? tables : arena_allocate(&machine->arena, (program->table_count + 1) * sizeof *tables);
+    machine->scratch_start = scratch_room(&machine->scratch, 1);
+    if (!machine->registers || !machine->texts || !machine->tables || !machine->scratch_start || !machine_link(machine)) {
+        machine->tables = NULL;
         machine_destroy(machine);
-        fail_memory(error);
         return NULL;
     }
     memcpy(machine->registers, program->registers, program->register_count * sizeof(struct cell));
     return machine;
+}
+
+struct machine *machine_create(const struct program *program, struct definitions *definitions,
+                               struct run *run, struct error *error)
+{
+    struct machine *machine = create_machine(program, definitions, run, NULL);
+    if (!machine)
+        fail_memory(error);
+    return machine;
+}
+
+struct machine *machine_create_helper(const struct machine *leader)
+{
+    struct machine *helper = create_machine(leader->program, leader->definitions, leader->run, leader->tables);
+    if (helper)
+        helper->leader = leader;
+    return helper;
 }
 
 void machine_release_tables(struct machine *machine)
@@ -72,6 +92,10 @@ void machine_destroy(struct machine *machine)
         return;
     for (uint32_t i = 0; machine->texts && i < machine->program->register_count; i++)
         buffer_release(&machine->texts[i]);
+    if (machine->leader) {
+        machine->tables = NULL;
+        machine->objects = (struct objects){0};
+    }
     machine_release_tables(machine);
     dictionary_release(&machine->clocks, &machine->budget);
     dictionary_release(&machine->phrases, &machine->budget);
@@ -87,7 +111,7 @@ void machine_destroy(struct machine *machine)
 
 void machine_start(struct machine *machine, uint32_t entry)
 {
-    machine->resume = machine->program->instructions + entry;
+    machine->resume = machine->code + entry;
     machine->recovery = NULL;
     machine->credit += STEPS_A_RECORD;
     scratch_rewind(&machine->scratch, 0);
@@ -101,7 +125,7 @@ void machine_feed(struct machine *machine, const struct record_plan *plans, cons
     machine->record = NULL;
     machine->next_record = cells;
     machine->records_end = count ? cells + count : cells;
-    machine->recovery = machine->program->instructions;
+    machine->recovery = machine->code;
 }
 
 int machine_refuse(struct machine *machine, const char *format, ...)
@@ -190,6 +214,10 @@ void machine_report_repeats(struct machine *machine)
 void machine_count(struct machine *machine, enum finding_level level, const char *what, uint64_t count)
 {
     char position[POSITION_ROOM];
+    if (machine->leader) {
+        head_start_yield(machine->head_start);
+        return;
+    }
     if (!machine->position.file) {
         report_count(machine->run->report, level, what, count, NULL);
         return;

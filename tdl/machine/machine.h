@@ -6,6 +6,7 @@
 #include "model/open_states.h"
 #include "tdl/machine/emit.h"
 #include "tdl/machine/objects.h"
+#include "tdl/machine/speculation.h"
 #include "tdl/program.h"
 #include "tdl/settings.h"
 #include "tdl/values/dictionary.h"
@@ -29,8 +30,22 @@ struct repeats {
     uint64_t reported, unreported;
 };
 
+enum { REMEMBERED_ROWS = 32 };
+
+/* The counters that `attach ... for` found for the rows of the last list, since the next has much the same. */
+struct row_channels {
+    const struct dictionary *table;
+    uint64_t changes;
+    struct row_channel {
+        int64_t key;
+        uint32_t counter; /* 0 if the key has none */
+        bool is_known;
+    } rows[REMEMBERED_ROWS];
+};
+
 struct machine {
     const struct program *program;
+    struct op *code;
     struct cell *registers;
     struct buffer *texts; /* by register: what a variable holds */
     struct dictionary *tables;
@@ -42,10 +57,12 @@ struct machine {
     struct run *run;
     struct definitions *definitions;
     struct batch *batch;
+    size_t batch_limit;  /* at which it is handed on */
+    size_t record_start; /* in the batch */
     struct error *error;
 
     /* What is left to do: an instruction, and then records in the form of a record_block. */
-    const struct instruction *resume;
+    const struct op *resume;
     const struct cell *next_record, *records_end, *record;
     const struct record_plan *plans;
     uint64_t *unhandled; /* for each plan, the records that met no rule */
@@ -56,7 +73,7 @@ struct machine {
     int64_t steps;
     uint64_t credit;
     bool malformed;                     /* the current failure is the record's fault */
-    const struct instruction *recovery; /* where --keep-going resumes */
+    const struct op *recovery; /* where --keep-going resumes */
     const struct call *call;
 
     struct objects objects;
@@ -82,6 +99,12 @@ struct machine {
     struct byte_reader *bytes;
     struct buffer *explanation;
 
+    struct speculation *speculation; /* while helpers may run */
+    /* Only in a helper. Any failure there just leaves the record to the leader. */
+    const struct machine *leader;
+    struct head_start *head_start;
+
+    struct row_channels row_channels;
     struct matcher *matcher;
     struct json_cache *json;
 };
@@ -90,6 +113,8 @@ enum { STEPS_A_RECORD = 20000, STEPS_A_BYTE = 500 };
 
 struct machine *machine_create(const struct program *program, struct definitions *definitions,
                                struct run *run, struct error *error);
+/* It has registers of its own, and borrows the leader's tables and definitions. */
+struct machine *machine_create_helper(const struct machine *leader);
 /* Once nothing more will run, so that later stages can have the memory. */
 void machine_release_tables(struct machine *machine);
 void machine_destroy(struct machine *machine);
@@ -100,6 +125,21 @@ void machine_feed(struct machine *machine, const struct record_plan *plans, cons
                   size_t count);
 /* Gives 1 when all that was started or fed is done, 0 when the batch must be handed on first, or -1. */
 MUST_CHECK int machine_run(struct machine *machine, struct batch *batch, struct error *error);
+/* Does what a helper left of the instruction with that number, whose operand b was `value`. */
+MUST_CHECK int machine_catch_up(struct machine *machine, uint32_t instruction, const struct cell *value);
+
+/* Helpers read the stores, so these come before every change. The second fails in a helper. */
+static inline void machine_will_change(struct machine *machine, uint32_t store)
+{
+    if (UNLIKELY(machine->speculation) && store != NO_STORE)
+        speculation_note_change(machine->speculation, store);
+}
+
+MUST_CHECK static inline int machine_will_define(struct machine *machine)
+{
+    machine_will_change(machine, STORE_OF_DEFINITIONS);
+    return machine->leader ? -1 : 0;
+}
 
 /* Fails because of the current record. */
 int machine_refuse(struct machine *machine, const char *format, ...) PRINTF_LIKE(2, 3);

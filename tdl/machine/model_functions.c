@@ -22,10 +22,16 @@ static int container_of_role(struct machine *machine, const struct cell *argumen
 static int set_lanes(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     struct objects *objects = &machine->objects;
-    if (ARRAY_RESERVE(objects->lanes, objects->lane_capacity, arguments[0].integer + 1))
-        return fail_memory(machine->error);
-    objects->lanes[arguments[0].integer] = cell_is_true(&arguments[1]) ? LANES_NESTED : LANES_FLAT;
+    size_t id = (size_t)arguments[0].integer;
+    enum lane_use use = cell_is_true(&arguments[1]) ? LANES_NESTED : LANES_FLAT;
     *result = arguments[0];
+    if (id < objects->lane_capacity && objects->lanes[id] == use)
+        return 0;
+    if (machine_will_define(machine))
+        return -1;
+    if (ARRAY_RESERVE(objects->lanes, objects->lane_capacity, id + 1))
+        return fail_memory(machine->error);
+    objects->lanes[id] = use;
     return 0;
 }
 

@@ -199,8 +199,11 @@ static int nearest(struct machine *machine, const struct cell *arguments, struct
 {
     struct dictionary *table = &machine->tables[arguments[0].integer];
     const struct cell *found = NULL;
-    if (!table->sorted && machine_spend(machine, 20 * (int64_t)table->capacity))
-        return -1;
+    if (!table->sorted) {
+        if (machine->leader || machine_spend(machine, 20 * (int64_t)table->capacity))
+            return -1;
+        machine_will_change(machine, store_of_table(machine->program, (size_t)arguments[0].integer));
+    }
     if (dictionary_nearest(table, &arguments[1], &found))
         return fail_memory(machine->error);
     return found ? machine_borrow(machine, result, found) : 0;
@@ -222,6 +225,6 @@ const struct function number_functions[] = {
     {"scaled", "ni", TYPE_NUMBER, scaled},
     {"rgb", "iii", TYPE_INTEGER, rgb},
     {"colour", "t", TYPE_INTEGER, colour},
-    {"nearest", "Ti", TYPE_ANY, nearest},
+    {"nearest", "Ti", TYPE_ANY, nearest, EFFECT_READS_TABLE},
     {0},
 };

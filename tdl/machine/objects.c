@@ -72,7 +72,7 @@ uint32_t objects_find_container(struct machine *machine, enum role role, uint32_
     const struct cell *found = dictionary_find(index, keys, 2);
     if (LIKELY(found))
         return (uint32_t)found->integer;
-    if (machine_print(machine, key, &names[1]))
+    if (machine_will_define(machine) || machine_print(machine, key, &names[1]))
         return 0;
     found = dictionary_find(index, names, 2);
     uint32_t id = found ? (uint32_t)found->integer : make_container(machine, role, parent, &names[1]);
@@ -122,6 +122,8 @@ uint32_t objects_find_channel(struct machine *machine, enum channel_kind kind, c
     const struct cell *found = dictionary_find(&machine->objects.channels, keys, 2);
     if (LIKELY(found))
         return (uint32_t)found->integer;
+    if (machine_will_define(machine))
+        return 0;
     struct channel channel = blank_channel;
     channel.name = objects_string(machine, name);
     channel.kind = kind;
@@ -186,6 +188,8 @@ uint32_t objects_find_value(struct machine *machine, uint32_t channel, const str
     const struct cell *found = dictionary_find(&machine->objects.values, keys, 2);
     if (LIKELY(found))
         return (uint32_t)found->integer;
+    if (machine_will_define(machine))
+        return 0;
     struct value value = blank_value;
     value.label = objects_string(machine, key);
     value.channel = channel;

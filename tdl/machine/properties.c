@@ -335,7 +335,7 @@ static int set_property(struct machine *machine, const struct cell *arguments, s
 {
     (void)result;
     const struct property *property = property_of(machine, &arguments[0]);
-    if (!property)
+    if (!property || machine_will_define(machine))
         return -1;
     uint32_t id = (uint32_t)arguments[0].integer;
     union copy copy = copy_of(machine, property->owner, id);
@@ -358,7 +358,7 @@ static int make_definition(struct machine *machine, const struct cell *arguments
     enum { STEPS_OF_MAKING = 100 };
     const struct making *making = machine->call->detail;
     union copy copy = copy_of(machine, making->owner, 0);
-    if (machine_spend(machine, STEPS_OF_MAKING))
+    if (machine_will_define(machine) || machine_spend(machine, STEPS_OF_MAKING))
         return -1;
     for (uint32_t i = 0; i < machine->call->count; i++)
         if (arguments[i].kind != CELL_MISSING &&

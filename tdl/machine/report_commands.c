@@ -70,12 +70,12 @@ static int explain_command(struct machine *machine, const struct cell *arguments
 
 const struct function report_commands[] = {
     {"fail", "|t", 0, fail_command},
-    {"warn", "|ti", 0, report_command},
-    {"ignore", "|ti", 0, report_command},
-    {"note", "t|i", 0, report_command},
-    {"routine warn", "|ti", 0, report_command},
-    {"routine ignore", "|ti", 0, report_command},
-    {"routine note", "t|i", 0, report_command},
+    {"warn", "|ti", 0, report_command, EFFECT_REPORTS},
+    {"ignore", "|ti", 0, report_command, EFFECT_REPORTS},
+    {"note", "t|i", 0, report_command, EFFECT_REPORTS},
+    {"routine warn", "|ti", 0, report_command, EFFECT_REPORTS},
+    {"routine ignore", "|ti", 0, report_command, EFFECT_REPORTS},
+    {"routine note", "t|i", 0, report_command, EFFECT_REPORTS},
     {"explain", "", 0, explain_command},
     {0},
 };

@@ -271,6 +271,7 @@ int dictionary_put(struct dictionary *table, const struct cell *keys, size_t cou
                    struct dictionary_budget *budget, struct error *error)
 {
     struct dictionary_key key = make_key(keys, count);
+    table->changes++;
     size_t slot = table->count ? probe_slot(table, &key, keys, count) : 0;
     uint32_t number = table->count ? table->slots[slot] : 0;
     if (value->kind == CELL_MISSING) {

@@ -33,6 +33,7 @@ struct dictionary {
     size_t slot_count;
     unsigned shift;
     uint32_t serial;
+    uint64_t changes;    /* so far, for what remembers lookups */
     struct cell *sorted; /* the integer keys, while no key comes or goes */
     size_t sorted_count;
 };
@@ -48,16 +49,18 @@ enum { DICTIONARY_SHORT_TEXT = 7 };
 /* Up to seven bytes and their count in one word. */
 static ALWAYS_INLINE uint64_t dictionary_pack_text(const char *bytes, size_t length)
 {
-    return (length == 1 ? (unsigned char)bytes[0] : load_up_to_8(bytes, length)) | (uint64_t)length << 56;
+    if (length == 1)
+        return (unsigned char)bytes[0] | UINT64_C(1) << 56;
+    return load_up_to_8(bytes, length) | (uint64_t)length << 56;
 }
 
 /* False if the part takes more than one word. */
 static ALWAYS_INLINE bool dictionary_key_add(struct dictionary_key *key, unsigned index,
                                              const struct cell *part)
 {
-    key->kinds = key->kinds << 4 | (part->kind + 1);
+    key->kinds = key->kinds * 16 + part->kind + 1;
     if (part->kind == CELL_TEXT) {
-        if (part->length > DICTIONARY_SHORT_TEXT)
+        if (UNLIKELY(part->length > DICTIONARY_SHORT_TEXT))
             return false;
         key->words[index] = dictionary_pack_text(part->bytes, part->length);
         return true;
@@ -69,20 +72,21 @@ static ALWAYS_INLINE bool dictionary_key_add(struct dictionary_key *key, unsigne
 static inline size_t dictionary_home(const struct dictionary *table, uint64_t first, uint64_t second,
                                      uint64_t third)
 {
-    uint64_t mixed = first * 0x9e3779b97f4a7c15U + second * 0xc2b2ae3d27d4eb4fU + third * 0x165667b19e3779f9U;
-    return (size_t)((mixed ^ mixed >> 32) * 0xd6e8feb86659fd93U >> table->shift);
+    uint64_t mixed = first + second * 0xc2b2ae3d27d4eb4fU + third * 0x165667b19e3779f9U;
+    return (size_t)((mixed ^ mixed >> 29) * 0x9e3779b97f4a7c15U >> table->shift);
 }
 
+/* `count` is that of the key's parts. */
 static ALWAYS_INLINE struct cell *dictionary_find_packed(const struct dictionary *table,
-                                                         const struct dictionary_key *key)
+                                                         const struct dictionary_key *key, size_t count)
 {
     if (table->count == 0)
         return NULL;
     size_t slot = dictionary_home(table, key->words[0], key->words[1], key->words[2]);
     for (;; slot = (slot + 1) & (table->slot_count - 1)) {
         struct dictionary_entry *entry = &table->entries[table->slots[slot]];
-        if (entry->kinds == key->kinds && entry->words[0] == key->words[0] &&
-            entry->words[1] == key->words[1] && entry->words[2] == key->words[2])
+        if (LIKELY(entry->kinds == key->kinds && entry->words[0] == key->words[0] &&
+                   (count < 2 || entry->words[1] == key->words[1]) && (count < 3 || entry->words[2] == key->words[2])))
             return &entry->value;
         if (entry->kinds == 0)
             return NULL;
@@ -99,7 +103,7 @@ static ALWAYS_INLINE struct cell *dictionary_find(const struct dictionary *table
     if (count <= 3 && dictionary_key_add(&key, 0, &keys[0]) &&
         (count < 2 || dictionary_key_add(&key, 1, &keys[1])) &&
         (count < 3 || dictionary_key_add(&key, 2, &keys[2])))
-        return dictionary_find_packed(table, &key);
+        return dictionary_find_packed(table, &key, count);
     return dictionary_find_any(table, keys, count);
 }
 

@@ -5,6 +5,13 @@ if HAVE_OTF2
 bench_tools += tests/bench/otf2_floor
 tests_bench_otf2_floor_LDADD = $(OTF2_LIBS)
 endif
+if HAVE_SQLITE
+bench_tools += tests/bench/sqlite_floor
+tests_bench_sqlite_floor_LDADD = $(SQLITE_LIBS)
+endif
+bench_tools += tests/bench/travert_timed
+tests_bench_travert_timed_SOURCES = $(travert_SOURCES) tests/bench/timed_workers.c
+tests_bench_travert_timed_LDADD = $(travert_LDADD)
 EXTRA_PROGRAMS = $(bench_tools)
 CLEANFILES += $(bench_tools)
 

@@ -4,9 +4,9 @@
 
 #include "base/digits.h"
 #include "tdl/sources/text/keys.h"
+#include "tdl/sources/text/plain.h"
 
-/* Keeps a chunk's records within a core's cache, and bounds them where lines are tiny. */
-enum { CELL_LIMIT = 96 << 10, SCRATCH_TARGET = 2 << 20 };
+enum { SCRATCH_TARGET = 2 << 20 };
 
 static void add_to_tally(struct tally *tally, int64_t line)
 {
@@ -94,8 +94,7 @@ static ALWAYS_INLINE bool take_quickly(const struct notation *notation, const st
     if (step->kind == STEP_TIME)
         return take_time(cursor, separator, step->scale, &cells[step->cell]);
     if (step->kind == STEP_LITERAL)
-        return take_literal(notation, cursor, separator,
-                            text_of_cell(&step->field->syntax->constants->literal));
+        return take_literal(notation, cursor, separator, step->literal);
     if (step->kind != STEP_TEXT || !take_text(notation, cursor, separator, &text))
         return false;
     cells[step->cell] = cell_text(text);
@@ -451,41 +450,60 @@ static bool reset_decoder(struct line_decoder *decoder)
             widest = source->records[i].cell_count > widest ? source->records[i].cell_count : widest;
         decoder->cells = malloc((CELL_LIMIT + 1 + widest) * sizeof *decoder->cells);
     }
-    decoder->mismatch.fault = decoder->matcher && decoder->cells ? FAULT_NONE : run_out_of_memory(decoder);
+    bool is_scanned = decoder->hole || !decoder->layouts->may_be_plain || plain_lines_scan(decoder);
+    decoder->mismatch.fault =
+        decoder->matcher && decoder->cells && is_scanned ? FAULT_NONE : run_out_of_memory(decoder);
     return decoder->mismatch.fault == FAULT_NONE;
+}
+
+static void decode_next_line(struct line_decoder *decoder)
+{
+    const struct notation *notation = &decoder->layouts->notation;
+    bool spans_lines = notation->continuation || (notation->quote && notation->separator.length);
+    struct record_extent extent = {.lines = 1};
+    struct cell_cursor line = {decoder->at, NULL};
+    if (!spans_lines) {
+        extent.end = line.end = memchr(decoder->at, '\n', (size_t)(decoder->limit - decoder->at));
+    } else if (!measure_record(decoder, &line, &extent)) {
+        decoder->stopped = true;
+        return;
+    }
+    line.end -= line.end > line.at && line.end[-1] == '\r';
+    if (UNLIKELY(extent.end > decoder->hole || !decode_line(decoder, line))) {
+        if (extent.end > decoder->hole)
+            decoder->mismatch = (struct mismatch){.fault = FAULT_HOLE};
+        decoder->stopped = !decoder->skips_unmatched || decoder->mismatch.fault >= FAULT_HOLE;
+        decoder->stopped_at = (struct text){line.at, (size_t)(line.end - line.at)};
+        decoder->after_stop = extent.end + 1;
+        decoder->stopped_lines = extent.lines;
+        if (decoder->stopped)
+            return;
+        add_to_tally(&decoder->unmatched, decoder->line + 1);
+    }
+    decoder->at = extent.end + 1;
+    decoder->line += extent.lines;
+}
+
+static bool goes_on(const struct line_decoder *decoder)
+{
+    return !decoder->stopped && decoder->at < decoder->limit && decoder->cell_count < CELL_LIMIT &&
+           decoder->scratch.before < SCRATCH_TARGET;
 }
 
 void line_decoder_run(struct line_decoder *decoder)
 {
-    const struct notation *notation = &decoder->layouts->notation;
-    bool spans_lines = notation->continuation || (notation->quote && notation->separator.length);
+    enum { PAUSE_LIMIT = 64 };
     decoder->stopped = !reset_decoder(decoder);
     if (!decoder->hole || decoder->hole < decoder->at)
         decoder->hole = lines_find_hole(decoder->at, decoder->limit);
-    while (!decoder->stopped && decoder->at < decoder->limit && decoder->cell_count < CELL_LIMIT &&
-           decoder->scratch.before < SCRATCH_TARGET) {
-        struct record_extent extent = {.lines = 1};
-        struct cell_cursor line = {decoder->at, NULL};
-        if (!spans_lines) {
-            extent.end = line.end = memchr(decoder->at, '\n', (size_t)(decoder->limit - decoder->at));
-        } else if (!measure_record(decoder, &line, &extent)) {
-            decoder->stopped = true;
-            return;
-        }
-        line.end -= line.end > line.at && line.end[-1] == '\r';
-        if (UNLIKELY(extent.end > decoder->hole || !decode_line(decoder, line))) {
-            if (extent.end > decoder->hole)
-                decoder->mismatch = (struct mismatch){.fault = FAULT_HOLE};
-            decoder->stopped = !decoder->skips_unmatched || decoder->mismatch.fault >= FAULT_HOLE;
-            decoder->stopped_at = (struct text){line.at, (size_t)(line.end - line.at)};
-            decoder->after_stop = extent.end + 1;
-            decoder->stopped_lines = extent.lines;
-            if (decoder->stopped)
-                return;
-            add_to_tally(&decoder->unmatched, decoder->line + 1);
-        }
-        decoder->at = extent.end + 1;
-        decoder->line += extent.lines;
+    /* Where lines are not plain, the short way is tried ever more rarely. */
+    for (unsigned pause = 1; goes_on(decoder);) {
+        int64_t line = decoder->line;
+        if (decoder->layouts->may_be_plain)
+            plain_lines_take(decoder);
+        pause = decoder->line > line ? 1 : pause + (pause < PAUSE_LIMIT);
+        for (unsigned i = 0; i < pause && goes_on(decoder); i++)
+            decode_next_line(decoder);
     }
 }
 
@@ -521,5 +539,6 @@ void line_decoder_release(struct line_decoder *decoder)
 {
     matcher_destroy(decoder->matcher);
     scratch_release(&decoder->scratch);
+    buffer_release(&decoder->marks);
     free(decoder->cells);
 }

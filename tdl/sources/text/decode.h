@@ -19,6 +19,9 @@ struct tally {
     int64_t first_line;
 };
 
+/* Keeps a chunk's records within a core's cache, and bounds them where lines are tiny. */
+enum { CELL_LIMIT = 96 << 10 };
+
 struct line_decoder {
     struct layouts *layouts;
     struct matcher *matcher;
@@ -28,6 +31,8 @@ struct line_decoder {
     const char *at, *limit; /* the text that is left */
     int64_t line;           /* lines before `at` */
     const char *hole;       /* the next run of zero bytes, or `limit`; NULL for new text */
+    const char *scanned;    /* where the text starts that `marks` is of */
+    struct buffer marks;
 
     /* What the last call gave: records as in a record_block, and counts. */
     struct cell *cells;

@@ -1,4 +1,4 @@
-/* Reads text in chunks of whole records, which the workers decode ahead of the machine. */
+/* Reads text in chunks of whole records, which the workers decode and speculate on ahead of the machine. */
 #include <stdlib.h>
 
 #include "base/job_queue.h"
@@ -7,12 +7,16 @@
 #include "tdl/sources/text/encoding.h"
 #include "tdl/sources/text/header.h"
 
-enum { CHUNK_SIZE = 128 << 10, RECORD_SIZE_LIMIT = 16 << 20, CHUNK_LIMIT = 18, CHUNK_MEMORY = 2 << 20 };
+enum { HEADER_SIZE = 128 << 10, CHUNK_SIZE = 64 << 10, RECORD_SIZE_LIMIT = 16 << 20, CHUNK_MEMORY = 1 << 20 };
+
+/* A batch is a chunk's events, so that it ends at the same place whichever thread has run the rules. */
+enum { CHUNK_BATCH_LIMIT = 1 << 20 };
 
 struct chunk {
     struct job job;
     struct buffer text;
     struct line_decoder decoder;
+    struct head_start head_start;
 };
 
 struct text_feed {
@@ -34,14 +38,21 @@ struct text_feed {
 
 static void decode_chunk(struct job *job)
 {
-    line_decoder_run(&((struct chunk *)job)->decoder);
+    struct chunk *chunk = (struct chunk *)job;
+    line_decoder_run(&chunk->decoder);
+    head_start_run(&chunk->head_start, chunk->decoder.cells, chunk->decoder.cell_count);
+}
+
+static size_t chunk_size(const struct text_feed *text)
+{
+    return text->begun ? CHUNK_SIZE : HEADER_SIZE;
 }
 
 static int read_more(struct text_feed *text, struct error *error)
 {
     struct buffer *unread = &text->unread;
     size_t wanted =
-        unread->length + RECODER_SMALLEST_READ <= CHUNK_SIZE ? CHUNK_SIZE - unread->length : unread->length;
+        unread->length + RECODER_SMALLEST_READ <= chunk_size(text) ? chunk_size(text) - unread->length : unread->length;
     char *room = buffer_room(unread, wanted + LINE_PADDING + 1);
     if (!room)
         return fail_memory(error);
@@ -60,7 +71,7 @@ static int read_more(struct text_feed *text, struct error *error)
 
 static bool has_full_chunk(const struct text_feed *text)
 {
-    return text->input_ended || text->unread.length + RECODER_SMALLEST_READ > CHUNK_SIZE;
+    return text->input_ended || text->unread.length + RECODER_SMALLEST_READ > chunk_size(text);
 }
 
 /* Zeros at the end may go on for any length, and the decoder needs only enough to see them. */
@@ -113,6 +124,7 @@ static int submit_chunk(struct text_feed *text, size_t size, struct error *error
     chunk->decoder.hole = NULL;
     chunk->decoder.layouts = text->layouts;
     chunk->decoder.skips_unmatched = text->skips_unmatched;
+    head_start_plan(&chunk->head_start, text->feed.machine);
     job_queue_submit(&text->chunks, decode_chunk);
     return 0;
 }
@@ -198,15 +210,11 @@ static void report_tally(struct text_feed *text, struct tally tally, enum findin
 
 static const char unmatched_lines[] = "lines fit no record, and are left out";
 
-static enum feed_status feed_chunk(struct text_feed *text, const struct line_decoder *decoder)
+static void report_tallies(struct text_feed *text, const struct line_decoder *decoder)
 {
-    struct machine *machine = text->feed.machine;
     report_tally(text, decoder->surplus, FINDING_REPAIRED,
                  "lines have more cells than their layout declares");
     report_tally(text, decoder->unmatched, FINDING_LEFT_OUT, unmatched_lines);
-    machine->position_base = text->lines_before;
-    machine_feed(machine, text->feed.source->records, decoder->cells, decoder->cell_count);
-    return FEED_GAVE;
 }
 
 static int refuse_line(struct text_feed *text, struct line_decoder *decoder)
@@ -237,6 +245,24 @@ static int refuse_line(struct text_feed *text, struct line_decoder *decoder)
     return status;
 }
 
+/* FEED_ENDED once the chunk has no more. */
+static enum feed_status feed_chunk(struct text_feed *text, struct chunk *chunk)
+{
+    struct machine *machine = text->feed.machine;
+    struct line_decoder *decoder = &chunk->decoder;
+    machine->position_base = text->lines_before;
+    int status = head_start_feed(&chunk->head_start, machine, text->feed.source->records);
+    if (status || decoder->at >= decoder->limit)
+        return status;
+    /* A line that stopped a worker may fit a layout that has been declared since, so it is tried again. */
+    line_decoder_run(decoder);
+    if (decoder->stopped && decoder->cell_count == 0 && refuse_line(text, decoder))
+        return FEED_FAILED;
+    report_tallies(text, decoder);
+    machine_feed(machine, text->feed.source->records, decoder->cells, decoder->cell_count);
+    return FEED_GAVE;
+}
+
 static enum feed_status next_records(struct feed *feed, bool may_wait)
 {
     struct text_feed *text = (struct text_feed *)feed;
@@ -245,18 +271,15 @@ static enum feed_status next_records(struct feed *feed, bool may_wait)
         return FEED_FAILED;
     text->begun = true;
     if (text->current) {
-        struct line_decoder *decoder = &text->current->decoder;
-        if (decoder->at < decoder->limit) {
-            /* A line that stopped a worker may fit a layout that has been declared since, so it is tried
-             * again. */
-            line_decoder_run(decoder);
-            if (decoder->stopped && decoder->cell_count == 0 && refuse_line(text, decoder))
-                return FEED_FAILED;
-            return feed_chunk(text, decoder);
-        }
-        text->lines_before += decoder->line;
+        enum feed_status status = feed_chunk(text, text->current);
+        if (status != FEED_ENDED)
+            return status;
+        text->lines_before += text->current->decoder.line;
+        text->current = NULL;
     }
     read_ahead(text, may_wait);
+    if (!may_wait)
+        return FEED_WOULD_WAIT;
     struct chunk *chunk = text->current = job_queue_collect(&text->chunks);
     if (!chunk && text->broken) {
         *machine->error = text->breakage;
@@ -268,12 +291,14 @@ static enum feed_status next_records(struct feed *feed, bool may_wait)
     if (!chunk)
         return text->input_ended ? FEED_ENDED : FEED_WOULD_WAIT;
     machine->credit += STEPS_A_BYTE * chunk->text.length;
-    return feed_chunk(text, &chunk->decoder);
+    report_tallies(text, &chunk->decoder);
+    return FEED_GAVE;
 }
 
 static void release_chunk(struct job *job)
 {
     line_decoder_release(&((struct chunk *)job)->decoder);
+    head_start_release(&((struct chunk *)job)->head_start);
     buffer_release(&((struct chunk *)job)->text);
 }
 
@@ -281,6 +306,8 @@ static void destroy_text(struct feed *feed)
 {
     struct text_feed *text = (struct text_feed *)feed;
     job_queue_release(&text->chunks, release_chunk);
+    speculation_end(feed->machine);
+    feed->machine->batch_limit = BATCH_TARGET_SIZE;
     feed->machine->layouts = NULL;
     layouts_destroy(text->layouts);
     matcher_destroy(text->matcher);
@@ -297,7 +324,6 @@ struct feed *text_feed_create(struct machine *machine, const struct source_plan 
     const struct run *run = machine->run;
     size_t affordable = 1 + run_share(run, SHARE_DECODING) / CHUNK_MEMORY;
     size_t useful = run->threads > 1 ? 2 * run->threads + 2 : 1;
-    useful = useful < CHUNK_LIMIT ? useful : CHUNK_LIMIT;
     text->matcher = matcher_create();
     if (text->matcher && job_queue_init(&text->chunks, run->workers,
                                         useful < affordable ? useful : affordable, sizeof(struct chunk)) == 0)
@@ -312,6 +338,8 @@ struct feed *text_feed_create(struct machine *machine, const struct source_plan 
     for (size_t i = 0; i < source->record_count; i++)
         text->skips_unmatched &= !source->records[i].declaration->is_declared;
     machine->layouts = text->layouts;
+    machine->batch_limit = CHUNK_BATCH_LIMIT;
+    speculation_begin(machine, source, &text->chunks);
     machine->position = (struct position){input_name(input), 1, false};
     return &text->feed;
 }

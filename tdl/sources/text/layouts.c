@@ -110,8 +110,10 @@ static void plan_step(const struct notation *notation, const struct field_plan *
     const struct field_syntax *syntax = field->syntax;
     *step =
         (struct step){.kind = STEP_FIELD, .cell = field->cell, .field = field, .scale = field->clock.scale};
-    if (syntax->constants && !syntax->name && field->kind == KIND_TEXT && !syntax->prefix && !syntax->rest)
+    if (syntax->constants && !syntax->name && field->kind == KIND_TEXT && !syntax->prefix && !syntax->rest) {
         step->kind = STEP_LITERAL;
+        step->literal = text_of_cell(&syntax->constants->literal);
+    }
     if (syntax->constants || syntax->prefix || syntax->rest || field->cell == NO_CELL ||
         (syntax->optional && notation->syntax->missing_words) || notation->separator.length > 1)
         return;
@@ -194,6 +196,23 @@ static ptrdiff_t position_after(const struct field_plan *field, ptrdiff_t previo
     return field->kind == KIND_OTHERS || field->syntax->keys ? -1 : previous + 1;
 }
 
+static bool is_plain(const struct step *step)
+{
+    return step->kind <= STEP_LITERAL || step->kind == STEP_SKIP;
+}
+
+static void plan_plain_lines(struct layout *layout)
+{
+    const struct step *step = layout->steps, *end = step + layout->step_count;
+    while (step < end && is_plain(step))
+        step++;
+    layout->repeats = step + 1 == end && step->kind == STEP_REPEATED && step->cell != NO_CELL &&
+                      step->part_count == step->field->width;
+    for (size_t i = 0; layout->repeats && i < step->part_count; i++)
+        layout->repeats = is_plain(&step->parts[i]);
+    layout->plain_end = (step == end || layout->repeats) && !layout->undeclared ? step : NULL;
+}
+
 static int plan_steps(struct layouts *layouts, struct layout *layout, const struct column *columns,
                       size_t count, struct settings settings)
 {
@@ -221,7 +240,10 @@ static int plan_steps(struct layouts *layouts, struct layout *layout, const stru
     for (struct step *step = layout->steps; step < layout->steps + layout->step_count; step++)
         if (step->field && step->field->syntax->repeated && plan_repetition(layouts, step))
             return -1;
-    return plan_keys(layouts, layout);
+    if (plan_keys(layouts, layout))
+        return -1;
+    plan_plain_lines(layout);
+    return 0;
 }
 
 /* A quoted or blank first byte says nothing of the first cell. */
@@ -276,7 +298,11 @@ int layouts_finish(struct layouts *layouts, const struct column *columns, size_t
         layouts->fixed[i] = (struct layout){.plan = plan, .record = i};
         if (!plan->pattern && plan_steps(layouts, &layouts->fixed[i], columns, count, settings))
             return fail_memory(error);
+        layouts->may_be_plain |= layouts->fixed[i].plain_end != NULL;
     }
+    const struct notation *notation = &layouts->notation;
+    layouts->may_be_plain = (layouts->may_be_plain || layouts->has_declared) && !notation->continuation &&
+                            notation->separator.length <= 1;
     return list_candidates(layouts) ? fail_memory(error) : 0;
 }
 
@@ -363,8 +389,8 @@ static int declare_end(struct machine *machine, const struct cell *arguments, st
 }
 
 const struct function layout_commands[] = {
-    {"declare record", "tt", 0, declare_record},
-    {"declare field", "tt", 0, declare_field},
-    {"declare end", "", 0, declare_end},
+    {"declare record", "tt", 0, declare_record, EFFECT_IN_ORDER},
+    {"declare field", "tt", 0, declare_field, EFFECT_IN_ORDER},
+    {"declare end", "", 0, declare_end, EFFECT_IN_ORDER},
     {0},
 };

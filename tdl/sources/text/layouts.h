@@ -29,7 +29,7 @@ struct step {
     bool shares_cell; /* with the next step, which reads the same text */
     int scale;        /* of a time */
     const struct field_plan *field;
-    struct text column, type;
+    struct text column, type, literal;
     struct step *parts; /* of one repetition, or the fields with keys */
     size_t part_count;
 };
@@ -42,6 +42,10 @@ struct layout {
     int others_cell;
     bool has_gaps; /* fields that no step fills */
     bool takes_surplus;
+    /* Unless a line must take the general way: the end of the steps for one cell each, and whether one for all
+     * the rest follows. */
+    const struct step *plain_end;
+    bool repeats;
     const struct field_plan *undeclared;
     struct text id, name;
     uint64_t packed_id;
@@ -60,7 +64,7 @@ struct layouts {
     const struct layout **candidates[256]; /* by a line's first byte, each ending with NULL */
     struct text header;                    /* a line that may come again, where files were joined */
     bool may_be_ignored[256]; /* by its first byte, a line may be blank, a comment or that header */
-    bool has_declared;
+    bool has_declared, may_be_plain;
 
     /* Only ever added to, so other threads can decode with it meanwhile. */
     _Atomic(const struct layout *) declared[DECLARED_SLOTS];
@@ -85,6 +89,14 @@ ptrdiff_t layouts_find_column(const struct field_plan *field, const struct colum
 const struct field_plan *layouts_lacking(const struct record_plan *plan, const struct column *columns,
                                          size_t count, struct settings settings);
 bool layouts_same_name(struct text a, struct text b);
+
+/* For a line whose first byte `may_be_ignored`. False if that only came from the header. */
+static inline bool layouts_may_ignore(const struct layouts *layouts, const char *at, const char *end)
+{
+    const struct notation *notation = &layouts->notation;
+    return byte_class(notation, at) & BYTE_SPECIAL || *at == 0x1a || *at == notation->comment.bytes[0] ||
+           text_starts_with((struct text){at, (size_t)(end - at)}, layouts->header);
+}
 
 static inline uint64_t layouts_pack_id(struct text id)
 {
