@@ -25,14 +25,13 @@ static ALWAYS_INLINE uint64_t digits_join(uint64_t word)
     return word * (1 + (UINT64_C(10000) << 32)) >> 32;
 }
 
-/* The inverse, for a value below 10^8. The products stand for divisions by 100 and by 10. */
+/* The four digits of each number below 10,000. */
+extern const uint32_t digits_of_myriad[10000];
+
+/* The inverse, for a value below 10^8. */
 static ALWAYS_INLINE uint64_t digits_split(uint32_t value)
 {
-    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
-    uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
-    uint64_t pairs = (fours - 100 * hundreds) << 16 | hundreds;
-    uint64_t tens = (pairs * 103 >> 10) & UINT64_C(0x000f000f000f000f);
-    return (pairs - 10 * tens) << 8 | tens;
+    return digits_of_myriad[value / 10000] | (uint64_t)digits_of_myriad[value % 10000] << 32;
 }
 
 /* `word` is text with '0' taken from each byte by exclusive or. Its lowest byte that was no digit,
@@ -82,14 +81,15 @@ static ALWAYS_INLINE const char *digits_scan(const char *at, const char *end, ui
 /* Exactly eight digits of a value below 10^8. */
 static ALWAYS_INLINE char *digits_print_8(char *out, uint32_t value)
 {
-    store_little(out, digits_split(value) | IN_EVERY_BYTE('0'), 8);
+    store_little(out, digits_of_myriad[value / 10000] | (uint32_t)IN_EVERY_BYTE('0'), 4);
+    store_little(out + 4, digits_of_myriad[value % 10000] | (uint32_t)IN_EVERY_BYTE('0'), 4);
     return out + 8;
 }
 
 /* A value from 1 to 10^8 - 1, with no leading zeros. Scribbles over eight bytes. */
 static ALWAYS_INLINE char *digits_print_leading(char *out, uint32_t value)
 {
-    uint64_t word = digits_split(value);
+    uint64_t word = value < 10000 ? (uint64_t)digits_of_myriad[value] << 32 : digits_split(value);
     unsigned zeros = trailing_zeros(word) / 8;
     store_little(out, (word | IN_EVERY_BYTE('0')) >> (8 * zeros), 8);
     return out + 8 - zeros;

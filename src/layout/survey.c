@@ -178,6 +178,7 @@ static uint32_t add_stack(struct survey *survey, const struct event *event)
     if (ARRAY_RESERVE(survey->openings, survey->opening_capacity, survey->stacks.count + 2))
         return 0;
     survey->containers[event->container].flags |= USE_STATES;
+    survey->channels[event->channel].used = true;
     survey->channels[event->channel].is_flat |= event->kind == EVENT_SET;
     return tracks_add(&survey->stacks, event->container, event->channel);
 }
@@ -227,20 +228,25 @@ static void note_other(struct survey *survey, const struct definitions *definiti
 
 static int note_batch(struct survey *survey, const struct definitions *definitions, const struct batch batch)
 {
+    struct container_use *containers = survey->containers;
+    bool *values_used = survey->values_used;
     FOR_EACH_EVENT(event, &batch)
     {
-        struct container_use *use = &survey->containers[event->container];
-        use->first = event->time < use->first ? event->time : use->first;
-        survey->channels[event->channel].used = true;
-        survey->values_used[event->value] = true;
-        event_widen_span(event, &survey->first, &survey->last);
-
-        if (event_is_link(event))
-            note_link(survey, definitions, event);
-        else if (event->kind < EVENT_PUSH || event->kind > EVENT_INTERVAL)
-            note_other(survey, definitions, event);
-        else if (note_state(survey, event))
-            return -1;
+        if (UNLIKELY(event->time < containers[event->container].first))
+            containers[event->container].first = event->time;
+        values_used[event->value] = true;
+        if (LIKELY(event->kind >= EVENT_PUSH && event->kind <= EVENT_INTERVAL)) {
+            event_widen_span(event, &survey->first, &survey->last);
+            if (note_state(survey, event))
+                return -1;
+        } else {
+            event_widen_span(event, &survey->first, &survey->last);
+            survey->channels[event->channel].used = true;
+            if (event_is_link(event))
+ note_link(survey, definitions, event);
+ else
+ note_other(survey, definitions, event);
+        }
         if (event->field_count && note_fields(survey, definitions, event))
             return -1;
     }

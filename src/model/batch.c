@@ -36,16 +36,14 @@ void event_gather_texts(struct event *event, struct text texts)
     memset(first + offset, 0, (0 - offset) % EVENT_ALIGNMENT);
 }
 
-struct event *batch_attach(struct batch *batch, struct event *event, const struct field *fields, size_t count,
+static NEVER_INLINE struct event *attach_any(struct batch *batch, struct event *event, const struct field *fields, size_t count,
                            struct text texts)
 {
-    if (count == 0)
-        return event;
     if (count > UINT16_MAX)
         return NULL;
     bool has_text = false;
     uint64_t text_length = 0;
-    for (size_t i = 0; texts.length && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (fields[i].type != FIELD_TEXT)
             continue;
         text_length += fields[i].text.length;
@@ -62,6 +60,25 @@ struct event *batch_attach(struct batch *batch, struct event *event, const struc
     memcpy(event_fields(event), fields, count * sizeof *fields);
     if (has_text)
         event_gather_texts(event, texts);
+    return event;
+}
+
+struct event *batch_attach(struct batch *batch, struct event *event, const struct field *fields, size_t count,
+                           struct text texts)
+{
+    enum { FEW_FIELDS = 32 };
+    size_t added = count * sizeof *fields;
+    if (count > FEW_FIELDS || batch->capacity - batch->length < added)
+        return attach_any(batch, event, fields, count, texts);
+    struct field *copy = (struct field *)(batch->bytes + batch->length);
+    for (size_t i = 0; i < count; i++) {
+        if (UNLIKELY(fields[i].type == FIELD_TEXT))
+            return attach_any(batch, event, fields, count, texts);
+        copy[i] = fields[i];
+    }
+    batch->length += added;
+    event->size += (uint32_t)added;
+    event->field_count += (uint16_t)count;
     return event;
 }
 

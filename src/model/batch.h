@@ -63,8 +63,14 @@ static inline struct event *batch_add(struct batch *batch, enum event_kind kind,
 /* `event` lies outside `batch`. */
 static inline struct event *batch_copy(struct batch *batch, const struct event *event)
 {
-    struct event *copy = batch_extend(batch, event->size);
-    return copy ? memcpy(copy, event, event->size) : NULL;
+    size_t size = event->size;
+    struct event *copy = batch_extend(batch, size);
+    if (UNLIKELY(!copy))
+        return NULL;
+    *copy = *event;
+    if (size > sizeof *event)
+        memcpy(copy + 1, event + 1, size - sizeof *event);
+    return copy;
 }
 
 MUST_CHECK static inline int batch_put(struct batch *batch, const struct event *event, struct error *error)

@@ -26,12 +26,14 @@ static inline bool passes(struct nester *nester, struct event *event)
             note_reading(life, event);
         return true;
     }
+    if (event->kind != EVENT_PUSH && event->kind != EVENT_POP)
+        return false;
     struct state_stack *stack =
         &nester->track_states[tracks_find(&nester->tracks, event->container, event->channel)].open;
     if (event->kind == EVENT_PUSH)
         return stack->depth < stack->capacity && !state_stack_push(stack, event, 0, nester->error);
     const struct open_state *top = state_stack_top(stack);
-    if (event->kind != EVENT_POP || !top || top->mark & MARK_COUNTS ||
+    if (!top || top->mark & MARK_COUNTS ||
         !(event->flags & EVENT_ENDS_TOP || event->value == top->value))
         return false;
     event->value = top->value;
@@ -127,7 +129,9 @@ static int run_deadline(struct nester *nester)
 
 static bool is_due(const struct nester *nester, const struct event *event)
 {
-    return schedule_is_due(&nester->schedule, key_of(event->time, event->container, STEP_EVENTS));
+    const struct schedule *schedule = &nester->schedule;
+    return schedule->count && schedule->items->key.time <= event->time &&
+           schedule_is_due(schedule, key_of(event->time, event->container, STEP_EVENTS));
 }
 
 /* Gives the first event that needs more than to be noted, or the end. */

@@ -110,8 +110,9 @@ static int interpret_token(struct machine *machine, const struct cell *arguments
     *result = arguments[1];
     for (const struct pair *entry = machine->call->detail; entry && result->kind == CELL_MISSING;
          entry = entry->next)
-        if (arithmetic_relate(&entry->key->literal, &arguments[0], &machine->program->clock) ==
-            RELATION_EQUAL)
+        if (entry->key->literal.kind == CELL_INTEGER && arguments[0].kind == CELL_INTEGER
+                ? entry->key->literal.integer == arguments[0].integer
+                : arithmetic_relate(&entry->key->literal, &arguments[0], &machine->program->clock) == RELATION_EQUAL)
             *result = entry->value->literal;
     return result->kind == CELL_MISSING ? machine_print(machine, &arguments[0], result) : 0;
 }

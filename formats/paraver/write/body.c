@@ -201,13 +201,14 @@ static int write_batch(void *context, const struct batch *events, struct error *
     struct body *body = context;
     const struct batch batch = *events;
     const uint32_t *row_of = body->rows->row_of;
+    const bool *meters = body->rows->is_meter;
     const struct mapped_value *values = body->mapping->values;
     FOR_EACH_EVENT(event, &batch)
     {
         if (event->kind == EVENT_RECEIVE && event->field_count == 0 && !body->mapping->has_endpoints)
             continue;
         uint32_t row = row_of[event->container];
-        bool is_meter = body->rows->is_meter[event->container];
+        bool is_meter = meters[event->container];
         if (UNLIKELY(row == NO_ROW || values[event->value].is_wiring)) {
             if (values[event->value].is_wiring)
                 body->omitted[OMITTED_WIRING] += event->kind == EVENT_MESSAGE;

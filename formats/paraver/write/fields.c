@@ -46,7 +46,7 @@ static int64_t convert_number(struct field_writer *writer, const struct field *f
     return scaled;
 }
 
-static int convert_field(struct field_writer *writer, const struct event *event, const struct field *field,
+static NEVER_INLINE int convert_field(struct field_writer *writer, const struct event *event, const struct field *field,
                          struct line_pair *pair)
 {
     const struct mapping *mapping = writer->mapping;
@@ -61,7 +61,7 @@ static int convert_field(struct field_writer *writer, const struct event *event,
     return 0;
 }
 
-static int write_pairs(struct field_writer *writer, const struct event *event, const struct field *fields,
+static ALWAYS_INLINE int write_pairs(struct field_writer *writer, const struct event *event, const struct field *fields,
                        uint32_t count)
 {
     const struct mapped_channel *channels = writer->mapping->channels;

@@ -51,10 +51,10 @@ struct printer {
 
 static NEVER_INLINE char *print_distant_time(char *out, struct clock *clock, int64_t time)
 {
-    if (time >= EIGHT_DIGITS) {
-        clock->base = time - time % EIGHT_DIGITS;
-        clock->length = (size_t)(print_integer(clock->bytes, time / EIGHT_DIGITS) - clock->bytes);
-    }
+    if (time < EIGHT_DIGITS)
+        return print_integer(out, time);
+    clock->base = time - time % EIGHT_DIGITS;
+    clock->length = (size_t)(print_integer(clock->bytes, time / EIGHT_DIGITS) - clock->bytes);
     return print_integer(out, time);
 }
 
@@ -67,10 +67,20 @@ static ALWAYS_INLINE char *print_time(char *out, struct clock *clock, int64_t ti
     return digits_print_8(out + clock->length, (uint32_t)rest);
 }
 
+/* As print_unsigned, with no call for up to eight digits. */
+static ALWAYS_INLINE char *print_count(char *out, uint64_t number)
+{
+    if (number < 10) {
+        *out = (char)('0' + number);
+        return out + 1;
+    }
+    return LIKELY(number < EIGHT_DIGITS) ? digits_print_leading(out, (uint32_t)number) : print_large(out, number);
+}
+
 static ALWAYS_INLINE char *print_field(char *out, int64_t number)
 {
     *out = ':';
-    return print_integer(out + 1, number);
+    return LIKELY(number >= 0) ? print_count(out + 1, (uint64_t)number) : print_integer(out + 1, number);
 }
 
 /* ":cpu:application:task:thread:time" */
@@ -78,7 +88,7 @@ static ALWAYS_INLINE char *print_place(char *out, const struct row_text *row, ui
                                        struct clock *clock, int64_t time)
 {
     *out = ':';
-    out = print_unsigned(out + 1, cpu);
+    out = print_count(out + 1, cpu);
     memcpy(out, row, sizeof *row);
     return print_time(out + row->length, clock, time);
 }
@@ -108,7 +118,7 @@ static ALWAYS_INLINE char *print_state(char *out, const struct row_text *row, co
     *out = ':';
     out = print_time(out + 1, clock, line->end);
     *out = ':';
-    out = print_unsigned(out + 1, line->state);
+    out = print_count(out + 1, line->state);
     *out = '\n';
     return out + 1;
 }
@@ -122,7 +132,7 @@ static ALWAYS_INLINE char *print_pairs(char *out, const struct type_text *types,
         memcpy(out, type, sizeof *type);
         out += type->length;
         if (LIKELY(pair->value >= 0) || pair->is_unsigned)
-            out = print_unsigned(out, (uint64_t)pair->value);
+            out = print_count(out, (uint64_t)pair->value);
         else
             out = print_integer(out, pair->value);
     }
@@ -140,27 +150,27 @@ static void print_block(struct job *job)
     char *out = print->text.bytes;
     const char *at = print->block.bytes;
     for (const char *end = at + print->block.length; at < end;) {
-        const struct line line = *(const struct line *)at;
-        _Atomic uint64_t *cells = census_row(&census, line.row);
+        const struct line *line = (const struct line *)at;
+        _Atomic uint64_t *cells = census_row(&census, line->row);
         CLAIM_AHEAD(out);
-        if (line.pair_count == MESSAGE_FOLLOWS) {
-            const struct line_message *message = (const struct line_message *)(at + sizeof line);
-            census_note_message(&census, line.row, message->row, message->size);
-            out = print_message(out, rows, (const struct line *)at, &clock);
-            at += sizeof line + sizeof(struct line_message);
+        if (line->pair_count == MESSAGE_FOLLOWS) {
+            const struct line_message *message = (const struct line_message *)(at + sizeof *line);
+            census_note_message(&census, line->row, message->row, message->size);
+            out = print_message(out, rows, line, &clock);
+            at += sizeof *line + sizeof(struct line_message);
             continue;
         }
-        at += sizeof line;
-        if (line.end > line.time) {
-            census_note_state(cells, line.state);
-            out = print_state(out, &rows[line.row], &line, &clock);
+        at += sizeof *line;
+        if (line->end > line->time) {
+            census_note_state(cells, line->state);
+            out = print_state(out, &rows[line->row], line, &clock);
         }
-        if (line.pair_count) {
+        if (line->pair_count) {
             *out = '2';
-            out = print_place(out + 1, &rows[line.row], line.cpu, &clock, line.time);
+            out = print_place(out + 1, &rows[line->row], line->cpu, &clock, line->time);
             out =
-                print_pairs(out, types, (const struct line_pair *)at, line.pair_count, cells, census.columns);
-            at += line.pair_count * sizeof(struct line_pair);
+                print_pairs(out, types, (const struct line_pair *)at, line->pair_count, cells, census.columns);
+            at += line->pair_count * sizeof(struct line_pair);
         }
     }
     print->text.length = (size_t)(out - print->text.bytes);

@@ -81,7 +81,7 @@ int states_pause(struct state_writer *writer, struct row_state *state, bool paus
 
 /* Dimemas runs a thread from its first event to its last, so a row that computes beyond them gets Extrae's
  * events for the application. */
-static int frame_row(struct state_writer *writer, struct row_state *state, int64_t number)
+static NEVER_INLINE int frame_row(struct state_writer *writer, struct row_state *state, int64_t number)
 {
     struct line_builder *builder = writer->builder;
     struct mapping *mapping = writer->mapping;
@@ -98,6 +98,14 @@ static int frame_row(struct state_writer *writer, struct row_state *state, int64
     return ends ? builder_add_pair(builder, mapping->application, 0) : 0;
 }
 
+static bool may_frame(const struct state_writer *writer, const struct row_state *state, int64_t number)
+{
+    const struct line_builder *builder = writer->builder;
+    if (state->is_framed)
+        return builder->time + writer->rows->origin >= writer->rows->items[builder->row].end;
+    return number != state->open.number && builder->first_line == NO_LINE;
+}
+
 /* prv2dim ignores states, and takes all time outside MPI calls and OpenMP constructs for computation. The
  * exceptions are a pause, and a gap between states that an event ends. An Idle record would do only where no
  * other record shares its time, and Paraver shows a gap as Idle too. */
@@ -111,7 +119,7 @@ int states_change_for_replay(struct state_writer *writer, struct row_state *stat
                   !state->is_worker;
     if (states_pause(writer, state, pauses))
         return -1;
-    if ((number != state->open.number || state->is_framed) && frame_row(writer, state, number))
+    if (may_frame(writer, state, number) && frame_row(writer, state, number))
         return -1;
     if (number == state->open.number)
         return 0;

@@ -23,7 +23,7 @@ void steps_release(struct step_writer *writer)
     free(writer->rows);
 }
 
-static int label_caller(struct mapping *mapping, uint32_t level, uint32_t id)
+static NEVER_INLINE int label_caller(struct mapping *mapping, uint32_t level, uint32_t id)
 {
     static const char *const labels[CALLER_LEVELS] = {"Caller at level 1", "Caller at level 2",
                                                       "Caller at level 3"};
@@ -35,7 +35,7 @@ static int label_caller(struct mapping *mapping, uint32_t level, uint32_t id)
 }
 
 /* The regions around an MPI call, from the innermost, by the values that they have as regions. */
-static int write_callers(struct state_writer *states, const struct state_stack *regions)
+static NEVER_INLINE int write_callers(struct state_writer *states, const struct state_stack *regions)
 {
     struct mapping *mapping = states->mapping;
     uint32_t level = 0;
@@ -53,7 +53,7 @@ static int write_callers(struct state_writer *states, const struct state_stack *
 }
 
 /* Dimemas skips a collective with no communicator, and needs a root for MPI_Reduce. */
-static int write_assumed_arguments(struct state_writer *states, const struct value *call)
+static NEVER_INLINE int write_assumed_arguments(struct state_writer *states, const struct value *call)
 {
     struct mapping *mapping = states->mapping;
     bool is_root =
@@ -105,7 +105,7 @@ static bool follow_rule(struct step_writer *writer, enum extra_rule rule, bool e
 
 /* prv2dim skips a worker's time between two teams only if an event of OpenMP ends it. Otherwise the team
  * would wait for the worker as long as in the real run. */
-static int wake_worker(struct state_writer *states, const struct row_state *row)
+static NEVER_INLINE int wake_worker(struct state_writer *states, const struct row_state *row)
 {
     struct mapping *mapping = states->mapping;
     bool is_asleep = row->open.number == NO_STATE && !row->open_parallels;
@@ -138,7 +138,7 @@ static int enter_task(struct state_writer *states, const struct mapped_value *ta
 }
 
 /* They nest, with the function innermost. */
-static int write_extras(struct step_writer *writer, const struct mapped_value *value, bool enters)
+static NEVER_INLINE int write_extras(struct step_writer *writer, const struct mapped_value *value, bool enters)
 {
     struct line_builder *builder = writer->states->builder;
     const struct mapping *mapping = writer->states->mapping;

@@ -55,7 +55,7 @@ static bool is_message(const struct tie_breaker *breaker, const struct event *ev
            !(breaker->stage.source.definitions->channels[event->channel].flags & NO_MESSAGES);
 }
 
-static int add_call(struct tie_breaker *breaker, size_t begin, uint32_t value)
+static ALWAYS_INLINE int add_call(struct tie_breaker *breaker, size_t begin, uint32_t value)
 {
     enum {
         SENDERS = 1 << ACTIVITY_COLLECTIVE | 1 << ACTIVITY_EXCHANGING | 1 << ACTIVITY_SENDING |
@@ -199,7 +199,7 @@ static int leave_fields(struct tie_breaker *breaker, struct event *step, struct 
     return 0;
 }
 
-static int pass_on(struct tie_breaker *breaker, const struct event *event, int64_t delay, struct batch *out)
+static NEVER_INLINE int pass_on(struct tie_breaker *breaker, const struct event *event, int64_t delay, struct batch *out)
 {
     size_t offset = breaker->waiting.length;
     bool is_early_send = event->kind != EVENT_RECEIVE && event->time <= breaker->sends_move_until;
@@ -222,11 +222,13 @@ static int pass_on(struct tie_breaker *breaker, const struct event *event, int64
                                                               .track = (uint32_t)offset});
 }
 
-static void note_send(struct tie_breaker *breaker, const struct event *event, uint32_t call, int64_t delay)
+static ALWAYS_INLINE void note_send(struct tie_breaker *breaker, const struct event *event, uint32_t call, int64_t delay)
 {
-    enum activity activity = breaker->stage.source.definitions->values[call].activity;
     int64_t until = delay ? event->time + delay : event->time - 1;
-    if (event->kind != EVENT_RECEIVE && until < breaker->sends_move_until && is_message(breaker, event) &&
+    if (LIKELY(until >= breaker->sends_move_until))
+        return;
+    enum activity activity = breaker->stage.source.definitions->values[call].activity;
+    if (event->kind != EVENT_RECEIVE && is_message(breaker, event) &&
         (activity == ACTIVITY_SENDING || activity == ACTIVITY_POSTING_SEND ||
          activity == ACTIVITY_EXCHANGING))
         breaker->sends_move_until = until;
@@ -244,7 +246,8 @@ static int pass_range(struct tie_breaker *breaker, size_t begin, size_t end, uin
         int64_t delay = owner ? owner->link_delay : breaker->calls[index].delay;
         if (owner)
             note_send(breaker, event, owner->value, delay);
-        if (pass_on(breaker, event, delay, out))
+        bool is_unchanged = !delay && !event_is_link(event);
+        if (is_unchanged ? !batch_copy(out, event) : pass_on(breaker, event, delay, out))
             return -1;
     }
     return 0;
@@ -258,7 +261,7 @@ static int take_instant(struct tie_breaker *breaker, struct batch *out)
     return length ? batch_append(&breaker->instant, out->bytes + breaker->start, length) : 0;
 }
 
-static int rearrange_instant(struct tie_breaker *breaker, struct batch *out)
+static NEVER_INLINE int rearrange_instant(struct tie_breaker *breaker, struct batch *out)
 {
     if (take_instant(breaker, out) || list_calls(breaker))
         return -1;

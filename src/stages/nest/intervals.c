@@ -5,19 +5,6 @@
 /* Past so many bytes of intervals that begin together, the longest is outermost only piece by piece. */
 enum { GATHERED_LIMIT = 4 << 20 };
 
-int intervals_gather(struct nester *nester, const struct event *event)
-{
-    if (*interval_end(event) < event->time) {
-        stage_count_repair(&nester->stage, "states end before they begin and are left out", event);
-        return 0;
-    }
-    if (!batch_copy(&nester->intervals, event))
-        return fail_memory(nester->error);
-    if (nester->intervals.length >= GATHERED_LIMIT)
-        return intervals_open(nester);
-    return nester_await_instant(nester, event);
-}
-
 /* Without a reading here, the gap before the interval would share in its counts. */
 static int emit_zeros(struct nester *nester, const struct event *interval, struct field *counts, size_t count)
 {
@@ -71,6 +58,28 @@ static int open_interval(struct nester *nester, const struct event *interval)
     if (end.key.time == interval->time)
         return intervals_close(nester, &end);
     return schedule_add(&nester->schedule, end) ? fail_memory(nester->error) : 0;
+}
+
+/* Nothing waits for the end of its instant, and the next event of the input is in another. */
+static bool is_alone(const struct nester *nester, const struct event *event)
+{
+    const struct event *next = batch_after(&nester->input, event);
+    return !nester->instant_is_open && next && (next->time != event->time || next->container != event->container);
+}
+
+int intervals_gather(struct nester *nester, const struct event *event)
+{
+    if (*interval_end(event) < event->time) {
+        stage_count_repair(&nester->stage, "states end before they begin and are left out", event);
+        return 0;
+    }
+    if (is_alone(nester, event))
+        return open_interval(nester, event);
+    if (!batch_copy(&nester->intervals, event))
+        return fail_memory(nester->error);
+    if (nester->intervals.length >= GATHERED_LIMIT)
+        return intervals_open(nester);
+    return nester_await_instant(nester, event);
 }
 
 /* Empty ones come first, and then the longest, which holds the others. */

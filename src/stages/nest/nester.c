@@ -2,11 +2,9 @@
 
 #include "base/array.h"
 
-uint32_t nester_track(struct nester *nester, uint32_t container, uint32_t channel)
+uint32_t nester_add_track(struct nester *nester, uint32_t container, uint32_t channel)
 {
-    uint32_t track = tracks_find(&nester->tracks, container, channel);
-    if (track)
-        return track;
+    uint32_t track = 0;
     if (!ARRAY_RESERVE(nester->track_states, nester->track_state_capacity, nester->tracks.count + 2))
         track = tracks_add(&nester->tracks, container, channel);
     if (!track) {
@@ -28,28 +26,6 @@ int nester_await_instant(struct nester *nester, const struct event *event)
     return schedule_add(&nester->schedule, end) ? fail_memory(nester->error) : 0;
 }
 
-struct event *nester_emit(struct nester *nester, const struct event *place, enum event_kind kind)
-{
-    struct event *event = batch_add(nester->out, kind, place->time, place->container);
-    if (!event) {
-        fail_memory(nester->error);
-        return NULL;
-    }
-    event->cpu = place->cpu;
-    return event;
-}
-
-int nester_attach(struct nester *nester, struct event *event, const struct field *fields, size_t count,
-                  const struct event *origin)
-{
-    if (!event)
-        return -1;
-    if (count == 0)
-        return 0;
-    return batch_attach(nester->out, event, fields, count, event_texts(origin)) ? 0
-                                                                                : fail_memory(nester->error);
-}
-
 struct field *nester_split_fields(struct nester *nester, const struct event *event, enum channel_kind kind,
                                   size_t *chosen)
 {
@@ -59,17 +35,18 @@ struct field *nester_split_fields(struct nester *nester, const struct event *eve
     }
     const struct channel *channels = nester->stage.source.definitions->channels;
     const struct field *fields = event_fields(event);
+    size_t count = event->field_count, others = 0, first = count;
     struct field *out = nester->fields;
-    *chosen = 0;
-    for (int wanted = false; wanted <= true; wanted++) {
-        for (const struct field *field = fields; field < fields + event->field_count; field++) {
-            bool is_chosen = channels[field->channel].kind == kind && field->type < FIELD_VALUE &&
-                             !field_is_exempt(nester, field);
-            if (is_chosen == wanted) {
-                *out++ = *field;
-                *chosen += is_chosen;
-            }
-        }
+    for (const struct field *field = fields; field < fields + count; field++) {
+        bool is_chosen =
+            channels[field->channel].kind == kind && field->type < FIELD_VALUE && !field_is_exempt(nester, field);
+        out[is_chosen ? --first : others++] = *field;
     }
-    return nester->fields;
+    *chosen = count - others;
+    for (size_t last = count; first + 1 < last; first++) {
+        struct field earlier = out[--last];
+        out[last] = out[first];
+        out[first] = earlier;
+    }
+    return out;
 }

@@ -92,14 +92,41 @@ static inline bool field_is_exempt(const struct nester *nester, const struct fie
 
 /* All of these that can fail fill `nester->error`, and give -1, NULL or track 0. */
 
-uint32_t nester_track(struct nester *nester, uint32_t container, uint32_t channel);
+uint32_t nester_add_track(struct nester *nester, uint32_t container, uint32_t channel);
+
+static inline uint32_t nester_track(struct nester *nester, uint32_t container, uint32_t channel)
+{
+    uint32_t track = tracks_find(&nester->tracks, container, channel);
+    return LIKELY(track) ? track : nester_add_track(nester, container, channel);
+}
+
 /* Has STEP_END_INSTANT come after the container's events at this time. */
 MUST_CHECK int nester_await_instant(struct nester *nester, const struct event *event);
+
 /* An event of `kind` at the time, container and cpu of `place`. */
-struct event *nester_emit(struct nester *nester, const struct event *place, enum event_kind kind);
+static ALWAYS_INLINE struct event *nester_emit(struct nester *nester, const struct event *place, enum event_kind kind)
+{
+    struct event *event = batch_add(nester->out, kind, place->time, place->container);
+    if (!event) {
+        fail_memory(nester->error);
+        return NULL;
+    }
+    event->cpu = place->cpu;
+    return event;
+}
+
 /* Gives `count` fields to `event`, which may be NULL. Their text lies in `origin`. */
-MUST_CHECK int nester_attach(struct nester *nester, struct event *event, const struct field *fields,
-                             size_t count, const struct event *origin);
+MUST_CHECK static inline int nester_attach(struct nester *nester, struct event *event, const struct field *fields, size_t count,
+                  const struct event *origin)
+{
+    if (!event)
+        return -1;
+    if (count == 0)
+        return 0;
+    return batch_attach(nester->out, event, fields, count, event_texts(origin)) ? 0
+                                                                                : fail_memory(nester->error);
+}
+
 /* Copies `event`'s fields to the scratch array, with the `*chosen` of a kind of channel last. */
 struct field *nester_split_fields(struct nester *nester, const struct event *event, enum channel_kind kind,
                                   size_t *chosen);
@@ -118,6 +145,7 @@ bool crossings_are_many(struct nester *nester, size_t count);
 /* Puts a stack's levels from `first` on in the order of their ends, with the soonest on top. */
 MUST_CHECK int crossings_restack(struct nester *nester, uint32_t track, size_t first);
 
+/* `event` lies in the input. */
 MUST_CHECK int intervals_gather(struct nester *nester, const struct event *event);
 MUST_CHECK int intervals_open(struct nester *nester);
 MUST_CHECK int intervals_close(struct nester *nester, const struct deadline *deadline);

@@ -4,14 +4,14 @@
 
 #include "base/array.h"
 
-static bool precedes(const struct deadline *a, const struct deadline *b)
+static ALWAYS_INLINE bool precedes(const struct deadline *a, const struct deadline *b)
 {
-    if (UNLIKELY(a->key.time == b->key.time && a->key.rest == b->key.rest))
-        return a->serial > b->serial;
-    return key_precedes(a->key, b->key);
+    if (LIKELY(a->key.time != b->key.time))
+        return a->key.time < b->key.time;
+    return a->key.rest != b->key.rest ? a->key.rest < b->key.rest : a->serial > b->serial;
 }
 
-static void raise_from(struct deadline *items, size_t at, const struct deadline *deadline)
+static ALWAYS_INLINE void raise_from(struct deadline *items, size_t at, const struct deadline *deadline)
 {
     for (; at > 0 && precedes(deadline, &items[(at - 1) / 2]); at = (at - 1) / 2)
         items[at] = items[(at - 1) / 2];

@@ -1,7 +1,7 @@
 /* The stacks of nest_events, and their repairs. */
 #include "stages/nest/nester.h"
 
-static struct event *emit_step(struct nester *nester, uint32_t track, const struct event *place,
+static ALWAYS_INLINE struct event *emit_step(struct nester *nester, uint32_t track, const struct event *place,
                                enum event_kind kind, uint32_t value, unsigned flags)
 {
     struct event *event = nester_emit(nester, place, kind);

@@ -201,8 +201,17 @@ static bool is_plain(const struct step *step)
     return step->kind <= STEP_LITERAL || step->kind == STEP_SKIP;
 }
 
+static void count_integers(struct step *steps, size_t count)
+{
+    for (size_t i = count; i-- > 0;) {
+        bool goes_on = i + 1 < count && steps[i + 1].cell == steps[i].cell + 1;
+        steps[i].integers = steps[i].kind == STEP_INTEGER ? 1 + (goes_on ? steps[i + 1].integers : 0) : 0;
+    }
+}
+
 static void plan_plain_lines(struct layout *layout)
 {
+    count_integers(layout->steps, layout->step_count);
     const struct step *step = layout->steps, *end = step + layout->step_count;
     while (step < end && is_plain(step))
         step++;
@@ -210,6 +219,8 @@ static void plan_plain_lines(struct layout *layout)
                       step->part_count == step->field->width;
     for (size_t i = 0; layout->repeats && i < step->part_count; i++)
         layout->repeats = is_plain(&step->parts[i]);
+    if (layout->repeats)
+        count_integers(step->parts, step->part_count);
     layout->plain_end = (step == end || layout->repeats) && !layout->undeclared ? step : NULL;
 }
 

@@ -28,6 +28,7 @@ struct step {
     bool takes_rest;
     bool shares_cell; /* with the next step, which reads the same text */
     int scale;        /* of a time */
+    size_t integers;  /* how many steps from this one on put integers in neighbouring cells */
     const struct field_plan *field;
     struct text column, type, literal;
     struct step *parts; /* of one repetition, or the fields with keys */

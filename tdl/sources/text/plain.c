@@ -78,12 +78,34 @@ static ALWAYS_INLINE bool read_digits(struct text digits, size_t most, uint64_t 
     return digits_scan(digits.bytes, digits.bytes + digits.length, value) == digits.bytes + digits.length;
 }
 
-static ALWAYS_INLINE bool read_integer(struct text text, struct cell *cell)
+static NEVER_INLINE bool read_integer(struct text text, struct cell *cell)
 {
     uint64_t value = 0;
     bool is_read = read_digits(text, SAFE_DIGITS - 1, &value);
     *cell = cell_integer((int64_t)value);
     return is_read;
+}
+
+/* Fills cells up to `full`, or to the line's end. Gives the next one, or NULL. Apart from its callers, this
+ * loop has registers enough for its constants. */
+static NEVER_INLINE struct cell *take_integers(const char *text, const char *stops, struct splitter *shared, const char *end,
+                                               struct cell *cell, const struct cell *full)
+{
+    const struct marks marks = {.text = text, .stops = stops};
+    struct splitter splitter = *shared;
+    uint64_t others = 0;
+    do {
+        struct text digits = next_cell(&marks, &splitter);
+        if (LIKELY(digits.length - 1 < 8)) {
+            uint64_t word = (load_little(digits.bytes, 8) ^ IN_EVERY_BYTE('0')) << (0 - 8 * digits.length) % 64;
+            others |= (word + IN_EVERY_BYTE(0x80 - 10)) | word;
+            *cell = cell_integer((int64_t)digits_join(word));
+        } else if (!read_integer(digits, cell)) {
+            return NULL;
+        }
+    } while (++cell < full && splitter.at <= end);
+    *shared = splitter;
+    return others & IN_EVERY_BYTE(0x80) ? NULL : cell;
 }
 
 /* `scale` is at most 9, so that a short number cannot overflow. */
@@ -118,14 +140,14 @@ static ALWAYS_INLINE bool is_word(const struct marks *marks, struct text text)
 static ALWAYS_INLINE bool take_cell(const struct marks *marks, const struct step *step, struct text text,
                                     struct cell *cells)
 {
-    if (step->kind == STEP_INTEGER)
-        return read_integer(text, &cells[step->cell]);
     if (step->kind == STEP_TEXT) {
         cells[step->cell] = cell_text(text);
         return is_word(marks, text);
     }
     if (step->kind == STEP_TIME)
         return read_time(text, (size_t)step->scale, &cells[step->cell]);
+    if (step->kind == STEP_INTEGER)
+        return read_integer(text, &cells[step->cell]);
     if (step->kind == STEP_SKIP)
         return is_word(marks, text);
     return text.length == step->literal.length && is_word(marks, text) &&
@@ -144,7 +166,15 @@ static ALWAYS_INLINE bool take_rows(struct line_decoder *decoder, const struct s
     if (!items)
         return false;
     const struct step *parts = step->parts, *parts_end = parts + step->part_count;
-    for (struct cell *row = items; splitter->at <= end; row += width, rows++)
+    if (left && parts->integers == width) {
+        struct splitter moved = *splitter;
+        const struct cell *next = take_integers(marks->text, marks->stops, &moved, end, items, items + left / 2 + 1);
+        *splitter = moved;
+        rows = next ? (uint32_t)(next - items) / (uint32_t)width : 0;
+        if (next != items + rows * width)
+            return false;
+    }
+    for (struct cell *row = items + rows * width; splitter->at <= end; row += width, rows++)
         for (const struct step *part = parts; part < parts_end; part++)
             if (!take_cell(marks, part, next_cell(marks, splitter), row))
                 return false;
@@ -173,9 +203,18 @@ static ALWAYS_INLINE struct cell *take_line(struct line_decoder *decoder, const 
     if (layout->others_cell != NO_CELL)
         cells[layout->others_cell] = cell_list(cells, 0);
     const struct step *step = layout->steps;
-    for (const struct step *last = layout->plain_end; step < last; step++)
-        if (UNLIKELY(!take_cell(marks, step, next_cell(marks, &splitter), cells)))
+    for (const struct step *last = layout->plain_end; step < last; step++) {
+        if (step->integers > 1) {
+            struct splitter moved = splitter;
+            struct cell *first = &cells[step->cell], *full = first + step->integers;
+            if (take_integers(marks->text, marks->stops, &moved, end, first, full) != full)
+                return NULL;
+            splitter = moved;
+            step += step->integers - 1;
+        } else if (UNLIKELY(!take_cell(marks, step, next_cell(marks, &splitter), cells))) {
             return NULL;
+        }
+    }
     if (layout->repeats && !take_rows(decoder, step, marks, &splitter, end, &cells[step->cell]))
         return NULL;
     head->length = layout->record;
