@@ -90,12 +90,16 @@ libcore_la_SOURCES += tdl/meanings.c tdl/meanings.h
 libcore_la_SOURCES += tdl/compiler/table.c
 libcore_la_SOURCES += tdl/compiler/paths.c
 libcore_la_SOURCES += tdl/sources/json/reader.c tdl/sources/json/reader.h
+libcore_la_SOURCES += tdl/sources/json/outline.c tdl/sources/json/outline.h
+libcore_la_SOURCES += tdl/sources/json/pieces.c tdl/sources/json/pieces.h
+libcore_la_SOURCES += tdl/sources/json/walker.c tdl/sources/json/walker.h
 libcore_la_SOURCES += tdl/sources/structured/extractor.c tdl/sources/structured/extractor.h
 libcore_la_SOURCES += tdl/sources/structured/feed.c
 libcore_la_SOURCES += tdl/sources/structured/kinds.c tdl/sources/structured/kinds.h
 libcore_la_SOURCES += tdl/sources/structured/object.c tdl/sources/structured/object.h
 libcore_la_SOURCES += tdl/sources/structured/plan.h
 libcore_la_SOURCES += tdl/sources/structured/queue.c tdl/sources/structured/queue.h
+libcore_la_SOURCES += tdl/sources/structured/walk.c tdl/sources/structured/walk.h
 libcore_la_SOURCES += tdl/sources/sqlite/database.h tdl/sources/sqlite/reader.h
 if HAVE_SQLITE
 libcore_la_SOURCES += tdl/sources/sqlite/database.c tdl/sources/sqlite/reader.c

@@ -63,6 +63,13 @@ static inline unsigned trailing_zeros(uint64_t word)
 #endif
 }
 
+static inline unsigned count_ones(uint64_t word)
+{
+    word -= word >> 1 & IN_EVERY_BYTE(0x55);
+    word = (word & IN_EVERY_BYTE(0x33)) + (word >> 2 & IN_EVERY_BYTE(0x33));
+    return (unsigned)(((word + (word >> 4)) & IN_EVERY_BYTE(0x0f)) * IN_EVERY_BYTE(1) >> 56);
+}
+
 /* The number of bits that `word` needs, and 1 for zero. */
 static inline unsigned bit_width(uint64_t word)
 {

@@ -18,6 +18,7 @@ struct correlation {
     struct halves sends, receives;
     bool is_sorted;
     struct batch latest; /* the send that was passed last */
+    struct batch own;    /* the latest receive's, if that was passed to find another */
     uint64_t send_count, receive_count, joined_sends, joined_receives;
     uint64_t joined; /* the number of the send that was joined last */
 };
@@ -32,7 +33,9 @@ static int divert_halves(struct correlation *correlation, struct batch *batch, s
         at += size;
         if ((event->kind != EVENT_SEND && event->kind != EVENT_RECEIVE) ||
             !correlation->question(correlation->context, event->channel)) {
-            out = (char *)memmove(out, event, size) + size;
+            if (out != (char *)event)
+                memmove(out, event, size);
+            out += size;
             continue;
         }
         struct halves *halves = event->kind == EVENT_SEND ? &correlation->sends : &correlation->receives;
@@ -72,30 +75,42 @@ static bool is_passed_on(const struct event *send, const struct event *receive)
            event_link(send)->posting > event_link(receive)->posting;
 }
 
+static bool has_latest(const struct correlation *correlation, struct sort_key key)
+{
+    const struct event *latest = batch_first(&correlation->latest);
+    return latest && compare_keys(latest, key) == 0;
+}
+
 /* Sets `send` to NULL if the receive has none. */
 static int find_send(struct correlation *correlation, const struct event *receive, const struct event **send,
                      struct error *error)
 {
     struct sort_key key = half_sort_key(receive);
+    bool is_chain = correlation->question(correlation->context, receive->channel) == CORRELATION_CHAINS;
     const struct event *next = NULL;
     bool is_step = false;
+    if (correlation->own.length)
+        batch_swap(&correlation->latest, &correlation->own);
+    correlation->own.length = 0;
     for (;;) {
         if (peek_half(&correlation->sends, &next, error))
             return -1;
         int order = next ? compare_keys(next, key) : 1;
         is_step = order == 0 && is_passed_on(next, receive);
-        if (order > 0 || is_step)
+        /* Ties are in the order of their containers, so a step's cause may come after its own send. */
+        bool looks_past = is_step && !is_chain && !has_latest(correlation, key);
+        if (order > 0 || (is_step && !looks_past) || (correlation->own.length && order == 0 && next->time > receive->time))
             next = NULL;
         if (!next || (order == 0 && next->time > receive->time))
             break;
-        correlation->latest.length = 0;
-        if (order == 0 && batch_put(&correlation->latest, next, error))
+        struct batch *passed = looks_past ? &correlation->own : &correlation->latest;
+        passed->length = 0;
+        if (order == 0 && batch_put(passed, next, error))
             return -1;
         correlation->sends.offset += next->size;
     }
-    const struct event *latest = batch_first(&correlation->latest);
-    *send = latest && compare_keys(latest, key) == 0 ? latest : next;
-    if (correlation->question(correlation->context, receive->channel) != CORRELATION_CHAINS)
+    *send = has_latest(correlation, key) ? batch_first(&correlation->latest) : next;
+    if (!is_chain)
         return 0;
     if (*send && (*send == next || event_link(*send)->posting == correlation->joined))
         *send = NULL;
@@ -173,6 +188,7 @@ static void release_correlation(struct stage *stage)
     batch_release(&correlation->sends.batch);
     batch_release(&correlation->receives.batch);
     batch_release(&correlation->latest);
+    batch_release(&correlation->own);
 }
 
 struct source *correlate_links(struct source *input, correlation_question *question, void *context,

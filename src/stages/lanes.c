@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 #include "model/tracks.h"
 #include "stages/order.h"
+#include "stages/prefetch.h"
 #include "stages/stage.h"
 
 struct span {
@@ -164,7 +165,7 @@ static void release_lanes(struct stage *stage)
 struct source *assign_lanes(struct source *input, lane_question *question, void *context, struct error *error)
 {
     static const struct stage_class class = {sizeof(struct lanes), next_in_lanes, release_lanes, 0};
-    struct lanes *lanes = stage_create(&class, order_events(input, error), error);
+    struct lanes *lanes = stage_create(&class, prefetch_events(order_events(input, error), error), error);
     if (!lanes)
         return NULL;
     lanes->question = question;

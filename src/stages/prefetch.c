@@ -28,8 +28,11 @@ static void fetch_load(struct job *job)
     struct load *load = (struct load *)job;
     load->count = load->taken = 0;
     struct prefetch *prefetch = load->prefetch;
+    struct source *input = prefetch->stage.input;
     while (!prefetch->is_over && load->count < LOAD_SIZE) {
-        load->status = source_next(prefetch->stage.input, &load->batches[load->count], &load->error);
+        /* Not source_next, whose checks read the definitions. The consumer's make up for them. */
+        load->batches[load->count].length = 0;
+        load->status = input->next(input, &load->batches[load->count], &load->error);
         load->count += load->status > 0 && load->batches[load->count].length > 0;
         prefetch->is_over = load->status <= 0;
     }
@@ -84,7 +87,6 @@ struct source *prefetch_events(struct source *input, struct error *error)
         fail_memory(error);
         return NULL;
     }
-    submit_load(prefetch);
     return &prefetch->stage.source;
 }
 

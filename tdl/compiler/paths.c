@@ -249,6 +249,16 @@ static bool has_plain_constants(const struct binding *binding)
            (field->kind == KIND_TEXT || field->kind == KIND_NAME);
 }
 
+static void note_plainness(struct binding *binding, const struct source_syntax *source)
+{
+    const struct field_plan *field = binding->field;
+    binding->is_plain = field->cell != NO_CELL && !field->syntax->constants && !field->syntax->prefix && !source->missing_words;
+    if (field->kind == KIND_INTEGER || field->kind == KIND_UNSIGNED || field->kind == KIND_DECIMAL || field->kind == KIND_ANY)
+        binding->whole_kind = CELL_INTEGER;
+    else if (field->kind == KIND_TIME && clock_is_decimal(&field->clock) && field->clock.scale == 0)
+        binding->whole_kind = CELL_TIME;
+}
+
 static void bind_value(struct compiler *compiler, struct object_plan *object, struct binding *binding,
                        uint64_t user)
 {
@@ -269,6 +279,7 @@ static void bind_value(struct compiler *compiler, struct object_plan *object, st
             last = is_key ? NULL : walk.node;
             walk.node->wants |= is_key ? 0 : WANTS_VALUE;
         }
+    note_plainness(binding, compiler->source->declaration->source);
     if (!last || !has_plain_constants(binding) || user == candidate_bit(SIZE_MAX))
         return;
     struct constant_test *test = COMPILER_NEW(compiler, struct constant_test, 1);

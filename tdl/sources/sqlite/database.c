@@ -1,5 +1,6 @@
 #include "tdl/sources/sqlite/database.h"
 
+#include <inttypes.h>
 #include <sqlite3.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -8,7 +9,7 @@
 
 /* A plain scan takes under one step a byte. */
 enum { STEPS_AT_LEAST = 50000000, STEPS_A_BYTE_STORED = 20, STEPS_A_CHECK = 10000 };
-enum { SCRIPT_LIMIT = 4 << 20, LENGTH_LIMIT = 64 << 20 };
+enum { SCRIPT_LIMIT = 4 << 20, LENGTH_LIMIT = 64 << 20, HEAD_SIZE = 18 };
 
 static int spend_steps(void *context)
 {
@@ -81,7 +82,6 @@ static int open_restricted(struct database *database, const char *name, int flag
 static void spell_uri(struct database *database, const char *path, struct buffer *uri)
 {
     struct stat status;
-    database->size = stat(path, &status) ? 0 : (uint64_t)status.st_size;
     buffer_printf(uri, "%s-wal", path);
     bool has_log = stat(buffer_string(uri), &status) == 0 && status.st_size > 0;
     database->size += has_log ? (uint64_t)status.st_size : 0;
@@ -92,17 +92,29 @@ static void spell_uri(struct database *database, const char *path, struct buffer
     buffer_append_string(uri, has_log ? "" : "?immutable=1");
 }
 
+/* SQLite reads zeros for what the last page lacks. */
+static uint64_t page_size(struct text head)
+{
+    uint64_t size = head.length < HEAD_SIZE ? 1 : (unsigned char)head.bytes[16] << 8 | (unsigned char)head.bytes[17] << 16;
+    return size >= 512 && (size & (size - 1)) == 0 ? size : 1;
+}
+
 int database_open(struct database *database, struct input *input, const struct run *run, struct error *error)
 {
     struct text head;
     *database = (struct database){0};
-    if (input_peek(input, 16, &head, error))
+    if (input_peek(input, HEAD_SIZE, &head, error))
         return -1;
     if (!database_is_recognised(head))
         return fail(error, "%s: is no SQLite database", input_name(input));
+    uint64_t page = page_size(head);
     const char *path = input_as_file(input, error);
     if (!path)
         return -1;
+    struct stat file;
+    database->size = stat(path, &file) ? 0 : (uint64_t)file.st_size;
+    if (database->size % page)
+        return fail(error, "%s: byte %" PRIu64 ": the database is cut short, within a page", input_name(input), database->size);
     struct buffer uri = {0};
     spell_uri(database, path, &uri);
     int status = uri.failed ? fail_memory(error)

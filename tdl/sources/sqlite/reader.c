@@ -18,7 +18,8 @@ struct sqlite_source {
     sqlite3_stmt *statement;
     struct buffer label;
     struct text *keys; /* of the statement's columns, as the description spells them */
-    size_t key_count, key_capacity;
+    const struct path_node **members; /* for each, from the first row on */
+    size_t key_count, key_capacity, member_capacity;
     struct arena arena;
 };
 
@@ -65,7 +66,8 @@ static int select_column(struct sqlite_source *sqlite, struct buffer *columns, s
         if (text_equals(sqlite->keys[i], key))
             return 0;
     const char *copy = arena_copy(&sqlite->arena, key);
-    if (!copy || ARRAY_RESERVE(sqlite->keys, sqlite->key_capacity, sqlite->key_count + 1))
+    if (!copy || ARRAY_RESERVE(sqlite->keys, sqlite->key_capacity, sqlite->key_count + 1) ||
+ ARRAY_RESERVE(sqlite->members, sqlite->member_capacity, sqlite->key_count + 1))
         return fail_memory(error);
     buffer_append_string(columns, sqlite->key_count ? ", " : "");
     put_identifier(columns, name);
@@ -184,6 +186,20 @@ static struct scalar scalar_of_column(sqlite3_stmt *statement, int column)
     }
 }
 
+static void take_columns(struct sqlite_source *sqlite)
+{
+    struct extractor *extractor = sqlite->extractor;
+    for (size_t i = 0; extractor->position == 1 && i < sqlite->key_count; i++)
+        sqlite->members[i] = extractor_find_member(extractor, sqlite->keys[i]);
+    for (size_t i = 0; i < sqlite->key_count; i++) {
+        struct scalar value = scalar_of_column(sqlite->statement, (int)i);
+        if (sqlite->members[i])
+            extractor_member(extractor, sqlite->members[i], value);
+        else
+            extractor_scalar(extractor, sqlite->keys[i], value);
+    }
+}
+
 static enum walk_status walk_rows(struct structure_reader *reader, bool may_wait, struct error *error)
 {
     (void)may_wait;
@@ -204,8 +220,7 @@ static enum walk_status walk_rows(struct structure_reader *reader, bool may_wait
         }
         if (!extractor_enter(extractor, text_of(""), NODE_OBJECT))
             break;
-        for (size_t i = 0; i < sqlite->key_count; i++)
-            extractor_scalar(extractor, sqlite->keys[i], scalar_of_column(sqlite->statement, (int)i));
+        take_columns(sqlite);
         extractor_leave(extractor);
     }
     return WALK_GOES_ON;
@@ -219,6 +234,7 @@ static void destroy_sqlite(struct structure_reader *reader)
     buffer_release(&sqlite->label);
     arena_release(&sqlite->arena);
     free(sqlite->keys);
+    free((void *)sqlite->members);
     free(sqlite);
 }
 

@@ -14,6 +14,7 @@ struct open_object {
     enum { HOLDS_NONE, HOLDS_PLACE, IS_QUEUED } progress;
     int64_t position;
     size_t path_length;
+    uint32_t nesting;
 };
 
 /* A path that leads to the current value: a field's in an object, or with no object a record's. */
@@ -88,7 +89,7 @@ static enum fit pack_candidate(struct extractor *extractor, const struct open_ob
 
 static void pack_record(struct extractor *extractor, const struct open_object *record, struct buffer *out)
 {
-    struct packed_head head = {.position = record->position};
+    struct packed_head head = {.position = record->position, .nesting = record->nesting};
     const struct candidate *candidate = NULL;
     size_t start = out->length;
     if (!buffer_room(out, sizeof head))
@@ -168,6 +169,7 @@ static void close_level(struct extractor *extractor, bool is_whole)
         if (object->is_row)
             continue;
         extractor->record = object->owner;
+        extractor->nesting--;
         if (object->progress == HOLDS_PLACE)
             fill_held_place(extractor, object);
         else if (object->progress == HOLDS_NONE && is_whole)
@@ -310,6 +312,7 @@ static void open_record(struct extractor *extractor, size_t first, struct scalar
     record->progress = HOLDS_NONE;
     record->position = extractor->position;
     record->path_length = extractor->path.length;
+    record->nesting = extractor->nesting++;
     extractor->record = record;
 }
 
@@ -359,17 +362,24 @@ static bool is_constant(const struct expression *constant, struct text value)
            (!text.length || (text.bytes[0] == value.bytes[0] && text_equals(text, value)));
 }
 
-static void take_value(struct object *object, const struct path_node *node, struct scalar value)
+static NEVER_INLINE void test_constants(struct object *object, const struct path_node *node, struct scalar value)
 {
-    object_set(object, node->slot, value);
-    if (value.kind != SCALAR_TEXT)
-        return;
     for (const struct constant_test *test = node->tests; test; test = test->next) {
         const struct expression *constant = object->ruled_out & test->user ? NULL : test->constants;
         while (constant && !is_constant(constant, (struct text){value.bytes, value.length}))
             constant = constant->next;
         object->ruled_out |= constant ? 0 : test->user;
     }
+}
+
+static ALWAYS_INLINE void take_value(struct object *object, const struct path_node *node, struct scalar value)
+{
+    if (scalar_has_text(&value))
+        object_set(object, node->slot, value);
+    else
+        object->slots[node->slot] = value;
+    if (node->tests && value.kind == SCALAR_TEXT)
+        test_constants(object, node, value);
 }
 
 void extractor_value(struct extractor *extractor, struct scalar value)
@@ -379,16 +389,36 @@ void extractor_value(struct extractor *extractor, struct scalar value)
             take_value(&extractor->matches[i].object->object, extractor->matches[i].node, value);
 }
 
-/* Most values are plain members of one record, and need no level of their own. */
-static bool take_plain_member(struct extractor *extractor, const struct walk_level *level, struct text key,
-                              struct scalar value)
+/* Most values are plain members of one record, and need no level of their own. NULL if these may not be. */
+static ALWAYS_INLINE const struct path_match *sole_match(const struct extractor *extractor, const struct walk_level *level)
 {
     const struct path_match *match = &extractor->matches[extractor->match_count - 1];
     if (level->is_array || !match->object || match->node->has_wildcards)
-        return false;
+        return NULL;
     for (const struct path_match *other = &extractor->matches[level->first_match]; other < match; other++)
         if (other->node->wants & WANTS_MEMBERS)
-            return false;
+            return NULL;
+    return match;
+}
+
+const struct path_node *extractor_find_member(const struct extractor *extractor, struct text key)
+{
+    const struct path_match *match = sole_match(extractor, &extractor->levels[extractor->depth - 1]);
+    const struct path_node *member = match ? path_member(match->node, key) : NULL;
+    return member && match->object == extractor->record && member->slot != NO_SLOT && !member->openings ? member : NULL;
+}
+
+void extractor_member(struct extractor *extractor, const struct path_node *member, struct scalar value)
+{
+    take_value(&extractor->record->object, member, value);
+}
+
+static bool take_plain_member(struct extractor *extractor, const struct walk_level *level, struct text key,
+                              struct scalar value)
+{
+    const struct path_match *match = sole_match(extractor, level);
+    if (!match)
+        return false;
     const struct path_node *member = path_member(match->node, key);
     if (!is_wanted(member, match->object))
         return true;
@@ -408,4 +438,48 @@ void extractor_scalar(struct extractor *extractor, struct text key, struct scala
         extractor_value(extractor, value);
         extractor_leave(extractor);
     }
+}
+
+bool extractor_may_fork(const struct extractor *extractor)
+{
+    if (extractor->depth == 0)
+        return true;
+    const struct walk_level *level = &extractor->levels[extractor->depth - 1];
+    for (size_t i = level->first_match; i < extractor->match_count; i++)
+        if (extractor->matches[i].object)
+            return false;
+    return level->is_array && (!extractor->record || extractor->record->progress != HOLDS_NONE);
+}
+
+void extractor_fork(struct extractor *fork, const struct extractor *extractor, uint64_t skipped)
+{
+    fork->depth = fork->match_count = fork->object_count = 0;
+    fork->path.length = fork->queue.tail.length = fork->queue.place_count = 0;
+    fork->record = NULL;
+    fork->nesting = extractor->nesting;
+    fork->has_met_path = false;
+    if (extractor->depth == 0)
+        return;
+    const struct walk_level *level = &extractor->levels[extractor->depth - 1];
+    size_t count = extractor->match_count - level->first_match;
+    buffer_append(&fork->path, buffer_text(&extractor->path).bytes, extractor->path.length);
+    fork->queue.tail.failed |= fork->path.failed || ARRAY_RESERVE(fork->levels, fork->level_capacity, 1) ||
+                               ARRAY_RESERVE(fork->matches, fork->match_capacity, count);
+    if (fork->queue.tail.failed)
+        return;
+    memcpy(fork->matches, extractor->matches + level->first_match, count * sizeof *fork->matches);
+    fork->match_count = count;
+    fork->levels[fork->depth++] = (struct walk_level){.element_count = level->element_count + skipped, .is_array = true};
+}
+
+bool extractor_join(struct extractor *extractor, const struct extractor *fork, uint64_t count)
+{
+    struct walk_level *level = extractor->depth ? &extractor->levels[extractor->depth - 1] : NULL;
+    if (fork->queue.tail.failed || (level && fork->levels->element_count != level->element_count + count))
+        return false;
+    if (level)
+        level->element_count += count;
+    extractor->has_met_path |= fork->has_met_path;
+    buffer_append(&extractor->queue.tail, buffer_text(&fork->queue.tail).bytes, fork->queue.tail.length);
+    return true;
 }

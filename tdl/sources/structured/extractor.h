@@ -24,6 +24,7 @@ struct packed_head {
         const struct place *described;
     };
     enum { PACKED_RECORD, PACKED_MALFORMED, PACKED_UNMATCHED } kind;
+    uint32_t nesting; /* the records around it */
 };
 
 struct extractor {
@@ -43,6 +44,7 @@ struct extractor {
     size_t depth, match_count, object_count;
     size_t level_capacity, match_capacity, object_capacity;
     struct open_object *record; /* the innermost */
+    uint32_t nesting;           /* how many are open */
     bool has_met_path;          /* of a record, if only as an empty array */
 };
 
@@ -59,8 +61,20 @@ void extractor_value(struct extractor *extractor, struct scalar value);
 void extractor_leave(struct extractor *extractor);
 /* The three in one, for a scalar. Give an absent one too in an array, where it takes an index. */
 void extractor_scalar(struct extractor *extractor, struct text key, struct scalar value);
+/* For a reader whose records all have the same members. Within one, this gives a handle for extractor_member,
+ * or NULL if the key needs extractor_scalar. */
+const struct path_node *extractor_find_member(const struct extractor *extractor, struct text key);
+void extractor_member(struct extractor *extractor, const struct path_node *member, struct scalar value);
 /* After damage, leaves all levels past `depth`. Unfinished records are dropped, unless they hold others. */
 void extractor_abandon(struct extractor *extractor, size_t depth);
+
+/* Whether the next values, of the current array or at the top, add to nothing that is open. */
+bool extractor_may_fork(const struct extractor *extractor);
+/* Lets `fork` walk such values, from the one that is `skipped` further on. It is initialised, and may have served
+ * before. */
+void extractor_fork(struct extractor *fork, const struct extractor *extractor, uint64_t skipped);
+/* Takes the records of a fork that began at the next value, and has walked `count`. False if it has not. */
+bool extractor_join(struct extractor *extractor, const struct extractor *fork, uint64_t count);
 
 /* Of the innermost open record, or else of where the walk is. */
 struct text extractor_path(const struct extractor *extractor);

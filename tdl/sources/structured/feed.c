@@ -3,17 +3,17 @@
 
 #include "base/array.h"
 #include "tdl/sources/feed.h"
-#include "tdl/sources/structured/extractor.h"
+#include "tdl/sources/structured/walk.h"
 
 enum { CELLS_AT_ONCE = 4096 };
 
 struct structured_feed {
     struct feed feed;
-    struct extractor extractor;
-    struct structure_reader *reader;
-    bool ended, found_any;
+    struct walk walk;
+    bool found_any;
+    uint32_t kept_nesting; /* deeper records are within one that was skipped */
 
-    struct buffer block;
+    struct text block;
     size_t unpacked; /* of the block */
     struct cell *cells;
     size_t capacity;
@@ -38,11 +38,20 @@ static enum feed_status refuse_value(struct structured_feed *structured, const s
         !machine->explanation) {
         machine_count(machine, FINDING_LEFT_OUT, "values fit no record, and are left out", 1);
     } else {
+        structured->kept_nesting = head->nesting < structured->kept_nesting ? head->nesting : structured->kept_nesting;
         machine_refuse(machine, "%.*s", TEXT_ARGUMENTS(text_of_cell(&cause)));
         status = machine_reject(machine, head->described);
     }
     machine->position.path = NULL;
     return status ? FEED_FAILED : FEED_GAVE;
+}
+
+/* Its rules would see the fields of an earlier record in place of those around it. */
+static void count_orphan(struct machine *machine, int64_t position, const struct cell *path)
+{
+    place_machine(machine, position, path);
+    machine_count(machine, FINDING_REPAIRED, "records are within a malformed one, and are skipped with it", 1);
+    machine->position.path = NULL;
 }
 
 /* Stops before a value that is no record, so that the rules of those before it run first. */
@@ -61,6 +70,8 @@ static enum feed_status feed_block(struct structured_feed *structured)
         memcpy(&head, at, sizeof head);
         if (head.kind != PACKED_RECORD && count)
             break;
+        bool is_orphan = head.nesting > structured->kept_nesting;
+        structured->kept_nesting = is_orphan ? structured->kept_nesting : UINT32_MAX;
         if (head.kind != PACKED_RECORD)
             return refuse_value(structured, &head, at + sizeof head);
         const struct record_plan *record = &records[head.record];
@@ -70,23 +81,24 @@ static enum feed_status feed_block(struct structured_feed *structured)
         at = unpack_fields(record, at + sizeof head, &structured->cells[count + 1], &structured->lists);
         if (!at)
             return fail_memory(machine->error);
-        count += 1 + record->cell_count;
+        if (is_orphan)
+            count_orphan(machine, head.position, &structured->cells[count + record->cell_count]);
+        else
+            count += 1 + record->cell_count;
     }
     structured->unpacked = (size_t)(at - structured->block.bytes);
     machine_feed(machine, records, structured->cells, count);
     return FEED_GAVE;
 }
 
-static int report_damage(struct structured_feed *structured, enum walk_status loss)
+static int report_damage(struct structured_feed *structured, const struct walked *damage)
 {
     struct machine *machine = structured->feed.machine;
-    struct cell path = cell_text(extractor_path(&structured->extractor));
-    place_machine(machine, structured->extractor.position, &path);
+    struct cell path = cell_text(buffer_text(&damage->bytes));
+    place_machine(machine, damage->position, &path);
     machine->malformed = true;
-    int status = machine_reject_damage(machine, NULL, loss != WALK_LOST_RECORD);
+    int status = machine_reject_damage(machine, NULL, damage->status != WALK_LOST_RECORD);
     machine->position.path = NULL;
-    if (loss == WALK_LOST_REST)
-        extractor_abandon(&structured->extractor, 0);
     structured->found_any = true;
     return status;
 }
@@ -98,7 +110,7 @@ static enum feed_status end_file(struct structured_feed *structured)
     const struct source_plan *source = structured->feed.source;
     const struct expression *path = source->records->declaration->paths;
     path = path ? path : source->declaration->source->paths;
-    if (!structured->found_any && !structured->extractor.has_met_path && path && !machine->emptiness &&
+    if (!structured->found_any && !structured->walk.extractor.has_met_path && path && !machine->emptiness &&
         !source->declaration->source->structure->has_queries)
         machine->emptiness =
             arena_printf(&machine->arena, "%s has no records: nothing is at `%.*s`", machine->position.file,
@@ -111,21 +123,19 @@ static enum feed_status next_structured(struct feed *feed, bool may_wait)
     struct structured_feed *structured = (struct structured_feed *)feed;
     struct machine *machine = feed->machine;
     while (structured->unpacked == structured->block.length) {
-        int taken = record_queue_take(&structured->extractor.queue, &structured->block, machine->error);
-        if (taken < 0)
-            return FEED_FAILED;
-        structured->unpacked = taken ? 0 : structured->block.length;
-        machine->credit += taken ? STEPS_A_BYTE * structured->block.length : 0;
-        if (taken)
-            continue;
-        if (structured->ended)
+        const struct walked *walked = walk_next(&structured->walk, may_wait);
+        structured->block = walked->status == WALK_GOES_ON ? buffer_text(&walked->bytes) : text_of("");
+        structured->unpacked = 0;
+        machine->credit += STEPS_A_BYTE * structured->block.length;
+        if (walked->status == WALK_ENDED)
             return end_file(structured);
-        enum walk_status status = structured->reader->walk(structured->reader, may_wait, machine->error);
-        if (status == WALK_WOULD_WAIT)
+        if (walked->status == WALK_WOULD_WAIT)
             return FEED_WOULD_WAIT;
-        if (status == WALK_FAILED || (status >= WALK_LOST_RECORD && report_damage(structured, status)))
+        if (walked->status == WALK_GOES_ON)
+            continue;
+        *machine->error = walked->error;
+        if (walked->status == WALK_FAILED || report_damage(structured, walked))
             return FEED_FAILED;
-        structured->ended = status == WALK_ENDED || status == WALK_LOST_REST;
     }
     return feed_block(structured);
 }
@@ -133,10 +143,7 @@ static enum feed_status next_structured(struct feed *feed, bool may_wait)
 static void destroy_structured(struct feed *feed)
 {
     struct structured_feed *structured = (struct structured_feed *)feed;
-    if (structured->reader)
-        structured->reader->destroy(structured->reader);
-    extractor_release(&structured->extractor);
-    buffer_release(&structured->block);
+    walk_release(&structured->walk);
     scratch_release(&structured->lists);
     free(structured->cells);
     free(structured);
@@ -155,11 +162,9 @@ struct feed *structured_feed_create(struct machine *machine, const struct source
         sizeof *structured, (struct feed){next_structured, destroy_structured, machine, source});
     if (!structured)
         return NULL;
-    extractor_init(&structured->extractor, source, machine->run);
-    struct structure_request request = {input, source, &structured->extractor, machine->run, is_example,
-                                        name,  files};
-    structured->reader = kind->open(&request, machine->error);
-    if (!structured->reader) {
+    structured->kept_nesting = UINT32_MAX;
+    struct structure_request request = {input, source, NULL, machine->run, is_example, name, files};
+    if (walk_open(&structured->walk, request, machine->error)) {
         destroy_structured(&structured->feed);
         return NULL;
     }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/digits.h"
 #include "tdl/sources/text/convert.h"
 
 enum { SHOWN_LENGTH = 60, PACKED_ROOM = 1 + sizeof(struct cell) };
@@ -227,7 +228,31 @@ static enum fit pack_list(const struct row_list *list, struct buffer *out, struc
     return FIT_DONE;
 }
 
-static enum fit pack_field(const struct object *object, const struct binding *binding,
+/* Most fields of a database, and many of other sources. False leaves the field to pack_field. */
+static ALWAYS_INLINE bool pack_plainly(const struct object *object, const struct binding *binding, struct buffer *out)
+{
+    if (!binding->is_plain || UNLIKELY(out->capacity - out->length <= PACKED_ROOM))
+        return false;
+    const struct scalar *value = &object->slots[binding->slots[0]];
+    char *at = out->bytes + out->length;
+    if (value->kind == SCALAR_ABSENT && binding->slot_count == 1 && binding->field->syntax->optional) {
+        *at = CELL_MISSING;
+        out->length++;
+        return true;
+    }
+    uint64_t number = (uint64_t)value->integer;
+    bool is_whole = value->kind == SCALAR_INTEGER ? value->integer >= 0
+                                                  : value->kind == SCALAR_DIGITS && value->length - 1 < 16 &&
+                                                        digits_read(object->text.bytes + value->offset, value->length, &number);
+    if (!is_whole || binding->whole_kind == CELL_MISSING)
+        return false;
+    *at = (char)binding->whole_kind;
+    memcpy(at + 1, &number, sizeof number);
+    out->length += 1 + sizeof number;
+    return true;
+}
+
+static NEVER_INLINE enum fit pack_field(const struct object *object, const struct binding *binding,
                            const struct notation *notation, struct buffer *out, struct misfit *misfit)
 {
     const struct field_plan *field = binding->field;
@@ -259,6 +284,8 @@ enum fit object_pack(const struct object *object, const struct candidate *candid
     size_t start = out->length;
     enum fit fit = FIT_DONE;
     for (size_t i = 0; i < candidate->binding_count && fit != FIT_OTHER_KIND; i++) {
+        if (pack_plainly(object, &candidate->bindings[i], out))
+            continue;
         enum fit own = pack_field(object, &candidate->bindings[i], notation, out, NULL);
         /* A wrong type counts only in an object that is otherwise this record. */
         if (own == FIT_DONE || (fit != FIT_DONE && fit <= own))

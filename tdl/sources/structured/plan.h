@@ -3,6 +3,7 @@
 #ifndef TDL_SOURCES_STRUCTURED_PLAN_H
 #define TDL_SOURCES_STRUCTURED_PLAN_H
 
+#include "base/bits.h"
 #include "tdl/program.h"
 
 enum { PATH_BUCKETS = 32, NO_SLOT = -1 };
@@ -58,6 +59,8 @@ struct binding {
     int *slots;
     size_t slot_count;
     int list;
+    bool is_plain;             /* a single cell, with nothing to compare */
+    enum cell_kind whole_kind; /* that a whole number from 0 on becomes as it is, if there is one */
 };
 
 /* A record that an object may be. A row has one candidate. */
@@ -97,10 +100,19 @@ static inline size_t path_bucket(struct text key)
            PATH_BUCKETS;
 }
 
+/* Most keys are short enough to need no call. */
+static inline bool path_has_key(const struct path_node *node, struct text key)
+{
+    if (node->key.length != key.length)
+        return false;
+    return key.length <= 8 ? load_up_to_8(node->key.bytes, key.length) == load_up_to_8(key.bytes, key.length)
+                           : text_equals(node->key, key);
+}
+
 static inline struct path_node *path_member(const struct path_node *node, struct text key)
 {
     struct path_node *member = node->members[path_bucket(key)];
-    while (member && !text_equals(member->key, key))
+    while (member && !path_has_key(member, key))
         member = member->next;
     return member;
 }
