@@ -35,3 +35,23 @@ bool frame_decode(struct frame *frame, const char header[FRAME_HEADER_SIZE])
     };
     return true;
 }
+
+enum frame_outcome frame_peek(struct input *input, struct frame *frame, struct text *payload,
+                               struct error *error)
+{
+    struct text view;
+    if (input_peek(input, FRAME_HEADER_SIZE, &view, error))
+        return FRAME_FAILED;
+    if (view.length < FRAME_HEADER_SIZE)
+        return FRAME_CUT_OFF;
+    if (!frame_decode(frame, view.bytes) ||
+        frame->length > (frame->type == FRAME_EVENTS ? EVENTS_FRAME_LIMIT : FRAME_LIMIT))
+        return FRAME_DAMAGED;
+    size_t size = FRAME_HEADER_SIZE + (size_t)frame->length;
+    if (input_peek(input, size, &view, error))
+        return FRAME_FAILED;
+    if (view.length < size)
+        return FRAME_CUT_OFF;
+    *payload = (struct text){view.bytes + FRAME_HEADER_SIZE, frame->length};
+    return frame_checksum(*payload) == frame->checksum ? FRAME_SOUND : FRAME_DAMAGED;
+}

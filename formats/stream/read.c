@@ -3,6 +3,7 @@
 
 #include "formats/stream/entries.h"
 #include "formats/stream/frame.h"
+#include "formats/stream/index/span.h"
 #include "formats/stream/stream.h"
 #include "model/verify.h"
 #include "model/wire.h"
@@ -19,9 +20,8 @@ struct stream_reader {
     uint32_t serial;     /* that the next frame should have */
     uint64_t bytes_lost; /* bounds the number of definitions that are made up */
     bool ended;
+    struct stream_span *span; /* once the index is in use */
 };
-
-enum outcome { FRAME_FAILED = -1, FRAME_SOUND, FRAME_DAMAGED, FRAME_CUT_OFF };
 
 bool stream_recognises(struct text head)
 {
@@ -44,26 +44,11 @@ static int tolerate(const struct stream_reader *reader, const char *what, uint64
     return 0;
 }
 
-/* Shows the next frame without consuming it. */
-static enum outcome peek_frame(struct stream_reader *reader, struct frame *frame, struct text *payload,
-                               struct error *error)
+static enum frame_outcome peek_frame(struct stream_reader *reader, struct frame *frame, struct text *payload,
+                                     struct error *error)
 {
-    struct text view;
     reader->offset = input_offset(reader->input);
-    if (input_peek(reader->input, FRAME_HEADER_SIZE, &view, error))
-        return FRAME_FAILED;
-    if (view.length < FRAME_HEADER_SIZE)
-        return FRAME_CUT_OFF;
-    if (!frame_decode(frame, view.bytes) ||
-        frame->length > (frame->type == FRAME_EVENTS ? EVENTS_FRAME_LIMIT : FRAME_LIMIT))
-        return FRAME_DAMAGED;
-    size_t size = FRAME_HEADER_SIZE + (size_t)frame->length;
-    if (input_peek(reader->input, size, &view, error))
-        return FRAME_FAILED;
-    if (view.length < size)
-        return FRAME_CUT_OFF;
-    *payload = (struct text){view.bytes + FRAME_HEADER_SIZE, frame->length};
-    return frame_checksum(*payload) == frame->checksum ? FRAME_SOUND : FRAME_DAMAGED;
+    return frame_peek(reader->input, frame, payload, error);
 }
 
 /* Moves on to the next sound header, or to where none can follow. */
@@ -130,6 +115,8 @@ static int read_events(struct stream_reader *reader, struct text payload, struct
 static int read_payload(struct stream_reader *reader, unsigned type, struct text payload, struct batch *batch,
                         struct error *error)
 {
+    if (type == FRAME_EVENTS && reader->span && !stream_span_wants_events(reader->span))
+        return 0;
     if (type == FRAME_EVENTS)
         return read_events(reader, payload, batch, error);
     if (type == FRAME_DEFINITIONS)
@@ -212,9 +199,51 @@ static int stream_next(struct source *source, struct batch *batch, struct error 
     return batch->length > 0;
 }
 
+static int span_next(struct source *source, struct batch *batch, struct error *error)
+{
+    struct stream_reader *reader = (struct stream_reader *)source;
+    while (batch->length == 0) {
+        int status = stream_span_seek(reader->span, &reader->serial, error);
+        if (status < 0 || (status > 0 && read_frame(reader, batch, error)))
+            return -1;
+        if (status > 0 && !reader->ended) {
+            stream_span_trim(reader->span, batch);
+            continue;
+        }
+        status = stream_span_next_carried(reader->span, batch, error);
+        if (status > 0 && verify_events(&reader->verifier, batch, batch_first(batch), error))
+            return fail_at(error, "%s: its index", input_name(reader->input));
+        return status;
+    }
+    return 1;
+}
+
+/* What --keep-going skips would be missing from the frames and not from the index. */
+static bool measure_stream(struct source *source, struct trace_extent *extent)
+{
+    struct stream_reader *reader = (struct stream_reader *)source;
+    if (!reader->span && !source->run->keep_going)
+        reader->span = stream_span_open(reader->input, source->run, extent);
+    return reader->span != NULL;
+}
+
+static void narrow_stream(struct source *source, int64_t begin, int64_t end)
+{
+    struct stream_reader *reader = (struct stream_reader *)source;
+    if (stream_span_choose(reader->span, begin, end)) {
+        source->next = span_next;
+        source->traits &= SOURCE_MATCHED;
+        reader->verifier.traits = source->traits;
+    } else {
+        stream_span_destroy(reader->span);
+        reader->span = NULL;
+    }
+}
+
 static void stream_destroy(struct source *source)
 {
     struct stream_reader *reader = (struct stream_reader *)source;
+    stream_span_destroy(reader->span);
     input_close(reader->input);
     verifier_release(&reader->verifier);
     arena_release(&reader->entries.scratch);
@@ -236,7 +265,7 @@ static int read_opening(struct stream_reader *reader, struct error *error)
     input_skip(reader->input, head.length < STREAM_MAGIC_SIZE ? head.length : STREAM_MAGIC_SIZE);
 
     reader->entries.version = STREAM_VERSION;
-    enum outcome outcome = peek_frame(reader, &frame, &payload, error);
+    enum frame_outcome outcome = peek_frame(reader, &frame, &payload, error);
     if (outcome != FRAME_SOUND)
         return outcome == FRAME_FAILED ? -1 : 0;
     struct cursor cursor = cursor_over(payload);
@@ -268,7 +297,7 @@ struct source *read_stream(struct input *input, struct run *run, struct error *e
     }
     reader->input = input;
     reader->source = (struct source){
-        .next = stream_next, .destroy = stream_destroy, .definitions = definitions_create(error), .run = run};
+        .next = stream_next, .destroy = stream_destroy, .measure = measure_stream, .narrow = narrow_stream, .definitions = definitions_create(error), .run = run};
     reader->verifier = (struct verifier){.definitions = reader->source.definitions, .latest = INT64_MIN};
     if (!reader->source.definitions || read_opening(reader, error)) {
         stream_destroy(&reader->source);

@@ -37,6 +37,7 @@ enum memory_share {
     SHARE_PRINTING = 1,
     SHARE_COMPRESSING = 2,
     SHARE_WRITER_SORTER = 2, /* for a writer that sorts again */
+    SHARE_INDEX = 1,         /* each of the three others of a stream's index */
     SHARE_BURSTS = 2,
     SHARE_WINDOW = 1,
     SHARE_SERIES = 1, /* each of the overview's */

@@ -4,7 +4,7 @@
 
 struct options {
     struct bound begin, end, after, until;
-    bool keeps_origin;
+    bool keeps_origin, is_sorted;
     const char *tasks, *xml;
 };
 
@@ -59,6 +59,7 @@ static int gather_options(const struct invocation *invocation, struct cut_option
     if (!cut->begin.kind && !cut->end.kind && !options->tasks && !options->xml)
         return fail_usage(error, "say what to keep with --begin, --end, --after, --until, --tasks or --xml");
     cut->keeps_origin |= options->keeps_origin;
+    cut->is_sorted = options->is_sorted;
     cut->is_eager = tasks->count == 0 && invocation_is_live(invocation);
     bool are_alike = cut->begin.kind == cut->end.kind && text_equals(cut->begin.region, cut->end.region);
     if (cut->end.kind && cut->end.amount <= (are_alike ? cut->begin.amount : 0))
@@ -96,6 +97,8 @@ static const struct option_row rows[] = {
      offsetof(struct options, tasks), 0},
     {"keep-origin", NULL, "go on counting time from the start of the whole trace", option_flag,
      offsetof(struct options, keeps_origin), 0},
+    {"sorted", NULL, "the trace is in order of time: stop reading at the end", option_flag,
+     offsetof(struct options, is_sorted), 0},
     {"xml", "FILE", "take the options of Paraver's cutter from FILE", option_string,
      offsetof(struct options, xml), 0},
 };
@@ -107,7 +110,8 @@ const struct command cut_command = {
     .summary = "keep one span of time",
     .details = "Times count from the trace's origin, as in Paraver. States that cross an edge are clipped,\n"
                "and counts are shared in proportion to time, so adjacent cuts add up to the whole.\n"
-               "`travert info` suggests --after and --until for two typical iterations.\n",
+               "`travert info` suggests --after and --until for two typical iterations.\n"
+               "Of a stored .tvs only the span is read; --sorted spares the rest of a sorted .prv.\n",
     .flags = COMMAND_READS | COMMAND_JOINS | COMMAND_WRITES,
     .groups = (const struct option_use[]){{&group, 0}, {NULL}},
     .options_size = sizeof(struct options),

@@ -37,7 +37,7 @@ static bool needs_whole_trace(const struct cut_options *options)
     return options->begin.kind == BOUND_SHARE || options->end.kind == BOUND_SHARE || cut_is_by_exits(options);
 }
 
-static int64_t time_of(const struct whole_trace *whole, struct bound bound)
+static int64_t time_of(const struct trace_extent *whole, struct bound bound)
 {
     int64_t offset = bound.amount;
     if (bound.kind == BOUND_SHARE) {
@@ -48,17 +48,23 @@ static int64_t time_of(const struct whole_trace *whole, struct bound bound)
     return whole->origin > INT64_MAX - offset ? INT64_MAX : whole->origin + offset;
 }
 
+static struct span span_of(const struct trace_extent *whole, const struct cut_options *options)
+{
+    int64_t begin = options->begin.kind == BOUND_EXIT ? INT64_MIN : time_of(whole, options->begin);
+    bool has_end_time = options->end.kind && options->end.kind != BOUND_EXIT;
+    return (struct span){begin > whole->origin ? begin : INT64_MIN, has_end_time ? time_of(whole, options->end) : INT64_MAX};
+}
+
 static int find_window(struct cutter *cutter)
 {
     const struct whole_trace *whole = cutter->whole;
     const struct cut_options *options = &cutter->options;
-    if (cutter->has_window || !whole->has_origin || (needs_whole_trace(options) && !whole->ended))
+    if (cutter->has_window || !whole->has_origin || (needs_whole_trace(options) && !whole->ended && !whole->is_measured))
         return 0;
     cutter->has_window = true;
-    int64_t begin = options->begin.kind == BOUND_EXIT ? INT64_MIN : time_of(whole, options->begin);
-    cutter->begin = begin > whole->origin ? begin : INT64_MIN;
-    bool has_end_time = options->end.kind && options->end.kind != BOUND_EXIT;
-    cutter->end = has_end_time ? time_of(whole, options->end) : INT64_MAX;
+    struct span span = span_of(&(struct trace_extent){whole->origin, whole->first, whole->last}, options);
+    cutter->begin = span.from;
+    cutter->end = span.to;
     if (cut_is_by_exits(options))
         return windows_find(
             cutter, (struct span){cutter->begin, cutter->end < whole->last ? cutter->end : INT64_MAX});
@@ -201,8 +207,10 @@ static int cut_unordered(struct partial_order *order, struct batch *in, struct b
                          struct error *error)
 {
     struct cutter *cutter = (struct cutter *)order;
+    early_end_measure(cutter);
     if (update_window(cutter, error))
         return -1;
+    early_end_follow(cutter, in);
     if (!cutter->has_window) {
         if (cut_is_by_exits(&cutter->options) && windows_note(cutter, in))
             return -1;
@@ -345,6 +353,7 @@ static int close_cut(struct cutter *cutter, struct batch *out)
                  cutter->crossing_count, NULL);
     if (cutter->windows)
         return close_cut_by_exits(cutter, out);
+    early_end_advise(cutter);
     if (whole->first < whole->origin)
         report_note(report,
                     "some late records lie before the trace's start, from which the cut's times count");
@@ -407,12 +416,21 @@ struct source *cut_events(struct source *input, const struct cut_options *option
     static const struct stage_class class = {sizeof(struct cutter), partial_order_next, cutter_release, 0};
     bool is_eager =
         input && options->is_eager && !(input->traits & SOURCE_ORDERED) && !needs_whole_trace(options);
+    struct trace_extent extent;
+    bool has_index = input && input->measure && !cut_is_by_exits(options) && input->measure(input, &extent);
+    if (has_index) {
+        struct span span = span_of(&extent, options);
+        input->narrow(input, span.from, span.to);
+    }
     /* Later stages could not know which state a pop ends from events that have lost their order. */
     struct whole_trace *whole = whole_trace_create(is_eager ? name_pops(input, error) : input, error);
     struct cutter *cutter = stage_create(&class, (struct source *)whole, error);
     if (!cutter)
         return NULL;
+    if (has_index)
+        whole_trace_set_extent(whole, extent);
     cutter->whole = whole;
+    cutter->early_end = (struct early_end){.is_possible = !has_index && !cut_is_by_exits(options), .latest = INT64_MIN, .needed_until = INT64_MIN};
     cutter->options = *options;
     cutter->options.is_eager = is_eager;
     cutter->partial_order.take_unordered = cut_unordered;

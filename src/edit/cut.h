@@ -23,6 +23,7 @@ struct cut_options {
     bool keeps_origin;
     /* Passes on what it can before an input in no order has ended, and so gives no order. */
     bool is_eager;
+    bool is_sorted; /* on the user's word: the input is in order of time, and lasts as long as it says */
     /* Of Paraver's state records that cross an edge. */
     bool keeps_whole_states, drops_first_states, drops_last_states;
 };

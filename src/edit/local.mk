@@ -3,6 +3,7 @@ libcore_la_SOURCES += src/edit/cut.c src/edit/cut.h
 libcore_la_SOURCES += src/edit/cut/by_exits.c
 libcore_la_SOURCES += src/edit/cut/counts.c
 libcore_la_SOURCES += src/edit/cut/cutter.h
+libcore_la_SOURCES += src/edit/cut/early_end.c
 libcore_la_SOURCES += src/edit/cut/edge.c src/edit/cut/edge.h
 libcore_la_SOURCES += src/edit/cut/states.c
 libcore_la_SOURCES += src/edit/cut/windows.c

@@ -56,6 +56,14 @@ struct whole_trace *whole_trace_create(struct source *input, struct error *error
     return whole;
 }
 
+void whole_trace_set_extent(struct whole_trace *whole, struct trace_extent extent)
+{
+    whole->origin = extent.origin;
+    whole->first = extent.first;
+    whole->last = extent.last;
+    whole->has_origin = whole->has_events = whole->is_measured = true;
+}
+
 int whole_trace_show(struct whole_trace *whole, const struct trace_facts *facts, struct error *error)
 {
     struct definitions *definitions = whole->stage.source.definitions;

@@ -13,6 +13,7 @@ struct whole_trace {
      * recorded start or begin at 0, and is otherwise known at its end. */
     int64_t origin;
     bool has_origin, has_events, ended;
+    bool is_measured; /* the three times are known before the end */
     bool makes_digest;
     uint64_t digest; /* of the events, in whatever order */
 
@@ -21,6 +22,7 @@ struct whole_trace {
 };
 
 struct whole_trace *whole_trace_create(struct source *input, struct error *error);
+void whole_trace_set_extent(struct whole_trace *whole, struct trace_extent extent);
 /* From now on, later stages see `facts` whatever the input says. */
 MUST_CHECK int whole_trace_show(struct whole_trace *whole, const struct trace_facts *facts,
                                 struct error *error);

@@ -353,10 +353,14 @@ static int move_to_spool(struct input *input, struct spool *spool, struct error 
     return input_seek(input, offset, error);
 }
 
+bool input_is_seekable(const struct input *input)
+{
+    return input->descriptor < 0 || input->spool || (input->regular && !input->decompressor);
+}
+
 int input_make_seekable(struct input *input, uint64_t *size, struct error *error)
 {
-    bool is_seekable = input->descriptor < 0 || input->spool || (input->regular && !input->decompressor);
-    int status = is_seekable ? 0 : move_to_spool(input, spool_create(input->run, error), error);
+    int status = input_is_seekable(input) ? 0 : move_to_spool(input, spool_create(input->run, error), error);
     *size = input->size;
     return status;
 }

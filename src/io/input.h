@@ -32,6 +32,8 @@ bool input_ready(struct input *input);
 /* Decompressed bytes consumed so far. */
 uint64_t input_offset(const struct input *input);
 
+/* Whether input_make_seekable needs no copy, and may be called at any time. */
+bool input_is_seekable(const struct input *input);
 /* Makes input_seek possible, by copying a pipe or compressed data to a spool. Call before reading. */
 MUST_CHECK int input_make_seekable(struct input *input, uint64_t *size, struct error *error);
 MUST_CHECK int input_seek(struct input *input, uint64_t offset, struct error *error);

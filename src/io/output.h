@@ -29,6 +29,8 @@ MUST_CHECK int outputs_commit(struct outputs *outputs, struct error *error);
 void output_write(struct output *output, const void *bytes, size_t size);
 void output_string(struct output *output, const char *string);
 void output_printf(struct output *output, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Whether the bytes go into a regular file as they are, where a reader could seek. */
+bool output_is_stored(const struct output *output);
 /* Hands buffered bytes on, if a pipe or a terminal is waiting for them. */
 void output_flush(struct output *output);
 MUST_CHECK int output_check(struct output *output, struct error *error);

@@ -241,6 +241,11 @@ void output_printf(struct output *output, const char *format, ...)
     }
 }
 
+bool output_is_stored(const struct output *output)
+{
+    return !output->awaited && !output->compressor;
+}
+
 void output_flush(struct output *output)
 {
     if (output->awaited)

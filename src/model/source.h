@@ -16,6 +16,11 @@ enum source_trait {
     SOURCE_MATCHED = 4,
 };
 
+/* Of all a trace's events and facts; see whole_trace.h. */
+struct trace_extent {
+    int64_t origin, first, last;
+};
+
 /* Embed it first in the struct that holds a reader's or a stage's state. */
 struct source {
     /* Fills `batch`, which comes empty and may be swapped for another. Gives 1, 0 at the end (and
@@ -27,6 +32,11 @@ struct source {
     struct run *run;
     unsigned traits;
     struct verifier *verifier; /* in checked builds */
+
+    /* Only a reader of a stored stream has these, for use before its first batch. The first gives false if there is
+     * no index. After the second, of the events outside that span it may give only what a cut of it needs. */
+    bool (*measure)(struct source *source, struct trace_extent *extent);
+    void (*narrow)(struct source *source, int64_t begin, int64_t end);
 };
 
 #ifdef CHECKED_BUILD

@@ -316,7 +316,7 @@ test_other_files_are_no_tables() {
         printf '%b\n' "$text" | refuse 'unknown format; name it'
     done
     need_feature sqlite
-    printf 'SQLite format 3\0\020\0CREATE TABLE t (\nid,time,watts\n1,2,3\n' | refuse 'is not a database'
+    printf 'SQLite format 3\0\020\0CREATE TABLE t (\nid,time,watts\n1,2,3\n' | refuse 'the database is cut short'
 }
 
 run_tests "$@"

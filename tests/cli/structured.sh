@@ -206,7 +206,9 @@ test_a_damaged_database_has_its_place() {
     database t.db "create table task (name, start, end); with recursive t(n) as (select 1 union all select n + 1 from t limit 5000)
         insert into task select 'a', n, n + 1 from t"
     describe "source sqlite { } $TASKS"
-    head -c 20000 t.db >short.db
+    head -c -1 t.db >short.db
+    expect_error 1 'the database is cut short, within a page' travert info --tdl t.tdl short.db
+    head -c 20480 t.db >short.db
     expect_error 1 'short.db: its schema: the database is damaged or cut short' travert info --tdl t.tdl short.db
     dd if=/dev/zero of=t.db bs=4096 seek=8 count=1 conv=notrunc 2>/dev/null
     expect_error 1 't.db: task, row ' travert info --tdl t.tdl t.db

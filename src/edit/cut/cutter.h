@@ -49,6 +49,16 @@ struct cut_container {
     /* While events come in no order. */
     int64_t first_reading_inside; /* starts at INT64_MAX */
     int64_t held_until;
+    bool owes_reading; /* its latest is before the end */
+};
+
+/* Whether an input that promises no order has kept it so far. */
+struct early_end {
+    bool is_possible;
+    int64_t latest;
+    uint64_t size;        /* of the events */
+    size_t owed_readings; /* containers that owe one */
+    int64_t needed_until;
 };
 
 struct cutter {
@@ -72,6 +82,7 @@ struct cutter {
     struct field *fields;
     size_t field_capacity;
     uint64_t crossing_count;
+    struct early_end early_end;
 
     /* Of a cut by exits, whose `begin` and `end` are the earliest and the latest of any container. */
     struct sorter *steps;            /* the states alone, until the windows are known */
@@ -103,6 +114,14 @@ MUST_CHECK int cutter_follow(struct cutter *cutter, struct event *event, enum si
 /* Takes an interval that crosses an edge. Clipping can make two equally long, so `edge` keeps the
  * outer one first. */
 MUST_CHECK int cutter_clip(struct cutter *cutter, const struct event *interval, struct edge *edge);
+
+/* early_end.c */
+/* Takes a sorted trace's word for its length, before the window is sought. */
+void early_end_measure(struct cutter *cutter);
+/* Notes a batch as it came, and ends a sorted input once the cut needs no more of it. */
+void early_end_follow(struct cutter *cutter, const struct batch *batch);
+/* Says so if an early end was possible and not asked for. */
+void early_end_advise(const struct cutter *cutter);
 
 /* windows.c */
 /* Notes the states among events in any order. */

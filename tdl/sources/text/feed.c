@@ -276,10 +276,10 @@ static enum feed_status next_records(struct feed *feed, bool may_wait)
             return status;
         text->lines_before += text->current->decoder.line;
         text->current = NULL;
+        if (!may_wait)
+            return FEED_WOULD_WAIT;
     }
     read_ahead(text, may_wait);
-    if (!may_wait)
-        return FEED_WOULD_WAIT;
     struct chunk *chunk = text->current = job_queue_collect(&text->chunks);
     if (!chunk && text->broken) {
         *machine->error = text->breakage;
