@@ -21,6 +21,7 @@ EXTRA_DIST += tests/tools/paje_audit.py
 EXTRA_DIST += tests/tools/perfetto_rules.py
 EXTRA_DIST += tests/tools/perfetto_facts.py
 EXTRA_DIST += tests/tools/make_protobuf.py
+EXTRA_DIST += tests/tools/check_index.py
 EXTRA_DIST += tests/tools/arm_counts.py tests/tools/run_kernels.c
 EXTRA_DIST += tests/tools/carm_judge.py
 EXTRA_DIST += tests/tools/carm_sums.py

@@ -9,6 +9,7 @@ unit_tests += tests/unit/number
 unit_tests += tests/unit/decimal
 unit_tests += tests/unit/wide
 unit_tests += tests/unit/map
+unit_tests += tests/unit/scan
 unit_tests += tests/unit/names
 unit_tests += tests/unit/memory
 unit_tests += tests/unit/text
