@@ -23,6 +23,14 @@ struct candidates {
     struct arena arena;
 };
 
+/* A file that is meant for including need not make sense on its own. */
+static bool may_be_format(const struct catalogue_entry *entry, struct arena *arena)
+{
+    struct script script;
+    struct error ignored;
+    return catalogue_load(entry->path, entry->shipped, arena, &script, &ignored) || strstr(script.text.bytes, "format ");
+}
+
 /* A user's broken description must not keep every other trace from being read. */
 static int candidates_read_next(struct candidates *candidates, struct report *report, struct error *error)
 {
@@ -35,7 +43,7 @@ static int candidates_read_next(struct candidates *candidates, struct report *re
     candidates->items[candidates->count] = description_load(entry->path, entry->shipped, error);
     if (candidates->items[candidates->count])
         candidates->count++;
-    else
+    else if (may_be_format(entry, &candidates->arena))
         report_note(report, "%s has errors and is not used; see `travert tdl check`", entry->path);
     return 0;
 }

@@ -47,14 +47,19 @@ static void stay_silent(void *context, const char *format, ...)
     (void)context, (void)format;
 }
 
+/* Faults of encoding would otherwise go to standard error. */
+void xml_silence_thread(void)
+{
+    xmlSetGenericErrorFunc(NULL, stay_silent);
+}
+
 void xml_guard_parser(xmlParserCtxt *parser, struct xml_fault *fault)
 {
     parser->_private = fault;
     parser->sax->serror = on_error;
     parser->sax->entityDecl = on_entity;
     parser->sax->externalSubset = NULL;
-    /* Faults of encoding would otherwise go to standard error. */
-    xmlSetGenericErrorFunc(NULL, stay_silent);
+    xml_silence_thread();
 }
 
 static xmlDoc *parse_xml(const char *path, struct text content, struct error *error)

@@ -15,6 +15,8 @@ struct xml_fault {
 
 /* Makes a parser refuse entity declarations, load no DTD, and print nothing. Sets its `_private`. */
 void xml_guard_parser(xmlParserCtxt *parser, struct xml_fault *fault);
+/* For any other thread that goes on with such a parser. */
+void xml_silence_thread(void);
 /* Stops such a parser. */
 void xml_refuse(xmlParserCtxt *parser, const char *cause);
 

@@ -58,7 +58,9 @@ static const char *take_element(struct path_walk *walk, struct text *rest)
     struct text digits = {rest->bytes + 1, end ? (size_t)(end - rest->bytes) - 1 : 0};
     uint64_t index = 0;
     if (!end || (digits.length && !parse_unsigned(digits, &index)))
-        return "an element is `[]` or `[N]`; write `\\[` for a bracket in a name";
+        return digits.length && memchr(digits.bytes, '=', digits.length)
+                   ? "a path has no conditions; give the record a constant field, or use a `repeated` one"
+                   : "an element is `[]` or `[N]`; write `\\[` for a bracket in a name";
     *rest = (struct text){end + 1, rest->length - digits.length - 2};
     if (!digits.length && !walk->is_record && !walk->is_list)
         return "`[]` gives many values, and so needs a `repeated` field; `[0]` is the first";

@@ -9,7 +9,7 @@ from pathlib import Path
 from shlex import quote
 
 import inputs
-from measure import Group, Job, Ratio, measure
+from measure import Chain, Group, Job, Ratio, measure
 
 MEMORY = 256
 ROOFS = quote(str(inputs.HERE.parent.parent / "examples" / "example-roofs.csv"))
@@ -50,7 +50,8 @@ def paje() -> Iterator[Group]:
     )
     yield Group(
         [floor, ours, copy, pipeline, peer],
-        [Ratio(ours, floor, 2), Ratio(copy, ours, 1.05), Ratio(pipeline, floor, 10), Ratio(peer, ours, at_least=8)],
+        [Ratio(ours, floor, 1.3), Ratio(copy, ours, 1.05), Ratio(pipeline, floor, 10), Ratio(peer, ours, at_least=8)],
+        [Chain(ours, 15)],
     )
 
 
@@ -60,7 +61,8 @@ def otf2() -> Iterator[Group]:
     peer = Job("otf2-print", f"otf2-print {path} > out/dump", peer=True)
     yield Group(
         [floor, ours, copy, peer],
-        [Ratio(ours, floor, 2.5), Ratio(copy, ours, 1.05), Ratio(peer, ours, at_least=4)],
+        [Ratio(ours, floor, 1.8), Ratio(copy, ours, 1.05), Ratio(peer, ours, at_least=4)],
+        [Chain(ours, 10)],
     )
 
 
@@ -68,13 +70,52 @@ def paraver() -> Iterator[Group]:
     path = inputs.paraver("big", 8000)
     floor, ours, copy = text_floor(path), convert("Paraver to Paraver", path), renamed("paraver", path)
     cut = Job("cut, keeping 90 %", f"travert cut {path} --begin 5% --end 95% -o out/out.prv", MEMORY)
-    yield Group([floor, ours, copy, cut], [Ratio(ours, floor, 2), Ratio(copy, ours, 1.05), Ratio(cut, floor, 2)])
+    ratios = [Ratio(ours, floor, 1), Ratio(copy, ours, 1.05), Ratio(cut, floor, 2)]
+    yield Group([floor, ours, copy, cut], ratios, [Chain(ours, 10)])
 
 
 def windows() -> Iterator[Group]:
     path = inputs.paraver("big", 8000)
     floor, ours = text_floor(path), carm("all CARM windows", path)
-    yield Group([floor, ours], [Ratio(ours, floor, 2)])
+    yield Group([floor, ours], [Ratio(ours, floor, 1.3)])
+
+
+def pytorch() -> Iterator[Group]:
+    if path := inputs.kineto(1):
+        floor, ours = Job("json_verify", f"json_verify < {path}", optional=True), convert("PyTorch to Paraver", path)
+        yield Group([floor, ours], [Ratio(ours, floor, 1.5)], [Chain(ours, 10)])
+
+
+def nsight() -> Iterator[Group]:
+    if path := inputs.nsys(1):
+        tables = " ".join(f"CUPTI_ACTIVITY_KIND_{kind}" for kind in ("RUNTIME", "KERNEL", "MEMCPY"))
+        floor, ours = Job("sqlite_floor", f"sqlite_floor {path} {tables}"), convert("Nsight Systems to Paraver", path)
+        yield Group([floor, ours], [Ratio(ours, floor, 1.5)], [Chain(ours)])
+
+
+def parts() -> Iterator[Group]:
+    """The archive's stream has one location after another, and the other two are in order of time."""
+    prv = inputs.paraver("big", 8000)
+    for name, path in (("paje", inputs.simgrid_paje()), ("otf2", inputs.otf2("big", 64, 2500)), ("paraver", prv)):
+        stream = inputs.stream(name, path)
+        whole = convert(f"all of {stream}", stream)
+        cuts = [
+            Job(f"{begin} % to {begin + 1} % of it",
+                f"travert cut {stream} --begin {begin}% --end {begin + 1}% -o out/out.prv", MEMORY)
+            for begin in (0, 47, 99)
+        ]
+        yield Group([whole, *cuts], [Ratio(cut, whole, 0.1) for cut in cuts])
+    peer = Job("paramedir -c", f"paramedir -c -o out/out.prv {prv} {inputs.cutter_options()}", optional=True)
+    ours = Job("the first 1 % of a sorted .prv", f"travert cut {prv} --sorted --end 1% -o out/out.prv", MEMORY)
+    yield Group([peer, ours], [Ratio(ours, peer, 0.5)])
+
+
+def trickle() -> Iterator[Group]:
+    """A line every 2 ms. The processor time includes that of the writer."""
+    script = "import sys, time\nfor line, _ in zip(open(sys.argv[1]), range(1000)): print(line, end='', flush=True); time.sleep(0.002)"
+    writer = f"python3 -c {quote(script)} {inputs.simgrid_paje()}"
+    yield Group([Job("a trickle, thrown away", f"{writer} > /dev/null"),
+                 Job("a trickle, converted", f"{writer} | travert dump --from paje -q > out/dump", MEMORY)], [])
 
 
 def stats_group(name: str, path: str, convert_megabytes: int = MEMORY) -> Group:
@@ -89,14 +130,15 @@ def stats() -> Iterator[Group]:
     yield stats_group("Paraver", inputs.paraver("big", 8000))
 
 
+def tasks(kind: str, scale: int = 1) -> str:
+    return f"{inputs.tasks(kind, scale)} --tdl {quote(str(inputs.HERE / f'tasks-{kind}.tdl'))}"
+
+
 def user() -> Iterator[Group]:
     """The binary file holds the tasks of the CSV, so they share its floor."""
     floor = text_floor(inputs.tasks("csv"))
-    jobs = [
-        convert(f"a user's {kind}", f"{inputs.tasks(kind)} --tdl {quote(str(inputs.HERE / f'tasks-{kind}.tdl'))}")
-        for kind in ("csv", "binary")
-    ]
-    yield Group([floor, *jobs], [Ratio(job, floor) for job in jobs])
+    jobs = [convert(f"a user's {kind}", tasks(kind)) for kind in ("csv", "binary")]
+    yield Group([floor, *jobs], [Ratio(job, floor, 3) for job in jobs])
 
 
 def view(name: str, path: str) -> Job:
@@ -150,7 +192,22 @@ def paraver_scale() -> Iterator[Group]:
     yield growth("all CARM windows", small, large, carm)
     yield growth("the overview's single file", small, large, view)
     yield Group([little_memory(large)], [])
-    inputs.discard("huge.prv", "huge.pcf")
+    store = Job("ten times the input, to a stream", f"travert convert {large} -o huge.tvs", MEMORY)
+    cut = Job("1 % of that", "travert cut huge.tvs --begin 47% --end 48% -o out/out.prv", MEMORY)
+    yield Group([store, cut], [])
+    inputs.discard("huge.prv", "huge.pcf", "huge.tvs")
+
+
+def others_scale() -> Iterator[Group]:
+    """Their output is thrown away, as it would take up to 8 GB."""
+    for name, make in (("PyTorch", inputs.kineto), ("Nsight Systems", inputs.nsys)):
+        if path := make(10):
+            yield Group([Job(f"ten times {name}", f"travert convert {path} --to paraver --tmpdir out > /dev/null", MEMORY)], [])
+            inputs.discard(path)
+    for kind in ("csv", "binary"):
+        command = f"travert convert {tasks(kind, 10)} --to paraver --tmpdir out > /dev/null"
+        yield Group([Job(f"ten times a user's {kind}", command, MEMORY)], [])
+        inputs.discard(inputs.tasks(kind, 10))
 
 
 def locations() -> Iterator[Group]:
@@ -189,7 +246,7 @@ SHAPES = [
 
 
 def shapes() -> Iterator[Group]:
-    """On one thread, since a waiting one polls. libotf2 searches a list for each location that it writes."""
+    """On one thread, for steadier times. libotf2 searches a list for each location that it writes."""
     for shape, count, command, megabytes in SHAPES:
         name = f"{shape}, {command.split()[0]}" + (" to OTF2" if command.endswith(".otf2") else "")
         small, large = (
@@ -200,8 +257,8 @@ def shapes() -> Iterator[Group]:
         yield Group([small, large], [Ratio(large, small, target, work=10, by_cpu=True)])
 
 
-SPEED: list[Suite] = [paje, otf2, paraver, windows, stats, user]
-SCALE: list[Suite] = [paje_scale, paje_shapes, otf2_scale, paraver_scale, locations, stats_scale, shapes]
+SPEED: list[Suite] = [paje, otf2, paraver, windows, pytorch, nsight, user, parts, trickle, stats]
+SCALE: list[Suite] = [paje_scale, paje_shapes, otf2_scale, paraver_scale, others_scale, locations, stats_scale, shapes]
 
 
 def hardware() -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from shlex import quote
 
 HERE = Path(__file__).resolve().parent
+SHARED = HERE.parents[2] / "shared"
 
 
 def make(path: str, command: str) -> str:
@@ -48,8 +49,38 @@ def paraver(name: str, iterations: int) -> str:
     return make(f"{name}.prv", f"make_prv {name} 64 {iterations}")
 
 
-def tasks(kind: str) -> str:
-    return make(f"tasks.{kind}", f"make_tasks {kind} 5000000 > tasks.{kind}")
+def tasks(kind: str, scale: int = 1) -> str:
+    name = f"tasks-{scale}.{kind}"
+    return make(name, f"make_tasks {kind} {5000000 * scale} > {name}")
+
+
+def repeated(name: str, sample: str, copies: int) -> str | None:
+    """A real trace, many times in a row. None where the samples are absent."""
+    if not Path(name).exists() and not (SHARED / sample).exists():
+        print(f"  skipped: there is no {SHARED / sample}")
+        return None
+    return make(name, f"python3 {quote(str(HERE / 'repeat_trace.py'))} {quote(str(SHARED / sample))} {copies} {name}")
+
+
+def kineto(scale: int) -> str | None:
+    return repeated(f"kineto-{scale}.json", "chrome/data/kineto-cuda-nccl.json.gz", 20 * scale)
+
+
+def nsys(scale: int) -> str | None:
+    return repeated(f"nsys-{scale}.sqlite", "nsys/data/h100-2gpu-nccl.sqlite.gz", 300 * scale)
+
+
+def stream(name: str, path: str) -> str:
+    return make(f"{name}.tvs", f"travert convert -q ../{path} -o {name}.tvs")
+
+
+def cutter_options() -> str:
+    """The first 1 %, for paramedir."""
+    options = {"by_time": 0, "minimum_time_percentage": 0, "maximum_time_percentage": 1, "max_trace_size": 0,
+               "original_time": 0, "break_states": 1, "remove_first_states": 0, "remove_last_states": 0}
+    elements = "".join(f"<{name}>{value}</{name}>" for name, value in options.items())
+    Path("cutter.xml").write_text(f'<?xml version="1.0"?>\n<config><cutter>{elements}</cutter></config>\n')
+    return "cutter.xml"
 
 
 def awkward(shape: str, count: int) -> str:

@@ -1,6 +1,7 @@
 """Times shell commands in turn, and prints ratios of medians against their targets."""
 
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 
 SCRATCH = Path("out")
 PEER_RUNS = 3
+CHAIN_RUNS = 3
 
 
 @dataclass
@@ -19,10 +21,12 @@ class Job:
     name: str
     command: str
     megabytes: int | None = None
-    peer: bool = False
+    peer: bool = False  # a slow program that may be absent
+    optional: bool = False  # a quick one
     wall: list[float] = field(default_factory=list)
     cpu: list[float] = field(default_factory=list)
     peak: float = 0
+    log: str = ""
 
     def run(self) -> None:
         shutil.rmtree(SCRATCH, ignore_errors=True)
@@ -32,8 +36,9 @@ class Job:
             child = subprocess.Popen(["bash", "-o", "pipefail", "-c", self.command], stdout=log, stderr=log)
             _, status, usage = os.wait4(child.pid, 0)
             self.wall.append(time.perf_counter() - start)
+        self.log = (SCRATCH / "log").read_text(errors="replace")[-2000:]
         if status:
-            raise SystemExit(f"{self.command}: failed\n{(SCRATCH / 'log').read_text(errors='replace')[-2000:]}")
+            raise SystemExit(f"{self.command}: failed\n{self.log}")
         self.cpu.append(usage.ru_utime + usage.ru_stime)
         self.peak = max(self.peak, usage.ru_maxrss / 1024)
         shutil.rmtree(SCRATCH)
@@ -52,9 +57,18 @@ class Ratio:
 
 
 @dataclass
+class Chain:
+    """The share of a job's processor time that must run in order, as timed_workers.c finds it."""
+
+    job: Job
+    at_most: int | None = None  # percent
+
+
+@dataclass
 class Group:
     jobs: list[Job]
     ratios: list[Ratio]
+    chains: list[Chain] = field(default_factory=list)
 
 
 def verdict(met: bool) -> str:
@@ -83,16 +97,34 @@ def print_ratio(ratio: Ratio) -> None:
     print(line)
 
 
+def measure_chain(chain: Chain, runs: int) -> None:
+    timed = Job(chain.job.name, chain.job.command.replace("travert", "travert_timed", 1) + " --threads 64")
+    shares = []
+    for _ in range(min(runs, CHAIN_RUNS)):
+        timed.run()
+        in_order, whole = map(float, re.findall(r"in order: (\S+) of (\S+) s", timed.log)[0])
+        shares.append(in_order / whole)
+    share = statistics.median(shares)
+    line = f"  {timed.name}, in order: {100 * share:.0f} %"
+    if chain.at_most:
+        line += f" (at most {chain.at_most}: {verdict(100 * share <= chain.at_most)})"
+    gains = " and ".join(f"{1 / (share + (1 - share) / cores):.1f} on {cores}" for cores in (8, 64))
+    print(f"{line}; predicts {gains} cores")
+
+
 def measure(group: Group, runs: int, peers: bool) -> None:
     for index in range(runs):
         for job in group.jobs:
-            if not job.peer or (peers and index < PEER_RUNS and shutil.which(job.name)):
+            is_installed = shutil.which(job.command.split()[0]) if job.peer or job.optional else True
+            if is_installed and (not job.peer or (peers and index < PEER_RUNS)):
                 job.run()
     for job in group.jobs:
         if job.wall:
             print_job(job)
-        elif peers:
+        elif peers or job.optional:
             print(f"  {job.name} is not installed")
     for ratio in group.ratios:
         if ratio.job.wall and ratio.base.wall:
             print_ratio(ratio)
+    for chain in group.chains:
+        measure_chain(chain, runs)

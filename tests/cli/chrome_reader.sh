@@ -157,6 +157,14 @@ test_flows_have_steps_and_reuse_their_ids() {
     expect_equal "$(arrows)" "1.1@0>1.2@1000:0:0 1.2@1000>1.3@2000:0:0 1.3@5000>1.1@5000:0:0"
 }
 
+test_a_flow_has_its_step_in_the_instant_of_its_start() {
+    for step in i:1:0 i:2:0 s:2:5 t:1:5 f:3:6; do
+        echo "$step" | awk -F: '{ printf "{\"ph\":\"%s\",\"pid\":1,\"tid\":%d,\"ts\":%d,\"id\":1}\n", $1, $2, $3 }'
+    done >t.json
+    quietly t.json
+    expect_equal "$(arrows)" "1.1@5000>1.3@6000:0:0 1.2@5000>1.1@5000:0:0"
+}
+
 test_jax_is_recognised_without_its_metadata() {
     cat >t.json <<'END'
 {"displayTimeUnit": "ns", "traceEvents": [

@@ -202,6 +202,26 @@ END
     expect_absent new.db
 }
 
+test_records_within_a_skipped_one_are_skipped() {
+    describe 'source json { } record job at "." { id: int; } record step at "steps[]" { time: time at "."; }
+        on step { interval s = "a" in job.id from time for 1; }'
+    printf '{"id": %s, "steps": [1, 2]}\n' 1 '"x"' 3 >t.json
+    expect_status 0 travert dump --keep-going --tdl t.tdl t.json
+    expect_equal "$(grep -v '^#' stdout | cut -f 2 | xargs)" '1 1 3 3'
+    expect_contains stderr '2 records are within a malformed one'
+}
+
+test_an_empty_file_is_named() {
+    : >empty
+    describe "source json { } $TASKS"
+    expect_error 1 'empty is empty' travert convert --tdl t.tdl empty -o t.prv
+    need_feature xml
+    describe "source xml { records \"log/task\"; } $TASKS"
+    expect_error 1 'the file is empty' travert convert --tdl t.tdl empty -o t.prv
+    echo '<log a="1:2"/>' >t.xml
+    expect_error 1 'no draft is made of XML' travert tdl guess t.xml
+}
+
 test_a_damaged_database_has_its_place() {
     database t.db "create table task (name, start, end); with recursive t(n) as (select 1 union all select n + 1 from t limit 5000)
         insert into task select 'a', n, n + 1 from t"

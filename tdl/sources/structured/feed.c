@@ -10,7 +10,7 @@ enum { CELLS_AT_ONCE = 4096 };
 struct structured_feed {
     struct feed feed;
     struct walk walk;
-    bool found_any;
+    bool is_empty, found_any;
     uint32_t kept_nesting; /* deeper records are within one that was skipped */
 
     struct text block;
@@ -110,6 +110,8 @@ static enum feed_status end_file(struct structured_feed *structured)
     const struct source_plan *source = structured->feed.source;
     const struct expression *path = source->records->declaration->paths;
     path = path ? path : source->declaration->source->paths;
+    if (structured->is_empty && !machine->emptiness)
+        machine->emptiness = arena_printf(&machine->arena, "%s is empty", machine->position.file);
     if (!structured->found_any && !structured->walk.extractor.has_met_path && path && !machine->emptiness &&
         !source->declaration->source->structure->has_queries)
         machine->emptiness =
@@ -162,6 +164,8 @@ struct feed *structured_feed_create(struct machine *machine, const struct source
         sizeof *structured, (struct feed){next_structured, destroy_structured, machine, source});
     if (!structured)
         return NULL;
+    struct text head;
+    structured->is_empty = !kind->files && input_path(input) && input_peek(input, 1, &head, machine->error) == 0 && head.length == 0;
     structured->kept_nesting = UINT32_MAX;
     struct structure_request request = {input, source, NULL, machine->run, is_example, name, files};
     if (walk_open(&structured->walk, request, machine->error)) {

@@ -107,8 +107,9 @@ static enum walk_status walk_xml(struct structure_reader *reader, bool may_wait,
     ssize_t size = input_read(xml->input, xml->bytes, sizeof xml->bytes, error);
     if (size < 0)
         return WALK_FAILED;
-    if (size == 0 && xml->depth)
-        xml_refuse(xml->parser, "the XML is cut short");
+    xml_silence_thread();
+    if (size == 0 && (xml->depth || input_offset(xml->input) == 0))
+        xml_refuse(xml->parser, xml->depth ? "the XML is cut short" : "the file is empty");
     else if (xmlParseChunk(xml->parser, xml->bytes, (int)size, size == 0) && !xml->parser->wellFormed)
         xml_refuse(xml->parser, "malformed XML");
     else if (xml->parser->disableSAX)
