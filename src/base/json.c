@@ -106,9 +106,16 @@ static bool skip_any(struct text text, size_t *at, char one, char other)
     return found;
 }
 
-static bool skip_digits(struct text text, size_t *at)
+static ALWAYS_INLINE bool skip_digits(struct text text, size_t *at)
 {
     size_t first = *at;
+    for (; *at + 8 <= text.length; *at += 8) {
+        uint64_t others = digits_mark_others(load_little(text.bytes + *at, 8) ^ IN_EVERY_BYTE('0'));
+        if (others) {
+            *at += trailing_zeros(others) / 8;
+            return *at > first;
+        }
+    }
     while (*at < text.length && is_digit(text.bytes[*at]))
         ++*at;
     return *at > first;
@@ -131,7 +138,7 @@ static NEVER_INLINE enum json_token read_word(struct json_reader *reader)
     return refuse(reader, "expected a JSON value");
 }
 
-static enum json_token read_number(struct json_reader *reader, struct text *text)
+static NEVER_INLINE enum json_token read_number(struct json_reader *reader, struct text *text)
 {
     struct text unread = reader->unread;
     size_t end = 0;
@@ -153,7 +160,7 @@ static enum json_token read_number(struct json_reader *reader, struct text *text
     return JSON_NUMBER;
 }
 
-static enum json_token read_value(struct json_reader *reader, struct text *text)
+static ALWAYS_INLINE enum json_token read_value(struct json_reader *reader, struct text *text)
 {
     char first = reader->unread.bytes[0];
     if (first == '"')
@@ -169,23 +176,32 @@ static enum json_token read_value(struct json_reader *reader, struct text *text)
     return read_number(reader, text);
 }
 
+/* Up to eight, which is most of an indentation. */
+static ALWAYS_INLINE size_t count_spaces(const char *at, const char *end)
+{
+    uint64_t others = end - at >= 8 ? load_little(at, 8) ^ IN_EVERY_BYTE(' ') : 1;
+    return others ? trailing_zeros(others) / 8 : 8;
+}
+
 /* Also takes a colon or a comma where one is due. */
-static void skip_between_tokens(struct json_reader *reader)
+static ALWAYS_INLINE void skip_between_tokens(struct json_reader *reader)
 {
     const char *at = reader->unread.bytes, *end = at + reader->unread.length;
     for (; at < end; at++) {
+        if ((unsigned char)*at > ':' || *at == '"')
+            break;
         if (*at == ' ')
             continue;
-        if (*at == ':' && reader->state == AT_COLON)
+        if (*at == ':' && reader->state == AT_COLON) {
             reader->state = AT_VALUE;
-        else if (*at == ',' && reader->state == AFTER_VALUE && (reader->depth || reader->is_lenient))
-            reader->state = reader->is_lenient                 ? AT_FIRST_ITEM
-                            : reader->in_object[reader->depth] ? AT_KEY
-                                                               : AT_VALUE;
-        else if (*at == '\n')
+        } else if (*at == ',' && reader->state == AFTER_VALUE && (reader->is_lenient || reader->depth)) {
+            reader->state = reader->is_lenient ? AT_FIRST_ITEM : reader->in_object[reader->depth] ? AT_KEY : AT_VALUE;
+        } else if (*at == '\n') {
             reader->lines++;
-        else if (*at != '\t' && *at != '\r')
+            at += count_spaces(at + 1, end);
+        } else if (*at != '\t' && *at != '\r') {
             break;
+        }
     }
     reader->unread = (struct text){at, (size_t)(end - at)};
 }
@@ -202,8 +218,26 @@ static enum json_token end_text(struct json_reader *reader)
     return may_end && !reader->has_more ? JSON_ENDED : run_out(reader);
 }
 
+/* The short way from a key to a string or a number. */
+static ALWAYS_INLINE bool take_colon(struct json_reader *reader)
+{
+    const char *at = reader->unread.bytes;
+    if (reader->state != AT_COLON || reader->unread.length < 3 || at[0] != ':')
+        return false;
+    size_t size = 1 + (at[1] == ' ');
+    if (at[size] != '"' && !is_digit(at[size]))
+        return false;
+    advance(reader, size);
+    reader->state = AT_VALUE;
+    return true;
+}
+
 enum json_token json_next(struct json_reader *reader, struct text *text)
 {
+    if (take_colon(reader)) {
+        *text = (struct text){reader->unread.bytes, 0};
+        return text->bytes[0] == '"' ? read_string(reader, JSON_STRING, text) : read_number(reader, text);
+    }
     skip_between_tokens(reader);
     *text = (struct text){reader->unread.bytes, 0};
     if (reader->unread.length == 0)

@@ -354,7 +354,7 @@ unsigned extractor_enter(struct extractor *extractor, struct text key, enum node
     return wants;
 }
 
-/* Most constants differ in their first byte, which spares a call. */
+/* Most constants differ in their length or their first byte, which spares a call. */
 static bool is_constant(const struct expression *constant, struct text value)
 {
     struct text text = text_of_cell(&constant->literal);

@@ -32,7 +32,9 @@ void object_set(struct object *object, int slot, struct scalar value)
             object->is_too_large = true;
             return;
         }
-        if (value.length)
+        if (value.length <= 8 && object->text.capacity - object->text.length > 8)
+            store_little(room, load_up_to_8(value.bytes, value.length), 8);
+        else if (value.length)
             memcpy(room, value.bytes, value.length);
         value.offset = object->text.length;
         object->text.length += value.length;
