@@ -28,7 +28,8 @@ static bool may_be_format(const struct catalogue_entry *entry, struct arena *are
 {
     struct script script;
     struct error ignored;
-    return catalogue_load(entry->path, entry->shipped, arena, &script, &ignored) || strstr(script.text.bytes, "format ");
+    return catalogue_load(entry->path, entry->shipped, arena, &script, &ignored) ||
+           strstr(script.text.bytes, "format ");
 }
 
 /* A user's broken description must not keep every other trace from being read. */

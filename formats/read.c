@@ -66,7 +66,8 @@ static void note_unit(struct program *program, const struct choice *choice,
     const struct source_plan *source = &program->sources[program->source_count - 1];
     const struct source_syntax *syntax = source->declaration->source;
     program->notes_table_unit = syntax->kind == SOURCE_TEXT && syntax->header != HEADER_NONE;
-    if (!program->notes_table_unit && !((syntax->kind == SOURCE_TEXT || syntax->structure) && has_only_dates(source)))
+    if (!program->notes_table_unit &&
+        !((syntax->kind == SOURCE_TEXT || syntax->structure) && has_only_dates(source)))
         (choice->dialect ? report_routine_note : report_note)(
             report, "times are taken as %s%s%s; --time-unit sets another unit", program->clock.unit,
             choice->dialect ? ", as usual in " : "", choice->dialect ? format : "");

@@ -120,7 +120,7 @@ static const struct option_row running_rows[] = {
     {"keep-going", NULL, "skip and count malformed records", option_flag, offsetof(struct run, keep_going)},
     {"strict", NULL, "fail rather than repair a fault of the input", option_flag,
      offsetof(struct run, strict)},
-    {"threads", "N", "threads to use (the allowed cpus, at most 8)", parse_threads,
+    {"threads", "N", "threads to use (the allowed cpus, at most 16)", parse_threads,
      offsetof(struct run, threads)},
     {"memory", "SIZE", "memory to use before spilling to disk (256M)", parse_memory,
      offsetof(struct run, memory)},

@@ -24,16 +24,16 @@ enum opcode {
     OP_MOVE,            /* from b */
     OP_LOAD,            /* a copy of the variable b, whose text may change */
     OP_STORE,           /* b in variable a */
-    OP_UPDATE,          /* variable a by b as `detail` says, and jumps; if that is not simple, the next code does it */
-    OP_CLEAR,           /* the plan's spans of registers */
-    OP_ARITHMETIC,      /* b and c, by operation `detail` */
-    OP_CHECK_TEXT,      /* counts a and b if they are numbers in text, and misused as `detail` says */
-    OP_LOOKUP_1,        /* key b in table `detail`, and jumps if it is there */
-    OP_LOOKUP_2,        /* keys b and c */
-    OP_LOOKUP_3,        /* keys b, c and d */
-    OP_PUT_1,           /* c under key b in table `detail`; the plan is the call that does it in any case */
-    OP_FIELD,           /* number `detail` of the row in b */
-    OP_FIRST_ROW,       /* as OP_NEXT_ROW from the start, but jumps if there is none */
+    OP_UPDATE, /* variable a by b as `detail` says, and jumps; if that is not simple, the next code does it */
+    OP_CLEAR,  /* the plan's spans of registers */
+    OP_ARITHMETIC,   /* b and c, by operation `detail` */
+    OP_CHECK_TEXT,   /* counts a and b if they are numbers in text, and misused as `detail` says */
+    OP_LOOKUP_1,     /* key b in table `detail`, and jumps if it is there */
+    OP_LOOKUP_2,     /* keys b and c */
+    OP_LOOKUP_3,     /* keys b, c and d */
+    OP_PUT_1,        /* c under key b in table `detail`; the plan is the call that does it in any case */
+    OP_FIELD,        /* number `detail` of the row in b */
+    OP_FIRST_ROW,    /* as OP_NEXT_ROW from the start, but jumps if there is none */
     OP_NEXT_ROW,     /* of list b, counted in c, to `detail` registers from a; jumps back if there is one */
     OP_APPEND,       /* b to list a */
     OP_MARK,         /* the scratch memory */

@@ -9,7 +9,7 @@ unit_tests =
 command_tests =
 check_PROGRAMS =
 TESTS = $(command_tests)
-EXTRA_DIST += $(command_tests) tests/cli/harness.sh tests/data
+EXTRA_DIST += $(command_tests) tests/cli/harness.sh tests/aarch64.sh tests/data
 
 if HAVE_CUNIT
 check_LTLIBRARIES = tests/unit/libharness.la

@@ -37,7 +37,7 @@ bool frame_decode(struct frame *frame, const char header[FRAME_HEADER_SIZE])
 }
 
 enum frame_outcome frame_peek(struct input *input, struct frame *frame, struct text *payload,
-                               struct error *error)
+                              struct error *error)
 {
     struct text view;
     if (input_peek(input, FRAME_HEADER_SIZE, &view, error))

@@ -9,7 +9,13 @@
 #define STREAM_MAGIC "\x89TVS\r\n\x1a\n"
 #define FRAME_MARK "TVF"
 
-enum { STREAM_MAGIC_SIZE = 8, STREAM_VERSION = 2, FRAME_MARK_SIZE = 3, FRAME_HEADER_SIZE = 20, INDEX_OFFSET_SIZE = 8 };
+enum {
+    STREAM_MAGIC_SIZE = 8,
+    STREAM_VERSION = 2,
+    FRAME_MARK_SIZE = 3,
+    FRAME_HEADER_SIZE = 20,
+    INDEX_OFFSET_SIZE = 8
+};
 
 /* Readers skip a type that they do not know if it is a lower-case letter. */
 enum frame_type {
@@ -38,6 +44,7 @@ bool frame_decode(struct frame *frame, const char header[FRAME_HEADER_SIZE]);
 enum frame_outcome { FRAME_FAILED = -1, FRAME_SOUND, FRAME_DAMAGED, FRAME_CUT_OFF };
 
 /* Shows the next frame without consuming it. */
-enum frame_outcome frame_peek(struct input *input, struct frame *frame, struct text *payload, struct error *error);
+enum frame_outcome frame_peek(struct input *input, struct frame *frame, struct text *payload,
+                              struct error *error);
 
 #endif

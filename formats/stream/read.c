@@ -296,8 +296,12 @@ struct source *read_stream(struct input *input, struct run *run, struct error *e
         return NULL;
     }
     reader->input = input;
-    reader->source = (struct source){
-        .next = stream_next, .destroy = stream_destroy, .measure = measure_stream, .narrow = narrow_stream, .definitions = definitions_create(error), .run = run};
+    reader->source = (struct source){.next = stream_next,
+                                     .destroy = stream_destroy,
+                                     .measure = measure_stream,
+                                     .narrow = narrow_stream,
+                                     .definitions = definitions_create(error),
+                                     .run = run};
     reader->verifier = (struct verifier){.definitions = reader->source.definitions, .latest = INT64_MIN};
     if (!reader->source.definitions || read_opening(reader, error)) {
         stream_destroy(&reader->source);

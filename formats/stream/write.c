@@ -20,15 +20,16 @@ struct stream_writer {
 /* The stream is whole without it. */
 static void give_up_index(struct stream_writer *writer)
 {
-    report_note(writer->whole->stage.source.run->report, "the stream gets no index, so a cut will read all of it: %s",
-                writer->index_fault.text);
+    report_note(writer->whole->stage.source.run->report,
+                "the stream gets no index, so a cut will read all of it: %s", writer->index_fault.text);
     indexer_destroy(writer->indexer);
     writer->indexer = NULL;
 }
 
 static void note_frame(struct stream_writer *writer, const struct event *first, const struct event *end)
 {
-    if (writer->indexer && indexer_note_frame(writer->indexer, writer->offset, first, end, &writer->index_fault))
+    if (writer->indexer &&
+        indexer_note_frame(writer->indexer, writer->offset, first, end, &writer->index_fault))
         give_up_index(writer);
 }
 
@@ -162,7 +163,8 @@ int write_stream(struct source *source, const struct write_options *options, str
     if (!whole)
         return -1;
     source = &whole->stage.source;
-    struct stream_writer writer = {.feed = {.definitions = source->definitions, .tell = write_definition}, .whole = whole};
+    struct stream_writer writer = {.feed = {.definitions = source->definitions, .tell = write_definition},
+                                   .whole = whole};
     struct outputs *outputs = outputs_create(source->run, error);
     writer.output = outputs ? outputs_add(outputs, options->path, error) : NULL;
     int status = !writer.output || write_frames(&writer, source, error) ? -1 : outputs_commit(outputs, error);

@@ -195,7 +195,9 @@ static ALWAYS_INLINE void skip_between_tokens(struct json_reader *reader)
         if (*at == ':' && reader->state == AT_COLON) {
             reader->state = AT_VALUE;
         } else if (*at == ',' && reader->state == AFTER_VALUE && (reader->is_lenient || reader->depth)) {
-            reader->state = reader->is_lenient ? AT_FIRST_ITEM : reader->in_object[reader->depth] ? AT_KEY : AT_VALUE;
+            reader->state = reader->is_lenient                 ? AT_FIRST_ITEM
+                            : reader->in_object[reader->depth] ? AT_KEY
+                                                               : AT_VALUE;
         } else if (*at == '\n') {
             reader->lines++;
             at += count_spaces(at + 1, end);

@@ -8,11 +8,19 @@ enum {
 
 /* The first digit is in the lowest byte. */
 #define DIGITS_4(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (d) << 24)
-#define DIGITS_3(a, b, c) DIGITS_4(a, b, c, 0), DIGITS_4(a, b, c, 1), DIGITS_4(a, b, c, 2), DIGITS_4(a, b, c, 3), DIGITS_4(a, b, c, 4), DIGITS_4(a, b, c, 5), DIGITS_4(a, b, c, 6), DIGITS_4(a, b, c, 7), DIGITS_4(a, b, c, 8), DIGITS_4(a, b, c, 9)
-#define DIGITS_2(a, b) DIGITS_3(a, b, 0), DIGITS_3(a, b, 1), DIGITS_3(a, b, 2), DIGITS_3(a, b, 3), DIGITS_3(a, b, 4), DIGITS_3(a, b, 5), DIGITS_3(a, b, 6), DIGITS_3(a, b, 7), DIGITS_3(a, b, 8), DIGITS_3(a, b, 9)
-#define DIGITS_1(a) DIGITS_2(a, 0), DIGITS_2(a, 1), DIGITS_2(a, 2), DIGITS_2(a, 3), DIGITS_2(a, 4), DIGITS_2(a, 5), DIGITS_2(a, 6), DIGITS_2(a, 7), DIGITS_2(a, 8), DIGITS_2(a, 9)
+#define DIGITS_3(a, b, c)                                                                                    \
+    DIGITS_4(a, b, c, 0), DIGITS_4(a, b, c, 1), DIGITS_4(a, b, c, 2), DIGITS_4(a, b, c, 3),                  \
+        DIGITS_4(a, b, c, 4), DIGITS_4(a, b, c, 5), DIGITS_4(a, b, c, 6), DIGITS_4(a, b, c, 7),              \
+        DIGITS_4(a, b, c, 8), DIGITS_4(a, b, c, 9)
+#define DIGITS_2(a, b)                                                                                       \
+    DIGITS_3(a, b, 0), DIGITS_3(a, b, 1), DIGITS_3(a, b, 2), DIGITS_3(a, b, 3), DIGITS_3(a, b, 4),           \
+        DIGITS_3(a, b, 5), DIGITS_3(a, b, 6), DIGITS_3(a, b, 7), DIGITS_3(a, b, 8), DIGITS_3(a, b, 9)
+#define DIGITS_1(a)                                                                                          \
+    DIGITS_2(a, 0), DIGITS_2(a, 1), DIGITS_2(a, 2), DIGITS_2(a, 3), DIGITS_2(a, 4), DIGITS_2(a, 5),          \
+        DIGITS_2(a, 6), DIGITS_2(a, 7), DIGITS_2(a, 8), DIGITS_2(a, 9)
 
-const uint32_t digits_of_myriad[10000] = {DIGITS_1(0), DIGITS_1(1), DIGITS_1(2), DIGITS_1(3), DIGITS_1(4), DIGITS_1(5), DIGITS_1(6), DIGITS_1(7), DIGITS_1(8), DIGITS_1(9)};
+const uint32_t digits_of_myriad[10000] = {DIGITS_1(0), DIGITS_1(1), DIGITS_1(2), DIGITS_1(3), DIGITS_1(4),
+                                          DIGITS_1(5), DIGITS_1(6), DIGITS_1(7), DIGITS_1(8), DIGITS_1(9)};
 
 const uint64_t powers_of_ten[SAFE_DIGITS + 1] = {
     1U,

@@ -8,7 +8,8 @@
 
 enum { SCAN_BLOCK = 64, SCAN_MEMBER_LIMIT = 8 };
 
-/* Each member has a bit of its own, which both halves of its byte must look up. Zeroed, both sets are empty. */
+/* Each member has a bit of its own, which both halves of its byte must look up. Zeroed, both sets are empty.
+ */
 struct byte_sets {
     uint8_t low[16], high[16];
     uint8_t members[2]; /* the bits of each set */

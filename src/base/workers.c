@@ -8,8 +8,9 @@
 
 #include "base/date.h"
 
-/* Waking a cpu that has gone idle can take longer than a job, above all in a virtual machine. So a thread polls
- * before it sleeps, but only for time that jobs have earned: a trickle of small ones earns next to none. */
+/* Waking a cpu that has gone idle can take longer than a job, above all in a virtual machine. So a thread
+ * polls before it sleeps, but only for time that jobs have earned: a trickle of small ones earns next to
+ * none. */
 #define POLL_SECONDS 0.002
 #define POLL_SHARE 0.5
 

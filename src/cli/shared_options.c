@@ -4,7 +4,7 @@
 #include "cli/messages.h"
 #include "formats/write.h"
 
-enum { DEFAULT_THREAD_LIMIT = 8 };
+enum { DEFAULT_THREAD_LIMIT = 16 };
 
 static int parse_meters(void *member, const char *argument, struct error *error)
 {
@@ -70,6 +70,10 @@ const struct option_group messages_group = {"Messages", messages_rows, COUNT_OF(
 
 unsigned default_threads(void)
 {
+#ifdef ASSUMED_CPUS
+    unsigned cpus = ASSUMED_CPUS; /* for testing on a small machine */
+#else
     unsigned cpus = cpus_count();
+#endif
     return cpus < DEFAULT_THREAD_LIMIT ? cpus : DEFAULT_THREAD_LIMIT;
 }

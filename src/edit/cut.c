@@ -52,14 +52,16 @@ static struct span span_of(const struct trace_extent *whole, const struct cut_op
 {
     int64_t begin = options->begin.kind == BOUND_EXIT ? INT64_MIN : time_of(whole, options->begin);
     bool has_end_time = options->end.kind && options->end.kind != BOUND_EXIT;
-    return (struct span){begin > whole->origin ? begin : INT64_MIN, has_end_time ? time_of(whole, options->end) : INT64_MAX};
+    return (struct span){begin > whole->origin ? begin : INT64_MIN,
+                         has_end_time ? time_of(whole, options->end) : INT64_MAX};
 }
 
 static int find_window(struct cutter *cutter)
 {
     const struct whole_trace *whole = cutter->whole;
     const struct cut_options *options = &cutter->options;
-    if (cutter->has_window || !whole->has_origin || (needs_whole_trace(options) && !whole->ended && !whole->is_measured))
+    if (cutter->has_window || !whole->has_origin ||
+        (needs_whole_trace(options) && !whole->ended && !whole->is_measured))
         return 0;
     cutter->has_window = true;
     struct span span = span_of(&(struct trace_extent){whole->origin, whole->first, whole->last}, options);
@@ -430,7 +432,9 @@ struct source *cut_events(struct source *input, const struct cut_options *option
     if (has_index)
         whole_trace_set_extent(whole, extent);
     cutter->whole = whole;
-    cutter->early_end = (struct early_end){.is_possible = !has_index && !cut_is_by_exits(options), .latest = INT64_MIN, .needed_until = INT64_MIN};
+    cutter->early_end = (struct early_end){.is_possible = !has_index && !cut_is_by_exits(options),
+                                           .latest = INT64_MIN,
+                                           .needed_until = INT64_MIN};
     cutter->options = *options;
     cutter->options.is_eager = is_eager;
     cutter->partial_order.take_unordered = cut_unordered;

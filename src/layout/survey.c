@@ -243,9 +243,9 @@ static int note_batch(struct survey *survey, const struct definitions *definitio
             event_widen_span(event, &survey->first, &survey->last);
             survey->channels[event->channel].used = true;
             if (event_is_link(event))
- note_link(survey, definitions, event);
- else
- note_other(survey, definitions, event);
+                note_link(survey, definitions, event);
+            else
+                note_other(survey, definitions, event);
         }
         if (event->field_count && note_fields(survey, definitions, event))
             return -1;

@@ -36,8 +36,8 @@ void event_gather_texts(struct event *event, struct text texts)
     memset(first + offset, 0, (0 - offset) % EVENT_ALIGNMENT);
 }
 
-static NEVER_INLINE struct event *attach_any(struct batch *batch, struct event *event, const struct field *fields, size_t count,
-                           struct text texts)
+static NEVER_INLINE struct event *attach_any(struct batch *batch, struct event *event,
+                                             const struct field *fields, size_t count, struct text texts)
 {
     if (count > UINT16_MAX)
         return NULL;

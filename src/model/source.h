@@ -33,8 +33,9 @@ struct source {
     unsigned traits;
     struct verifier *verifier; /* in checked builds */
 
-    /* Only a reader of a stored stream has these, for use before its first batch. The first gives false if there is
-     * no index. After the second, of the events outside that span it may give only what a cut of it needs. */
+    /* Only a reader of a stored stream has these, for use before its first batch. The first gives false if
+     * there is no index. After the second, of the events outside that span it may give only what a cut of it
+     * needs. */
     bool (*measure)(struct source *source, struct trace_extent *extent);
     void (*narrow)(struct source *source, int64_t begin, int64_t end);
 };

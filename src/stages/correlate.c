@@ -99,7 +99,8 @@ static int find_send(struct correlation *correlation, const struct event *receiv
         is_step = order == 0 && is_passed_on(next, receive);
         /* Ties are in the order of their containers, so a step's cause may come after its own send. */
         bool looks_past = is_step && !is_chain && !has_latest(correlation, key);
-        if (order > 0 || (is_step && !looks_past) || (correlation->own.length && order == 0 && next->time > receive->time))
+        if (order > 0 || (is_step && !looks_past) ||
+            (correlation->own.length && order == 0 && next->time > receive->time))
             next = NULL;
         if (!next || (order == 0 && next->time > receive->time))
             break;

@@ -33,8 +33,7 @@ static inline bool passes(struct nester *nester, struct event *event)
     if (event->kind == EVENT_PUSH)
         return stack->depth < stack->capacity && !state_stack_push(stack, event, 0, nester->error);
     const struct open_state *top = state_stack_top(stack);
-    if (!top || top->mark & MARK_COUNTS ||
-        !(event->flags & EVENT_ENDS_TOP || event->value == top->value))
+    if (!top || top->mark & MARK_COUNTS || !(event->flags & EVENT_ENDS_TOP || event->value == top->value))
         return false;
     event->value = top->value;
     event->flags &= (uint8_t)~EVENT_ENDS_TOP;

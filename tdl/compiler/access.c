@@ -179,7 +179,8 @@ struct operand compile_update(struct compiler *compiler, const struct statement 
 }
 
 /* Whether `value` is min(name, ...) or max(name, ...), and its other argument leaves the variable alone. */
-static bool is_running_extreme(const struct compiler *compiler, const char *name, const struct expression *value)
+static bool is_running_extreme(const struct compiler *compiler, const char *name,
+                               const struct expression *value)
 {
     const struct expression *first = value->kind == EXPRESSION_CALL ? value->arguments : NULL;
     return first && (strcmp(value->name, "min") == 0 || strcmp(value->name, "max") == 0) &&
@@ -190,20 +191,23 @@ static bool is_running_extreme(const struct compiler *compiler, const char *name
 static jumps code_update(struct compiler *compiler, uint32_t variable, enum update update, struct operand by)
 {
     jumps done = 0;
-    code_jump(compiler, (struct instruction){.opcode = OP_UPDATE, .detail = update, .a = variable, .b = by.reg},
-              &done);
+    code_jump(compiler,
+              (struct instruction){.opcode = OP_UPDATE, .detail = update, .a = variable, .b = by.reg}, &done);
     return done;
 }
 
 static void assign_extreme(struct compiler *compiler, uint32_t variable, const struct expression *call)
 {
     struct operand arguments[] = {unknown_operand, compile_single(compiler, call->arguments->next)};
-    jumps done = code_update(compiler, variable, strcmp(call->name, "min") ? UPDATE_MAX : UPDATE_MIN, arguments[1]);
+    jumps done =
+        code_update(compiler, variable, strcmp(call->name, "min") ? UPDATE_MAX : UPDATE_MIN, arguments[1]);
     struct place outer = compiler->place;
     compiler->place = call->place;
     arguments[0] = load_variable(compiler, variable);
-    check_text_use(compiler, TEXT_ORDERED, call->arguments, arguments[0], call->arguments->next, arguments[1]);
-    struct operand extreme = code_call(compiler, function_find(call->name), arguments, COUNT_OF(arguments), NULL);
+    check_text_use(compiler, TEXT_ORDERED, call->arguments, arguments[0], call->arguments->next,
+                   arguments[1]);
+    struct operand extreme =
+        code_call(compiler, function_find(call->name), arguments, COUNT_OF(arguments), NULL);
     compiler->place = outer;
     code_add(compiler, (struct instruction){.opcode = OP_STORE, .a = variable, .b = extreme.reg});
     code_land(compiler, done);
@@ -230,8 +234,8 @@ static void assign_variable(struct compiler *compiler, const struct statement *s
     }
     jumps done = 0;
     if (statement->updates) {
-        done = code_update(compiler, symbol->index, statement->update == OPERATION_ADD ? UPDATE_ADD : UPDATE_SUBTRACT,
-                           value);
+        done = code_update(compiler, symbol->index,
+                           statement->update == OPERATION_ADD ? UPDATE_ADD : UPDATE_SUBTRACT, value);
         value = compile_update(compiler, statement, load_variable(compiler, symbol->index), value);
     }
     code_add(compiler, (struct instruction){.opcode = OP_STORE, .a = symbol->index, .b = value.reg});

@@ -254,8 +254,10 @@ static bool has_plain_constants(const struct binding *binding)
 static void note_plainness(struct binding *binding, const struct source_syntax *source)
 {
     const struct field_plan *field = binding->field;
-    binding->is_plain = field->cell != NO_CELL && !field->syntax->constants && !field->syntax->prefix && !source->missing_words;
-    if (field->kind == KIND_INTEGER || field->kind == KIND_UNSIGNED || field->kind == KIND_DECIMAL || field->kind == KIND_ANY)
+    binding->is_plain = field->cell != NO_CELL && !field->syntax->constants && !field->syntax->prefix &&
+                        !source->missing_words;
+    if (field->kind == KIND_INTEGER || field->kind == KIND_UNSIGNED || field->kind == KIND_DECIMAL ||
+        field->kind == KIND_ANY)
         binding->whole_kind = CELL_INTEGER;
     else if (field->kind == KIND_TIME && clock_is_decimal(&field->clock) && field->clock.scale == 0)
         binding->whole_kind = CELL_TIME;

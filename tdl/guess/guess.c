@@ -331,7 +331,8 @@ static int sample_input(struct input *input, const char *place, const struct run
                    : 0;
     }
     if (text_starts_with(text_trim(text), text_of("<")) && memchr(text.bytes, '>', text.length))
-        return fail(error, "%s: no draft is made of XML; see STRUCTURED SOURCES in travert-tdl(5)", input_name(input));
+        return fail(error, "%s: no draft is made of XML; see STRUCTURED SOURCES in travert-tdl(5)",
+                    input_name(input));
     if (place)
         return fail_usage(error, "%s: is neither JSON nor a database, and so has no '%s'", input_name(input),
                           place);

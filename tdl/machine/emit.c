@@ -30,7 +30,8 @@ static ALWAYS_INLINE int take_time(struct machine *machine, const struct cell *c
 {
     *time = cell->integer;
     if (LIKELY((uint64_t)cell->integer <= TIME_LIMIT &&
-               (cell->kind == CELL_TIME || (cell->kind == CELL_INTEGER && machine->program->counts_nanoseconds))))
+               (cell->kind == CELL_TIME ||
+                (cell->kind == CELL_INTEGER && machine->program->counts_nanoseconds))))
         return 0;
     return convert_time(machine, cell, time);
 }
@@ -141,8 +142,8 @@ static uint32_t communicator_of(const struct linked_event *linked)
     return cell->kind == CELL_COMMUNICATOR ? (uint32_t)cell->integer : 0;
 }
 
-static ALWAYS_INLINE int fill_state(struct machine *machine, const struct linked_event *linked, enum event_kind kind,
-                                    struct event *event)
+static ALWAYS_INLINE int fill_state(struct machine *machine, const struct linked_event *linked,
+                                    enum event_kind kind, struct event *event)
 {
     const struct cell *value = clause(linked, CLAUSE_VALUE);
     if (take_channel(machine, linked, CHANNEL_STATE, event))
@@ -157,7 +158,8 @@ static ALWAYS_INLINE int fill_state(struct machine *machine, const struct linked
     return stack ? state_stack_follow(stack, event, machine->error) : -1;
 }
 
-static ALWAYS_INLINE int fill_interval(struct machine *machine, const struct linked_event *linked, struct event *event)
+static ALWAYS_INLINE int fill_interval(struct machine *machine, const struct linked_event *linked,
+                                       struct event *event)
 {
     int64_t *end = interval_end(event);
     bool by_end = linked->plan.clauses[CLAUSE_END] != NO_REGISTER;
@@ -185,8 +187,7 @@ static const struct cell *known_value(const struct machine *machine, uint32_t ch
 
 static int fill_point(struct machine *machine, const struct linked_event *linked, struct event *event)
 {
-    const struct cell *value = clause(linked, CLAUSE_VALUE),
-                      *number = clause(linked, CLAUSE_NUMBER);
+    const struct cell *value = clause(linked, CLAUSE_VALUE), *number = clause(linked, CLAUSE_NUMBER);
     *point_number(event) = 0;
     if (linked->plan.clauses[CLAUSE_CHANNEL] == NO_REGISTER)
         return 0;
@@ -237,11 +238,10 @@ static void hash_key(const struct linked_event *linked, uint64_t key[2])
     }
 }
 
-static ALWAYS_INLINE void fill_key(const struct linked_event *linked, enum event_kind kind, const struct event *event,
-                     struct link *link)
+static ALWAYS_INLINE void fill_key(const struct linked_event *linked, enum event_kind kind,
+                                   const struct event *event, struct link *link)
 {
-    const struct cell *first = linked->keys[0],
-                      *second = linked->keys[1];
+    const struct cell *first = linked->keys[0], *second = linked->keys[1];
     if (linked->plan.key_count == 2 && cell_is_whole(first) && cell_is_whole(second)) {
         link->key[0] = (uint64_t)first->integer;
         link->key[1] = (uint64_t)second->integer;
@@ -256,7 +256,8 @@ static ALWAYS_INLINE void fill_key(const struct linked_event *linked, enum event
     }
 }
 
-static ALWAYS_INLINE int fill_link(struct machine *machine, const struct linked_event *linked, enum event_kind kind, struct event *event)
+static ALWAYS_INLINE int fill_link(struct machine *machine, const struct linked_event *linked,
+                                   enum event_kind kind, struct event *event)
 {
     struct link *link = event_link(event);
     const struct cell *value = clause(linked, CLAUSE_VALUE);
@@ -355,9 +356,8 @@ static int fill_request(struct machine *machine, const struct linked_event *link
     if (!request->id)
         return machine_refuse(machine, "a request needs an id other than 0");
     if (request->step != REQUEST_SEND_POSTED) {
-        bool has_more = clause(linked, CLAUSE_PEER)->kind ||
-                        clause(linked, CLAUSE_SIZE)->kind || clause(linked, CLAUSE_TAG)->kind ||
-                        clause(linked, CLAUSE_COMMUNICATOR)->kind;
+        bool has_more = clause(linked, CLAUSE_PEER)->kind || clause(linked, CLAUSE_SIZE)->kind ||
+                        clause(linked, CLAUSE_TAG)->kind || clause(linked, CLAUSE_COMMUNICATOR)->kind;
         return has_more ? machine_refuse(machine, ONLY_POSTED_SENDS) : 0;
     }
     request->communicator = communicator_of(linked);
@@ -367,8 +367,8 @@ static int fill_request(struct machine *machine, const struct linked_event *link
     return take_any_container(machine, clause(linked, CLAUSE_PEER), ROLE_THREAD, &request->peer);
 }
 
-static ALWAYS_INLINE int fill_event(struct machine *machine, const struct linked_event *linked, enum event_kind kind,
-                                    struct event *event)
+static ALWAYS_INLINE int fill_event(struct machine *machine, const struct linked_event *linked,
+                                    enum event_kind kind, struct event *event)
 {
     if (take_time(machine, clause(linked, CLAUSE_TIME), &event->time) ||
         take_container(machine, clause(linked, CLAUSE_CONTAINER), ROLE_THREAD, &event->container) ||
@@ -395,7 +395,8 @@ static NEVER_INLINE int grow_batch(struct machine *machine, size_t size)
 }
 
 /* `kind` is a constant for the commonest ones. */
-static ALWAYS_INLINE int emit_event(struct machine *machine, const struct linked_event *linked, enum event_kind kind)
+static ALWAYS_INLINE int emit_event(struct machine *machine, const struct linked_event *linked,
+                                    enum event_kind kind)
 {
     struct batch *batch = machine->batch;
     const struct pending *pending = &machine->pending;
@@ -421,10 +422,10 @@ static ALWAYS_INLINE int emit_event(struct machine *machine, const struct linked
     return -1;
 }
 
-#define EMITTER(name, kind) \
-    static int name(struct machine *machine, const struct linked_event *linked) \
-    { \
-        return emit_event(machine, linked, kind); \
+#define EMITTER(name, kind)                                                                                  \
+    static int name(struct machine *machine, const struct linked_event *linked)                              \
+    {                                                                                                        \
+        return emit_event(machine, linked, kind);                                                            \
     }
 
 EMITTER(emit_push, EVENT_PUSH)
@@ -435,7 +436,9 @@ EMITTER(emit_any, linked->plan.kind)
 
 emitter *emitter_of(enum event_kind kind)
 {
-    static emitter *const common[EVENT_KIND_COUNT] = {
-        [EVENT_PUSH] = emit_push, [EVENT_POP] = emit_pop, [EVENT_INTERVAL] = emit_interval, [EVENT_SAMPLE] = emit_sample};
+    static emitter *const common[EVENT_KIND_COUNT] = {[EVENT_PUSH] = emit_push,
+                                                      [EVENT_POP] = emit_pop,
+                                                      [EVENT_INTERVAL] = emit_interval,
+                                                      [EVENT_SAMPLE] = emit_sample};
     return common[kind] ? common[kind] : emit_any;
 }

@@ -114,12 +114,10 @@ static NEVER_INLINE const struct cell *find_by_long_key(struct machine *machine,
     return dictionary_find_any(at->table, keys, count);
 }
 
-static ALWAYS_INLINE step look_up(struct machine *machine, step at,
-                                  size_t count)
+static ALWAYS_INLINE step look_up(struct machine *machine, step at, size_t count)
 {
     struct dictionary_key key = {{0}, 0};
-    bool packed = dictionary_key_add(&key, 0, at->b) &&
-                  (count < 2 || dictionary_key_add(&key, 1, at->c)) &&
+    bool packed = dictionary_key_add(&key, 0, at->b) && (count < 2 || dictionary_key_add(&key, 1, at->c)) &&
                   (count < 3 || dictionary_key_add(&key, 2, at->d));
     const struct cell *found = LIKELY(packed) ? dictionary_find_packed(at->table, &key, count)
                                               : find_by_long_key(machine, at, count);
@@ -415,7 +413,8 @@ static ALWAYS_INLINE step execute(struct machine *machine, step at)
     case OP_YIELD:
         return NULL;
     case OP_POSTPONE:
-        return head_start_postpone(machine->head_start, (uint32_t)(at - machine->code), at->b) ? at->target : NULL;
+        return head_start_postpone(machine->head_start, (uint32_t)(at - machine->code), at->b) ? at->target
+                                                                                               : NULL;
     case OP_LOOP:
         return pauses_in_loop(machine) ? pause_at(machine, at) : loop_back(machine, at);
     case OP_END:

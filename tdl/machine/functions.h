@@ -9,8 +9,8 @@ struct machine;
 /* `result` starts out missing. */
 typedef int function_body(struct machine *machine, const struct cell *arguments, struct cell *result);
 
-/* What keeps a helper from calling a function as it is; see speculation.h. One that makes or changes definitions
- * asks machine_will_define first. */
+/* What keeps a helper from calling a function as it is; see speculation.h. One that makes or changes
+ * definitions asks machine_will_define first. */
 enum effect {
     EFFECT_NONE,
     EFFECT_READS_TABLE, /* its first argument */

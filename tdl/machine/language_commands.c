@@ -112,7 +112,8 @@ static int interpret_token(struct machine *machine, const struct cell *arguments
          entry = entry->next)
         if (entry->key->literal.kind == CELL_INTEGER && arguments[0].kind == CELL_INTEGER
                 ? entry->key->literal.integer == arguments[0].integer
-                : arithmetic_relate(&entry->key->literal, &arguments[0], &machine->program->clock) == RELATION_EQUAL)
+                : arithmetic_relate(&entry->key->literal, &arguments[0], &machine->program->clock) ==
+                      RELATION_EQUAL)
             *result = entry->value->literal;
     return result->kind == CELL_MISSING ? machine_print(machine, &arguments[0], result) : 0;
 }
@@ -202,7 +203,8 @@ static int finish_time(struct machine *machine, const struct cell *arguments, st
     struct clock clock = field->unit.unit ? field->unit : machine->program->clock;
     struct cell ticks = arguments[0];
     int64_t time = 0;
-    if ((field->relative || field->wraps) && (machine->leader || accumulate(machine, field, arguments, &ticks)))
+    if ((field->relative || field->wraps) &&
+        (machine->leader || accumulate(machine, field, arguments, &ticks)))
         return -1;
     if (field->rate && !clock_of_rate(&arguments[3], &clock))
         return machine_refuse(machine, "the rate of `%s` is no positive number", field->name);

@@ -20,14 +20,16 @@ static uint32_t changed_store(const struct program *program, const struct instru
 {
     if (at->opcode == OP_PUT_1)
         return store_of_table(program, at->detail);
-    return (at->opcode == OP_STORE || at->opcode == OP_UPDATE) && program->is_global[at->a] ? at->a : NO_STORE;
+    return (at->opcode == OP_STORE || at->opcode == OP_UPDATE) && program->is_global[at->a] ? at->a
+                                                                                            : NO_STORE;
 }
 
 bool machine_link(struct machine *machine)
 {
     const struct program *program = machine->program;
     struct cell *registers = machine->registers;
-    struct op *code = machine->code = arena_allocate(&machine->arena, program->instruction_count * sizeof *code);
+    struct op *code = machine->code =
+        arena_allocate(&machine->arena, program->instruction_count * sizeof *code);
     for (uint32_t i = 0; code && i < program->instruction_count; i++) {
         const struct instruction *at = &program->instructions[i];
         code[i] = (struct op){.opcode = at->opcode,

@@ -24,8 +24,8 @@ struct linked_event {
     const struct cell *clauses[CLAUSE_COUNT], *keys[KEY_LIMIT];
 };
 
-/* What outlasts a record lies in stores: the definitions, each global variable, whose number is its register's,
- * and each table. */
+/* What outlasts a record lies in stores: the definitions, each global variable, whose number is its
+ * register's, and each table. */
 enum { STORE_OF_DEFINITIONS = NO_REGISTER };
 #define NO_STORE UINT32_MAX
 

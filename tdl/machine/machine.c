@@ -24,8 +24,8 @@ enum { STEP_LIMIT = 200000000 };
 enum { TABLE_MEMORY = 512 << 20 };
 
 /* With NULL tables it makes its own. */
-static struct machine *create_machine(const struct program *program, struct definitions *definitions, struct run *run,
-                                      struct dictionary *tables)
+static struct machine *create_machine(const struct program *program, struct definitions *definitions,
+                                      struct run *run, struct dictionary *tables)
 {
     struct machine *machine = malloc(sizeof *machine);
     if (!machine)
@@ -40,9 +40,11 @@ static struct machine *create_machine(const struct program *program, struct defi
     machine->open_states.budget.run = run;
     machine->registers = arena_allocate(&machine->arena, program->register_count * sizeof(struct cell));
     machine->texts = arena_allocate(&machine->arena, program->register_count * sizeof(struct buffer));
-    machine->tables = tables ? tables : arena_allocate(&machine->arena, (program->table_count + 1) * sizeof *tables);
+    machine->tables =
+        tables ? tables : arena_allocate(&machine->arena, (program->table_count + 1) * sizeof *tables);
     machine->scratch_start = scratch_room(&machine->scratch, 1);
-    if (!machine->registers || !machine->texts || !machine->tables || !machine->scratch_start || !machine_link(machine)) {
+    if (!machine->registers || !machine->texts || !machine->tables || !machine->scratch_start ||
+        !machine_link(machine)) {
         machine->tables = NULL;
         machine_destroy(machine);
         return NULL;
@@ -62,7 +64,8 @@ struct machine *machine_create(const struct program *program, struct definitions
 
 struct machine *machine_create_helper(const struct machine *leader)
 {
-    struct machine *helper = create_machine(leader->program, leader->definitions, leader->run, leader->tables);
+    struct machine *helper =
+        create_machine(leader->program, leader->definitions, leader->run, leader->tables);
     if (helper)
         helper->leader = leader;
     return helper;

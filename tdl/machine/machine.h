@@ -32,7 +32,8 @@ struct repeats {
 
 enum { REMEMBERED_ROWS = 32 };
 
-/* The counters that `attach ... for` found for the rows of the last list, since the next has much the same. */
+/* The counters that `attach ... for` found for the rows of the last list, since the next has much the same.
+ */
 struct row_channels {
     const struct dictionary *table;
     uint64_t changes;
@@ -72,7 +73,7 @@ struct machine {
     /* Input earns steps, so that no description can run for ever. */
     int64_t steps;
     uint64_t credit;
-    bool malformed;                     /* the current failure is the record's fault */
+    bool malformed;            /* the current failure is the record's fault */
     const struct op *recovery; /* where --keep-going resumes */
     const struct call *call;
 

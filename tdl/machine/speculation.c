@@ -73,11 +73,12 @@ static void note_definition(void *speculation)
     halt_helpers(speculation);
 }
 
-void speculation_begin(struct machine *machine, const struct source_plan *source, const struct job_queue *blocks)
+void speculation_begin(struct machine *machine, const struct source_plan *source,
+                       const struct job_queue *blocks)
 {
     const struct program *program = machine->program;
-    if (machine->run->threads < 2 || !machine->run->workers || machine->explanation || program->tracks_stacks ||
-        program->instruction_count > INSTRUCTIONS_FOR_HELPERS)
+    if (machine->run->threads < 2 || !machine->run->workers || machine->explanation ||
+        program->tracks_stacks || program->instruction_count > INSTRUCTIONS_FOR_HELPERS)
         return;
     size_t stores = store_of_table(program, program->table_count);
     struct speculation *speculation = machine->speculation = malloc(sizeof *speculation);
@@ -167,7 +168,8 @@ static enum opcode helpers_opcode(const struct speculation *speculation, const s
     const struct program *program = speculation->leader->program;
     if ((at->opcode == OP_STORE || at->opcode == OP_UPDATE) && program->is_global[at->a])
         return may_postpone(speculation, at) ? OP_POSTPONE : OP_YIELD;
-    if (at->opcode == OP_PUT_1 || has_hot_register(speculation, (const uint32_t[]){at->a, at->b, at->c, at->d}, 4) ||
+    if (at->opcode == OP_PUT_1 ||
+        has_hot_register(speculation, (const uint32_t[]){at->a, at->b, at->c, at->d}, 4) ||
         (opcode_has_table(at->opcode) && speculation->changed[store_of_table(program, at->detail)]))
         return OP_YIELD;
     /* Such a loop looks up its first rows without the instruction that follows. */
@@ -278,10 +280,11 @@ void head_start_run(struct head_start *start, const struct cell *cells, size_t c
             take_back_record(start);
         struct yielded *yielded = &start->yielded[start->yielded_count++];
         next = helper->next_record;
-        *yielded = (struct yielded){is_undone ? helper->record : next, start->records_end, start->events.length,
-                                    start->postponed_count};
+        *yielded = (struct yielded){is_undone ? helper->record : next, start->records_end,
+                                    start->events.length, start->postponed_count};
         yielded_cells += (size_t)(next - yielded->first);
-        bool is_futile = start->yielded_count > FREE_YIELDS && yielded_cells > (size_t)(next - cells) / YIELDED_SHARE;
+        bool is_futile =
+            start->yielded_count > FREE_YIELDS && yielded_cells > (size_t)(next - cells) / YIELDED_SHARE;
         if (!is_undone || is_futile || steps_left(helper) < 0 || next == start->records_end ||
             ARRAY_RESERVE(start->yielded, start->yielded_capacity, start->yielded_count + 1))
             return;

@@ -68,7 +68,8 @@ static bool convert_large(const struct clock *clock, const struct cell *ticks, i
 
 bool clock_convert(const struct clock *clock, const struct cell *cell, int64_t *nanoseconds)
 {
-    if (cell->kind == CELL_TIME || (cell->kind == CELL_INTEGER && clock->scale == 0 && clock_is_decimal(clock))) {
+    if (cell->kind == CELL_TIME ||
+        (cell->kind == CELL_INTEGER && clock->scale == 0 && clock_is_decimal(clock))) {
         *nanoseconds = cell->integer;
         return true;
     }

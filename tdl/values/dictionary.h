@@ -86,7 +86,8 @@ static ALWAYS_INLINE struct cell *dictionary_find_packed(const struct dictionary
     for (;; slot = (slot + 1) & (table->slot_count - 1)) {
         struct dictionary_entry *entry = &table->entries[table->slots[slot]];
         if (LIKELY(entry->kinds == key->kinds && entry->words[0] == key->words[0] &&
-                   (count < 2 || entry->words[1] == key->words[1]) && (count < 3 || entry->words[2] == key->words[2])))
+                   (count < 2 || entry->words[1] == key->words[1]) &&
+                   (count < 3 || entry->words[2] == key->words[2])))
             return &entry->value;
         if (entry->kinds == 0)
             return NULL;

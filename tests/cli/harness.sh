@@ -56,6 +56,7 @@ need_feature() {
 # For tests that cap memory or link a program of their own.
 need_no_sanitizer() {
     [ -z "$(configured SANITIZERS)" ] || skip "built with a sanitizer"
+    [ -z "${TRAVERT_TEST_EMULATED:-}" ] || skip "run by an emulator"
 }
 
 # For the rest of a test: an OTF2 archive whose write has failed cannot be freed.

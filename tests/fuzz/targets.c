@@ -80,10 +80,11 @@ static struct shipped {
     bool is_binary;
     struct choice choice;
     struct program *program; /* compiled once, and kept */
-} shipped[] = {
-    {"paje"}, {"simgrid"},    {"starpu"},     {"eztrace"}, {"akypuera"},      {"paje:travert"},   {"paraver"},
-    {"text"}, {"csv"},        {"strace"},     {"ftrace"},  {"perf-script"},   {"ninja"},          {"sacct"},
-    {"alog"}, {"ovni", true}, {"litl", true}, {"chrome"},  {"chrome:kineto"}, {"chrome:travert"}, {"spans"}, {"ncu"}};
+} shipped[] = {{"paje"},         {"simgrid"},     {"starpu"}, {"eztrace"},       {"akypuera"},
+               {"paje:travert"}, {"paraver"},     {"text"},   {"csv"},           {"strace"},
+               {"ftrace"},       {"perf-script"}, {"ninja"},  {"sacct"},         {"alog"},
+               {"ovni", true},   {"litl", true},  {"chrome"}, {"chrome:kineto"}, {"chrome:travert"},
+               {"spans"},        {"ncu"}};
 
 static struct source *read_shipped(struct text name, bool is_binary, struct text input)
 {

@@ -111,7 +111,8 @@ static void jobs_finish_in_order(void)
         for (int i = 0; i < JOBS; i++) {
             if (job_queue_is_full(&queue))
                 check_turn(job_queue_collect(&queue));
-            *(struct turn_job *)job_queue_vacant(&queue) = (struct turn_job){.index = i, .finished = &finished};
+            *(struct turn_job *)job_queue_vacant(&queue) =
+                (struct turn_job){.index = i, .finished = &finished};
             job_queue_submit_steps(&queue, i % 4 ? run_unevenly : NULL, finish_in_turn);
         }
         job_queue_release(&queue, check_turn);

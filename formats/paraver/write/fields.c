@@ -46,8 +46,8 @@ static int64_t convert_number(struct field_writer *writer, const struct field *f
     return scaled;
 }
 
-static NEVER_INLINE int convert_field(struct field_writer *writer, const struct event *event, const struct field *field,
-                         struct line_pair *pair)
+static NEVER_INLINE int convert_field(struct field_writer *writer, const struct event *event,
+                                      const struct field *field, struct line_pair *pair)
 {
     const struct mapping *mapping = writer->mapping;
     if (field->type == FIELD_TEXT)
@@ -61,8 +61,8 @@ static NEVER_INLINE int convert_field(struct field_writer *writer, const struct 
     return 0;
 }
 
-static ALWAYS_INLINE int write_pairs(struct field_writer *writer, const struct event *event, const struct field *fields,
-                       uint32_t count)
+static ALWAYS_INLINE int write_pairs(struct field_writer *writer, const struct event *event,
+                                     const struct field *fields, uint32_t count)
 {
     const struct mapped_channel *channels = writer->mapping->channels;
     struct line_pair *pairs = builder_add_pairs(writer->builder, count);

@@ -74,7 +74,8 @@ static ALWAYS_INLINE char *print_count(char *out, uint64_t number)
         *out = (char)('0' + number);
         return out + 1;
     }
-    return LIKELY(number < EIGHT_DIGITS) ? digits_print_leading(out, (uint32_t)number) : print_large(out, number);
+    return LIKELY(number < EIGHT_DIGITS) ? digits_print_leading(out, (uint32_t)number)
+                                         : print_large(out, number);
 }
 
 static ALWAYS_INLINE char *print_field(char *out, int64_t number)
@@ -168,8 +169,8 @@ static void print_block(struct job *job)
         if (line->pair_count) {
             *out = '2';
             out = print_place(out + 1, &rows[line->row], line->cpu, &clock, line->time);
-            out =
-                print_pairs(out, types, (const struct line_pair *)at, line->pair_count, cells, census.columns);
+            out = print_pairs(out, types, (const struct line_pair *)at, line->pair_count, cells,
+                              census.columns);
             at += line->pair_count * sizeof(struct line_pair);
         }
     }

@@ -138,7 +138,8 @@ static int enter_task(struct state_writer *states, const struct mapped_value *ta
 }
 
 /* They nest, with the function innermost. */
-static NEVER_INLINE int write_extras(struct step_writer *writer, const struct mapped_value *value, bool enters)
+static NEVER_INLINE int write_extras(struct step_writer *writer, const struct mapped_value *value,
+                                     bool enters)
 {
     struct line_builder *builder = writer->states->builder;
     const struct mapping *mapping = writer->states->mapping;

@@ -199,7 +199,8 @@ static int leave_fields(struct tie_breaker *breaker, struct event *step, struct 
     return 0;
 }
 
-static NEVER_INLINE int pass_on(struct tie_breaker *breaker, const struct event *event, int64_t delay, struct batch *out)
+static NEVER_INLINE int pass_on(struct tie_breaker *breaker, const struct event *event, int64_t delay,
+                                struct batch *out)
 {
     size_t offset = breaker->waiting.length;
     bool is_early_send = event->kind != EVENT_RECEIVE && event->time <= breaker->sends_move_until;
@@ -222,7 +223,8 @@ static NEVER_INLINE int pass_on(struct tie_breaker *breaker, const struct event 
                                                               .track = (uint32_t)offset});
 }
 
-static ALWAYS_INLINE void note_send(struct tie_breaker *breaker, const struct event *event, uint32_t call, int64_t delay)
+static ALWAYS_INLINE void note_send(struct tie_breaker *breaker, const struct event *event, uint32_t call,
+                                    int64_t delay)
 {
     int64_t until = delay ? event->time + delay : event->time - 1;
     if (LIKELY(until >= breaker->sends_move_until))

@@ -78,8 +78,9 @@ static int read_events(struct writer *writer, struct error *error)
     writer->source = prefetch_if_spare(writer->source, error);
     writer->source = nest_events_except(writer->source, kinds_kept_verbatim, NULL, error);
     if (writer->mapping->has_mpi)
-        writer->source = break_ties(prefetch_if_spare(writer->source, error), writer->rows->origin + writer->rows->duration,
-                                    writer->mapping->has_endpoints, error);
+        writer->source =
+            break_ties(prefetch_if_spare(writer->source, error),
+                       writer->rows->origin + writer->rows->duration, writer->mapping->has_endpoints, error);
     writer->source = match_events_keeping_receives(prefetch_if_spare(writer->source, error), error);
     writer->source = prefetch_events(writer->source, error);
     return writer->source ? 0 : -1;

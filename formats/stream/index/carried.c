@@ -7,8 +7,9 @@
 struct sort_key carried_home(const struct event *event)
 {
     const struct field *fields = event_fields(event);
-    return (struct sort_key){
-        roundest_mark((uint32_t)fields[CARRIED_FIRST_MARK].number, (uint32_t)fields[CARRIED_LAST_MARK].number), 0};
+    return (struct sort_key){roundest_mark((uint32_t)fields[CARRIED_FIRST_MARK].number,
+                                           (uint32_t)fields[CARRIED_LAST_MARK].number),
+                             0};
 }
 
 struct sort_key carried_serial(const struct event *event)
@@ -16,7 +17,8 @@ struct sort_key carried_serial(const struct event *event)
     return (struct sort_key){event_fields(event)[CARRIED_SERIAL].number, 0};
 }
 
-static int add_with_fields(struct batch *batch, const struct event *event, const struct field *fields, size_t count)
+static int add_with_fields(struct batch *batch, const struct event *event, const struct field *fields,
+                           size_t count)
 {
     size_t size = sizeof *event + event_body_size(event->kind);
     struct event *copy = batch_extend(batch, size);
@@ -34,7 +36,8 @@ int carried_add(struct carried *carried, const struct event *event, bool has_fie
     const struct marks *marks = carried->marks;
     /* Most events end before the mark that followed the last one. */
     uint32_t before = carried->latest;
-    if ((before && marks->times[before] > reach.from) || (before < marks->count && marks->times[before + 1] <= reach.from))
+    if ((before && marks->times[before] > reach.from) ||
+        (before < marks->count && marks->times[before + 1] <= reach.from))
         before = carried->latest = marks_up_to(marks, reach.from);
     if (before == marks->count || marks->times[before + 1] > reach.until)
         return 0;
@@ -64,5 +67,6 @@ void carried_release(struct carried *carried)
 
 int carried_restore(struct batch *batch, const struct event *event)
 {
-    return add_with_fields(batch, event, event_fields(event) + CARRIED_FIELDS, event->field_count - CARRIED_FIELDS);
+    return add_with_fields(batch, event, event_fields(event) + CARRIED_FIELDS,
+                           event->field_count - CARRIED_FIELDS);
 }

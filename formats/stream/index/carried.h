@@ -1,4 +1,5 @@
-/* Collects the events that are carried over marks, and gives them back by the mark that they are stored under. */
+/* Collects the events that are carried over marks, and gives them back by the mark that they are stored
+ * under. */
 #ifndef FORMATS_STREAM_INDEX_CARRIED_H
 #define FORMATS_STREAM_INDEX_CARRIED_H
 
@@ -24,8 +25,8 @@ struct sort_key carried_home(const struct event *event);
 struct sort_key carried_serial(const struct event *event);
 
 /* Does nothing if no mark is in reach. The event needs only its body, and has its fields if `has_fields`. */
-MUST_CHECK int carried_add(struct carried *carried, const struct event *event, bool has_fields, int64_t serial,
-                           struct reach reach, struct error *error);
+MUST_CHECK int carried_add(struct carried *carried, const struct event *event, bool has_fields,
+                           int64_t serial, struct reach reach, struct error *error);
 /* Then the sorter has them all. */
 MUST_CHECK int carried_finish(struct carried *carried, struct error *error);
 void carried_release(struct carried *carried);

@@ -93,7 +93,8 @@ bool directory_decode(struct directory *directory, struct text payload)
         directory->offsets[mark + 1] = cursor_unsigned(&cursor);
     }
     directory->stretch_count = cursor_up_to(&cursor, STRETCH_LIMIT);
-    if (cursor.failed || ARRAY_RESERVE(directory->stretches, directory->stretch_capacity, directory->stretch_count))
+    if (cursor.failed ||
+        ARRAY_RESERVE(directory->stretches, directory->stretch_capacity, directory->stretch_count))
         return false;
     for (size_t i = 0; i < directory->stretch_count; i++) {
         struct stretch *stretch = &directory->stretches[i];
@@ -101,7 +102,8 @@ bool directory_decode(struct directory *directory, struct text payload)
         stretch->has_definitions = cursor_up_to(&cursor, 1);
         stretch->first = cursor_signed(&cursor);
         stretch->last = cursor_signed(&cursor);
-        cursor.failed |= stretch->offset >= directory->offsets[1] || (i && stretch->offset <= stretch[-1].offset);
+        cursor.failed |=
+            stretch->offset >= directory->offsets[1] || (i && stretch->offset <= stretch[-1].offset);
     }
     return !cursor.failed;
 }

@@ -17,8 +17,8 @@ struct stretch {
 struct directory {
     struct trace_extent extent;
     struct marks marks;
-    /* Where the events stored under each mark begin, and then where they end. The first is also where the last
-     * stretch ends. */
+    /* Where the events stored under each mark begin, and then where they end. The first is also where the
+     * last stretch ends. */
     uint64_t offsets[MARK_LIMIT + 2];
     struct stretch *stretches;
     size_t stretch_count, stretch_capacity;
@@ -26,7 +26,8 @@ struct directory {
     size_t frames_left; /* for the last one */
 };
 
-/* Adds a stretch of one frame. Their number stays bounded, as neighbours merge. Fails when memory runs out. */
+/* Adds a stretch of one frame. Their number stays bounded, as neighbours merge. Fails when memory runs out.
+ */
 MUST_CHECK int directory_add_frame(struct directory *directory, struct stretch frame);
 void directory_encode(const struct directory *directory, struct buffer *out);
 /* False if it is malformed or of a later version, or memory runs out. */

@@ -42,11 +42,15 @@ static int carry_bare(struct follower *follower, struct event event, int64_t ser
     return carried_add(follower->carried, &whole.event, false, serial, reach, follower->error);
 }
 
-static int carry_state(struct follower *follower, const struct track_stack *stack, const struct open_state *state,
-                       int64_t until)
+static int carry_state(struct follower *follower, const struct track_stack *stack,
+                       const struct open_state *state, int64_t until)
 {
-    struct event push = {.time = state->since, .container = stack->container, .cpu = state->cpu,
-                         .channel = stack->channel, .value = state->value, .kind = EVENT_PUSH};
+    struct event push = {.time = state->since,
+                         .container = stack->container,
+                         .cpu = state->cpu,
+                         .channel = stack->channel,
+                         .value = state->value,
+                         .kind = EVENT_PUSH};
     return carry_bare(follower, push, (int64_t)state->mark, (struct reach){state->since, until});
 }
 
@@ -65,7 +69,10 @@ static int follow_state(struct follower *follower, const struct event *event)
         return -1;
     if (stack->first_use == INT64_MAX) {
         stack->first_use = event->time;
-        struct event reset = {.time = event->time, .container = event->container, .channel = event->channel, .kind = EVENT_RESET};
+        struct event reset = {.time = event->time,
+                              .container = event->container,
+                              .channel = event->channel,
+                              .kind = EVENT_RESET};
         if (carry_bare(follower, reset, SERIAL_FIRST, everywhere))
             return -1;
     }
@@ -81,7 +88,9 @@ static int follow_state(struct follower *follower, const struct event *event)
     }
     if (event->kind != EVENT_PUSH && carry_stack(follower, stack, event->time))
         return -1;
-    return event->kind == EVENT_RESET ? 0 : state_stack_push(&stack->open, event, (uint64_t)follower->serial, follower->error);
+    return event->kind == EVENT_RESET
+               ? 0
+               : state_stack_push(&stack->open, event, (uint64_t)follower->serial, follower->error);
 }
 
 static int carry_readings(struct follower *follower, struct followed_container *container, int64_t until)
@@ -103,17 +112,23 @@ static int follow_counters(struct follower *follower, const struct event *event)
 {
     struct followed_container *container = &follower->containers[event->container];
     struct batch *readings = &container->readings;
-    if (readings->length && batch_first(readings)->time != event->time && carry_readings(follower, container, event->time))
+    if (readings->length && batch_first(readings)->time != event->time &&
+        carry_readings(follower, container, event->time))
         return -1;
     if (readings->length > EVENT_SIZE_LIMIT)
         return fail(follower->error, "one instant has too many readings");
     struct event *sample = batch_extend(readings, sizeof *sample + event->field_count * sizeof(struct field));
     if (!sample)
         return fail_memory(follower->error);
-    *sample = (struct event){.time = event->time, .container = event->container, .cpu = event->cpu,
-                             .channel = (uint32_t)(follower->serial >> 32), .value = (uint32_t)follower->serial, .kind = EVENT_SAMPLE};
+    *sample = (struct event){.time = event->time,
+                             .container = event->container,
+                             .cpu = event->cpu,
+                             .channel = (uint32_t)(follower->serial >> 32),
+                             .value = (uint32_t)follower->serial,
+                             .kind = EVENT_SAMPLE};
     struct field *fields = event_fields(sample);
-    for (const struct field *field = event_fields(event), *end = field + event->field_count; field < end; field++)
+    for (const struct field *field = event_fields(event), *end = field + event->field_count; field < end;
+         field++)
         if (field_is(follower->definitions, field, CHANNEL_COUNTER))
             fields[sample->field_count++] = *field;
     sample->size = (uint32_t)(sizeof *sample + sample->field_count * sizeof *fields);
@@ -126,9 +141,14 @@ static int carry_level(struct follower *follower, const struct latest_reading *l
     struct {
         struct event event;
         struct field level;
-    } sample = {{.time = latest->time, .container = latest->container, .size = sizeof sample, .kind = EVENT_SAMPLE, .field_count = 1},
+    } sample = {{.time = latest->time,
+                 .container = latest->container,
+                 .size = sizeof sample,
+                 .kind = EVENT_SAMPLE,
+                 .field_count = 1},
                 latest->reading};
-    return carried_add(follower->carried, &sample.event, true, SERIAL_LAST, (struct reach){latest->time, until}, follower->error);
+    return carried_add(follower->carried, &sample.event, true, SERIAL_LAST,
+                       (struct reach){latest->time, until}, follower->error);
 }
 
 static int follow_gauges(struct follower *follower, struct event *event)
@@ -158,14 +178,16 @@ static int follow_event(struct follower *follower, struct event *event)
     const struct definitions *definitions = follower->definitions;
     follower->serial++;
     if (UNLIKELY(!follower->containers[event->container].has_events)) {
-        follower->containers[event->container] = (struct followed_container){.has_events = true, .reading_before = INT64_MIN};
+        follower->containers[event->container] =
+            (struct followed_container){.has_events = true, .reading_before = INT64_MIN};
         struct event first = {.time = event->time, .container = event->container, .kind = EVENT_POINT};
         if (carry_bare(follower, first, SERIAL_FIRST, everywhere))
             return -1;
     }
     if (event_reads(definitions, event, CHANNEL_GAUGE) && follow_gauges(follower, event))
         return -1;
-    if (event->kind != EVENT_INTERVAL && event_reads(definitions, event, CHANNEL_COUNTER) && follow_counters(follower, event))
+    if (event->kind != EVENT_INTERVAL && event_reads(definitions, event, CHANNEL_COUNTER) &&
+        follow_counters(follower, event))
         return -1;
     if (event->kind <= EVENT_DESTROY)
         return carried_add(follower->carried, event, false, follower->serial, everywhere, follower->error);
@@ -181,7 +203,8 @@ static int follow_events(struct follower *follower, struct sorter *ordered)
     while (status > 0) {
         batch.length = 0;
         status = sorter_next(ordered, &batch, follower->error);
-        for (struct event *event = batch_first(&batch); event && status > 0; event = batch_after(&batch, event))
+        for (struct event *event = batch_first(&batch); event && status > 0;
+             event = batch_after(&batch, event))
             status = follow_event(follower, event) ? -1 : 1;
     }
     batch_release(&batch);
@@ -202,19 +225,21 @@ static int carry_the_rest(struct follower *follower)
     return index_halves_carry(&follower->halves, follower->carried, follower->error);
 }
 
-int index_follow(const struct source *source, struct sorter *ordered, struct carried *carried, struct error *error)
+int index_follow(const struct source *source, struct sorter *ordered, struct carried *carried,
+                 struct error *error)
 {
     uint32_t container_count = source->definitions->container_count;
     struct follower follower = {.definitions = source->definitions,
                                 .carried = carried,
                                 .error = error,
                                 .pairs_halves = !(source->traits & SOURCE_MATCHED),
-                                .containers = calloc((size_t)container_count + 1, sizeof *follower.containers),
+                                .containers =
+                                    calloc((size_t)container_count + 1, sizeof *follower.containers),
                                 .open_states.budget.run = source->run};
     if (!follower.containers)
         return fail_memory(error);
-    bool failed = index_halves_init(&follower.halves, source->run, error) || follow_events(&follower, ordered) ||
-                  carry_the_rest(&follower);
+    bool failed = index_halves_init(&follower.halves, source->run, error) ||
+                  follow_events(&follower, ordered) || carry_the_rest(&follower);
     for (uint32_t id = 0; id <= container_count; id++)
         batch_release(&follower.containers[id].readings);
     free(follower.containers);

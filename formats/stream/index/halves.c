@@ -13,7 +13,8 @@ int index_halves_init(struct index_halves *halves, const struct run *run, struct
     return halves->sends.sorter && halves->receives.sorter ? 0 : -1;
 }
 
-int index_halves_add(struct index_halves *halves, const struct event *half, int64_t serial, struct error *error)
+int index_halves_add(struct index_halves *halves, const struct event *half, int64_t serial,
+                     struct error *error)
 {
     struct half_sorter *own = half->kind == EVENT_SEND ? &halves->sends : &halves->receives;
     struct numbered_half *copy = (struct numbered_half *)batch_extend(&own->batch, sizeof *copy);
@@ -46,7 +47,8 @@ static int compare_postings(const void *left, const void *right)
 static int peek_half(struct half_sorter *own, const struct numbered_half **half, struct error *error)
 {
     if (own->next_tie == own->tie_count) {
-        for (own->next_tie = own->tie_count = 0; own->tie_count < TIE_LIMIT; own->offset += sizeof *own->ties) {
+        for (own->next_tie = own->tie_count = 0; own->tie_count < TIE_LIMIT;
+             own->offset += sizeof *own->ties) {
             const struct event *next = NULL, *first = own->tie_count ? &own->ties->half.event : NULL;
             if (sorter_peek(own->sorter, &own->batch, &own->offset, &next, error))
                 return -1;
@@ -84,8 +86,9 @@ int index_halves_carry(struct index_halves *halves, struct carried *carried, str
         struct reach reach = {INT64_MAX, INT64_MIN};
         event_widen_span(&send->half.event, &reach.from, &reach.until);
         event_widen_span(&receive->half.event, &reach.from, &reach.until);
-        if (order == 0 && (carried_add(carried, &send->half.event, false, send->serial.number, reach, error) ||
-                           carried_add(carried, &receive->half.event, false, receive->serial.number, reach, error)))
+        if (order == 0 &&
+            (carried_add(carried, &send->half.event, false, send->serial.number, reach, error) ||
+             carried_add(carried, &receive->half.event, false, receive->serial.number, reach, error)))
             return -1;
         halves->sends.next_tie += order <= 0;
         halves->receives.next_tie += order >= 0;

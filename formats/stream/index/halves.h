@@ -1,4 +1,5 @@
-/* Pairs sends and receives as match_events does, and carries both over the marks that their message crosses. */
+/* Pairs sends and receives as match_events does, and carries both over the marks that their message crosses.
+ */
 #ifndef FORMATS_STREAM_INDEX_HALVES_H
 #define FORMATS_STREAM_INDEX_HALVES_H
 
@@ -26,7 +27,8 @@ struct index_halves {
 /* `halves` is zeroed. Release it even after a failure. */
 MUST_CHECK int index_halves_init(struct index_halves *halves, const struct run *run, struct error *error);
 /* They come in order of time. */
-MUST_CHECK int index_halves_add(struct index_halves *halves, const struct event *half, int64_t serial, struct error *error);
+MUST_CHECK int index_halves_add(struct index_halves *halves, const struct event *half, int64_t serial,
+                                struct error *error);
 MUST_CHECK int index_halves_carry(struct index_halves *halves, struct carried *carried, struct error *error);
 void index_halves_release(struct index_halves *halves);
 

@@ -54,11 +54,12 @@ static void take_sample(struct indexer *indexer, int64_t time)
     indexer->until_sample = indexer->stride;
 }
 
-int indexer_note_frame(struct indexer *indexer, uint64_t offset, const struct event *first, const struct event *end,
-                       struct error *error)
+int indexer_note_frame(struct indexer *indexer, uint64_t offset, const struct event *first,
+                       const struct event *end, struct error *error)
 {
     struct stretch frame = {offset, INT64_MAX, INT64_MIN, first == end};
-    for (const struct event *event = first; event != end; event = (const struct event *)((const char *)event + event->size)) {
+    for (const struct event *event = first; event != end;
+         event = (const struct event *)((const char *)event + event->size)) {
         frame.first = event->time < frame.first ? event->time : frame.first;
         frame.last = event->time > frame.last ? event->time : frame.last;
         if (--indexer->until_sample == 0)
@@ -100,7 +101,8 @@ int indexer_finish(struct indexer *indexer, const struct source *source, struct 
     if (indexer->directory.marks.count == 0)
         return 0;
     run_begin_phase(source->run, "indexing", 0);
-    return sorter_finish(indexer->ordered, error) || index_follow(source, indexer->ordered, &indexer->carried, error)
+    return sorter_finish(indexer->ordered, error) ||
+                   index_follow(source, indexer->ordered, &indexer->carried, error)
                ? -1
                : carried_finish(&indexer->carried, error);
 }

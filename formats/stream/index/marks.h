@@ -1,6 +1,6 @@
-/* The marks of an index divide a trace's time. An event is carried over a mark if a cut on one side of the mark
- * needs it although it lies on the other. It is stored once, under the roundest of the marks that it is carried
- * over, so that a reader finds all those of one mark under at most ten. */
+/* The marks of an index divide a trace's time. An event is carried over a mark if a cut on one side of the
+ * mark needs it although it lies on the other. It is stored once, under the roundest of the marks that it is
+ * carried over, so that a reader finds all those of one mark under at most ten. */
 #ifndef FORMATS_STREAM_INDEX_MARKS_H
 #define FORMATS_STREAM_INDEX_MARKS_H
 

@@ -22,8 +22,8 @@ static bool peek_at(struct input *input, uint64_t offset, unsigned type, struct 
 {
     struct error ignored;
     struct frame frame;
-    return input_seek(input, offset, &ignored) == 0 && frame_peek(input, &frame, payload, &ignored) == FRAME_SOUND &&
-           frame.type == type;
+    return input_seek(input, offset, &ignored) == 0 &&
+           frame_peek(input, &frame, payload, &ignored) == FRAME_SOUND && frame.type == type;
 }
 
 static bool read_directory(struct stream_span *span)
@@ -38,7 +38,8 @@ static bool read_directory(struct stream_span *span)
     /* The directory stands just before the end mark, unless several streams have been joined. */
     uint64_t offset = load_little(payload.bytes, INDEX_OFFSET_SIZE);
     return peek_at(span->input, offset, FRAME_INDEX, &payload) &&
-           offset + FRAME_HEADER_SIZE + payload.length == size - END_SIZE && directory_decode(&span->directory, payload);
+           offset + FRAME_HEADER_SIZE + payload.length == size - END_SIZE &&
+           directory_decode(&span->directory, payload);
 }
 
 struct stream_span *stream_span_open(struct input *input, const struct run *run, struct trace_extent *extent)
@@ -72,8 +73,8 @@ static bool is_carried_in(const struct stream_span *span, const struct event *ev
 {
     const struct field *fields = event_fields(event);
     int64_t mark = event->time < span->from ? span->first_mark : span->last_mark;
-    return (event->time < span->from || event->time >= span->until) && fields[CARRIED_FIRST_MARK].number <= mark &&
-           mark <= fields[CARRIED_LAST_MARK].number;
+    return (event->time < span->from || event->time >= span->until) &&
+           fields[CARRIED_FIRST_MARK].number <= mark && mark <= fields[CARRIED_LAST_MARK].number;
 }
 
 static bool read_carried(struct stream_span *span, uint32_t home, struct batch *kept)
@@ -88,7 +89,8 @@ static bool read_carried(struct stream_span *span, uint32_t home, struct batch *
             return false;
         FOR_EACH_EVENT(event, &span->batch)
         {
-            if (event->field_count < CARRIED_FIELDS || (is_carried_in(span, event) && !batch_copy(kept, event)))
+            if (event->field_count < CARRIED_FIELDS ||
+                (is_carried_in(span, event) && !batch_copy(kept, event)))
                 return false;
         }
         if (sorter_add(span->carried, kept, &ignored))
@@ -105,7 +107,8 @@ bool stream_span_choose(struct stream_span *span, int64_t begin, int64_t end)
     span->last_mark = marks_up_to(marks, end) + 1;
     span->from = span->first_mark ? marks->times[span->first_mark] : INT64_MIN;
     span->until = span->last_mark <= marks->count ? marks->times[span->last_mark] : INT64_MAX;
-    span->carried = sorter_create_keyed(span->run, run_share(span->run, SHARE_INDEX), carried_serial, &ignored);
+    span->carried =
+        sorter_create_keyed(span->run, run_share(span->run, SHARE_INDEX), carried_serial, &ignored);
     uint64_t start = input_offset(span->input);
     struct batch kept = {0};
     bool is_read = span->carried != NULL;
@@ -113,7 +116,8 @@ bool stream_span_choose(struct stream_span *span, int64_t begin, int64_t end)
         if (mark_is_under(span->first_mark, home) || mark_is_under(span->last_mark, home))
             is_read = read_carried(span, home, &kept);
     batch_release(&kept);
-    return input_seek(span->input, start, &ignored) == 0 && is_read && sorter_finish(span->carried, &ignored) == 0;
+    return input_seek(span->input, start, &ignored) == 0 && is_read &&
+           sorter_finish(span->carried, &ignored) == 0;
 }
 
 bool stream_span_wants_events(const struct stream_span *span)
@@ -128,14 +132,16 @@ int stream_span_seek(struct stream_span *span, uint32_t *serial, struct error *e
     uint64_t offset = input_offset(span->input);
     for (; span->stretch < directory->stretch_count; span->stretch++) {
         const struct stretch *stretch = &directory->stretches[span->stretch];
-        uint64_t end = span->stretch + 1 < directory->stretch_count ? stretch[1].offset : directory->offsets[1];
+        uint64_t end =
+            span->stretch + 1 < directory->stretch_count ? stretch[1].offset : directory->offsets[1];
         if (offset >= end || !(stretch->has_definitions || stream_span_wants_events(span)))
             continue;
         if (offset >= stretch->offset)
             return 1;
         struct text header;
         struct frame frame;
-        if (input_seek(span->input, stretch->offset, error) || input_peek(span->input, FRAME_HEADER_SIZE, &header, error))
+        if (input_seek(span->input, stretch->offset, error) ||
+            input_peek(span->input, FRAME_HEADER_SIZE, &header, error))
             return -1;
         if (header.length >= FRAME_HEADER_SIZE && frame_decode(&frame, header.bytes))
             *serial = frame.serial;

@@ -7,14 +7,14 @@
 
 struct stream_span;
 
-/* These two leave the input where it was. They give NULL or false if there is no sound index, and a reading of the
- * whole stream then finds what is wrong. */
+/* These two leave the input where it was. They give NULL or false if there is no sound index, and a reading
+ * of the whole stream then finds what is wrong. */
 struct stream_span *stream_span_open(struct input *input, const struct run *run, struct trace_extent *extent);
 bool stream_span_choose(struct stream_span *span, int64_t begin, int64_t end);
 void stream_span_destroy(struct stream_span *span);
 
-/* Moves the input to the next frame that is needed. If it jumps, it sets `serial` to that frame's. Gives 1, 0 after
- * the last, or -1. */
+/* Moves the input to the next frame that is needed. If it jumps, it sets `serial` to that frame's. Gives 1, 0
+ * after the last, or -1. */
 MUST_CHECK int stream_span_seek(struct stream_span *span, uint32_t *serial, struct error *error);
 /* Whether that frame matters even if it holds events. */
 bool stream_span_wants_events(const struct stream_span *span);

@@ -1,5 +1,5 @@
-/* Stops reading a trace that the user says is sorted, once the cut has its events and the next reading of each
- * container's counters. */
+/* Stops reading a trace that the user says is sorted, once the cut has its events and the next reading of
+ * each container's counters. */
 #include "edit/cut/cutter.h"
 
 enum { STATED_LENGTH = TRACE_HAS_START | TRACE_HAS_END };
@@ -19,7 +19,8 @@ static void give_up_early_end(struct cutter *cutter, const char *why)
 {
     cutter->early_end.is_possible = false;
     if (cutter->options.is_sorted)
-        report_note(cutter->whole->stage.source.run->report, "--sorted does not apply, so all of the trace is read: %s", why);
+        report_note(cutter->whole->stage.source.run->report,
+                    "--sorted does not apply, so all of the trace is read: %s", why);
 }
 
 static void follow_readings(struct cutter *cutter, const struct event *event)
@@ -39,7 +40,8 @@ void early_end_follow(struct cutter *cutter, const struct batch *batch)
     struct early_end *early = &cutter->early_end;
     bool may_stop = cutter->options.is_sorted && cutter->has_window;
     early->size += batch->length;
-    for (const struct event *event = batch_first(batch); event && early->is_possible; event = batch_after(batch, event)) {
+    for (const struct event *event = batch_first(batch); event && early->is_possible;
+         event = batch_after(batch, event)) {
         if (event->time < early->latest)
             give_up_early_end(cutter, "its records are not in order of time");
         else if (event->kind == EVENT_SEND || event->kind == EVENT_RECEIVE)
@@ -56,7 +58,10 @@ void early_end_follow(struct cutter *cutter, const struct batch *batch)
 void early_end_advise(const struct cutter *cutter)
 {
     const struct whole_trace *whole = cutter->whole;
-    if (!cutter->options.is_sorted && cutter->early_end.is_possible && cutter->early_end.size >= SIZE_WORTH_ADVICE &&
-        (whole->facts.flags & STATED_LENGTH) == STATED_LENGTH && cutter->end < whole->last - (whole->last - whole->first) / 4)
-        report_note(whole->stage.source.run->report, "the trace is in order of time; with --sorted, reading stops at the cut's end");
+    if (!cutter->options.is_sorted && cutter->early_end.is_possible &&
+        cutter->early_end.size >= SIZE_WORTH_ADVICE &&
+        (whole->facts.flags & STATED_LENGTH) == STATED_LENGTH &&
+        cutter->end < whole->last - (whole->last - whole->first) / 4)
+        report_note(whole->stage.source.run->report,
+                    "the trace is in order of time; with --sorted, reading stops at the cut's end");
 }

@@ -64,7 +64,8 @@ static int open_interval(struct nester *nester, const struct event *interval)
 static bool is_alone(const struct nester *nester, const struct event *event)
 {
     const struct event *next = batch_after(&nester->input, event);
-    return !nester->instant_is_open && next && (next->time != event->time || next->container != event->container);
+    return !nester->instant_is_open && next &&
+           (next->time != event->time || next->container != event->container);
 }
 
 int intervals_gather(struct nester *nester, const struct event *event)

@@ -38,8 +38,8 @@ struct field *nester_split_fields(struct nester *nester, const struct event *eve
     size_t count = event->field_count, others = 0, first = count;
     struct field *out = nester->fields;
     for (const struct field *field = fields; field < fields + count; field++) {
-        bool is_chosen =
-            channels[field->channel].kind == kind && field->type < FIELD_VALUE && !field_is_exempt(nester, field);
+        bool is_chosen = channels[field->channel].kind == kind && field->type < FIELD_VALUE &&
+                         !field_is_exempt(nester, field);
         out[is_chosen ? --first : others++] = *field;
     }
     *chosen = count - others;

@@ -104,7 +104,8 @@ static inline uint32_t nester_track(struct nester *nester, uint32_t container, u
 MUST_CHECK int nester_await_instant(struct nester *nester, const struct event *event);
 
 /* An event of `kind` at the time, container and cpu of `place`. */
-static ALWAYS_INLINE struct event *nester_emit(struct nester *nester, const struct event *place, enum event_kind kind)
+static ALWAYS_INLINE struct event *nester_emit(struct nester *nester, const struct event *place,
+                                               enum event_kind kind)
 {
     struct event *event = batch_add(nester->out, kind, place->time, place->container);
     if (!event) {
@@ -116,8 +117,9 @@ static ALWAYS_INLINE struct event *nester_emit(struct nester *nester, const stru
 }
 
 /* Gives `count` fields to `event`, which may be NULL. Their text lies in `origin`. */
-MUST_CHECK static inline int nester_attach(struct nester *nester, struct event *event, const struct field *fields, size_t count,
-                  const struct event *origin)
+MUST_CHECK static inline int nester_attach(struct nester *nester, struct event *event,
+                                           const struct field *fields, size_t count,
+                                           const struct event *origin)
 {
     if (!event)
         return -1;

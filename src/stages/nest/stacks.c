@@ -2,7 +2,7 @@
 #include "stages/nest/nester.h"
 
 static ALWAYS_INLINE struct event *emit_step(struct nester *nester, uint32_t track, const struct event *place,
-                               enum event_kind kind, uint32_t value, unsigned flags)
+                                             enum event_kind kind, uint32_t value, unsigned flags)
 {
     struct event *event = nester_emit(nester, place, kind);
     if (event) {

@@ -37,9 +37,11 @@ static uint64_t find_strings(struct outliner *outliner, uint64_t quotes)
 }
 
 /* `valid` has the bits of the block that lie within the text. */
-static void outline_block(struct outliner *outliner, const uint64_t marks[MARK_KINDS], uint64_t valid, size_t offset)
+static void outline_block(struct outliner *outliner, const uint64_t marks[MARK_KINDS], uint64_t valid,
+                          size_t offset)
 {
-    uint64_t outside = valid & ~find_strings(outliner, marks[QUOTES] & ~find_escaped(outliner, marks[BACKSLASHES]));
+    uint64_t outside =
+        valid & ~find_strings(outliner, marks[QUOTES] & ~find_escaped(outliner, marks[BACKSLASHES]));
     for (uint64_t left = (marks[OPENINGS] | marks[CLOSINGS]) & outside; left; left &= left - 1) {
         unsigned at = trailing_zeros(left);
         if (marks[OPENINGS] >> at & 1) {
@@ -73,7 +75,8 @@ struct json_outline json_outline_of(struct text text)
             uint64_t marks[MARK_KINDS];
             for (size_t kind = 0; kind < UNUSED; kind++)
                 marks[kind] = load_little(slab[kind] + at / 8, 8);
-            outline_block(&outliner, marks, length - at < SCAN_BLOCK ? (UINT64_C(1) << (length - at)) - 1 : UINT64_MAX,
+            outline_block(&outliner, marks,
+                          length - at < SCAN_BLOCK ? (UINT64_C(1) << (length - at)) - 1 : UINT64_MAX,
                           start + at);
         }
     }

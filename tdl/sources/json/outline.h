@@ -1,4 +1,5 @@
-/* Finds where the values of an array end, by their brackets alone and many bytes at a time. It checks nothing. */
+/* Finds where the values of an array end, by their brackets alone and many bytes at a time. It checks
+ * nothing. */
 #ifndef TDL_SOURCES_JSON_OUTLINE_H
 #define TDL_SOURCES_JSON_OUTLINE_H
 

@@ -14,10 +14,12 @@ struct piece {
 
 int json_pieces_init(struct json_pieces *pieces, const struct run *run)
 {
-    size_t useful = 2 * (size_t)run->threads + 2, affordable = run_share(run, SHARE_DECODING) / 2 / PIECE_MEMORY;
+    size_t useful = 2 * (size_t)run->threads + 2,
+           affordable = run_share(run, SHARE_DECODING) / 2 / PIECE_MEMORY;
     if (run->threads < 2 || affordable < 2)
         return 0;
-    return job_queue_init(&pieces->jobs, run->workers, useful < affordable ? useful : affordable, sizeof(struct piece));
+    return job_queue_init(&pieces->jobs, run->workers, useful < affordable ? useful : affordable,
+                          sizeof(struct piece));
 }
 
 static void release_piece(struct job *job)
@@ -42,12 +44,15 @@ static void walk_piece(struct job *job)
     unsigned depth = tokens->depth;
     uint64_t lines = tokens->lines + piece->outline.lines;
     enum json_token token = JSON_CLOSE;
-    while (token == JSON_CLOSE && tokens->depth >= depth && !records->failed && records->length < RECORDS_LIMIT)
+    while (token == JSON_CLOSE && tokens->depth >= depth && !records->failed &&
+           records->length < RECORDS_LIMIT)
         token = json_walk(&piece->json, depth);
-    piece->is_sound = token == JSON_NEEDS_MORE && tokens->unread.length == 0 && tokens->depth == depth && tokens->lines == lines;
+    piece->is_sound = token == JSON_NEEDS_MORE && tokens->unread.length == 0 && tokens->depth == depth &&
+                      tokens->lines == lines;
 }
 
-int json_pieces_add(struct json_pieces *pieces, struct json_walker *json, struct json_outline outline, struct line_lead lead)
+int json_pieces_add(struct json_pieces *pieces, struct json_walker *json, struct json_outline outline,
+                    struct line_lead lead)
 {
     struct piece *piece = job_queue_vacant(&pieces->jobs);
     struct text *unread = &json->tokens.unread;
@@ -76,7 +81,8 @@ int json_pieces_add(struct json_pieces *pieces, struct json_walker *json, struct
     return 0;
 }
 
-bool json_pieces_collect(struct json_pieces *pieces, struct json_walker *json, struct buffer *unwalked, struct line_lead *lead)
+bool json_pieces_collect(struct json_pieces *pieces, struct json_walker *json, struct buffer *unwalked,
+                         struct line_lead *lead)
 {
     const struct piece *piece = job_queue_collect(&pieces->jobs);
     if (piece->is_sound && extractor_join(json->extractor, &piece->extractor, piece->outline.values)) {

@@ -1,5 +1,5 @@
-/* Walks runs of an array's values on the workers. A piece that turns out otherwise than its outline said, as with
- * damage, is given back with all that follow it, and then walked in order. */
+/* Walks runs of an array's values on the workers. A piece that turns out otherwise than its outline said, as
+ * with damage, is given back with all that follow it, and then walked in order. */
 #ifndef TDL_SOURCES_JSON_PIECES_H
 #define TDL_SOURCES_JSON_PIECES_H
 
@@ -25,8 +25,11 @@ void json_pieces_release(struct json_pieces *pieces);
 
 /* While there are pieces, `json` stays at the start of the oldest, but its unread text follows the newest.
  * Fails when memory runs out. */
-MUST_CHECK int json_pieces_add(struct json_pieces *pieces, struct json_walker *json, struct json_outline outline, struct line_lead lead);
-/* Moves `json` past the oldest. If that fails, it appends the text of all pieces to `unwalked`, after the oldest's `lead`. */
-bool json_pieces_collect(struct json_pieces *pieces, struct json_walker *json, struct buffer *unwalked, struct line_lead *lead);
+MUST_CHECK int json_pieces_add(struct json_pieces *pieces, struct json_walker *json,
+                               struct json_outline outline, struct line_lead lead);
+/* Moves `json` past the oldest. If that fails, it appends the text of all pieces to `unwalked`, after the
+ * oldest's `lead`. */
+bool json_pieces_collect(struct json_pieces *pieces, struct json_walker *json, struct buffer *unwalked,
+                         struct line_lead *lead);
 
 #endif

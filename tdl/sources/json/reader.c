@@ -74,7 +74,8 @@ static int append_input(struct json_source *json, struct error *error)
     char *room = buffer_room(&json->buffer, wanted);
     ssize_t size = -1;
     if (!json->is_broken)
-        size = room ? recoder_read(&json->recoder, room, wanted, &json->breakage) : fail_memory(&json->breakage);
+        size =
+            room ? recoder_read(&json->recoder, room, wanted, &json->breakage) : fail_memory(&json->breakage);
     json->is_broken = size < 0;
     json->buffer.length += size > 0 ? (size_t)size : 0;
     json->walker.tokens.has_more = size != 0;
@@ -151,9 +152,10 @@ static enum walk_status meet_fault(struct json_source *json, struct error *error
     json->walker.extractor->position = (int64_t)tokens->lines + 1;
     if (!json->walker.record.is_open && !json->walker.skipped && !tokens->in_object[tokens->depth])
         json->walker.record = (struct record_start){true, unread_offset(json), tokens->lines, tokens->depth};
-    int found = json->run->keep_going && json->walker.record.is_open && !tokens->in_object[json->walker.record.depth]
-                    ? find_next_record(json, error)
-                    : 0;
+    int found =
+        json->run->keep_going && json->walker.record.is_open && !tokens->in_object[json->walker.record.depth]
+            ? find_next_record(json, error)
+            : 0;
     if (found < 0)
         return WALK_FAILED;
     fail(error, "%s", tokens->fault);
@@ -183,7 +185,8 @@ static int add_pieces(struct json_source *json, struct error *error)
             /* A failure comes again at the next read. */
             (void)append_input(json, error);
         }
-        struct text text = {tokens->unread.bytes, tokens->unread.length < 2 * READ_SIZE ? tokens->unread.length : 2 * READ_SIZE};
+        struct text text = {tokens->unread.bytes,
+                            tokens->unread.length < 2 * READ_SIZE ? tokens->unread.length : 2 * READ_SIZE};
         struct json_outline outline = json_outline_of(text);
         if (outline.is_closed || outline.length < SMALLEST_PIECE)
             json->piece_depth = tokens->depth;
@@ -238,7 +241,8 @@ static enum walk_status walk_json(struct structure_reader *reader, bool may_wait
                 extractor_leave(walker->extractor);
             return WALK_ENDED;
         }
-        if (walker->skipped || walker->tokens.depth >= json->piece_depth || !extractor_may_fork(walker->extractor))
+        if (walker->skipped || walker->tokens.depth >= json->piece_depth ||
+            !extractor_may_fork(walker->extractor))
             continue;
         if (add_pieces(json, error))
             return WALK_FAILED;
@@ -262,12 +266,13 @@ struct structure_reader *json_source_open(const struct structure_request *reques
         fail_memory(error);
         return NULL;
     }
-    *json = (struct json_source){.reader = {walk_json, destroy_json},
-                                 .run = request->run,
-                                 .starts_line = true,
-                                 .walker = {.extractor = request->extractor,
-                                            .tokens = {.unread = text_of(""), .has_more = true, .is_lenient = true},
-                                            .key = text_of("")}};
+    *json = (struct json_source){
+        .reader = {walk_json, destroy_json},
+        .run = request->run,
+        .starts_line = true,
+        .walker = {.extractor = request->extractor,
+                   .tokens = {.unread = text_of(""), .has_more = true, .is_lenient = true},
+                   .key = text_of("")}};
     if (json_pieces_init(&json->pieces, request->run))
         fail_memory(error);
     else if (recoder_open(&json->recoder, request->input, error) == 0)

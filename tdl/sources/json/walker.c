@@ -16,8 +16,8 @@ static void open_value(struct json_walker *json, enum json_token token)
     const struct open_object *outer = extractor->record;
     unsigned wants = extractor_enter(extractor, json->key, token == JSON_OBJECT ? NODE_OBJECT : NODE_ARRAY);
     if (extractor->record != outer)
-        json->record =
-            (struct record_start){true, json->text_length - json->tokens.unread.length - 1, json->tokens.lines, json->tokens.depth - 1};
+        json->record = (struct record_start){true, json->text_length - json->tokens.unread.length - 1,
+                                             json->tokens.lines, json->tokens.depth - 1};
     json->skipped = wants == 0;
 }
 

@@ -25,8 +25,8 @@ struct json_walker {
     struct record_start record;
 };
 
-/* Gives the token at which it has stopped: one that is no part of a value, or a closing bracket that leaves fewer
- * than `depth` levels open or the extractor full. */
+/* Gives the token at which it has stopped: one that is no part of a value, or a closing bracket that leaves
+ * fewer than `depth` levels open or the extractor full. */
 enum json_token json_walk(struct json_walker *json, unsigned depth);
 void json_walker_release(struct json_walker *json);
 

@@ -95,7 +95,9 @@ static void spell_uri(struct database *database, const char *path, struct buffer
 /* SQLite reads zeros for what the last page lacks. */
 static uint64_t page_size(struct text head)
 {
-    uint64_t size = head.length < HEAD_SIZE ? 1 : (unsigned char)head.bytes[16] << 8 | (unsigned char)head.bytes[17] << 16;
+    uint64_t size = head.length < HEAD_SIZE
+                        ? 1
+                        : (unsigned char)head.bytes[16] << 8 | (unsigned char)head.bytes[17] << 16;
     return size >= 512 && (size & (size - 1)) == 0 ? size : 1;
 }
 
@@ -114,7 +116,8 @@ int database_open(struct database *database, struct input *input, const struct r
     struct stat file;
     database->size = stat(path, &file) ? 0 : (uint64_t)file.st_size;
     if (database->size % page)
-        return fail(error, "%s: byte %" PRIu64 ": the database is cut short, within a page", input_name(input), database->size);
+        return fail(error, "%s: byte %" PRIu64 ": the database is cut short, within a page",
+                    input_name(input), database->size);
     struct buffer uri = {0};
     spell_uri(database, path, &uri);
     int status = uri.failed ? fail_memory(error)

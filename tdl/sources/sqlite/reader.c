@@ -17,7 +17,7 @@ struct sqlite_source {
     size_t next_record;
     sqlite3_stmt *statement;
     struct buffer label;
-    struct text *keys; /* of the statement's columns, as the description spells them */
+    struct text *keys;                /* of the statement's columns, as the description spells them */
     const struct path_node **members; /* for each, from the first row on */
     size_t key_count, key_capacity, member_capacity;
     struct arena arena;
@@ -67,7 +67,7 @@ static int select_column(struct sqlite_source *sqlite, struct buffer *columns, s
             return 0;
     const char *copy = arena_copy(&sqlite->arena, key);
     if (!copy || ARRAY_RESERVE(sqlite->keys, sqlite->key_capacity, sqlite->key_count + 1) ||
- ARRAY_RESERVE(sqlite->members, sqlite->member_capacity, sqlite->key_count + 1))
+        ARRAY_RESERVE(sqlite->members, sqlite->member_capacity, sqlite->key_count + 1))
         return fail_memory(error);
     buffer_append_string(columns, sqlite->key_count ? ", " : "");
     put_identifier(columns, name);

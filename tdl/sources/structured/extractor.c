@@ -362,7 +362,8 @@ static bool is_constant(const struct expression *constant, struct text value)
            (!text.length || (text.bytes[0] == value.bytes[0] && text_equals(text, value)));
 }
 
-static NEVER_INLINE void test_constants(struct object *object, const struct path_node *node, struct scalar value)
+static NEVER_INLINE void test_constants(struct object *object, const struct path_node *node,
+                                        struct scalar value)
 {
     for (const struct constant_test *test = node->tests; test; test = test->next) {
         const struct expression *constant = object->ruled_out & test->user ? NULL : test->constants;
@@ -390,7 +391,8 @@ void extractor_value(struct extractor *extractor, struct scalar value)
 }
 
 /* Most values are plain members of one record, and need no level of their own. NULL if these may not be. */
-static ALWAYS_INLINE const struct path_match *sole_match(const struct extractor *extractor, const struct walk_level *level)
+static ALWAYS_INLINE const struct path_match *sole_match(const struct extractor *extractor,
+                                                         const struct walk_level *level)
 {
     const struct path_match *match = &extractor->matches[extractor->match_count - 1];
     if (level->is_array || !match->object || match->node->has_wildcards)
@@ -405,7 +407,9 @@ const struct path_node *extractor_find_member(const struct extractor *extractor,
 {
     const struct path_match *match = sole_match(extractor, &extractor->levels[extractor->depth - 1]);
     const struct path_node *member = match ? path_member(match->node, key) : NULL;
-    return member && match->object == extractor->record && member->slot != NO_SLOT && !member->openings ? member : NULL;
+    return member && match->object == extractor->record && member->slot != NO_SLOT && !member->openings
+               ? member
+               : NULL;
 }
 
 void extractor_member(struct extractor *extractor, const struct path_node *member, struct scalar value)
@@ -469,7 +473,8 @@ void extractor_fork(struct extractor *fork, const struct extractor *extractor, u
         return;
     memcpy(fork->matches, extractor->matches + level->first_match, count * sizeof *fork->matches);
     fork->match_count = count;
-    fork->levels[fork->depth++] = (struct walk_level){.element_count = level->element_count + skipped, .is_array = true};
+    fork->levels[fork->depth++] =
+        (struct walk_level){.element_count = level->element_count + skipped, .is_array = true};
 }
 
 bool extractor_join(struct extractor *extractor, const struct extractor *fork, uint64_t count)

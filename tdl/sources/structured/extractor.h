@@ -70,8 +70,8 @@ void extractor_abandon(struct extractor *extractor, size_t depth);
 
 /* Whether the next values, of the current array or at the top, add to nothing that is open. */
 bool extractor_may_fork(const struct extractor *extractor);
-/* Lets `fork` walk such values, from the one that is `skipped` further on. It is initialised, and may have served
- * before. */
+/* Lets `fork` walk such values, from the one that is `skipped` further on. It is initialised, and may have
+ * served before. */
 void extractor_fork(struct extractor *fork, const struct extractor *extractor, uint64_t skipped);
 /* Takes the records of a fork that began at the next value, and has walked `count`. False if it has not. */
 bool extractor_join(struct extractor *extractor, const struct extractor *fork, uint64_t count);

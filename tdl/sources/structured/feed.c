@@ -38,7 +38,8 @@ static enum feed_status refuse_value(struct structured_feed *structured, const s
         !machine->explanation) {
         machine_count(machine, FINDING_LEFT_OUT, "values fit no record, and are left out", 1);
     } else {
-        structured->kept_nesting = head->nesting < structured->kept_nesting ? head->nesting : structured->kept_nesting;
+        structured->kept_nesting =
+            head->nesting < structured->kept_nesting ? head->nesting : structured->kept_nesting;
         machine_refuse(machine, "%.*s", TEXT_ARGUMENTS(text_of_cell(&cause)));
         status = machine_reject(machine, head->described);
     }
@@ -50,7 +51,8 @@ static enum feed_status refuse_value(struct structured_feed *structured, const s
 static void count_orphan(struct machine *machine, int64_t position, const struct cell *path)
 {
     place_machine(machine, position, path);
-    machine_count(machine, FINDING_REPAIRED, "records are within a malformed one, and are skipped with it", 1);
+    machine_count(machine, FINDING_REPAIRED, "records are within a malformed one, and are skipped with it",
+                  1);
     machine->position.path = NULL;
 }
 
@@ -165,7 +167,8 @@ struct feed *structured_feed_create(struct machine *machine, const struct source
     if (!structured)
         return NULL;
     struct text head;
-    structured->is_empty = !kind->files && input_path(input) && input_peek(input, 1, &head, machine->error) == 0 && head.length == 0;
+    structured->is_empty = !kind->files && input_path(input) &&
+                           input_peek(input, 1, &head, machine->error) == 0 && head.length == 0;
     structured->kept_nesting = UINT32_MAX;
     struct structure_request request = {input, source, NULL, machine->run, is_example, name, files};
     if (walk_open(&structured->walk, request, machine->error)) {

@@ -231,7 +231,8 @@ static enum fit pack_list(const struct row_list *list, struct buffer *out, struc
 }
 
 /* Most fields of a database, and many of other sources. False leaves the field to pack_field. */
-static ALWAYS_INLINE bool pack_plainly(const struct object *object, const struct binding *binding, struct buffer *out)
+static ALWAYS_INLINE bool pack_plainly(const struct object *object, const struct binding *binding,
+                                       struct buffer *out)
 {
     if (!binding->is_plain || UNLIKELY(out->capacity - out->length <= PACKED_ROOM))
         return false;
@@ -243,9 +244,10 @@ static ALWAYS_INLINE bool pack_plainly(const struct object *object, const struct
         return true;
     }
     uint64_t number = (uint64_t)value->integer;
-    bool is_whole = value->kind == SCALAR_INTEGER ? value->integer >= 0
-                                                  : value->kind == SCALAR_DIGITS && value->length - 1 < 16 &&
-                                                        digits_read(object->text.bytes + value->offset, value->length, &number);
+    bool is_whole = value->kind == SCALAR_INTEGER
+                        ? value->integer >= 0
+                        : value->kind == SCALAR_DIGITS && value->length - 1 < 16 &&
+                              digits_read(object->text.bytes + value->offset, value->length, &number);
     if (!is_whole || binding->whole_kind == CELL_MISSING)
         return false;
     *at = (char)binding->whole_kind;
@@ -255,7 +257,8 @@ static ALWAYS_INLINE bool pack_plainly(const struct object *object, const struct
 }
 
 static NEVER_INLINE enum fit pack_field(const struct object *object, const struct binding *binding,
-                           const struct notation *notation, struct buffer *out, struct misfit *misfit)
+                                        const struct notation *notation, struct buffer *out,
+                                        struct misfit *misfit)
 {
     const struct field_plan *field = binding->field;
     if (binding->list != NO_SLOT)

@@ -7,7 +7,8 @@ int walk_open(struct walk *walk, struct structure_request request, struct error 
     const struct structure_kind *kind = request.source->declaration->source->structure;
     /* The reader of a folder has a process of its own. */
     bool is_ahead = request.run->threads > 1 && !kind->files;
-    if (job_queue_init(&walk->jobs, is_ahead ? request.run->workers : NULL, is_ahead ? BLOCKS_AHEAD : 1, sizeof(struct walked)))
+    if (job_queue_init(&walk->jobs, is_ahead ? request.run->workers : NULL, is_ahead ? BLOCKS_AHEAD : 1,
+                       sizeof(struct walked)))
         return fail_memory(error);
     extractor_init(&walk->extractor, request.source, request.run);
     request.extractor = &walk->extractor;

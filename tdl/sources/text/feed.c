@@ -51,8 +51,9 @@ static size_t chunk_size(const struct text_feed *text)
 static int read_more(struct text_feed *text, struct error *error)
 {
     struct buffer *unread = &text->unread;
-    size_t wanted =
-        unread->length + RECODER_SMALLEST_READ <= chunk_size(text) ? chunk_size(text) - unread->length : unread->length;
+    size_t wanted = unread->length + RECODER_SMALLEST_READ <= chunk_size(text)
+                        ? chunk_size(text) - unread->length
+                        : unread->length;
     char *room = buffer_room(unread, wanted + LINE_PADDING + 1);
     if (!room)
         return fail_memory(error);

@@ -43,8 +43,8 @@ struct layout {
     int others_cell;
     bool has_gaps; /* fields that no step fills */
     bool takes_surplus;
-    /* Unless a line must take the general way: the end of the steps for one cell each, and whether one for all
-     * the rest follows. */
+    /* Unless a line must take the general way: the end of the steps for one cell each, and whether one for
+     * all the rest follows. */
     const struct step *plain_end;
     bool repeats;
     const struct field_plan *undeclared;

@@ -88,8 +88,8 @@ static NEVER_INLINE bool read_integer(struct text text, struct cell *cell)
 
 /* Fills cells up to `full`, or to the line's end. Gives the next one, or NULL. Apart from its callers, this
  * loop has registers enough for its constants. */
-static NEVER_INLINE struct cell *take_integers(const char *text, const char *stops, struct splitter *shared, const char *end,
-                                               struct cell *cell, const struct cell *full)
+static NEVER_INLINE struct cell *take_integers(const char *text, const char *stops, struct splitter *shared,
+                                               const char *end, struct cell *cell, const struct cell *full)
 {
     const struct marks marks = {.text = text, .stops = stops};
     struct splitter splitter = *shared;
@@ -97,7 +97,8 @@ static NEVER_INLINE struct cell *take_integers(const char *text, const char *sto
     do {
         struct text digits = next_cell(&marks, &splitter);
         if (LIKELY(digits.length - 1 < 8)) {
-            uint64_t word = (load_little(digits.bytes, 8) ^ IN_EVERY_BYTE('0')) << (0 - 8 * digits.length) % 64;
+            uint64_t word = (load_little(digits.bytes, 8) ^ IN_EVERY_BYTE('0'))
+                            << (0 - 8 * digits.length) % 64;
             others |= (word + IN_EVERY_BYTE(0x80 - 10)) | word;
             *cell = cell_integer((int64_t)digits_join(word));
         } else if (!read_integer(digits, cell)) {
@@ -168,7 +169,8 @@ static ALWAYS_INLINE bool take_rows(struct line_decoder *decoder, const struct s
     const struct step *parts = step->parts, *parts_end = parts + step->part_count;
     if (left && parts->integers == width) {
         struct splitter moved = *splitter;
-        const struct cell *next = take_integers(marks->text, marks->stops, &moved, end, items, items + left / 2 + 1);
+        const struct cell *next =
+            take_integers(marks->text, marks->stops, &moved, end, items, items + left / 2 + 1);
         *splitter = moved;
         rows = next ? (uint32_t)(next - items) / (uint32_t)width : 0;
         if (next != items + rows * width)
@@ -227,7 +229,7 @@ static ALWAYS_INLINE void take_lines(struct line_decoder *decoder, bool has_blan
     const char *at = decoder->at, *limit = decoder->limit, *text = decoder->scanned;
     const struct marks marks = {text, decoder->marks.bytes,
                                 decoder->marks.bytes + scan_size((size_t)(limit - text)),
- decoder->layouts->notation.classes, has_blanks};
+                                decoder->layouts->notation.classes, has_blanks};
     const struct layouts *layouts = decoder->layouts;
     struct cell *head = decoder->cells + decoder->cell_count;
     const struct cell *full = decoder->cells + CELL_LIMIT;
@@ -235,8 +237,8 @@ static ALWAYS_INLINE void take_lines(struct line_decoder *decoder, bool has_blan
     while (at < limit && head < full) {
         const char *end = text + scan_next(marks.ends, (size_t)(at - text));
         const char *feed = end + (*end == '\r');
-        if (UNLIKELY(*feed != '\n' || (layouts->may_be_ignored[(unsigned char)*at] &&
-                                       layouts_may_ignore(layouts, at, end))))
+        if (UNLIKELY(*feed != '\n' ||
+                     (layouts->may_be_ignored[(unsigned char)*at] && layouts_may_ignore(layouts, at, end))))
             break;
         struct cell *next = take_line(decoder, &marks, at, end, head);
         if (UNLIKELY(!next))
