@@ -316,7 +316,7 @@ static const struct property *property_of(struct machine *machine, const struct 
 static bool changes_unannounced(const struct machine *machine, const struct cell *object,
                                 enum cell_kind owner)
 {
-    return owner < CELL_CONTAINER ||
+    return owner == OWNER_TRACE ||
            (owner == CELL_CHANNEL && machine->objects.habits[object->integer].cumulative);
 }
 

@@ -113,6 +113,7 @@ END
     expect_status 0 travert tdl explain own.tdl trace
     expect_contains stdout 'cpu_0, event 3'
     sed 's/low: int/low: uint/' own.tdl >wrong.tdl
+    # shellcheck disable=SC2016
     expect_error 1 'trace: cpu_0, event 1: `payload.low` is "-5", not an integer from 0' travert info --tdl wrong.tdl trace
 }
 

@@ -35,7 +35,7 @@ def event(draw: random.Random, time: int, depth: list[int]) -> list[object]:
         return ["push", "stack", value] if enters else ["pop", "stack", draw.choice((value, "-"))]
     if kind < 0.35:
         channel = "late" if time > LENGTH * 0.7 else "flat"
-        return draw.choice((["set", channel, value], ["reset", channel, "-"]))
+        return ["set", channel, value] if draw.random() < 0.5 else ["reset", channel, "-"]
     if kind < 0.45:
         return ["interval", "spans", value, near()]
     if kind < 0.5:
@@ -54,7 +54,7 @@ def trace(draw: random.Random, order: str) -> str:
         for time in sorted(draw.randrange(begin, end) for _ in range(EVENTS // len(THREADS))):
             columns = event(draw, time, depth)
             if draw.random() < reads:
-                columns = draw.choice((["sample"], columns)) + fields(draw)
+                columns = [*(columns if draw.random() < 0.5 else ["sample"]), *fields(draw)]
             instants.setdefault((time, thread), []).append(columns)
         if index in (1, 3):
             instants.setdefault((begin + index - 1, thread), []).insert(0, ["create"])
