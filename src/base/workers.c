@@ -14,6 +14,8 @@
 #define POLL_SECONDS 0.002
 #define POLL_SHARE 0.5
 
+enum { LOOK_AHEAD = 8 };
+
 enum job_state { JOB_FINISHED, JOB_TO_RUN, JOB_AWAITS_TURN, JOB_TO_FINISH };
 
 struct workers {
@@ -87,12 +89,28 @@ static void await_turn(struct workers *workers, struct job *job)
 }
 
 /* Within a job, another's `finish` might wait for the very job that it interrupts. */
+static bool may_take(const struct job *job, const struct job *awaited)
+{
+    return job_depth == 0 || job->state != JOB_TO_FINISH || job == awaited;
+}
+
+/* A job's buffers are in the cache of the thread that ran it last, and fetching them from another core's can
+ * take as long as the work. So a thread looks a little way for one of its own. */
 static struct job *take_step(struct workers *workers, const struct job *awaited)
 {
-    struct job *before = NULL, *job = workers->first;
-    while (job && job_depth > 0 && job->state == JOB_TO_FINISH && job != awaited) {
-        before = job;
-        job = job->next;
+    struct job *job = NULL, *before = NULL;
+    unsigned looked = 0;
+    for (struct job *next = workers->first, *last = NULL; next && looked < LOOK_AHEAD;
+         last = next, next = next->next) {
+        if (!may_take(next, awaited))
+            continue;
+        bool is_own = next->thread == &job_depth;
+        if (looked++ == 0 || is_own) {
+            job = next;
+            before = last;
+        }
+        if (is_own || next->state == JOB_TO_FINISH)
+            break;
     }
     if (!job)
         return NULL;
@@ -105,6 +123,7 @@ static struct job *take_step(struct workers *workers, const struct job *awaited)
 static void run_step(struct workers *workers, struct job *job)
 {
     void (*step)(struct job *) = job->state == JOB_TO_RUN ? job->run : job->finish;
+    job->thread = &job_depth;
     pthread_mutex_unlock(&workers->lock);
     double start = seconds_now();
     job_depth++;

@@ -10,6 +10,7 @@ struct job {
     void (*run)(struct job *job);    /* beside any other; it must not wait for a job that has a `finish` */
     void (*finish)(struct job *job); /* then, once the job before it has finished */
     struct job *next, *follower;
+    const void *thread;
     int state;
     bool is_blocked;
 };
