@@ -329,4 +329,13 @@ test_runs_side_by_side() {
     expect_error 2 "standard input" travert stats - -
 }
 
+# The sample's two processes each copy on a device of their own; SQL puts the longer sum on device 0's stream 7.
+test_a_stream_is_named_with_its_device() {
+    need_shared
+    need_feature sqlite
+    need_feature pcre2
+    expect_status 0 travert stats "$SHARED"/nsys/data/h100-2gpu-nccl.sqlite.gz
+    expect_equal "$(sed -n 's/^Memcpy HtoD.* ms  *//p' stdout)" "GPU 0/stream 7"
+}
+
 run_tests "$@"

@@ -15,7 +15,7 @@ struct summary {
     const struct stats_options *options;
     const struct wait_sites *sites;
     size_t limit; /* on the regions; other tables get half as many rows. SIZE_MAX is none. */
-    struct buffer text, left_out;
+    struct buffer text, left_out, name;
 };
 
 static size_t smaller(size_t a, size_t b)
@@ -113,11 +113,20 @@ void append_efficiencies(const struct trace_totals *totals, struct buffer *out)
     append_activities(totals, out);
 }
 
-/* A process's name stands for its first thread. */
-static const char *thread_name(const struct trace_totals *totals, uint32_t row)
+/* A process's name stands for its first thread, and a stream follows its device. Valid until the next call.
+ */
+static const char *thread_name(struct summary *summary, uint32_t row)
 {
-    const struct row *thread = &totals->rows->items[row];
-    const struct container *process = &totals->definitions->containers[thread->task_container];
+    const struct container *containers = summary->totals->definitions->containers;
+    const struct row *thread = &summary->totals->rows->items[row];
+    const struct container *own = &containers[thread->container],
+                           *process = &containers[thread->task_container];
+    const struct container *device = &containers[own->parent];
+    if (own->role == ROLE_STREAM && thread->name == own->name && device != process && *device->name) {
+        summary->name.length = 0;
+        buffer_printf(&summary->name, "%s/%s", device->name, own->name);
+        return buffer_string(&summary->name);
+    }
     bool is_named = process->role == ROLE_PROCESS && *process->name && !(process->flags & CONTAINER_UNNAMED);
     return is_named && thread->thread == 1 ? process->name : thread->name;
 }
@@ -132,7 +141,7 @@ static void append_regions(struct summary *summary)
     size_t count = smaller(totals->region_count, summary->limit);
     size_t thread_width = strlen("most on");
     for (size_t i = 0; i < count; i++) {
-        size_t width = strlen(thread_name(totals, totals->region_totals[i].most_row));
+        size_t width = strlen(thread_name(summary, totals->region_totals[i].most_row));
         thread_width = width > thread_width ? smaller(width, THREAD_WIDTH) : thread_width;
     }
     struct table table;
@@ -148,7 +157,7 @@ static void append_regions(struct summary *summary)
         table_text(&table, figure_of_time((double)region->least).text);
         table_text(&table, figure_of_time(region->threads ? time / region->threads : 0).text);
         table_text(&table, figure_of_time((double)region->most).text);
-        table_elided(&table, region->threads ? thread_name(totals, region->most_row) : "",
+        table_elided(&table, region->threads ? thread_name(summary, region->most_row) : "",
                      width_of(summary, THREAD_WIDTH));
     }
     end_table(&table, &summary->text);
@@ -235,12 +244,12 @@ static void append_counters(struct summary *summary)
     list_count(&summary->left_out, others - smaller(others, summary->limit / 2), "counter");
 }
 
-static void add_causes(const struct summary *summary, const struct wait_site *site, struct table *table)
+static void add_causes(struct summary *summary, const struct wait_site *site, struct table *table)
 {
     enum { CAUSES_WIDTH = 40 };
     struct buffer causes = {0};
     for (size_t i = 0; i < SITE_CAUSES && site->causes[i].time > 0; i++) {
-        const char *name = thread_name(summary->totals, site->causes[i].row);
+        const char *name = thread_name(summary, site->causes[i].row);
         if (i && !summary->options->all && causes.length + strlen(name) + strlen(",  10 %") > CAUSES_WIDTH)
             break;
         buffer_printf(&causes, "%s%s %.0f %%", i ? ", " : "", name, 100 * site->causes[i].time / site->time);
@@ -387,12 +396,12 @@ void append_summary(const struct trace_totals *totals, const struct stats_option
                     struct buffer *out)
 {
     struct wait_sites sites;
-    struct summary summary = {totals, options, &sites, options->all ? SIZE_MAX : MOST_ROWS, {0}, {0}};
+    struct summary summary = {totals, options, &sites, options->all ? SIZE_MAX : MOST_ROWS, {0}, {0}, {0}};
     out->failed |= wait_sites_find(&sites, totals) != 0;
     for (; !out->failed; summary.limit--) {
         summary.text.length = summary.left_out.length = 0;
         append_all_parts(&summary);
-        out->failed |= summary.text.failed || summary.left_out.failed;
+        out->failed |= summary.text.failed || summary.left_out.failed || summary.name.failed;
         if (options->all || summary.limit == FEWEST_ROWS ||
             count_lines(buffer_text(&summary.text)) <= SCREEN_LINES)
             break;
@@ -400,5 +409,6 @@ void append_summary(const struct trace_totals *totals, const struct stats_option
     buffer_append(out, buffer_text(&summary.text).bytes, summary.text.length);
     buffer_release(&summary.text);
     buffer_release(&summary.left_out);
+    buffer_release(&summary.name);
     free(sites.items);
 }
