@@ -155,6 +155,7 @@ test_metadata_that_is_damaged() {
 }
 
 test_a_length_that_takes_all_memory() {
+    need_no_sanitizer
     sample clockless
     printf '\177' | dd of=trace/stream bs=1 seek=23 conv=notrunc 2>/dev/null
     refused 'trace: stream, event '
