@@ -39,8 +39,10 @@ static bool poll_for_change(struct workers *workers)
     workers->poll_seconds = 0;
     pthread_mutex_unlock(&workers->lock);
     double spent = 0;
-    for (; workers->changes == seen && spent < allowed; spent = seconds_now() - start)
+    while (workers->changes == seen && spent < allowed) {
         sched_yield();
+        spent = seconds_now() - start;
+    }
     pthread_mutex_lock(&workers->lock);
     workers->poll_seconds += spent < allowed ? allowed - spent : 0;
     return workers->changes != seen;

@@ -7,7 +7,12 @@ import { BOTH, SINGLE } from "./traces.js";
 /** @import {Visit} from "./harness.js" */
 
 /** @param {string} name */
-const sample = (name) => [fileURLToPath(new URL(`../data/gpu/${name}`, import.meta.url)), "-d", ".", "--roofline"];
+const sample = (name) => [
+    fileURLToPath(new URL(`../data/gpu/${name}`, import.meta.url)),
+    "-d",
+    ".",
+    "--roofline",
+];
 
 /** @param {Visit} visit */
 async function savedText(visit) {

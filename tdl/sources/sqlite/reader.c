@@ -83,7 +83,8 @@ static struct text column_name(sqlite3_stmt *statement, int column)
 
 static int refuse_field(const struct binding *binding, sqlite3_stmt *all, struct error *error)
 {
-    struct suggestion suggestion = {.word = binding->paths->literal.bytes};
+    struct suggestion suggestion = {.word = binding->paths ? binding->paths->literal.bytes
+                                                           : binding->field->syntax->name};
     for (int i = 0; i < sqlite3_column_count(all); i++)
         suggestion_offer(&suggestion, column_name(all, i).bytes);
     return fail(error, "no such column: %s%s", suggestion.word, suggestion_hint(&suggestion));

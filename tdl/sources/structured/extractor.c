@@ -433,10 +433,11 @@ static bool take_plain_member(struct extractor *extractor, const struct walk_lev
 
 void extractor_scalar(struct extractor *extractor, struct text key, struct scalar value)
 {
-    struct walk_level *level = extractor->depth ? &extractor->levels[extractor->depth - 1] : NULL;
-    if (value.kind == SCALAR_ABSENT && level)
-        level->element_count++;
-    if (value.kind == SCALAR_ABSENT || (level && take_plain_member(extractor, level, key, value)))
+    size_t depth = extractor->depth;
+    if (value.kind == SCALAR_ABSENT && depth)
+        extractor->levels[depth - 1].element_count++;
+    if (value.kind == SCALAR_ABSENT ||
+        (depth && take_plain_member(extractor, &extractor->levels[depth - 1], key, value)))
         return;
     if (extractor_enter(extractor, key, NODE_SCALAR)) {
         extractor_value(extractor, value);

@@ -216,7 +216,7 @@ static void plan_plain_lines(struct layout *layout)
     while (step < end && is_plain(step))
         step++;
     layout->repeats = step + 1 == end && step->kind == STEP_REPEATED && step->cell != NO_CELL &&
-                      step->part_count == step->field->width;
+                      step->field && step->part_count == step->field->width;
     for (size_t i = 0; layout->repeats && i < step->part_count; i++)
         layout->repeats = is_plain(&step->parts[i]);
     if (layout->repeats)
