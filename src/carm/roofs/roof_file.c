@@ -80,6 +80,8 @@ int roofs_put(struct roofs *roofs, const struct roof *roof, struct error *error)
 
 void roofs_share_peaks(struct roofs *roofs)
 {
+    if (!roofs->count)
+        return;
     const struct roof *end = roofs->items + roofs->count;
     for (struct roof *roof = roofs->items; roof < end; roof++) {
         memset(roof->peaks, 0, sizeof roof->peaks);
