@@ -234,8 +234,8 @@ static void add_streams(struct ctf_trace *trace)
 {
     if (ARRAY_RESERVE(decoder.heap, decoder.capacity, decoder.count + trace->stream_count))
         send_last(CTF_FAILURE, "out of memory");
-    for (struct ctf_stream *stream = trace->streams; stream < trace->streams + trace->stream_count;
-         stream++) {
+    for (size_t i = 0; i < trace->stream_count; i++) {
+        struct ctf_stream *stream = &trace->streams[i];
         if (stream->name[0] != '/')
             stream->name = arena_printf(&trace->folders.arena, "%s, stream %s",
                                         shorten(trace->folders.paths[0]), stream->name);
