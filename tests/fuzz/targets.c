@@ -149,11 +149,13 @@ static int fuzz_json(struct text data)
     return fuzz_structure(EVERY_PATH("json", "."), &program, data);
 }
 
+#ifdef HAVE_XML
 static int fuzz_xml(struct text data)
 {
     static struct program *program;
     return fuzz_structure(EVERY_PATH("xml", "/"), &program, data);
 }
+#endif
 
 static int fuzz_protobuf(struct text data)
 {
