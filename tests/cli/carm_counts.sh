@@ -43,6 +43,7 @@ test_a_part_of_the_flops_gives_no_intensity() {
 
 # Each millisecond has 4,000,000 FLOPs and 1,500,000 accesses of 8 bytes.
 test_a_period_counts_from_its_own_previous_sample() {
+    need_feature pcre2
     set -- "$CASES/perf-three-events.txt" t.prv
     travert convert "$1" -o t.prv
     if has_feature otf2; then travert convert "$1" -o t.otf2 && set -- "$@" t.otf2; fi
@@ -56,6 +57,7 @@ test_a_period_counts_from_its_own_previous_sample() {
 }
 
 test_an_event_that_stops_firing_is_not_extrapolated() {
+    need_feature pcre2
     awk '!/fp_arith/ || NR < 12' "$CASES/perf-three-events.txt" >perf.txt
     travert carm perf.txt >summary
     # 12,000,000 FLOPs in 49.666 ms.

@@ -70,6 +70,7 @@ test_the_four_tables() {
 }
 
 test_awkward_names_are_guarded_and_read_back() {
+    need_feature pcre2
     need_program python3
     cat >t.tdl <<'END'
 tdl 1; source text { } clock nanoseconds;
@@ -105,6 +106,7 @@ END
 }
 
 test_own_traces_read_back() {
+    need_feature pcre2
     need_program python3
     make_prv run 4 200 >totals
     travert cut -q run.prv --begin 20% --end 70% -o cut.tvs
@@ -112,6 +114,7 @@ test_own_traces_read_back() {
 }
 
 test_memory_changes_nothing() {
+    need_feature pcre2
     { echo 'name,resource,start,end,duration,channel,depth,activity,rank,resumed' && echo main,t,0,30000,,s,,,, &&
         seq 20000 | sed 's/.*/f,t,&,&.5,,s,,,,/'; } >run.csv
     travert convert run.csv -o large.csv

@@ -105,6 +105,7 @@ adjacent_cuts_add_up() {
 }
 
 test_adjacent_cuts_add_up() {
+    need_feature pcre2
     # One thread has too few exits, and those late.
     awk 'BEGIN { print "name,resource,start,end"; for (i = 0; i < 8; i++) print "f," (i < 5 ? "a," : "b,") i "," i + 1 }' >run.csv
     adjacent_cuts_add_up run.csv f
@@ -163,6 +164,7 @@ test_tasks_count_as_in_paraver() {
 }
 
 test_wrong_exits_are_refused() {
+    need_feature pcre2
     loop step >run.csv
     expect_error 1 "no region \`stp\`" travert cut run.csv --after stp -o none.prv
     expect_error 1 "the most exits that any has is 30" travert cut run.csv --until 'step#31' -o none.prv
@@ -174,6 +176,7 @@ test_wrong_exits_are_refused() {
 }
 
 test_the_suggested_cut_runs_and_is_typical() {
+    need_feature pcre2
     # shellcheck disable=SC2016
     for label in step "it's \$(touch x) \`y\` \"#3" '-n 100%\n#2' "$(printf 'two\nlines é')"; do
         loop "$label" >'-my run.csv'
@@ -190,6 +193,7 @@ test_the_suggested_cut_runs_and_is_typical() {
 }
 
 test_a_collective_that_keeps_time_is_preferred() {
+    need_feature pcre2
     awk 'BEGIN {
         print "name,resource,start,end,duration,channel,depth,activity,rank,resumed"
         for (rank = 0; rank < 3; rank++) for (now = 0; now < 2000; now += 100) {

@@ -102,6 +102,10 @@ static void failed_handles_are_harmless(void)
 
 static void options_reach_the_reader(void)
 {
+#ifndef HAVE_PCRE2
+    skip_test("built without PCRE2");
+    return;
+#endif
     write_test_file("jobs.csv", text_of("what,start,end\nsolve,2,5\n"));
     tv_trace *trace = tv_open("jobs.csv", "csv");
     CU_ASSERT_PTR_NULL(tv_next(trace));
