@@ -315,7 +315,8 @@ int roofs_fit_device(struct roofs *roofs, enum level level, struct error *error)
     size_t kept = 0;
     bool has_device = false;
 
-    for (struct roof *roof = roofs->items; roof < roofs->items + roofs->count; roof++) {
+    for (size_t at = 0; at < roofs->count; at++) {
+        struct roof *roof = &roofs->items[at];
         roof->is_device |= !roof->threads; /* the options gave it */
         has_device |= roof->is_device;
         /* An intensity over L1's bytes is also the one for shared memory's roof. */
