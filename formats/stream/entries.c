@@ -3,20 +3,9 @@
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "formats/stream/numbers.h"
 #include "model/event.h"
 #include "tdl/meanings.h"
-
-static void put_unsigned(struct buffer *out, uint64_t value)
-{
-    char bytes[VARINT_ROOM];
-    buffer_append(out, bytes, (size_t)(varint_put(bytes, value) - bytes));
-}
-
-static void put_signed(struct buffer *out, int64_t value)
-{
-    char bytes[VARINT_ROOM];
-    buffer_append(out, bytes, (size_t)(varint_put_signed(bytes, value) - bytes));
-}
 
 static void put_string(struct buffer *out, const char *string)
 {

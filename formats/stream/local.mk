@@ -1,5 +1,6 @@
 # The native stream.
 libcore_la_SOURCES += formats/stream/entries.c formats/stream/entries.h
+libcore_la_SOURCES += formats/stream/numbers.h
 libcore_la_SOURCES += formats/stream/frame.c formats/stream/frame.h
 libcore_la_SOURCES += formats/stream/read.c
 libcore_la_SOURCES += formats/stream/write.c

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "formats/stream/numbers.h"
 #include "model/varint.h"
 
 enum { INDEX_VERSION = 1, STRETCH_LIMIT = 1 << 16 };
@@ -35,18 +36,6 @@ int directory_add_frame(struct directory *directory, struct stretch frame)
     directory->stretches[directory->stretch_count++] = frame;
     directory->frames_left = ((size_t)1 << directory->doublings) - 1;
     return 0;
-}
-
-static void put_unsigned(struct buffer *out, uint64_t number)
-{
-    char bytes[VARINT_ROOM];
-    buffer_append(out, bytes, (size_t)(varint_put(bytes, number) - bytes));
-}
-
-static void put_signed(struct buffer *out, int64_t number)
-{
-    char bytes[VARINT_ROOM];
-    buffer_append(out, bytes, (size_t)(varint_put_signed(bytes, number) - bytes));
 }
 
 void directory_encode(const struct directory *directory, struct buffer *out)
