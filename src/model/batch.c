@@ -82,6 +82,19 @@ struct event *batch_attach(struct batch *batch, struct event *event, const struc
     return event;
 }
 
+struct event *batch_copy_with_fields(struct batch *batch, const struct event *event,
+                                     const struct field *fields, size_t count)
+{
+    size_t size = sizeof *event + event_body_size(event->kind);
+    struct event *copy = batch_extend(batch, size);
+    if (!copy)
+        return NULL;
+    memcpy(copy, event, size);
+    copy->size = (uint32_t)size;
+    copy->field_count = 0;
+    return count ? batch_attach(batch, copy, fields, count, event_texts(event)) : copy;
+}
+
 void batch_swap(struct batch *a, struct batch *b)
 {
     struct batch former = *a;

@@ -92,6 +92,9 @@ MUST_CHECK static inline int batch_append(struct batch *batch, const void *event
  * or have more than UINT16_MAX fields. Neither `fields` nor `texts` lies in `batch`. */
 struct event *batch_attach(struct batch *batch, struct event *event, const struct field *fields, size_t count,
                            struct text texts);
+/* Appends a copy of `event` that has `fields` in place of its own, as batch_attach gives them. */
+struct event *batch_copy_with_fields(struct batch *batch, const struct event *event,
+                                     const struct field *fields, size_t count);
 
 /* Copies the text of the fields from `texts` into the room after them. Only what the fields point to
  * is kept, so equal events are equal bytes. */

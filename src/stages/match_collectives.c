@@ -180,17 +180,12 @@ static int add_event(struct matcher *matcher, const struct event *event)
     }
     if (count == 0 && (is_argument || (event->field_count && !event->channel && event->kind == EVENT_POINT)))
         return 0;
-    struct batch *out = &matcher->backlog.open.batch;
-    size_t size = sizeof *event + event_body_size(event->kind);
-    struct event *copy = batch_extend(out, size);
+    struct event *copy = batch_copy_with_fields(&matcher->backlog.open.batch, event, matcher->fields, count);
     if (!copy)
         return -1;
-    memcpy(copy, event, size);
-    copy->size = (uint32_t)size;
-    copy->field_count = 0;
     if (is_argument)
         copy->channel = copy->value = 0;
-    return count == 0 || batch_attach(out, copy, matcher->fields, count, event_texts(event)) ? 0 : -1;
+    return 0;
 }
 
 static int match_batch(struct matcher *matcher)

@@ -17,19 +17,6 @@ struct sort_key carried_serial(const struct event *event)
     return (struct sort_key){event_fields(event)[CARRIED_SERIAL].number, 0};
 }
 
-static int add_with_fields(struct batch *batch, const struct event *event, const struct field *fields,
-                           size_t count)
-{
-    size_t size = sizeof *event + event_body_size(event->kind);
-    struct event *copy = batch_extend(batch, size);
-    if (!copy)
-        return -1;
-    memcpy(copy, event, size);
-    copy->size = (uint32_t)size;
-    copy->field_count = 0;
-    return batch_attach(batch, copy, fields, count, event_texts(event)) ? 0 : -1;
-}
-
 int carried_add(struct carried *carried, const struct event *event, bool has_fields, int64_t serial,
                 struct reach reach, struct error *error)
 {
@@ -48,7 +35,7 @@ int carried_add(struct carried *carried, const struct event *event, bool has_fie
     carried->fields[CARRIED_LAST_MARK] = (struct field){.number = marks_up_to(marks, reach.until)};
     carried->fields[CARRIED_SERIAL] = (struct field){.number = serial};
     memcpy(carried->fields + CARRIED_FIELDS, event_fields(event), count * sizeof *carried->fields);
-    if (add_with_fields(&carried->batch, event, carried->fields, CARRIED_FIELDS + count))
+    if (!batch_copy_with_fields(&carried->batch, event, carried->fields, CARRIED_FIELDS + count))
         return fail_memory(error);
     return batch_is_full(&carried->batch) ? sorter_add(carried->sorter, &carried->batch, error) : 0;
 }
@@ -67,6 +54,8 @@ void carried_release(struct carried *carried)
 
 int carried_restore(struct batch *batch, const struct event *event)
 {
-    return add_with_fields(batch, event, event_fields(event) + CARRIED_FIELDS,
-                           event->field_count - CARRIED_FIELDS);
+    return batch_copy_with_fields(batch, event, event_fields(event) + CARRIED_FIELDS,
+                                  event->field_count - CARRIED_FIELDS)
+               ? 0
+               : -1;
 }
