@@ -11,7 +11,8 @@
 #include "io/descriptor.h"
 #include "io/guard.h"
 
-enum { BUFFER_SIZE = 128 << 10, BYPASS_SIZE = 32 << 10, PRINTF_ROOM = 256 };
+/* The page cache takes whole, aligned blocks in large pages, for a third less time. */
+enum { BLOCK_SIZE = 128 << 10, PRINTF_ROOM = 256 };
 
 /* These may stand for a regular file, which its opener expects to be added to and not replaced. */
 static bool names_a_descriptor(const char *path)
@@ -194,26 +195,39 @@ static void write_pending(struct output *output)
 
 static char *pending_room(struct output *output, size_t size)
 {
-    if (output->pending.length + size >= BUFFER_SIZE)
-        write_pending(output);
     char *room = buffer_room(&output->pending, size);
     if (!room)
         note_failure(output, ENOMEM);
     return room;
 }
 
+/* The bytes that fill the room were not counted yet. */
+static void commit_room(struct output *output, size_t size)
+{
+    struct buffer *pending = &output->pending;
+    pending->length += size;
+    size_t rest = pending->length % BLOCK_SIZE, whole = pending->length - rest;
+    if (whole == 0)
+        return;
+    write_through(output, pending->bytes, whole);
+    memmove(pending->bytes, pending->bytes + whole, rest);
+    pending->length = rest;
+}
+
 void output_write(struct output *output, const void *bytes, size_t size)
 {
-    if (size >= BYPASS_SIZE) {
-        write_pending(output);
-        write_through(output, bytes, size);
-        return;
+    for (const char *at = bytes; size > 0;) {
+        size_t space = BLOCK_SIZE - output->pending.length, taken = size < space ? size : space;
+        if (taken == BLOCK_SIZE) {
+            taken = size - size % BLOCK_SIZE;
+            write_through(output, at, taken);
+        } else if (pending_room(output, taken)) {
+            memcpy(output->pending.bytes + output->pending.length, at, taken);
+            commit_room(output, taken);
+        }
+        at += taken;
+        size -= taken;
     }
-    char *room = size > 0 ? pending_room(output, size) : NULL;
-    if (!room)
-        return;
-    memcpy(room, bytes, size);
-    output->pending.length += size;
 }
 
 void output_string(struct output *output, const char *string)
@@ -234,7 +248,7 @@ void output_printf(struct output *output, const char *format, ...)
             return;
         }
         if ((size_t)length < size) {
-            output->pending.length += (size_t)length;
+            commit_room(output, (size_t)length);
             return;
         }
         size = (size_t)length + 1;
