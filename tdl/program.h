@@ -101,6 +101,7 @@ enum { ARGUMENT_LIMIT = 24, KEY_LIMIT = 8 };
 
 struct argument {
     uint32_t source;
+    uint16_t type;
     uint16_t kinds; /* a bit for each kind of cell that the function takes as it is */
     char letter;
 };
@@ -182,6 +183,8 @@ struct program {
     uint32_t instruction_count, register_count, table_count;
 
     uint32_t on_begin, on_file, on_end;
+    uint32_t on_process;         /* resets the variables that are `per process` */
+    bool *is_per_process;        /* for each store; NULL if none is */
     struct source_plan *sources; /* the main one is last */
     size_t source_count;
     struct clock clock;
@@ -194,6 +197,16 @@ struct program {
     struct owned_pattern *patterns;
     struct arena arena;
 };
+
+/* What outlasts a record lies in stores: the definitions, each global variable, whose number is its
+ * register's, and each table. */
+enum { STORE_OF_DEFINITIONS = NO_REGISTER };
+#define NO_STORE UINT32_MAX
+
+static inline uint32_t store_of_table(const struct program *program, size_t table)
+{
+    return program->register_count + (uint32_t)table;
+}
 
 struct compile_options {
     const struct declaration *dialect;

@@ -39,6 +39,7 @@ struct reader {
     size_t next_file;
     struct input *input;
     struct feed *feed;
+    struct mixing mixing;
 };
 
 static bool is_main(const struct reader *reader)
@@ -175,7 +176,7 @@ static int open_file(struct reader *reader, struct error *error)
         reader->next_file = reader->files.count;
     if (reader->plan->library) {
         struct record_request archive = {path, request->shard, request->shard_count, reader->source.run};
-        reader->feed = library_feed_create(reader->machine, reader->plan, &archive);
+        reader->feed = library_feed_create(reader->machine, reader->plan, &archive, &reader->mixing);
         return reader->feed ? 0 : -1;
     }
     if (is_main(reader) && request->input && (!request->path || strcmp(path, request->path) == 0)) {
@@ -251,6 +252,16 @@ static enum feed_status give_work(struct reader *reader, bool may_wait, struct e
     }
 }
 
+static void drop_repeated(struct feed *feed, struct batch *batch)
+{
+    size_t size = feed->repeated < batch->length ? (size_t)feed->repeated : batch->length;
+    if (size == 0)
+        return;
+    batch->length -= size;
+    memmove(batch->bytes, batch->bytes + size, batch->length);
+    feed->repeated -= size;
+}
+
 static int next_events(struct source *source, struct batch *batch, struct error *error)
 {
     struct reader *reader = (struct reader *)source;
@@ -259,6 +270,8 @@ static int next_events(struct source *source, struct batch *batch, struct error 
         return 0;
     for (;;) {
         int idle = machine_run(reader->machine, batch, error);
+        if (reader->feed)
+            drop_repeated(reader->feed, batch);
         if (idle <= 0)
             return idle < 0 ? -1 : 1;
         if (explanation && explanation->length > EXPLANATION_TARGET)
@@ -368,6 +381,7 @@ struct source *reader_open(struct program *program, const struct reader_request 
     }
     *reader = (struct reader){
         .source = {next_events, destroy_reader, NULL, run, 0}, .program = program, .request = *request};
+    reader->source.mixing = &reader->mixing;
     if (prepare_reader(reader, error)) {
         destroy_reader(&reader->source);
         return NULL;

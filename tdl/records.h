@@ -65,6 +65,7 @@ struct record_block {
     const struct cell *cells;
     size_t cell_count;
     const char *place; /* for messages: "PLACE:POSITION" */
+    bool begins_process;
 };
 
 struct record_request {
@@ -73,15 +74,31 @@ struct record_request {
     struct run *run;
 };
 
+/* A library gives definitions, and then the events of one process after another. Runs of processes are parts,
+ * which can be read side by side. */
+struct record_parts {
+    size_t count;
+    size_t memory; /* that reading one takes */
+};
+
 struct record_library {
     const char *name;
     const struct record_kind *kinds;
-    size_t kind_count;
+    size_t kind_count, definition_kind_count; /* those come first */
+
     /* Whether `path`, a file or a folder, is this library's. */
     bool (*recognises)(const char *path);
-    void *(*open)(const struct record_request *request, struct error *error);
+    void *(*open)(const struct record_request *request, struct record_parts *parts, struct error *error);
     /* Gives 1, 0 at the end or -1. All that a block points to lasts until the next call. */
-    int (*next)(void *reader, struct record_block *block, struct error *error);
+    int (*next_definitions)(void *reader, struct record_block *block, struct error *error);
+
+    /* The parts from `first` up to `end`. They use the workers and the report of `run`. */
+    void *(*open_parts)(void *reader, size_t first, size_t end, struct run *run, struct error *error);
+    int (*next_events)(void *parts, struct record_block *block, struct error *error);
+    void (*close_parts)(void *parts);
+
+    /* After all parts. */
+    void (*finish)(void *reader);
     void (*close)(void *reader);
 };
 

@@ -12,25 +12,16 @@ static int refuse(const char *path, struct error *error)
                 path ? path : "-");
 }
 
-static void *open_reading(const struct record_request *request, struct error *error)
+static void *open_reading(const struct record_request *request, struct record_parts *parts,
+                          struct error *error)
 {
+    (void)parts;
     refuse(request->path, error);
     return NULL;
 }
 
-static int next_block(void *reading, struct record_block *block, struct error *error)
-{
-    (void)reading, (void)block;
-    return refuse(NULL, error);
-}
-
-static void close_reading(void *reading)
-{
-    (void)reading;
-}
-
 const struct record_library otf2_library = {
-    "otf2", otf2_kinds, OTF2_KIND_COUNT, anchor_is_near, open_reading, next_block, close_reading,
+    "otf2", otf2_kinds, OTF2_KIND_COUNT, DEFINITION_KIND_COUNT, anchor_is_near, open_reading,
 };
 
 int write_otf2(struct source *source, const struct write_options *options, struct error *error)

@@ -115,6 +115,22 @@ void report_routine_note(struct report *report, const char *format, ...)
     va_end(arguments);
 }
 
+void report_add(struct report *report, const struct report *later)
+{
+    const struct finding *added = NULL;
+    for (size_t i = 0; report && (added = report_finding(later, i)); i++) {
+        pthread_mutex_lock(&report->lock);
+        struct finding *finding =
+            find_kind(report, added->level + (added->is_routine ? ROUTINE_NOTE : 0), added->what);
+        finding->count += added->count;
+        for (size_t j = 0; j < added->place_count && finding->place_count < FINDING_PLACES; j++) {
+            finding->places[finding->place_count] = arena_copy(&report->places, text_of(added->places[j]));
+            finding->place_count += finding->places[finding->place_count] != NULL;
+        }
+        pthread_mutex_unlock(&report->lock);
+    }
+}
+
 const struct finding *report_finding(const struct report *report, size_t index)
 {
     if (!report)

@@ -45,6 +45,9 @@ void report_count(struct report *report, enum finding_level level, const char *w
 void report_note(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
 void report_routine_note(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* As if all that `later` has were reported now. No other thread uses that one. */
+void report_add(struct report *report, const struct report *later);
+
 /* Findings in order of first occurrence; NULL past the last. Not while other threads report. */
 const struct finding *report_finding(const struct report *report, size_t index);
 

@@ -5,11 +5,14 @@
 #include "base/array.h"
 #include "base/digits.h"
 #include "base/number.h"
+#include "layout/first_uses.h"
 #include "stages/stage.h"
 
 struct surveyor {
     struct stage stage;
     struct survey *survey;
+    uint32_t part;
+    struct first_uses stacks, readings;
 };
 
 struct survey *survey_create(struct error *error)
@@ -95,22 +98,26 @@ static int note_unusual_field(struct survey *survey, const struct event *event, 
     return field->type == FIELD_CHANGE ? note_change(survey, event, field) : 0;
 }
 
-static int note_readings(struct survey *survey, const struct event *sample)
+static int note_readings(struct surveyor *surveyor, const struct event *sample)
 {
+    struct tracks *readings = &surveyor->survey->readings;
     for (size_t i = 0; i < sample->field_count; i++) {
-        uint32_t channel = event_fields(sample)[i].channel;
-        if (!tracks_find(&survey->readings, sample->container, channel) &&
-            !tracks_add(&survey->readings, sample->container, channel))
+        struct track_key key = {sample->container, event_fields(sample)[i].channel};
+        uint32_t track = tracks_find(readings, key.container, key.channel);
+        if (track)
+            first_uses_note(&surveyor->readings, track, surveyor->part);
+        else if (!first_uses_add(&surveyor->readings, readings, key, surveyor->part))
             return -1;
     }
     return 0;
 }
 
-static int note_fields(struct survey *survey, const struct definitions *definitions,
+static int note_fields(struct surveyor *surveyor, const struct definitions *definitions,
                        const struct event *event)
 {
+    struct survey *survey = surveyor->survey;
     bool is_thread = definitions->containers[event->container].role == ROLE_THREAD;
-    if (!is_thread && event->kind == EVENT_SAMPLE && note_readings(survey, event))
+    if (!is_thread && event->kind == EVENT_SAMPLE && note_readings(surveyor, event))
         return -1;
     struct channel_use *channels = survey->channels;
     const struct field *field = event_fields(event);
@@ -130,7 +137,7 @@ static int note_fields(struct survey *survey, const struct definitions *definiti
 static void note_opening(struct opening *opening, const struct event *event)
 {
     if (opening->time != event->time)
-        *opening = (struct opening){.time = event->time};
+        *opening = (struct opening){.time = event->time, .channel = opening->channel};
     if (event->kind == EVENT_PUSH)
         opening->depth++;
     else if (event->kind == EVENT_POP)
@@ -163,9 +170,8 @@ bool survey_nests_at(const struct survey *survey, const struct definitions *defi
     for (uint32_t i = 1; i <= survey->stacks.count; i++) {
         const struct opening *opening = &survey->openings[i];
         uint32_t intervals = opening->intervals ? opening->intervals : opening->has_empty_interval;
-        struct track_key track = survey->stacks.items[i];
-        bool is_flat = definitions->channels[track.channel].flags & CHANNEL_ACTIVITIES;
-        bool counts = !(definitions->channels[track.channel].flags & CHANNEL_CODED) ||
+        bool is_flat = definitions->channels[opening->channel].flags & CHANNEL_ACTIVITIES;
+        bool counts = !(definitions->channels[opening->channel].flags & CHANNEL_CODED) ||
                       (opening->is_reopened && !is_flat);
         if (counts && opening->time == time && (opening->nests || opening->depth + intervals > 1))
             return true;
@@ -173,24 +179,29 @@ bool survey_nests_at(const struct survey *survey, const struct definitions *defi
     return false;
 }
 
-static uint32_t add_stack(struct survey *survey, const struct event *event)
+static uint32_t add_stack(struct surveyor *surveyor, const struct event *event)
 {
+    struct survey *survey = surveyor->survey;
     if (ARRAY_RESERVE(survey->openings, survey->opening_capacity, survey->stacks.count + 2))
         return 0;
     survey->containers[event->container].flags |= USE_STATES;
     survey->channels[event->channel].used = true;
     survey->channels[event->channel].is_flat |= event->kind == EVENT_SET;
-    return tracks_add(&survey->stacks, event->container, event->channel);
+    survey->openings[survey->stacks.count + 1].channel = event->channel;
+    return first_uses_add(&surveyor->stacks, &survey->stacks,
+                          (struct track_key){event->container, event->channel}, surveyor->part);
 }
 
-static inline int note_state(struct survey *survey, const struct event *event)
+static inline int note_state(struct surveyor *surveyor, const struct event *event)
 {
+    struct survey *survey = surveyor->survey;
     uint32_t stack = tracks_find(&survey->stacks, event->container, event->channel);
     if (UNLIKELY(!stack)) {
-        stack = add_stack(survey, event);
+        stack = add_stack(surveyor, event);
         if (!stack)
             return -1;
     }
+    first_uses_note(&surveyor->stacks, stack, surveyor->part);
     if (UNLIKELY(event->time <= survey->first))
         note_opening(&survey->openings[stack], event);
     return 0;
@@ -226,8 +237,10 @@ static void note_other(struct survey *survey, const struct definitions *definiti
     }
 }
 
-static int note_batch(struct survey *survey, const struct definitions *definitions, const struct batch batch)
+static int note_batch(struct surveyor *surveyor, const struct definitions *definitions,
+                      const struct batch batch)
 {
+    struct survey *survey = surveyor->survey;
     struct container_use *containers = survey->containers;
     bool *values_used = survey->values_used;
     FOR_EACH_EVENT(event, &batch)
@@ -237,7 +250,7 @@ static int note_batch(struct survey *survey, const struct definitions *definitio
         values_used[event->value] = true;
         if (LIKELY(event->kind >= EVENT_PUSH && event->kind <= EVENT_INTERVAL)) {
             event_widen_span(event, &survey->first, &survey->last);
-            if (note_state(survey, event))
+            if (note_state(surveyor, event))
                 return -1;
         } else {
             event_widen_span(event, &survey->first, &survey->last);
@@ -247,10 +260,16 @@ static int note_batch(struct survey *survey, const struct definitions *definitio
             else
                 note_other(survey, definitions, event);
         }
-        if (event->field_count && note_fields(survey, definitions, event))
+        if (event->field_count && note_fields(surveyor, definitions, event))
             return -1;
     }
     return 0;
+}
+
+static void surveyor_release(struct stage *stage)
+{
+    first_uses_release(&((struct surveyor *)stage)->stacks);
+    first_uses_release(&((struct surveyor *)stage)->readings);
 }
 
 static int surveyor_next(struct source *source, struct batch *batch, struct error *error)
@@ -268,12 +287,19 @@ static int surveyor_next(struct source *source, struct batch *batch, struct erro
         return fail_memory(error);
     for (size_t i = known; i < survey->container_capacity; i++)
         survey->containers[i].first = survey->containers[i].destroyed = INT64_MAX;
-    return status && note_batch(survey, definitions, *batch) ? fail_memory(error) : status;
+    surveyor->part = source->mixing ? source->mixing->part : 0;
+    if (status)
+        return note_batch(surveyor, definitions, *batch) ? fail_memory(error) : 1;
+    bool failed = first_uses_renumber(&surveyor->stacks, &survey->stacks) ||
+                  first_uses_renumber(&surveyor->readings, &survey->readings);
+    surveyor_release(&surveyor->stage);
+    return failed ? fail_memory(error) : 0;
 }
 
 struct source *survey_events(struct source *input, struct survey *survey, struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct surveyor), surveyor_next, NULL, 0};
+    static const struct stage_class class = {sizeof(struct surveyor), surveyor_next, surveyor_release,
+                                             .takes_mixed = true};
     struct surveyor *surveyor = stage_create(&class, input, error);
     if (!surveyor)
         return NULL;

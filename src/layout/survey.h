@@ -34,7 +34,7 @@ struct channel_use {
 /* The entries of one stack at the earliest time seen. */
 struct opening {
     int64_t time;
-    uint32_t depth, intervals;
+    uint32_t channel, depth, intervals;
     bool has_empty_interval, nests;
     bool is_reopened; /* by a cut */
 };
@@ -55,8 +55,8 @@ struct survey {
     bool *values_used;
     size_t container_capacity, channel_capacity, value_capacity;
 
-    struct tracks stacks; /* the state channels that each container uses */
-    struct opening *openings;
+    struct tracks stacks;     /* the state channels that each container uses */
+    struct opening *openings; /* one for each, from 1, in no order */
     size_t opening_capacity;
 
     struct tracks readings; /* the counters and gauges of each container whose role is not thread */

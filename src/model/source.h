@@ -21,6 +21,13 @@ struct trace_extent {
     int64_t origin, first, last;
 };
 
+/* A reader may read consecutive parts of a trace side by side, and give their batches mixed, if its consumer
+ * allows that before the first batch. The trace's own order is then that of the parts. */
+struct mixing {
+    bool is_allowed;
+    uint32_t part; /* of the latest batch */
+};
+
 /* Embed it first in the struct that holds a reader's or a stage's state. */
 struct source {
     /* Fills `batch`, which comes empty and may be swapped for another. Gives 1, 0 at the end (and
@@ -31,6 +38,7 @@ struct source {
     struct definitions *definitions; /* a stage shares its input's */
     struct run *run;
     unsigned traits;
+    struct mixing *mixing;     /* or NULL */
     struct verifier *verifier; /* in checked builds */
 
     /* Only a reader of a stored stream has these, for use before its first batch. The first gives false if

@@ -5,9 +5,7 @@
 #include "base/array.h"
 
 enum {
-    /* Small enough to be sorted within a core's cache. A huge trace gets larger segments, so that
-     * their list stays small. */
-    FIRST_SEGMENT_SIZE = 384 << 10,
+    /* A huge trace gets larger segments, so that their list stays small. */
     LAST_SEGMENT_SIZE = 64 << 20,
     SEGMENTS_OF_ONE_SIZE = 32768,
     KEYED_SEGMENTS_OF_ONE_SIZE = 256,
@@ -101,7 +99,6 @@ static int make_segment(struct packer *packer, struct error *error)
     size_t most_events = packer->length / sizeof(struct event);
     size_t room =
         packed_size_limit(packer->length) + (packer->key_function ? most_events * PACKED_KEY_LIMIT : 0);
-    *segment = (struct segment){0};
     if (ARRAY_RESERVE(packer->keys, packer->key_capacity, 2 * most_events) ||
         batch_grow(&packer->packed, room))
         return fail_memory(error);
@@ -179,6 +176,7 @@ static int submit_segment(struct segments *segments, struct error *error)
     struct packer *packer = job_queue_vacant(&segments->packers);
     packer->key_function = segments->key_function;
     packer->index = segments->count++;
+    packer->segment = (struct segment){.part = segments->part};
     packer->spool = spills ? segments->spool : NULL;
     job_queue_submit(&segments->packers, run_packer);
     return job_queue_is_full(&segments->packers) ? collect_segment(segments, error) : 0;
@@ -263,16 +261,47 @@ static void release_packer(struct job *job)
     free(packer->keys);
 }
 
+static int end_segment(struct segments *segments, struct error *error)
+{
+    const struct packer *last = segments->packers.capacity ? job_queue_vacant(&segments->packers) : NULL;
+    return last && last->length ? submit_segment(segments, error) : 0;
+}
+
+int segments_set_part(struct segments *segments, uint32_t part, struct error *error)
+{
+    int status = part == segments->part ? 0 : end_segment(segments, error);
+    segments->part = part;
+    return status;
+}
+
+static int compare_segments(const void *left, const void *right)
+{
+    const struct segment *a = left, *b = right;
+    if (a->part != b->part)
+        return a->part < b->part ? -1 : 1;
+    return key_position(a->first) < key_position(b->first) ? -1 : 1;
+}
+
+static void order_by_part(struct segments *segments)
+{
+    qsort(segments->items, segments->count, sizeof *segments->items, compare_segments);
+    for (uint32_t i = 0; i < segments->count; i++) {
+        struct segment *segment = &segments->items[i];
+        segment->first = key_of(segment->first.time, key_container(segment->first), i);
+        segment->last = key_of(segment->last.time, key_container(segment->last), i);
+    }
+}
+
 int segments_finish(struct segments *segments, struct error *error)
 {
     if (segments->packers.capacity == 0)
         return 0;
-    const struct packer *last = job_queue_vacant(&segments->packers);
-    if (last->length && submit_segment(segments, error))
+    if (end_segment(segments, error))
         return -1;
     while (segments->packers.count > 0)
         if (collect_segment(segments, error))
             return -1;
+    order_by_part(segments);
     job_queue_release(&segments->packers, release_packer);
     return 0;
 }

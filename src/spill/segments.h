@@ -23,6 +23,9 @@ static inline size_t packed_event_limit(size_t size)
     return PACKED_KEY_LIMIT + packed_size_limit(size);
 }
 
+/* Small enough to be sorted within a core's cache. */
+enum { FIRST_SEGMENT_SIZE = 384 << 10 };
+
 struct segment {
     struct key first, last; /* their position is the segment's own */
     int64_t first_time;     /* of the first event */
@@ -31,6 +34,7 @@ struct segment {
     uint64_t offset; /* in the spool */
     uint32_t size;
     uint32_t largest_event;
+    uint32_t part;
 };
 
 /* A zeroed one, given `run` and `memory`, is empty. */
@@ -39,17 +43,20 @@ struct segments {
     size_t memory;                   /* for the segments that are kept and those being made */
     sort_key_function *key_function; /* NULL for time, then container */
 
-    struct segment *items; /* in the order in which their events came */
+    struct segment *items; /* by part, and then in the order in which their events came */
     size_t count, capacity;
     struct spool *spool;
     size_t kept;         /* bytes of segments in memory */
     uint64_t event_size; /* of all events, unpacked */
 
+    uint32_t part;
     struct job_queue packers; /* the vacant one is being filled */
 };
 
 /* Leaves `batch` empty, perhaps with another buffer. */
 MUST_CHECK int segments_add(struct segments *segments, struct batch *batch, struct error *error);
+/* Of the events that follow. */
+MUST_CHECK int segments_set_part(struct segments *segments, uint32_t part, struct error *error);
 /* Completes `items` after the last addition. */
 MUST_CHECK int segments_finish(struct segments *segments, struct error *error);
 void segments_release(struct segments *segments);

@@ -52,6 +52,11 @@ int sorter_add(struct sorter *sorter, struct batch *batch, struct error *error)
     return segments_add(&sorter->segments, batch, error);
 }
 
+int sorter_add_of_part(struct sorter *sorter, struct batch *batch, uint32_t part, struct error *error)
+{
+    return segments_set_part(&sorter->segments, part, error) ? -1 : sorter_add(sorter, batch, error);
+}
+
 uint64_t sorter_size(const struct sorter *sorter)
 {
     return sorter->segments.event_size;

@@ -25,6 +25,9 @@ void sorter_destroy(struct sorter *sorter);
 
 /* Leaves `batch` empty, perhaps with another buffer. */
 MUST_CHECK int sorter_add(struct sorter *sorter, struct batch *batch, struct error *error);
+/* The same, but as if the events of lower parts had all arrived before these. */
+MUST_CHECK int sorter_add_of_part(struct sorter *sorter, struct batch *batch, uint32_t part,
+                                  struct error *error);
 /* Ends the additions. */
 MUST_CHECK int sorter_finish(struct sorter *sorter, struct error *error);
 /* The bytes of all the events added. */

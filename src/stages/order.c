@@ -15,11 +15,13 @@ static int read_input(struct order *order, struct error *error)
     if (!order->sorter)
         return -1;
 
+    struct mixing unmixed = {0}, *mixing = order->stage.input->mixing ? order->stage.input->mixing : &unmixed;
+    mixing->is_allowed = true;
     struct batch batch = {0};
     int status = 1;
     while (status > 0) {
         status = source_next(order->stage.input, &batch, error);
-        if (status > 0 && sorter_add(order->sorter, &batch, error))
+        if (status > 0 && sorter_add_of_part(order->sorter, &batch, mixing->part, error))
             status = -1;
     }
     batch_release(&batch);

@@ -27,7 +27,8 @@ void *stage_create(const struct stage_class *class, struct source *input, struct
                                     .destroy = stage_destroy,
                                     .definitions = input->definitions,
                                     .run = input->run,
-                                    .traits = input->traits | class->traits};
+                                    .traits = input->traits | class->traits,
+                                    .mixing = class->takes_mixed ? input->mixing : NULL};
     stage->input = input;
     stage->release = class->release;
     return stage;

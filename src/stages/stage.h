@@ -16,7 +16,8 @@ struct stage_class {
     int (*next)(struct source *source, struct batch *batch, struct error *error);
     /* Frees what the state holds, before the input is destroyed. May be NULL. */
     void (*release)(struct stage *stage);
-    unsigned traits; /* on top of the input's */
+    unsigned traits;  /* on top of the input's */
+    bool takes_mixed; /* it gives a batch for each that it takes, and their parts may come mixed */
 };
 
 /* A zeroed state around `input`, which it owns even if it fails. NULL for a NULL input. */

@@ -39,6 +39,16 @@ static void mark_globals(struct compiler *compiler)
         for (const struct symbol *symbol = lists[i]; symbol; symbol = symbol->next)
             if (symbol->kind == SYMBOL_VARIABLE)
                 program->is_global[symbol->index] = true;
+
+    for (const struct symbol *symbol = compiler->globals; symbol; symbol = symbol->next) {
+        if (!symbol->declaration || !symbol->declaration->is_per_process)
+            continue;
+        if (!program->is_per_process)
+            program->is_per_process =
+                COMPILER_NEW(compiler, bool, store_of_table(program, program->table_count));
+        bool is_table = symbol->kind == SYMBOL_TABLE;
+        program->is_per_process[is_table ? store_of_table(program, symbol->index) : symbol->index] = true;
+    }
 }
 
 static void compile_guarded(struct diagnostics *diagnostics, void *context)
@@ -220,7 +230,7 @@ struct operand code_call(struct compiler *compiler, const struct function *funct
     struct call *call = COMPILER_NEW(compiler, struct call, 1);
     *call = (struct call){.function = function, .detail = detail, .count = (uint32_t)count};
     for (size_t i = 0; i < count; i++)
-        call->arguments[i].source = arguments[i].reg;
+        call->arguments[i] = (struct argument){arguments[i].reg, (uint16_t)arguments[i].type};
     function_prepare(call);
     struct operand result = code_temporary(compiler, function->type);
     bool needs_first = call->full_count && !(call->arguments[0].kinds >> CELL_MISSING & 1);

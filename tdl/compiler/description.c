@@ -88,6 +88,21 @@ static void initialise_global(struct compiler *compiler, const struct declaratio
     symbol->operand.type = value.type;
 }
 
+static void reset_for_process(struct compiler *compiler, const struct declaration *declaration)
+{
+    if (!declaration->is_per_process)
+        return;
+    const struct declaration *source =
+        description_main_source(compiler->program->description, compiler->options->dialect);
+    if (source && source->source->kind != SOURCE_LIBRARY)
+        diagnose(compiler->diagnostics, declaration->place,
+                 "only an archive is read `per process`; use a table that has the process as a key");
+    if (declaration->value && declaration->value->kind != EXPRESSION_LITERAL)
+        diagnose(compiler->diagnostics, declaration->value->place,
+                 "a variable that is `per process` starts as a literal, such as 0 or false");
+    initialise_global(compiler, declaration);
+}
+
 static void for_each_global(struct compiler *compiler,
                             void (*visit)(struct compiler *, const struct declaration *), unsigned kinds)
 {
@@ -243,6 +258,9 @@ static void compile_description(struct compiler *compiler, void *unused)
     compile_phase(compiler, "begin");
     program->on_file = compile_phase(compiler, "file");
     program->on_end = compile_phase(compiler, "end");
+    program->on_process = code_here(compiler);
+    for_each_global(compiler, reset_for_process, STORES);
+    code_add(compiler, (struct instruction){.opcode = OP_END});
     compile_sources(compiler);
     for_each_global(compiler, check_rule, 1 << DECLARATION_RULE);
 

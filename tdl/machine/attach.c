@@ -4,6 +4,12 @@
 #include "base/array.h"
 #include "tdl/machine/machine.h"
 
+void pending_forget_totals(struct pending *pending, struct dictionary_budget *budget)
+{
+    dictionary_release(&pending->totals, budget);
+    memset(pending->found, 0, sizeof pending->found);
+}
+
 void pending_release(struct pending *pending, struct dictionary_budget *budget)
 {
     free(pending->attributes.items);
@@ -107,19 +113,18 @@ static ALWAYS_INLINE bool count_plainly(struct field *field, struct cell *last)
 
 static NEVER_INLINE int count_since_last(struct machine *machine, struct field *field, uint32_t container)
 {
-    if (machine->leader)
+    if (machine->head_start)
         return -1;
     struct cell key = cell_integer((int64_t)container << 24 | field->channel), total = cell_of_reading(field),
                 count = cell_missing();
     struct cell *last = dictionary_find(&machine->pending.totals, &key, 1);
-    struct channel_habits *habits = &machine->objects.habits[field->channel];
-    habits->total = last;
-    habits->total_container = container;
-    habits->totals_capacity = machine->pending.totals.capacity;
     if (UNLIKELY(!last)) {
+        memset(machine->pending.found, 0, sizeof machine->pending.found);
         *field = (struct field){.channel = field->channel};
         return dictionary_put(&machine->pending.totals, &key, 1, &total, &machine->budget, machine->error);
     }
+    machine->pending.found[field->channel % FOUND_TOTALS] =
+        (struct found_total){last, container, field->channel};
     if (count_plainly(field, last))
         return 0;
     bool goes_down = arithmetic_relate(&total, last, &machine->program->clock) == RELATION_LESS;
@@ -139,12 +144,11 @@ static NEVER_INLINE int count_since_last(struct machine *machine, struct field *
 
 static ALWAYS_INLINE int take_reading(struct machine *machine, struct field *field, uint32_t container)
 {
-    const struct channel_habits *habits = &machine->objects.habits[field->channel];
-    if (!habits->cumulative)
+    if (!machine->objects.habits[field->channel].cumulative)
         return 0;
-    bool is_known = !machine->leader && habits->total && habits->total_container == container &&
-                    habits->totals_capacity == machine->pending.totals.capacity;
-    return is_known && count_plainly(field, habits->total) ? 0 : count_since_last(machine, field, container);
+    const struct found_total *found = &machine->pending.found[field->channel % FOUND_TOTALS];
+    bool is_known = found->container == container && found->channel == field->channel;
+    return is_known && count_plainly(field, found->total) ? 0 : count_since_last(machine, field, container);
 }
 
 int emit_fields(struct machine *machine, struct event *event, bool all)

@@ -205,6 +205,9 @@ static int fill_point(struct machine *machine, const struct linked_event *linked
     } else if (value->kind == CELL_DECIMAL ||
                (value->kind == CELL_TEXT && habits->label_count >= POINT_LABEL_LIMIT &&
                 !known_value(machine, event->channel, value))) {
+        /* An earlier process may yet define the label. */
+        if (machine->leader && !machine->head_start && value->kind == CELL_TEXT)
+            return -1;
         event->channel = 0;
         return emit_attach(machine, clause(linked, CLAUSE_CHANNEL), value, false);
     } else {
@@ -292,8 +295,6 @@ static int define_arguments(struct machine *machine)
     static const char *const names[ARGUMENT_COUNT] = {"", "Bytes sent", "Bytes received", "Root",
                                                       "Communicator"};
     unsigned defined = 1;
-    if (machine_will_define(machine))
-        return -1;
     for (uint32_t id = 1; id <= machine->definitions->channel_count; id++)
         defined |= 1U << machine->definitions->channels[id].argument;
     for (unsigned argument = 0; argument < ARGUMENT_COUNT; argument++) {
@@ -302,7 +303,8 @@ static int define_arguments(struct machine *machine)
         channel.kind = CHANNEL_EVENT;
         channel.argument = argument;
         channel.flags = argument == ARGUMENT_COMMUNICATOR ? CHANNEL_COMMUNICATORS : 0;
-        if (!(defined >> argument & 1) && !objects_define_channel(machine, 0, &channel))
+        if (!(defined >> argument & 1) &&
+            (machine_will_define(machine) || !objects_define_channel(machine, 0, &channel)))
             return -1;
     }
     machine->objects.has_arguments = true;

@@ -271,7 +271,7 @@ static ALWAYS_INLINE int emit_and_explain(struct machine *machine, const struct 
 
 static NEVER_INLINE void count_unhandled(struct machine *machine, uint32_t record)
 {
-    if (machine->leader)
+    if (machine->head_start)
         head_start_yield(machine->head_start);
     else
         machine->unhandled[record]++;

@@ -87,6 +87,16 @@ void function_prepare(struct call *call)
     }
 }
 
+bool call_is_constant(const struct program *program, const struct call *call)
+{
+    for (uint32_t i = 0; i < call->count; i++) {
+        uint32_t source = call->arguments[i].source;
+        if (source != NO_REGISTER && program->registers[source].kind == CELL_MISSING)
+            return false;
+    }
+    return true;
+}
+
 static NEVER_INLINE int convert_argument(struct machine *machine, char letter, struct cell *argument)
 {
     if (letter == 't')

@@ -16,6 +16,7 @@ enum effect {
     EFFECT_READS_TABLE, /* its first argument */
     EFFECT_CHANGES_TABLE,
     EFFECT_REPORTS,
+    EFFECT_READS_POSITION,
     EFFECT_IN_ORDER, /* it uses state that only the machine itself has */
 };
 
@@ -51,6 +52,7 @@ void count_numbers_in_text(struct machine *machine, const struct instruction *at
 
 /* Completes a call whose function and sources are set. */
 void function_prepare(struct call *call);
+bool call_is_constant(const struct program *program, const struct call *call);
 MUST_CHECK int function_call(struct machine *machine, const struct call *call, struct cell *result);
 
 #endif

@@ -266,7 +266,7 @@ const struct function language_commands[] = {
     {"flag names", "i", TYPE_TEXT, flag_names},
     {"time", "nAAA", TYPE_TIME, finish_time},
     {"segment", "", 0, begin_segment, EFFECT_IN_ORDER},
-    {"position", "", TYPE_INTEGER, record_position, EFFECT_IN_ORDER},
+    {"position", "", TYPE_INTEGER, record_position, EFFECT_READS_POSITION},
     {"deferred", "", TYPE_INTEGER, is_deferred},
     {"file.path", "", TYPE_TEXT, file_path},
     {"file.name", "", TYPE_TEXT, file_path},

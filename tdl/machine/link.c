@@ -1,6 +1,7 @@
 #include "tdl/machine/link.h"
 
 #include "tdl/machine/machine.h"
+#include "tdl/machine/stores.h"
 
 static const struct linked_event *link_event(struct machine *machine, const struct event_plan *plan)
 {
@@ -16,14 +17,6 @@ static const struct linked_event *link_event(struct machine *machine, const stru
     return linked;
 }
 
-static uint32_t changed_store(const struct program *program, const struct instruction *at)
-{
-    if (at->opcode == OP_PUT_1)
-        return store_of_table(program, at->detail);
-    return (at->opcode == OP_STORE || at->opcode == OP_UPDATE) && program->is_global[at->a] ? at->a
-                                                                                            : NO_STORE;
-}
-
 bool machine_link(struct machine *machine)
 {
     const struct program *program = machine->program;
@@ -35,7 +28,7 @@ bool machine_link(struct machine *machine)
         code[i] = (struct op){.opcode = at->opcode,
                               .shares_text = at->shares_text,
                               .detail = at->detail,
-                              .store = changed_store(program, at),
+                              .store = store_changed_by(program, at),
                               .a = &registers[at->a],
                               .b = &registers[at->b],
                               .c = &registers[at->c],

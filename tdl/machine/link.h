@@ -24,16 +24,6 @@ struct linked_event {
     const struct cell *clauses[CLAUSE_COUNT], *keys[KEY_LIMIT];
 };
 
-/* What outlasts a record lies in stores: the definitions, each global variable, whose number is its
- * register's, and each table. */
-enum { STORE_OF_DEFINITIONS = NO_REGISTER };
-#define NO_STORE UINT32_MAX
-
-static inline uint32_t store_of_table(const struct program *program, size_t table)
-{
-    return program->register_count + (uint32_t)table;
-}
-
 /* Sets the machine's code. False if memory runs out. */
 bool machine_link(struct machine *machine);
 

@@ -71,6 +71,34 @@ struct machine *machine_create_helper(const struct machine *leader)
     return helper;
 }
 
+struct machine *machine_create_fork(const struct machine *leader, struct run *run)
+{
+    struct machine *fork = create_machine(leader->program, leader->definitions, run, NULL);
+    if (fork)
+        fork->leader = leader;
+    return fork;
+}
+
+static void forget_process(struct machine *machine)
+{
+    const struct program *program = machine->program;
+    for (uint32_t i = 0; i < program->table_count; i++)
+        if (program->is_per_process[store_of_table(program, i)])
+            dictionary_release(&machine->tables[i], &machine->budget);
+    machine->row_channels.table = NULL;
+    pending_forget_totals(&machine->pending, &machine->budget);
+    open_states_release(&machine->open_states);
+    machine->open_states.budget.run = machine->run;
+}
+
+void machine_start_process(struct machine *machine)
+{
+    if (!machine->program->is_per_process)
+        return;
+    forget_process(machine);
+    machine_start(machine, machine->program->on_process);
+}
+
 void machine_release_tables(struct machine *machine)
 {
     bool were_large = machine->budget.used > TABLE_MEMORY / 16;
@@ -96,6 +124,8 @@ void machine_destroy(struct machine *machine)
     for (uint32_t i = 0; machine->texts && i < machine->program->register_count; i++)
         buffer_release(&machine->texts[i]);
     if (machine->leader) {
+        if (machine->tables != machine->leader->tables)
+            forget_process(machine);
         machine->tables = NULL;
         machine->objects = (struct objects){0};
     }
@@ -217,7 +247,7 @@ void machine_report_repeats(struct machine *machine)
 void machine_count(struct machine *machine, enum finding_level level, const char *what, uint64_t count)
 {
     char position[POSITION_ROOM];
-    if (machine->leader) {
+    if (machine->head_start) {
         head_start_yield(machine->head_start);
         return;
     }

@@ -101,9 +101,9 @@ struct machine {
     struct buffer *explanation;
 
     struct speculation *speculation; /* while helpers may run */
-    /* Only in a helper. Any failure there just leaves the record to the leader. */
+    /* Only in a helper or a fork. Any failure there just leaves the work to the leader. */
     const struct machine *leader;
-    struct head_start *head_start;
+    struct head_start *head_start; /* only in a helper */
 
     struct row_channels row_channels;
     struct matcher *matcher;
@@ -116,11 +116,15 @@ struct machine *machine_create(const struct program *program, struct definitions
                                struct run *run, struct error *error);
 /* It has registers of its own, and borrows the leader's tables and definitions. */
 struct machine *machine_create_helper(const struct machine *leader);
+/* The same, but it has room for tables too; see fork.h. */
+struct machine *machine_create_fork(const struct machine *leader, struct run *run);
 /* Once nothing more will run, so that later stages can have the memory. */
 void machine_release_tables(struct machine *machine);
 void machine_destroy(struct machine *machine);
 
 void machine_start(struct machine *machine, uint32_t entry);
+/* Starts afresh with all that is `per process`, if anything is. Records may be fed next. */
+void machine_start_process(struct machine *machine);
 /* The cells last until machine_run has given 1. */
 void machine_feed(struct machine *machine, const struct record_plan *plans, const struct cell *cells,
                   size_t count);
@@ -155,6 +159,11 @@ void machine_report_repeats(struct machine *machine);
 
 enum { POSITION_ROOM = 1024 };
 void machine_print_position(const struct machine *machine, char text[POSITION_ROOM]);
+
+static inline int64_t machine_steps_left(const struct machine *machine)
+{
+    return machine->steps + (int64_t)machine->credit;
+}
 
 MUST_CHECK int machine_refuel(struct machine *machine);
 

@@ -89,6 +89,6 @@ void count_numbers_in_text(struct machine *machine, const struct instruction *at
 const struct function mistake_commands[] = {
     {"no rule", "", 0, count_no_rule, EFFECT_REPORTS},
     {"not converted", "A", 0, count_not_converted},
-    {"date order", "ni", 0, count_wrapped_date},
+    {"date order", "ni", 0, count_wrapped_date, EFFECT_IN_ORDER},
     {0},
 };

@@ -14,10 +14,6 @@ struct channel_habits {
     enum activity activity;
     uint32_t label_count;
     bool has_numbers;
-    /* Where a cumulative counter's total was last found. It holds until the table of totals grows. */
-    struct cell *total;
-    uint32_t total_container;
-    size_t totals_capacity;
 };
 
 struct objects {

@@ -312,18 +312,11 @@ static const struct property *property_of(struct machine *machine, const struct 
     return property;
 }
 
-/* A cut swaps the trace's facts between batches, and a cumulative counter's habits follow its readings. */
-static bool changes_unannounced(const struct machine *machine, const struct cell *object,
-                                enum cell_kind owner)
-{
-    return owner == OWNER_TRACE ||
-           (owner == CELL_CHANNEL && machine->objects.habits[object->integer].cumulative);
-}
-
 static int get_property(struct machine *machine, const struct cell *arguments, struct cell *result)
 {
     const struct property *property = property_of(machine, &arguments[0]);
-    if (!property || (machine->leader && changes_unannounced(machine, &arguments[0], property->owner)))
+    /* A cut swaps the trace's facts between batches, while helpers run. */
+    if (!property || (machine->head_start && property->owner == OWNER_TRACE))
         return -1;
     union copy copy = copy_of(machine, property->owner, (uint32_t)arguments[0].integer);
     if (property->storage == STORE_MEMBERS) {

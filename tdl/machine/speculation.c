@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "tdl/machine/functions.h"
 #include "tdl/machine/machine.h"
+#include "tdl/machine/stores.h"
 
 enum {
     HOT_BLOCKS = 16,  /* for so long after a change, helpers keep away from a store */
@@ -122,37 +123,12 @@ static void cool_stores(struct speculation *speculation)
     }
 }
 
-/* Register 0 has the number of the definitions, which are never hot. */
-static bool has_hot_register(const struct speculation *speculation, const uint32_t *registers, size_t count)
+static enum opcode helpers_call(const struct program *program, const struct call *call)
 {
-    for (size_t i = 0; i < count; i++)
-        if (speculation->changed[registers[i]])
-            return true;
-    return false;
-}
-
-static enum opcode helpers_call(const struct speculation *speculation, const struct call *call)
-{
-    const struct program *program = speculation->leader->program;
-    bool are_constant = true;
-    for (uint32_t i = 0; i < call->count; i++) {
-        uint32_t source = call->arguments[i].source;
-        if (speculation->changed[source])
-            return OP_YIELD;
-        are_constant &= source == NO_REGISTER || program->registers[source].kind != CELL_MISSING;
-    }
-    switch (call->function->effect) {
-    case EFFECT_NONE:
-        return OP_CALL;
-    case EFFECT_READS_TABLE: {
-        size_t table = (size_t)program->registers[call->arguments[0].source].integer;
-        return speculation->changed[store_of_table(program, table)] ? OP_YIELD : OP_CALL;
-    }
-    case EFFECT_REPORTS:
-        return are_constant ? OP_POSTPONE : OP_YIELD;
-    default:
-        return OP_YIELD;
-    }
+    enum effect effect = call->function->effect;
+    if (effect == EFFECT_REPORTS && call_is_constant(program, call))
+        return OP_POSTPONE;
+    return effect == EFFECT_NONE || effect == EFFECT_READS_TABLE ? OP_CALL : OP_YIELD;
 }
 
 /* A sum may overflow, and --keep-going would then have to take back the rest of its record. */
@@ -168,20 +144,9 @@ static enum opcode helpers_opcode(const struct speculation *speculation, const s
     const struct program *program = speculation->leader->program;
     if ((at->opcode == OP_STORE || at->opcode == OP_UPDATE) && program->is_global[at->a])
         return may_postpone(speculation, at) ? OP_POSTPONE : OP_YIELD;
-    if (at->opcode == OP_PUT_1 ||
-        has_hot_register(speculation, (const uint32_t[]){at->a, at->b, at->c, at->d}, 4) ||
-        (opcode_has_table(at->opcode) && speculation->changed[store_of_table(program, at->detail)]))
+    if (at->opcode == OP_PUT_1 || stores_are_used(program, at, speculation->changed))
         return OP_YIELD;
-    /* Such a loop looks up its first rows without the instruction that follows. */
-    if (at->opcode == OP_FIRST_ROW && at->d && speculation->changed[store_of_table(program, at[1].detail)])
-        return OP_YIELD;
-    if (at->opcode == OP_CALL)
-        return helpers_call(speculation, at->plan);
-    const struct event_plan *event = at->opcode == OP_EMIT ? at->plan : NULL;
-    return event && (has_hot_register(speculation, event->clauses, CLAUSE_COUNT) ||
-                     has_hot_register(speculation, event->keys, event->key_count))
-               ? OP_YIELD
-               : at->opcode;
+    return at->opcode == OP_CALL ? helpers_call(program, at->plan) : at->opcode;
 }
 
 static void brief_helper(const struct speculation *speculation, struct machine *helper)
@@ -253,11 +218,6 @@ static void take_back_record(struct head_start *start)
         start->postponed_count--;
 }
 
-static int64_t steps_left(const struct machine *helper)
-{
-    return helper->steps + (int64_t)helper->credit;
-}
-
 void head_start_run(struct head_start *start, const struct cell *cells, size_t count)
 {
     struct machine *helper = start->helper;
@@ -285,7 +245,7 @@ void head_start_run(struct head_start *start, const struct cell *cells, size_t c
         yielded_cells += (size_t)(next - yielded->first);
         bool is_futile =
             start->yielded_count > FREE_YIELDS && yielded_cells > (size_t)(next - cells) / YIELDED_SHARE;
-        if (!is_undone || is_futile || steps_left(helper) < 0 || next == start->records_end ||
+        if (!is_undone || is_futile || machine_steps_left(helper) < 0 || next == start->records_end ||
             ARRAY_RESERVE(start->yielded, start->yielded_capacity, start->yielded_count + 1))
             return;
         start->yielded[start->yielded_count - 1].end = next;
@@ -322,7 +282,7 @@ static void judge_work(struct speculation *speculation, const struct head_start 
         pause_helpers(speculation);
     else
         speculation->pause /= 2;
-    speculation->leader->credit += steps_left(helper) > 0 ? (uint64_t)steps_left(helper) : 0;
+    speculation->leader->credit += machine_steps_left(helper) > 0 ? (uint64_t)machine_steps_left(helper) : 0;
 }
 
 int head_start_feed(struct head_start *start, struct machine *machine, const struct record_plan *plans)

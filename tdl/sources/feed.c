@@ -1,4 +1,4 @@
-/* The feeds that need no decoding of their own: binary files, and libraries. */
+/* What feeds share, and that of binary files, which the machine reads by itself. */
 #include "tdl/sources/feed.h"
 
 #include <stdlib.h>
@@ -50,43 +50,4 @@ struct feed *binary_feed_create(struct machine *machine, const struct source_pla
     }
     machine->bytes = &binary->reader;
     return &binary->feed;
-}
-
-struct library_feed {
-    struct feed feed;
-    void *reader;
-};
-
-static enum feed_status next_block(struct feed *feed, bool may_wait)
-{
-    (void)may_wait;
-    struct machine *machine = feed->machine;
-    struct record_block block = {0};
-    int status = feed->source->library->next(((struct library_feed *)feed)->reader, &block, machine->error);
-    if (status <= 0)
-        return status < 0 ? FEED_FAILED : FEED_ENDED;
-    machine->position = (struct position){block.place, 0, false};
-    machine->position_base = 0;
-    machine_feed(machine, feed->source->records, block.cells, block.cell_count);
-    return FEED_GAVE;
-}
-
-static void destroy_library(struct feed *feed)
-{
-    feed->source->library->close(((struct library_feed *)feed)->reader);
-    free(feed);
-}
-
-struct feed *library_feed_create(struct machine *machine, const struct source_plan *source,
-                                 const struct record_request *request)
-{
-    struct library_feed *library =
-        feed_allocate(sizeof *library, (struct feed){next_block, destroy_library, machine, source});
-    if (library)
-        library->reader = source->library->open(request, machine->error);
-    if (!library || !library->reader) {
-        free(library);
-        return NULL;
-    }
-    return &library->feed;
 }

@@ -3,6 +3,7 @@
 #define TDL_SOURCES_FEED_H
 
 #include "io/input.h"
+#include "model/source.h"
 #include "tdl/machine/machine.h"
 #include "tdl/sources/files.h"
 
@@ -14,6 +15,7 @@ struct feed {
     void (*destroy)(struct feed *feed);
     struct machine *machine;
     const struct source_plan *source;
+    uint64_t repeated; /* so many bytes of the next events were handed on before, and must be dropped */
 };
 
 /* These borrow the input. */
@@ -23,7 +25,7 @@ struct feed *binary_feed_create(struct machine *machine, const struct source_pla
 struct feed *structured_feed_create(struct machine *machine, const struct source_plan *source,
                                     struct input *input, const struct file_list *files, bool is_example);
 struct feed *library_feed_create(struct machine *machine, const struct source_plan *source,
-                                 const struct record_request *request);
+                                 const struct record_request *request, struct mixing *mixing);
 
 /* A zeroed struct of `size` that starts with `feed`. */
 void *feed_allocate(size_t size, struct feed feed);

@@ -136,9 +136,18 @@ static void parse_channel(struct parser *parser, struct declaration *declaration
     declaration->value->properties = prepend_property(parser, "kind", cell_text(kind), properties);
 }
 
+static bool accept_per_process(struct parser *parser)
+{
+    if (!parser_accept(parser, "per"))
+        return false;
+    parser_expect(parser, "process");
+    return true;
+}
+
 static void parse_variable(struct parser *parser, struct declaration *declaration)
 {
     parse_own_name(parser, declaration);
+    declaration->is_per_process = declaration->kind == DECLARATION_VAR && accept_per_process(parser);
     declaration->value = parse_initial_value(parser, declaration->kind == DECLARATION_VAR);
 }
 
@@ -159,6 +168,7 @@ static void parse_table(struct parser *parser, struct declaration *declaration)
     } else if (parser_at(parser, "{")) {
         declaration->entries = parse_entries(parser);
     }
+    declaration->is_per_process = !declaration->entries && accept_per_process(parser);
     parse_optional_end(parser);
 }
 

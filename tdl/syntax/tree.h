@@ -226,7 +226,8 @@ struct declaration {
     enum declaration_kind kind;
     struct place place;
     const char *name;
-    bool overrides;
+    bool overrides, is_per_process;
+
     struct expression *value;      /* also a record's pattern */
     struct expression *parameters; /* a procedure's, a rule's records, or the fields of a table's rows */
     struct pair *entries;

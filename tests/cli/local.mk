@@ -39,6 +39,7 @@ command_tests += tests/cli/otf2.sh
 command_tests += tests/cli/otf2_damage.sh
 command_tests += tests/cli/otf2_mapping.sh
 command_tests += tests/cli/otf2_newer.sh
+command_tests += tests/cli/otf2_processes.sh
 command_tests += tests/cli/paraver_reader.sh
 command_tests += tests/cli/otf2_writer.sh
 EXTRA_DIST += tests/cli/otf2_helpers.sh

@@ -45,15 +45,21 @@ static void take_census(struct census *census, const char *path, unsigned thread
     run_init(&run);
     run.threads = threads;
     run.workers = workers_create(threads);
-    void *reader = otf2_library.open(&(struct record_request){path, shard, shards, &run}, &error);
+    struct record_parts division;
+    void *reader = otf2_library.open(&(struct record_request){path, shard, shards, &run}, &division, &error);
     REQUIRE(reader);
     struct record_block block;
     unsigned last_kind = 0;
     int status = 0;
     census->is_in_order = true;
-    while ((status = otf2_library.next(reader, &block, &error)) > 0)
+    while (otf2_library.next_definitions(reader, &block, &error) > 0)
+        count_block(census, &block, &last_kind);
+    void *parts = otf2_library.open_parts(reader, 0, division.count, &run, &error);
+    REQUIRE(parts);
+    while ((status = otf2_library.next_events(parts, &block, &error)) > 0)
         count_block(census, &block, &last_kind);
     CHECK_INTEGER(status, 0);
+    otf2_library.close_parts(parts);
     otf2_library.close(reader);
     workers_destroy(run.workers);
 }

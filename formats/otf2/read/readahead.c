@@ -99,9 +99,13 @@ int readahead_next(struct readahead *readahead, const struct decoded_block **dec
     return 1;
 }
 
-static size_t count_lanes(const struct archive *archive)
+size_t readahead_least_memory(const struct archive *archive)
 {
-    const struct run *run = archive->run;
+    return CHUNKS_PER_LANE * archive->event_chunk_size + sizeof(struct decoded_block);
+}
+
+static size_t count_lanes(const struct archive *archive, const struct run *run)
+{
     uint64_t lane_size = CHUNKS_PER_LANE * archive->event_chunk_size +
                          sizeof(struct decoded_block) * BLOCKS_PER_JOB * JOBS_PER_LANE;
     size_t count = (size_t)(run_share(run, SHARE_DECODING) / lane_size);
@@ -113,7 +117,7 @@ static size_t count_lanes(const struct archive *archive)
 }
 
 struct readahead *readahead_create(const struct archive *archive, const struct registry *registry,
-                                   size_t first, size_t end, struct error *error)
+                                   size_t first, size_t end, const struct run *run, struct error *error)
 {
     struct readahead *readahead = calloc(1, sizeof *readahead);
     if (!readahead || !(readahead->callbacks = recorder_callbacks())) {
@@ -121,10 +125,10 @@ struct readahead *readahead_create(const struct archive *archive, const struct r
         fail_memory(error);
         return NULL;
     }
-    readahead->count = count_lanes(archive);
+    readahead->count = count_lanes(archive, run);
     readahead->locations_left = end - first;
     /* Alone, a thread does best to use each block while it is in the cache. */
-    bool is_alone = archive->run->threads < 2;
+    bool is_alone = run->threads < 2;
     for (size_t i = 0; i < readahead->count; i++) {
         struct lane *lane = &readahead->lanes[i];
         *lane = (struct lane){
@@ -134,7 +138,7 @@ struct readahead *readahead_create(const struct archive *archive, const struct r
             .end = end,
             .undelivered = (end - first + readahead->count - 1 - i) / readahead->count,
             .blocks_per_job = is_alone ? 1 : BLOCKS_PER_JOB};
-        if (job_queue_init(&lane->jobs, archive->run->workers, is_alone ? 1 : JOBS_PER_LANE,
+        if (job_queue_init(&lane->jobs, run->workers, is_alone ? 1 : JOBS_PER_LANE,
                            sizeof(struct decode_job))) {
             readahead->count = i;
             readahead_destroy(readahead);

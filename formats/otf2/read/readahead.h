@@ -6,9 +6,12 @@
 
 struct readahead;
 
+/* What decoding one location at a time takes. */
+size_t readahead_least_memory(const struct archive *archive);
+
 /* For the registry's locations from `first` up to `end`. */
 struct readahead *readahead_create(const struct archive *archive, const struct registry *registry,
-                                   size_t first, size_t end, struct error *error);
+                                   size_t first, size_t end, const struct run *run, struct error *error);
 void readahead_destroy(struct readahead *readahead);
 
 /* Gives 1, 0 at the end or -1. The block lasts until the next call. */

@@ -85,7 +85,8 @@ static void prefilter_release(struct stage *stage)
 struct source *prefilter_events(struct source *input, const struct analysis_options *options,
                                 struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct prefilter), prefilter_next, prefilter_release, 0};
+    static const struct stage_class class = {sizeof(struct prefilter), prefilter_next, prefilter_release,
+                                             .takes_mixed = true};
     struct prefilter *prefilter = stage_create(&class, input, error);
     if (!prefilter)
         return NULL;
