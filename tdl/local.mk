@@ -103,8 +103,10 @@ libcore_la_SOURCES += tdl/sources/structured/kinds.c tdl/sources/structured/kind
 libcore_la_SOURCES += tdl/sources/structured/object.c tdl/sources/structured/object.h
 libcore_la_SOURCES += tdl/sources/structured/plan.h
 libcore_la_SOURCES += tdl/sources/structured/queue.c tdl/sources/structured/queue.h
+libcore_la_SOURCES += tdl/sources/structured/tables.c tdl/sources/structured/tables.h
 libcore_la_SOURCES += tdl/sources/structured/walk.c tdl/sources/structured/walk.h
 libcore_la_SOURCES += tdl/sources/sqlite/database.h tdl/sources/sqlite/reader.h
+libcore_la_SOURCES += tdl/sources/structured/blocks.c tdl/sources/structured/blocks.h
 if HAVE_SQLITE
 libcore_la_SOURCES += tdl/sources/sqlite/database.c tdl/sources/sqlite/reader.c
 endif

@@ -10,7 +10,7 @@
 #include "tdl/machine/deferred.h"
 #include "tdl/sources/feed.h"
 #include "tdl/sources/files.h"
-#include "tdl/sources/structured/kinds.h"
+#include "tdl/sources/structured/walk.h"
 #include "tdl/syntax/description.h"
 
 enum { EXPLANATION_TARGET = 64 << 10 };
@@ -26,6 +26,11 @@ enum phase {
     PHASE_DONE
 };
 
+struct open_file {
+    struct input *input;
+    struct feed *feed;
+};
+
 struct reader {
     struct source source;
     struct program *program;
@@ -37,8 +42,8 @@ struct reader {
     const struct source_plan *plan; /* being read */
     struct file_list files;
     size_t next_file;
-    struct input *input;
-    struct feed *feed;
+    struct open_file current;
+    struct open_file later[EARLY_WALK_LIMIT]; /* by their index, modulo that; empty if not opened early */
     struct mixing mixing;
 };
 
@@ -166,45 +171,91 @@ static void enter_file(struct reader *reader)
         machine_start(machine, reader->program->on_file);
 }
 
-static int open_file(struct reader *reader, struct error *error)
+static void release_file(struct open_file *file)
+{
+    if (file->feed)
+        file->feed->destroy(file->feed);
+    input_close(file->input);
+    *file = (struct open_file){0};
+}
+
+static bool is_given(const struct reader *reader, const char *path)
 {
     const struct reader_request *request = &reader->request;
+    return is_main(reader) && request->input && (!request->path || strcmp(path, request->path) == 0);
+}
+
+static struct open_file open_path(struct reader *reader, const char *path, struct error *error)
+{
+    struct reader_request *request = &reader->request;
+    const struct source_syntax *syntax = reader->plan->declaration->source;
+    struct open_file file = {0};
+    if (reader->plan->library) {
+        struct record_request archive = {path, request->shard, request->shard_count, reader->source.run};
+        file.feed = library_feed_create(reader->machine, reader->plan, &archive, &reader->mixing);
+        return file;
+    }
+    file.input = is_given(reader, path) ? request->input : input_open(path, reader->source.run, error);
+    request->input = request->input == file.input ? NULL : request->input;
+    if (file.input && syntax->kind == SOURCE_TEXT)
+        file.feed = text_feed_create(reader->machine, reader->plan, file.input);
+    else if (file.input && syntax->structure)
+        file.feed = structured_feed_create(reader->machine, reader->plan, file.input, &reader->files,
+                                           request->is_example && is_main(reader), &reader->mixing);
+    else if (file.input)
+        file.feed = binary_feed_create(reader->machine, reader->plan, file.input);
+    return file;
+}
+
+/* A database has its tables to read side by side. A file that cannot be opened now fails in its turn. */
+static void open_later_files(struct reader *reader, struct error *error)
+{
+    const struct structure_kind *structure = reader->plan->declaration->source->structure;
+    size_t end =
+        reader->next_file + (structure && !structure->has_queries ? walk_early_count(reader->source.run) : 0);
+    for (size_t i = reader->next_file; i < end && i < reader->files.count; i++) {
+        struct open_file *file = &reader->later[i % EARLY_WALK_LIMIT];
+        const char *path = reader->files.paths[i];
+        if (!file->feed && path_is_file(path) && !is_given(reader, path))
+            *file = open_path(reader, path, error);
+        if (!file->feed)
+            release_file(file);
+    }
+}
+
+static int open_file(struct reader *reader, struct error *error)
+{
+    struct open_file *early = &reader->later[reader->next_file % EARLY_WALK_LIMIT];
     const char *path = reader->files.paths[reader->next_file++];
     const struct structure_kind *structure = reader->plan->declaration->source->structure;
     reader->phase = PHASE_RECORDS;
     if (structure && structure->files)
         reader->next_file = reader->files.count;
-    if (reader->plan->library) {
-        struct record_request archive = {path, request->shard, request->shard_count, reader->source.run};
-        reader->feed = library_feed_create(reader->machine, reader->plan, &archive, &reader->mixing);
-        return reader->feed ? 0 : -1;
-    }
-    if (is_main(reader) && request->input && (!request->path || strcmp(path, request->path) == 0)) {
-        reader->input = request->input;
-        reader->request.input = NULL;
-    } else {
-        reader->input = input_open(path, reader->source.run, error);
-    }
-    if (reader->input && reader->plan->declaration->source->kind == SOURCE_TEXT)
-        reader->feed = text_feed_create(reader->machine, reader->plan, reader->input);
-    else if (reader->input && structure)
-        reader->feed = structured_feed_create(reader->machine, reader->plan, reader->input, &reader->files,
-                                              request->is_example && is_main(reader));
-    else if (reader->input)
-        reader->feed = binary_feed_create(reader->machine, reader->plan, reader->input);
-    return reader->feed ? 0 : -1;
+    reader->current = early->feed ? *early : open_path(reader, path, error);
+    *early = (struct open_file){0};
+    if (!reader->current.feed)
+        return -1;
+    open_later_files(reader, error);
+    return 0;
 }
 
 static void close_file(struct reader *reader)
 {
-    if (reader->feed)
-        reader->feed->destroy(reader->feed);
-    input_close(reader->input);
-    reader->feed = NULL;
-    reader->input = NULL;
+    release_file(&reader->current);
     reader->phase = PHASE_FILE;
     if (reader->machine)
         reader->machine->position.file = NULL;
+}
+
+static enum feed_status feed_records(struct reader *reader, bool may_wait)
+{
+    for (struct open_file *file = reader->later; file < reader->later + EARLY_WALK_LIMIT; file++)
+        if (file->feed)
+            file->feed->start_early(file->feed);
+    enum feed_status status = reader->current.feed->next(reader->current.feed, may_wait);
+    if (status == FEED_ENDED)
+        close_file(reader);
+    return status == FEED_ENDED ? FEED_GAVE : status;
 }
 
 static int replay_deferred(struct reader *reader, struct error *error)
@@ -223,7 +274,6 @@ static int replay_deferred(struct reader *reader, struct error *error)
 /* Gives the idle machine its next piece of work, if there is any. */
 static enum feed_status give_work(struct reader *reader, bool may_wait, struct error *error)
 {
-    enum feed_status status = FEED_GAVE;
     switch (reader->phase) {
     case PHASE_BEGIN:
         machine_start(reader->machine, reader->program->on_begin);
@@ -237,10 +287,7 @@ static enum feed_status give_work(struct reader *reader, bool may_wait, struct e
     case PHASE_OPEN:
         return open_file(reader, error) ? FEED_FAILED : FEED_GAVE;
     case PHASE_RECORDS:
-        status = reader->feed->next(reader->feed, may_wait);
-        if (status == FEED_ENDED)
-            close_file(reader);
-        return status == FEED_ENDED ? FEED_GAVE : status;
+        return feed_records(reader, may_wait);
     case PHASE_DEFERRED:
         return replay_deferred(reader, error) < 0 ? FEED_FAILED : FEED_GAVE;
     default:
@@ -270,8 +317,8 @@ static int next_events(struct source *source, struct batch *batch, struct error 
         return 0;
     for (;;) {
         int idle = machine_run(reader->machine, batch, error);
-        if (reader->feed)
-            drop_repeated(reader->feed, batch);
+        if (reader->current.feed)
+            drop_repeated(reader->current.feed, batch);
         if (idle <= 0)
             return idle < 0 ? -1 : 1;
         if (explanation && explanation->length > EXPLANATION_TARGET)
@@ -295,6 +342,8 @@ static void destroy_reader(struct source *source)
 {
     struct reader *reader = (struct reader *)source;
     close_file(reader);
+    for (size_t i = 0; i < EARLY_WALK_LIMIT; i++)
+        release_file(&reader->later[i]);
     machine_destroy(reader->machine);
     definitions_destroy(source->definitions);
     files_release(&reader->files);

@@ -48,6 +48,14 @@ static inline size_t run_share(const struct run *run, enum memory_share share)
     return run->memory / 16 * share;
 }
 
+/* So many are kept busy by the steps that a conversion always runs side by side. */
+enum { BUSY_THREADS = 3 };
+
+static inline bool run_has_spare_threads(const struct run *run)
+{
+    return run->threads > BUSY_THREADS;
+}
+
 /* One thread, 256 MB, TMPDIR and no report. */
 void run_init(struct run *run);
 /* `phase` is a string literal. */

@@ -92,6 +92,5 @@ struct source *prefetch_events(struct source *input, struct error *error)
 
 struct source *prefetch_if_spare(struct source *input, struct error *error)
 {
-    enum { BUSY_THREADS = 3 };
-    return input && input->run->threads > BUSY_THREADS ? prefetch_events(input, error) : input;
+    return input && run_has_spare_threads(input->run) ? prefetch_events(input, error) : input;
 }

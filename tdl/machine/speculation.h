@@ -15,6 +15,9 @@
 struct machine;
 struct speculation;
 
+/* A batch is a block's events, so that it ends at the same place whichever thread has run the rules. */
+enum { HEAD_START_BATCH_LIMIT = 1 << 20 };
+
 /* The work on one block. It starts out zeroed, and serves for block after block. */
 struct head_start {
     struct machine *helper;

@@ -15,6 +15,8 @@ struct feed {
     void (*destroy)(struct feed *feed);
     struct machine *machine;
     const struct source_plan *source;
+    /* For a structured source, while the machine is at an earlier file: gets on with what needs no rules. */
+    void (*start_early)(struct feed *feed);
     uint64_t repeated; /* so many bytes of the next events were handed on before, and must be dropped */
 };
 
@@ -23,7 +25,8 @@ struct feed *text_feed_create(struct machine *machine, const struct source_plan 
 struct feed *binary_feed_create(struct machine *machine, const struct source_plan *source,
                                 struct input *input);
 struct feed *structured_feed_create(struct machine *machine, const struct source_plan *source,
-                                    struct input *input, const struct file_list *files, bool is_example);
+                                    struct input *input, const struct file_list *files, bool is_example,
+                                    const struct mixing *mixing);
 struct feed *library_feed_create(struct machine *machine, const struct source_plan *source,
                                  const struct record_request *request, struct mixing *mixing);
 

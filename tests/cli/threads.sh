@@ -140,6 +140,89 @@ test_damage_in_json_pieces() {
     expect_alike 1 --tdl run.tdl run.json.gz
 }
 
+# expect_paraver_alike STATUS ARGUMENT...: structured sources have helpers only where events are sorted.
+expect_paraver_alike() {
+    wanted=$1
+    shift
+    for threads in 16 4 1; do
+        mkdir -p $threads
+        expect_status "$wanted" travert convert -v --threads $threads "$@" -o $threads/run.prv
+        sed "s|$threads/run|run|g" stderr >$threads/messages
+        diff -r $threads 16
+    done
+}
+
+# task_files COUNT FAULTS: the tasks as JSON lines, in so many files of the folder `run`.
+task_files() {
+    tasks "$2"
+    mkdir run
+    awk -v each=$((120100 / $1)) '{
+        file = sprintf("run/%02d.json", NR / each)
+        if ($1 == "task") printf "{\"is\": \"task\", \"worker\": %s, \"kind\": \"%s\", \"start\": %s, \"length\": %s}\n", $2, $3, $4, $5 >file
+        else printf "{\"is\": \"%s\", \"by\": %d, \"kind\": %d, \"label\": \"%s\"}\n", $1, $2, $2, $3 >file
+    }' tasks.txt
+    sed -i 's/source text { }/source json { files "*.json"; }/; s/{ \("[a-z]*"\);/{ is: text = \1;/' tasks.tdl
+}
+
+test_rules_of_json_that_run_ahead() {
+    task_files 1 ''
+    expect_paraver_alike 0 --tdl tasks.tdl run
+    expect_contains stderr "$(sed -n 1p totals)"
+    expect_contains stderr "$(sed -n 3p totals) tasks are empty"
+}
+
+test_files_that_are_walked_early() {
+    task_files 7 ''
+    gzip run/03.json
+    expect_paraver_alike 0 --tdl tasks.tdl run
+    expect_contains stderr "$(sed -n 1p totals)"
+    head -c 9000 run/03.json.gz >short && mv short run/03.json.gz
+    echo '{"is": ' >run/04.json
+    expect_paraver_alike 1 --tdl tasks.tdl run
+    expect_contains stderr 'run/03.json.gz: compressed byte'
+}
+
+test_faults_among_rules_of_json() {
+    task_files 2 1
+    expect_paraver_alike 1 --tdl tasks.tdl run
+    expect_contains stderr "run/00.json:$(grep -n -m 1 ' x ' tasks.txt | cut -d : -f 1):"
+    expect_paraver_alike 0 --tdl tasks.tdl run --keep-going
+    expect_contains stderr '6 malformed records are skipped'
+}
+
+test_tables_that_are_walked_early() {
+    need_feature sqlite
+    need_program python3
+    python3 - <<'END'
+import sqlite3
+with sqlite3.connect("run.db") as database:
+    for number in range(20):
+        database.execute(f"create table t{number} (time, worker)")
+        rows = 30000 if number % 6 == 1 else number % 3
+        database.executemany(f"insert into t{number} values (?, ?)", ((time, time % 3) for time in range(rows)))
+END
+    {
+        echo 'tdl 1; source sqlite { } clock nanoseconds; event e; var count = 0; on end { note "" + count + " rows"; }'
+        for number in $(seq 0 21); do
+            echo "record t$number optional { time: int; worker: int; } on t$number { count += 1; point e = $number in worker at time; }"
+        done
+    } >run.tdl
+    expect_paraver_alike 0 --tdl run.tdl run.db
+    expect_contains stderr "$((4 * 30000 + 15)) rows"
+    expect_alike 0 --tdl run.tdl run.db
+    sed -i 's/t14 optional { time/t14 optional { lacking: int; time/' run.tdl
+    expect_paraver_alike 1 --tdl run.tdl run.db
+    expect_contains stderr 'no such column: lacking'
+}
+
+# Dates that only the machine itself can compare with earlier ones.
+test_a_date_that_wraps_late() {
+    echo 'tdl 1; source text { } event e; record r { time: date "%H:%M:%S"; } on r { point e = 1 in 0 at time; }' >days.tdl
+    awk 'BEGIN { for (i = 0; i < 300000; i++) printf "%02d:%02d:%02d\n", i / 3600 % 24, i / 60 % 60, i % 60 }' >days.txt
+    expect_alike 0 --tdl days.tdl days.txt
+    expect_contains stderr '3 dates go back'
+}
+
 # Cells with blanks around them are never plain.
 test_plain_lines_are_read_as_any() {
     echo 'tdl 1; source text { separator ";"; unmatched ignore; } clock microseconds; event e; event n;

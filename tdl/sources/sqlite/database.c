@@ -61,8 +61,10 @@ static int open_restricted(struct database *database, const char *name, int flag
 {
     if (sqlite3_open_v2(name, &database->handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
         return fail_database(database, error);
-    /* Where a query sorts. If the folder is unusable, SQLite keeps its own choice. */
-    char *setting = tmpdir ? sqlite3_mprintf("pragma temp_store_directory = %Q", tmpdir) : NULL;
+    /* Where a query sorts. If the folder is unusable, SQLite keeps its own choice. All connections share the
+     * setting, so it must not change under those at work. */
+    bool is_new = tmpdir && (!sqlite3_temp_directory || strcmp(sqlite3_temp_directory, tmpdir) != 0);
+    char *setting = is_new ? sqlite3_mprintf("pragma temp_store_directory = %Q", tmpdir) : NULL;
     (void)sqlite3_exec(database->handle, setting, NULL, NULL, NULL);
     sqlite3_free(setting);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, NULL);

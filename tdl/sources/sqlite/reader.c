@@ -14,7 +14,7 @@ struct sqlite_source {
     const char *name;
     struct database database;
 
-    size_t next_record;
+    size_t next_record, end_record;
     sqlite3_stmt *statement;
     struct buffer label;
     struct text *keys;                /* of the statement's columns, as the description spells them */
@@ -206,7 +206,7 @@ static enum walk_status walk_rows(struct structure_reader *reader, bool may_wait
     (void)may_wait;
     struct sqlite_source *sqlite = (struct sqlite_source *)reader;
     struct extractor *extractor = sqlite->extractor;
-    if (!sqlite->statement && sqlite->next_record == sqlite->source->record_count)
+    if (!sqlite->statement && sqlite->next_record == sqlite->end_record)
         return WALK_ENDED;
     if (!sqlite->statement)
         return begin_rows(sqlite, error) ? WALK_FAILED : WALK_GOES_ON;
@@ -241,6 +241,10 @@ static void destroy_sqlite(struct structure_reader *reader)
 
 struct structure_reader *sqlite_source_open(const struct structure_request *request, struct error *error)
 {
+    if (request->is_early && !sqlite3_threadsafe()) {
+        fail(error, "this libsqlite3 serves one thread at a time");
+        return NULL;
+    }
     struct sqlite_source *sqlite = malloc(sizeof *sqlite);
     if (!sqlite) {
         fail_memory(error);
@@ -249,6 +253,8 @@ struct structure_reader *sqlite_source_open(const struct structure_request *requ
     *sqlite = (struct sqlite_source){.reader = {walk_rows, destroy_sqlite},
                                      .extractor = request->extractor,
                                      .source = request->source,
+                                     .next_record = request->first_record,
+                                     .end_record = request->end_record,
                                      .name = input_name(request->input)};
     if (request->is_example ? database_from_script(&sqlite->database, request->input, error)
                             : database_open(&sqlite->database, request->input, request->run, error)) {

@@ -1,23 +1,22 @@
 /* Gives the machine the records that a reader and an extractor make of a structured file. */
 #include <stdlib.h>
 
-#include "base/array.h"
 #include "tdl/sources/feed.h"
-#include "tdl/sources/structured/walk.h"
+#include "tdl/sources/structured/blocks.h"
+#include "tdl/sources/structured/tables.h"
 
-enum { CELLS_AT_ONCE = 4096 };
+enum { CELLS_AT_ONCE = 4096, BLOCK_MEMORY = 1 << 20 };
 
 struct structured_feed {
     struct feed feed;
-    struct walk walk;
-    bool is_empty, found_any;
+    struct table_walks walks;
+    const struct mixing *mixing;
+    bool has_begun, is_empty, found_any;
     uint32_t kept_nesting; /* deeper records are within one that was skipped */
 
-    struct text block;
-    size_t unpacked; /* of the block */
-    struct cell *cells;
-    size_t capacity;
-    struct scratch lists;
+    struct job_queue blocks;
+    struct packed_block *current; /* collected, and being fed to the machine; or NULL */
+    const struct walked *stop;    /* what follows the blocks, if it is no block; or NULL */
 };
 
 static void place_machine(struct machine *machine, int64_t position, const struct cell *path)
@@ -26,12 +25,13 @@ static void place_machine(struct machine *machine, int64_t position, const struc
     machine->position.path = path;
 }
 
-static enum feed_status refuse_value(struct structured_feed *structured, const struct packed_head *head,
-                                     const char *at)
+static enum feed_status refuse_value(struct structured_feed *structured, const struct packed_head *head)
 {
     struct machine *machine = structured->feed.machine;
     struct cell cause, path;
-    structured->unpacked = (size_t)(unpack_cell(unpack_cell(at, &cause), &path) - structured->block.bytes);
+    struct packed_block *block = structured->current;
+    const char *at = block->bytes.bytes + block->unpacked + sizeof *head;
+    block->unpacked = (size_t)(unpack_cell(unpack_cell(at, &cause), &path) - block->bytes.bytes);
     place_machine(machine, head->position, &path);
     int status = 0;
     if (head->kind == PACKED_UNMATCHED && structured->feed.source->declaration->source->ignores_unmatched &&
@@ -57,40 +57,68 @@ static void count_orphan(struct machine *machine, int64_t position, const struct
 }
 
 /* Stops before a value that is no record, so that the rules of those before it run first. */
-static enum feed_status feed_block(struct structured_feed *structured)
+static enum feed_status feed_in_order(struct structured_feed *structured)
 {
     struct machine *machine = structured->feed.machine;
-    const struct record_plan *records = structured->feed.source->records;
-    const char *at = structured->block.bytes + structured->unpacked,
-               *end = structured->block.bytes + structured->block.length;
-    size_t count = 0;
-    scratch_rewind(&structured->lists, 0);
-    machine_feed(machine, records, NULL, 0);
-    structured->found_any = true;
-    while (at < end && count < CELLS_AT_ONCE) {
-        struct packed_head head;
-        memcpy(&head, at, sizeof head);
+    struct packed_block *block = structured->current;
+    block_clear_cells(block);
+    machine_feed(machine, block->records, NULL, 0);
+    struct packed_head head;
+    while (block->cell_count < CELLS_AT_ONCE && block_peek(block, &head)) {
+        size_t count = block->cell_count;
         if (head.kind != PACKED_RECORD && count)
             break;
         bool is_orphan = head.nesting > structured->kept_nesting;
         structured->kept_nesting = is_orphan ? structured->kept_nesting : UINT32_MAX;
         if (head.kind != PACKED_RECORD)
-            return refuse_value(structured, &head, at + sizeof head);
-        const struct record_plan *record = &records[head.record];
-        if (ARRAY_RESERVE(structured->cells, structured->capacity, count + 1 + record->cell_count))
+            return refuse_value(structured, &head);
+        if (!block_unpack(block, &head))
             return fail_memory(machine->error);
-        structured->cells[count] = (struct cell){.integer = head.position, .length = head.record};
-        at = unpack_fields(record, at + sizeof head, &structured->cells[count + 1], &structured->lists);
-        if (!at)
-            return fail_memory(machine->error);
-        if (is_orphan)
-            count_orphan(machine, head.position, &structured->cells[count + record->cell_count]);
-        else
-            count += 1 + record->cell_count;
+        if (is_orphan) {
+            count_orphan(machine, head.position, &block->cells[block->cell_count - 1]);
+            block->cell_count = count;
+        }
     }
-    structured->unpacked = (size_t)(at - structured->block.bytes);
-    machine_feed(machine, records, structured->cells, count);
+    machine_feed(machine, block->records, block->cells, block->cell_count);
     return FEED_GAVE;
+}
+
+/* FEED_ENDED once the block has no more. */
+static enum feed_status feed_block(struct structured_feed *structured)
+{
+    struct packed_block *block = structured->current;
+    int status = head_start_feed(&block->head_start, structured->feed.machine, block->records);
+    return status || block->unpacked == block->bytes.length ? status : feed_in_order(structured);
+}
+
+static void read_ahead(struct structured_feed *structured, bool may_wait)
+{
+    while (!structured->stop && !job_queue_is_full(&structured->blocks)) {
+        struct walked *walked = table_walks_next(&structured->walks, may_wait && !structured->blocks.count);
+        if (walked->status != WALK_GOES_ON) {
+            structured->stop = walked->status == WALK_WOULD_WAIT ? NULL : walked;
+            return;
+        }
+        struct packed_block *block = job_queue_vacant(&structured->blocks);
+        struct buffer spent = block->bytes;
+        block->bytes = walked->bytes;
+        walked->bytes = spent;
+        block->records = structured->feed.source->records;
+        head_start_plan(&block->head_start, structured->feed.machine);
+        job_queue_submit(&structured->blocks, block_run_ahead);
+    }
+}
+
+static void begin_block(struct structured_feed *structured)
+{
+    struct packed_block *block = structured->current;
+    structured->feed.machine->credit += STEPS_A_BYTE * block->bytes.length;
+    structured->found_any = true;
+    /* Its first records may be within one that was skipped. */
+    if (structured->kept_nesting != UINT32_MAX) {
+        block->head_start.next_record = block->head_start.records_end;
+        block->unpacked = 0;
+    }
 }
 
 static int report_damage(struct structured_feed *structured, const struct walked *damage)
@@ -114,47 +142,82 @@ static enum feed_status end_file(struct structured_feed *structured)
     path = path ? path : source->declaration->source->paths;
     if (structured->is_empty && !machine->emptiness)
         machine->emptiness = arena_printf(&machine->arena, "%s is empty", machine->position.file);
-    if (!structured->found_any && !structured->walk.extractor.has_met_path && path && !machine->emptiness &&
-        !source->declaration->source->structure->has_queries)
+    if (!structured->found_any && !structured->walks.items->extractor.has_met_path && path &&
+        !machine->emptiness && !source->declaration->source->structure->has_queries)
         machine->emptiness =
             arena_printf(&machine->arena, "%s has no records: nothing is at `%.*s`", machine->position.file,
                          TEXT_ARGUMENTS(text_of_cell(&path->literal)));
     return FEED_ENDED;
 }
 
+/* Helpers change where batches end, which only a consumer that sorts is sure not to show. */
+static int begin_file(struct structured_feed *structured)
+{
+    struct machine *machine = structured->feed.machine;
+    const struct source_plan *source = structured->feed.source;
+    const struct run *run = machine->run;
+    structured->has_begun = true;
+    machine->position = (struct position){.file = structured->walks.request.name,
+                                          .structure = source->declaration->source->structure};
+    machine->position_base = 0;
+    if (structured->mixing->is_allowed && run_has_spare_threads(run))
+        speculation_begin(machine, source, &structured->blocks);
+    if (!machine->speculation)
+        return job_queue_init(&structured->blocks, NULL, 1, sizeof(struct packed_block));
+    machine->batch_limit = HEAD_START_BATCH_LIMIT;
+    size_t affordable = 1 + run_share(run, SHARE_DECODING) / 2 / BLOCK_MEMORY;
+    return job_queue_init(&structured->blocks, run->workers,
+                          run->threads < affordable ? run->threads : affordable, sizeof(struct packed_block));
+}
+
 static enum feed_status next_structured(struct feed *feed, bool may_wait)
 {
     struct structured_feed *structured = (struct structured_feed *)feed;
     struct machine *machine = feed->machine;
-    while (structured->unpacked == structured->block.length) {
-        const struct walked *walked = walk_next(&structured->walk, may_wait);
-        structured->block = walked->status == WALK_GOES_ON ? buffer_text(&walked->bytes) : text_of("");
-        structured->unpacked = 0;
-        machine->credit += STEPS_A_BYTE * structured->block.length;
-        if (walked->status == WALK_ENDED)
-            return end_file(structured);
-        if (walked->status == WALK_WOULD_WAIT)
+    if (!structured->has_begun && begin_file(structured))
+        return fail_memory(machine->error);
+    if (structured->current) {
+        enum feed_status status = feed_block(structured);
+        if (status != FEED_ENDED)
+            return status;
+        structured->current = NULL;
+        if (machine->speculation && !may_wait)
             return FEED_WOULD_WAIT;
-        if (walked->status == WALK_GOES_ON)
-            continue;
-        *machine->error = walked->error;
-        if (walked->status == WALK_FAILED || report_damage(structured, walked))
-            return FEED_FAILED;
     }
-    return feed_block(structured);
+    read_ahead(structured, may_wait);
+    structured->current = job_queue_collect(&structured->blocks);
+    if (structured->current) {
+        begin_block(structured);
+        return FEED_GAVE;
+    }
+    const struct walked *stop = structured->stop;
+    structured->stop = NULL;
+    if (!stop || stop->status == WALK_ENDED)
+        return stop ? end_file(structured) : FEED_WOULD_WAIT;
+    *machine->error = stop->error;
+    return stop->status == WALK_FAILED || report_damage(structured, stop) ? FEED_FAILED : FEED_GAVE;
+}
+
+static void start_early(struct feed *feed)
+{
+    walk_early(((struct structured_feed *)feed)->walks.items);
 }
 
 static void destroy_structured(struct feed *feed)
 {
     struct structured_feed *structured = (struct structured_feed *)feed;
-    walk_release(&structured->walk);
-    scratch_release(&structured->lists);
-    free(structured->cells);
+    job_queue_release(&structured->blocks, block_release);
+    if (structured->has_begun) {
+        speculation_end(feed->machine);
+        feed->machine->batch_limit = BATCH_TARGET_SIZE;
+    }
+    table_walks_release(&structured->walks);
     free(structured);
 }
 
 struct feed *structured_feed_create(struct machine *machine, const struct source_plan *source,
-                                    struct input *input, const struct file_list *files, bool is_example)
+                                    struct input *input, const struct file_list *files, bool is_example,
+                                    const struct mixing *mixing)
 {
     const struct structure_kind *kind = source->declaration->source->structure;
     const char *name = kind->files && !is_example ? machine->trace_name : input_name(input);
@@ -170,12 +233,12 @@ struct feed *structured_feed_create(struct machine *machine, const struct source
     structured->is_empty = !kind->files && input_path(input) &&
                            input_peek(input, 1, &head, machine->error) == 0 && head.length == 0;
     structured->kept_nesting = UINT32_MAX;
+    structured->mixing = mixing;
+    structured->feed.start_early = start_early;
     struct structure_request request = {input, source, NULL, machine->run, is_example, name, files};
-    if (walk_open(&structured->walk, request, machine->error)) {
+    if (table_walks_open(&structured->walks, request, machine->error)) {
         destroy_structured(&structured->feed);
         return NULL;
     }
-    machine->position = (struct position){.file = name, .structure = kind};
-    machine->position_base = 0;
     return &structured->feed;
 }

@@ -37,6 +37,9 @@ struct structure_request {
     /* Only for a kind with `files`: the trace as the user named it, and all of those files. */
     const char *name;
     const struct file_list *files;
+    /* Only for a kind with queries: the records to walk, and whether another reader may be at work. */
+    size_t first_record, end_record;
+    bool is_early;
 };
 
 struct structure_kind {

@@ -4,6 +4,8 @@
 
 #include "base/array.h"
 
+enum { PAUSED_MEMORY = 512 << 10 };
+
 struct queue_block {
     struct queue_block *next;
     struct buffer bytes;
@@ -64,7 +66,8 @@ static int store_records(struct record_queue *queue, size_t start, size_t end, s
     struct queue_block *block = add_block(queue, error);
     if (!block)
         return -1;
-    if (queue->memory + end - start <= run_share(queue->run, SHARE_HELD_RECORDS)) {
+    size_t allowed = queue->is_paused ? PAUSED_MEMORY : run_share(queue->run, SHARE_HELD_RECORDS);
+    if (queue->memory + end - start <= allowed) {
         buffer_append(&block->bytes, queue->tail.bytes + start, end - start);
         queue->memory += end - start;
         return block->bytes.failed ? fail_memory(error) : 0;
@@ -115,8 +118,10 @@ int record_queue_take(struct record_queue *queue, struct buffer *block, struct e
 {
     if (queue->tail.failed)
         return fail_memory(error);
-    if (queue->place_count && queue->tail.length && cut_tail(queue, error))
+    if ((queue->place_count || queue->is_paused) && queue->tail.length && cut_tail(queue, error))
         return -1;
+    if (queue->is_paused)
+        return 0;
     if (queue->first)
         return queue->first->is_held ? 0 : take_first(queue, block, error);
     spool_destroy(queue->spool);

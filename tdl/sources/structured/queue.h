@@ -17,6 +17,7 @@ struct record_queue {
     size_t place_count, place_capacity;
     size_t memory; /* of the blocks */
     struct spool *spool;
+    bool is_paused; /* nothing can be taken, and little stays in memory */
 };
 
 /* Holds a place at the end. A lack of memory sets `tail.failed`, here and in the next. */

@@ -1,6 +1,6 @@
 #include "tdl/sources/structured/walk.h"
 
-enum { BLOCKS_AHEAD = 6 };
+enum { BLOCKS_AHEAD = 6, EARLY_BLOCKS = 16 };
 
 int walk_open(struct walk *walk, struct structure_request request, struct error *error)
 {
@@ -25,6 +25,7 @@ static void release_walked(struct job *job)
 
 void walk_release(struct walk *walk)
 {
+    workers_wait(walk->jobs.workers, &walk->early);
     job_queue_release(&walk->jobs, release_walked);
     if (walk->reader)
         walk->reader->destroy(walk->reader);
@@ -78,12 +79,46 @@ static void submit_walk(struct walk *walk, bool may_wait)
     job_queue_submit_steps(&walk->jobs, NULL, fetch_walked);
 }
 
-/* A job waits for a pipe only while the caller waits for that job, since nothing could stop it. */
-const struct walked *walk_next(struct walk *walk, bool may_wait)
+/* With --keep-going, an input reports damage by itself, and would do so out of turn. */
+size_t walk_early_count(const struct run *run)
 {
+    size_t spare = run_has_spare_threads(run) && !run->keep_going ? run->threads - BUSY_THREADS : 0;
+    return spare < EARLY_WALK_LIMIT ? spare : EARLY_WALK_LIMIT;
+}
+
+static void walk_further(struct job *job)
+{
+    struct walk *walk = (struct walk *)job;
+    for (int i = 0; i < EARLY_BLOCKS && walk->stop == WALK_GOES_ON; i++) {
+        walk->stop = walk->reader->walk(walk->reader, false, &walk->cause);
+        if (walk->stop == WALK_GOES_ON && record_queue_take(&walk->extractor.queue, NULL, &walk->cause))
+            walk->stop = WALK_FAILED;
+    }
+}
+
+bool walk_early(struct walk *walk)
+{
+    if (!workers_finished(walk->jobs.workers, &walk->early))
+        return true;
+    if (walk->stop != WALK_GOES_ON)
+        return false;
+    walk->extractor.queue.is_paused = true;
+    walk->early.finish = walk_further;
+    workers_submit(walk->jobs.workers, &walk->early);
+    return true;
+}
+
+/* A job waits for a pipe only while the caller waits for that job, since nothing could stop it. */
+struct walked *walk_next(struct walk *walk, bool may_wait)
+{
+    if (walk->early.finish) {
+        workers_wait(walk->jobs.workers, &walk->early);
+        walk->early.finish = NULL;
+        walk->extractor.queue.is_paused = false;
+    }
     while (!job_queue_is_full(&walk->jobs))
         submit_walk(walk, false);
-    const struct walked *walked = job_queue_collect(&walk->jobs);
+    struct walked *walked = job_queue_collect(&walk->jobs);
     while (walked->status == WALK_WOULD_WAIT && (may_wait || walk->jobs.count)) {
         if (walk->jobs.count == 0)
             submit_walk(walk, true);

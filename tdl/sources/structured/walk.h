@@ -18,6 +18,7 @@ struct walked {
 
 /* A zeroed one can be released. The job that is running owns all but the queue. */
 struct walk {
+    struct job early; /* of walk_early */
     struct job_queue jobs;
     struct extractor extractor;
     struct structure_reader *reader;
@@ -30,7 +31,15 @@ struct walk {
 /* Gives the request its extractor. */
 MUST_CHECK int walk_open(struct walk *walk, struct structure_request request, struct error *error);
 void walk_release(struct walk *walk);
+enum { EARLY_WALK_LIMIT = 4 };
+
+/* How many later files or tables to walk while the rules are at an earlier one. */
+size_t walk_early_count(const struct run *run);
+/* Before the first walk_next, and as often as is convenient: has a worker walk a little further, and keep the
+ * records in a scratch file. False once it has come to the end. */
+bool walk_early(struct walk *walk);
+
 /* The result lasts until the next call. After WALK_ENDED the extractor is the caller's. */
-const struct walked *walk_next(struct walk *walk, bool may_wait);
+struct walked *walk_next(struct walk *walk, bool may_wait);
 
 #endif

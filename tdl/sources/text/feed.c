@@ -9,9 +9,6 @@
 
 enum { HEADER_SIZE = 128 << 10, CHUNK_SIZE = 64 << 10, RECORD_SIZE_LIMIT = 16 << 20, CHUNK_MEMORY = 1 << 20 };
 
-/* A batch is a chunk's events, so that it ends at the same place whichever thread has run the rules. */
-enum { CHUNK_BATCH_LIMIT = 1 << 20 };
-
 struct chunk {
     struct job job;
     struct buffer text;
@@ -339,7 +336,7 @@ struct feed *text_feed_create(struct machine *machine, const struct source_plan 
     for (size_t i = 0; i < source->record_count; i++)
         text->skips_unmatched &= !source->records[i].declaration->is_declared;
     machine->layouts = text->layouts;
-    machine->batch_limit = CHUNK_BATCH_LIMIT;
+    machine->batch_limit = HEAD_START_BATCH_LIMIT;
     speculation_begin(machine, source, &text->chunks);
     machine->position = (struct position){input_name(input), 1, false};
     return &text->feed;
