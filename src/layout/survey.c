@@ -287,7 +287,8 @@ static int surveyor_next(struct source *source, struct batch *batch, struct erro
         return fail_memory(error);
     for (size_t i = known; i < survey->container_capacity; i++)
         survey->containers[i].first = survey->containers[i].destroyed = INT64_MAX;
-    surveyor->part = source->mixing ? source->mixing->part : 0;
+    const struct mixing *mixing = (*source->foot)->mixing;
+    surveyor->part = mixing ? mixing->part : 0;
     if (status)
         return note_batch(surveyor, definitions, *batch) ? fail_memory(error) : 1;
     bool failed = first_uses_renumber(&surveyor->stacks, &survey->stacks) ||
@@ -299,7 +300,7 @@ static int surveyor_next(struct source *source, struct batch *batch, struct erro
 struct source *survey_events(struct source *input, struct survey *survey, struct error *error)
 {
     static const struct stage_class class = {sizeof(struct surveyor), surveyor_next, surveyor_release,
-                                             .takes_mixed = true};
+                                             .maps_batches = true};
     struct surveyor *surveyor = stage_create(&class, input, error);
     if (!surveyor)
         return NULL;

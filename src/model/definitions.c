@@ -135,10 +135,24 @@ static int keep_string(struct definitions *definitions, const char **string, con
     return *string ? 0 : fail_memory(error);
 }
 
+void definitions_watch(struct definitions *definitions, struct watcher *watcher)
+{
+    watcher->next = definitions->watchers;
+    definitions->watchers = watcher;
+}
+
+void definitions_unwatch(struct definitions *definitions, struct watcher *watcher)
+{
+    struct watcher **link = &definitions->watchers;
+    while (*link != watcher)
+        link = &(*link)->next;
+    *link = watcher->next;
+}
+
 static void announce_change(const struct definitions *definitions)
 {
-    if (definitions->before_change)
-        definitions->before_change(definitions->change_context);
+    for (struct watcher *watcher = definitions->watchers; watcher; watcher = watcher->next)
+        watcher->before_change(watcher);
 }
 
 static int log_change(struct definitions *definitions, enum definition_kind kind, uint32_t id,

@@ -250,6 +250,12 @@ struct definition_change {
 
 /* Arrays are indexed by id, so each holds count + 1 items; item 0 is a blank. They move as they
  * grow. Strings and member lists never move. */
+/* For whoever shows the definitions to other threads while they may still change. Embed it first. */
+struct watcher {
+    void (*before_change)(struct watcher *watcher);
+    struct watcher *next;
+};
+
 struct definitions {
     struct trace_facts facts;
     struct container *containers;
@@ -262,13 +268,14 @@ struct definitions {
     struct definition_change *changes;
     size_t change_count;
 
-    /* Called before each of them, if set, by a reader that shows the definitions to other threads. */
-    void (*before_change)(void *context);
-    void *change_context;
+    struct watcher *watchers;
 
     size_t container_capacity, channel_capacity, value_capacity, communicator_capacity, change_capacity;
     struct arena arena;
 };
+
+void definitions_watch(struct definitions *definitions, struct watcher *watcher);
+void definitions_unwatch(struct definitions *definitions, struct watcher *watcher);
 
 /* The process that a container is or lies in; without one, the container itself. */
 static inline uint32_t process_of(const struct definitions *definitions, uint32_t container)

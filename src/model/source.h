@@ -38,7 +38,9 @@ struct source {
     struct definitions *definitions; /* a stage shares its input's */
     struct run *run;
     unsigned traits;
-    struct mixing *mixing;     /* or NULL */
+    struct mixing *mixing; /* of a reader, or NULL */
+    /* Of a stage that maps batches, and of any run of them: where the lowest keeps its input. Else NULL. */
+    struct source **foot;
     struct verifier *verifier; /* in checked builds */
 
     /* Only a reader of a stored stream has these, for use before its first batch. The first gives false if

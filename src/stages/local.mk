@@ -1,5 +1,6 @@
 # Stages: events in, events out.
 libcore_la_SOURCES += src/stages/correlate.c src/stages/correlate.h
+libcore_la_SOURCES += src/stages/intake.c src/stages/intake.h
 libcore_la_SOURCES += src/stages/intervals.c src/stages/intervals.h
 libcore_la_SOURCES += src/stages/lanes.c src/stages/lanes.h
 libcore_la_SOURCES += src/stages/match.c src/stages/match.h

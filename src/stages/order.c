@@ -1,6 +1,6 @@
 #include "stages/order.h"
 
-#include "spill/sorter.h"
+#include "stages/intake.h"
 #include "stages/stage.h"
 
 struct order {
@@ -12,20 +12,8 @@ static int read_input(struct order *order, struct error *error)
 {
     struct run *run = order->stage.source.run;
     order->sorter = sorter_create(run, run_share(run, SHARE_SORTER), error);
-    if (!order->sorter)
-        return -1;
-
-    struct mixing unmixed = {0}, *mixing = order->stage.input->mixing ? order->stage.input->mixing : &unmixed;
-    mixing->is_allowed = true;
-    struct batch batch = {0};
-    int status = 1;
-    while (status > 0) {
-        status = source_next(order->stage.input, &batch, error);
-        if (status > 0 && sorter_add_of_part(order->sorter, &batch, mixing->part, error))
-            status = -1;
-    }
-    batch_release(&batch);
-    if (status || sorter_finish(order->sorter, error))
+    if (!order->sorter || take_into_sorter(order->stage.input, order->sorter, error) ||
+        sorter_finish(order->sorter, error))
         return -1;
     run_begin_phase(run, "sorting", sorter_size(order->sorter));
     return 0;

@@ -107,7 +107,7 @@ static void split_collectives_release(struct stage *stage)
 struct source *split_collectives(struct source *input, bool counts_requests, struct error *error)
 {
     static const struct stage_class class = {sizeof(struct splitter), split_collectives_next,
-                                             split_collectives_release, .takes_mixed = true};
+                                             split_collectives_release, .maps_batches = true};
     struct splitter *splitter = stage_create(&class, input, error);
     if (!splitter)
         return NULL;

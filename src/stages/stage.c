@@ -27,9 +27,10 @@ void *stage_create(const struct stage_class *class, struct source *input, struct
                                     .destroy = stage_destroy,
                                     .definitions = input->definitions,
                                     .run = input->run,
-                                    .traits = input->traits | class->traits,
-                                    .mixing = class->takes_mixed ? input->mixing : NULL};
+                                    .traits = input->traits | class->traits};
     stage->input = input;
+    if (class->maps_batches)
+        stage->source.foot = input->foot ? input->foot : &stage->input;
     stage->release = class->release;
     return stage;
 }

@@ -16,8 +16,10 @@ struct stage_class {
     int (*next)(struct source *source, struct batch *batch, struct error *error);
     /* Frees what the state holds, before the input is destroyed. May be NULL. */
     void (*release)(struct stage *stage);
-    unsigned traits;  /* on top of the input's */
-    bool takes_mixed; /* it gives a batch for each that it takes, and their parts may come mixed */
+    unsigned traits; /* on top of the input's */
+    /* It gives a batch for each that it takes, whose parts may come mixed. It changes no definition, and
+     * reports only at the end. */
+    bool maps_batches;
 };
 
 /* A zeroed state around `input`, which it owns even if it fails. NULL for a NULL input. */

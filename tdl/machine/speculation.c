@@ -17,6 +17,7 @@ enum {
 };
 
 struct speculation {
+    struct watcher watcher;
     struct machine *leader;
     const struct source_plan *source;
     const struct job_queue *blocks;
@@ -69,9 +70,9 @@ void speculation_note_change(struct speculation *speculation, uint32_t store)
     speculation->changed[store] = speculation->block;
 }
 
-static void note_definition(void *speculation)
+static void note_definition(struct watcher *watcher)
 {
-    halt_helpers(speculation);
+    halt_helpers((struct speculation *)watcher);
 }
 
 void speculation_begin(struct machine *machine, const struct source_plan *source,
@@ -85,7 +86,8 @@ void speculation_begin(struct machine *machine, const struct source_plan *source
     struct speculation *speculation = machine->speculation = malloc(sizeof *speculation);
     if (!speculation)
         return;
-    *speculation = (struct speculation){.leader = machine,
+    *speculation = (struct speculation){.watcher = {note_definition},
+                                        .leader = machine,
                                         .source = source,
                                         .blocks = blocks,
                                         .block = 1,
@@ -94,8 +96,7 @@ void speculation_begin(struct machine *machine, const struct source_plan *source
                                         .generation = 1,
                                         .changed = calloc(stores, sizeof *speculation->changed),
                                         .hot = calloc(stores, sizeof *speculation->hot)};
-    machine->definitions->before_change = note_definition;
-    machine->definitions->change_context = speculation;
+    definitions_watch(machine->definitions, &speculation->watcher);
     if (!speculation->changed || !speculation->hot)
         speculation_end(machine);
 }
@@ -104,7 +105,7 @@ void speculation_end(struct machine *machine)
 {
     if (!machine->speculation)
         return;
-    machine->definitions->before_change = NULL;
+    definitions_unwatch(machine->definitions, &machine->speculation->watcher);
     free(machine->speculation->changed);
     free(machine->speculation->hot);
     free(machine->speculation);
@@ -196,11 +197,37 @@ void head_start_yield(struct head_start *start)
     start->helper->records_end = start->helper->next_record;
 }
 
+/* A run of extremes of one variable needs only its own extreme. That may come from a record which is then
+ * taken back, but the leader will run that one next, and get as far. */
+static bool fold_extreme(struct head_start *start, const struct instruction *at, const struct cell *value)
+{
+    enum { LOOK_BACK = 6 };
+    const struct instruction *code = start->helper->program->instructions;
+    size_t first = start->yielded_count ? start->yielded[start->yielded_count - 1].postponed : 0;
+    first = start->postponed_count - first > LOOK_BACK ? start->postponed_count - LOOK_BACK : first;
+    for (size_t i = start->postponed_count; i-- > first;) {
+        const struct instruction *earlier = &code[start->postponed[i].instruction];
+        struct cell *held = &start->postponed[i].value;
+        if (earlier->a != at->a)
+            continue;
+        if (earlier->opcode != OP_UPDATE || earlier->detail != at->detail || held->kind != value->kind)
+            return false;
+        if ((value->integer > held->integer) == (at->detail == UPDATE_MAX))
+            held->integer = value->integer;
+        return true;
+    }
+    return false;
+}
+
 bool head_start_postpone(struct head_start *start, uint32_t instruction, const struct cell *value)
 {
     const struct machine *helper = start->helper;
+    const struct instruction *at = &helper->program->instructions[instruction];
+    if (at->opcode == OP_UPDATE && at->detail >= UPDATE_MIN &&
+        (value->kind == CELL_INTEGER || value->kind == CELL_TIME) && fold_extreme(start, at, value))
+        return true;
     /* Text that is no constant does not outlast the record. */
-    if ((value->kind == CELL_TEXT && helper->program->instructions[instruction].opcode != OP_CALL) ||
+    if ((value->kind == CELL_TEXT && at->opcode != OP_CALL) ||
         ARRAY_RESERVE(start->postponed, start->postponed_capacity, start->postponed_count + 1))
         return false;
     struct postponed *postponed = &start->postponed[start->postponed_count++];

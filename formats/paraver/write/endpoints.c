@@ -45,7 +45,7 @@ static int add_receives_next(struct source *source, struct batch *batch, struct 
 
 struct source *add_receives(struct source *input, struct error *error)
 {
-    static const struct stage_class class = {sizeof(struct stage), add_receives_next, .takes_mixed = true};
+    static const struct stage_class class = {sizeof(struct stage), add_receives_next, .maps_batches = true};
     struct stage *stage = stage_create(&class, input, error);
     if (!stage)
         return NULL;

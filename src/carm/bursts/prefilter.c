@@ -86,7 +86,7 @@ struct source *prefilter_events(struct source *input, const struct analysis_opti
                                 struct error *error)
 {
     static const struct stage_class class = {sizeof(struct prefilter), prefilter_next, prefilter_release,
-                                             .takes_mixed = true};
+                                             .maps_batches = true};
     struct prefilter *prefilter = stage_create(&class, input, error);
     if (!prefilter)
         return NULL;
