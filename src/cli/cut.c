@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/span_options.h"
 #include "formats/paraver/trimming.h"
 #include "stages/order.h"
 
@@ -7,14 +8,6 @@ struct options {
     bool keeps_origin, is_sorted;
     const char *tasks, *xml;
 };
-
-static int option_bound(void *member, const char *argument, struct error *error)
-{
-    if (bound_parse(text_of(argument), member))
-        return 0;
-    return fail_usage(error, "`%s` is no time from 0 up with a unit (2s, 1.5ms, 10us, 7ns), nor 0%% to 100%%",
-                      argument);
-}
 
 static int option_exit(void *member, const char *argument, struct error *error)
 {
@@ -61,10 +54,7 @@ static int gather_options(const struct invocation *invocation, struct cut_option
     cut->keeps_origin |= options->keeps_origin;
     cut->is_sorted = options->is_sorted;
     cut->is_eager = tasks->count == 0 && invocation_is_live(invocation);
-    bool are_alike = cut->begin.kind == cut->end.kind && text_equals(cut->begin.region, cut->end.region);
-    if (cut->end.kind && cut->end.amount <= (are_alike ? cut->begin.amount : 0))
-        return fail_usage(error, "the cut's end must come after its beginning");
-    return 0;
+    return check_span(cut, error);
 }
 
 static int cut(struct invocation *invocation, struct error *error)

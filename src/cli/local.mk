@@ -6,6 +6,7 @@ travert_SOURCES += src/cli/messages.c src/cli/messages.h
 travert_SOURCES += src/cli/options.c src/cli/options.h
 travert_SOURCES += src/cli/reading.c
 travert_SOURCES += src/cli/shared_options.c src/cli/shared_options.h
+travert_SOURCES += src/cli/span_options.c src/cli/span_options.h
 travert_SOURCES += src/cli/watch.c src/cli/watch.h
 travert_SOURCES += src/cli/counters.c
 travert_SOURCES += src/cli/roof_options.c src/cli/roof_options.h

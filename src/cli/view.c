@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include "base/escape.h"
+#include "carm/bursts/semantic.h"
 #include "cli/carm_options.h"
 #include "cli/messages.h"
 #include "cli/paraver_protocol.h"
+#include "cli/span_options.h"
 #include "cli/watch.h"
 #include "io/path.h"
 #include "view/page.h"
@@ -15,7 +17,7 @@
 
 struct options {
     struct carm_options carm;
-    const char *html;
+    const char *html, *begin, *end;
     unsigned port;
     int64_t minimum_duration;
     bool roofline, accumulate, paraver;
@@ -33,7 +35,8 @@ struct showing {
     struct options *options;
     struct carm_study study;
     struct view_reading reading;
-    struct buffer input;
+    struct cut_options cut;
+    struct buffer input, span;
     struct view view;
 };
 
@@ -42,7 +45,7 @@ static bool asks_for_roofline(const struct options *options)
 {
     struct options given;
     memcpy(&given, options, sizeof given);
-    given.html = given.carm.folder = NULL;
+    given.html = given.begin = given.end = given.carm.folder = NULL;
     given.port = 0;
     /* NOLINTNEXTLINE: the options began as a copy of the defaults' bytes. */
     return memcmp(&given, &defaults, sizeof given) != 0;
@@ -71,6 +74,13 @@ static void spell_input(struct buffer *words, const struct invocation *invocatio
         buffer_printf(words, "--keep-going%c", 0);
 }
 
+static struct source *read_span(struct showing *showing, struct error *error)
+{
+    const struct options *options = showing->options;
+    struct source *source = invocation_read(showing->invocation, showing->study.trace_path, error);
+    return options->begin || options->end ? cut_events(source, &showing->cut, error) : source;
+}
+
 /* One that nobody asked for is left out with a note, where it would fail or swell the single file. */
 static int add_roofline(struct showing *showing, struct error *error)
 {
@@ -89,6 +99,9 @@ static int add_roofline(struct showing *showing, struct error *error)
                     "includes them",
                     study->analysis->burst_count);
     } else {
+        if (showing->cut.begin.amount)
+            report_note(view->run->report, "times count from --begin, so exported windows fit the trace that "
+                                           "`travert cut` gives for this span");
         view->analysis = study->analysis;
         view->roofs = &study->roofs;
         view->windows = study->windows;
@@ -105,14 +118,17 @@ static int analyse(struct showing *showing, struct error *error)
     const char *name = path_is_standard(path) ? "standard input" : path_name(path);
     bool is_asked = asks_for_roofline(showing->options);
     spell_input(&showing->input, showing->invocation);
-    if (showing->input.failed)
+    add_option(&showing->span, "begin", showing->options->begin);
+    add_option(&showing->span, "end", showing->options->end);
+    if (showing->input.failed || showing->span.failed)
         return fail_memory(error);
-    if (view_read(&showing->reading, invocation_read(showing->invocation, path, error), is_asked,
+    if (view_read(&showing->reading, read_span(showing, error), is_asked,
                   &showing->options->carm.analysis.counters, error))
         return -1;
     showing->view = (struct view){
         .name = *name ? name : path,
         .input = buffer_text(&showing->input),
+        .span = buffer_text(&showing->span),
         .run = showing->invocation->run,
         .overview = showing->reading.overview,
         .opens_on_roofline = is_asked,
@@ -218,17 +234,31 @@ static int check_options(const struct options *options, struct error *error)
     return 0;
 }
 
+static int choose_span(const struct options *options, struct cut_options *cut, struct error *error)
+{
+    if (options->begin && option_bound(&cut->begin, options->begin, error))
+        return fail_at(error, "--begin");
+    if (options->end && option_bound(&cut->end, options->end, error))
+        return fail_at(error, "--end");
+    const char *window = options->carm.analysis.window;
+    if (options->begin && (options->paraver || (window && window_is_file(window))))
+        return fail_usage(error, "--begin moves time 0, so it does not go with the whole trace's %s",
+                          options->paraver ? "--paraver" : "--window");
+    return check_span(cut, error);
+}
+
 static int view(struct invocation *invocation, struct error *error)
 {
     struct options *options = invocation->options;
     struct showing showing = {.invocation = invocation, .options = options};
     int status = -1;
-    if (check_options(options, error) == 0 &&
+    if (check_options(options, error) == 0 && choose_span(options, &showing.cut, error) == 0 &&
         carm_prepare(&showing.study, &options->carm, invocation->operands[0], invocation, error) == 0)
         status = options->html ? write_html(&showing, error) : serve(&showing, error);
     carm_release(&showing.study);
     view_reading_release(&showing.reading);
     buffer_release(&showing.input);
+    buffer_release(&showing.span);
     return status;
 }
 
@@ -237,6 +267,8 @@ static int view(struct invocation *invocation, struct error *error)
 static const struct option_row view_rows[] = {
     {"html", "FILE", "write the page as one file, and start no server", option_string, MEMBER(html)},
     {"port", "N", "listen on this port (any free one)", option_unsigned, MEMBER(port)},
+    {"begin", "TIME", "show what happens from here on: 2s, 150ms, 25%", option_string, MEMBER(begin)},
+    {"end", "TIME", "show what happens before this", option_string, MEMBER(end)},
     {"roofline", NULL, "open on the roofline, as its other options do", option_flag, MEMBER(roofline)},
     {"min-duration", "TIME", "start with this minimum duration (100us; 0 for kernels)", option_duration,
      MEMBER(minimum_duration)},

@@ -5,7 +5,7 @@
 
 #include "model/source.h"
 
-enum bound_kind { BOUND_NONE, BOUND_TIME, BOUND_SHARE, BOUND_EXIT };
+enum bound_kind { BOUND_OPEN, BOUND_TIME, BOUND_SHARE, BOUND_EXIT };
 
 /* A share of the trace's length counts in these parts of it. */
 #define BOUND_WHOLE INT64_C(100000000000)

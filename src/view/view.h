@@ -11,6 +11,7 @@
 struct view {
     const char *name;
     struct text input; /* the words that read this trace on a command line, each with a terminator */
+    struct text span;  /* likewise, those with which `cut` gives the part that is shown; or none */
     const struct run *run;
     const struct overview *overview;
     bool opens_on_roofline;

@@ -237,6 +237,15 @@ export default [
         },
     }),
     define({
+        name: "a span has the figures of its cut, and its command cuts within it",
+        write: writeGpu,
+        words: ["gpu.prv", "--begin", "20%", "--end", "90%"],
+        async check(visit, folder) {
+            execSync(`travert cut ${this.words.join(" ")} -o span.tvs`, { cwd: folder, stdio: "pipe" });
+            await compareWholeAndCut(visit, folder, ["span.tvs"]);
+        },
+    }),
+    define({
         name: "keys, the wheel and the legend work the timeline of a small laptop",
         write: writeGpu,
         words: ["gpu.prv"],

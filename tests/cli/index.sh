@@ -28,6 +28,17 @@ test_only_the_span_is_read() {
     expect_error 1 'a frame is damaged' travert cut spoilt.tvs --end 50% -o cut.prv
 }
 
+test_the_view_reads_only_its_span() {
+    make_prv run 8 3000 >/dev/null
+    travert convert run.prv -o run.tvs
+    spoil run.tvs 500000
+    expect_error 1 'a frame is damaged' travert view run.tvs --html whole.html
+    expect_status 0 travert view run.tvs --begin 90% --end 91% --html span.html
+    expect_contains stderr 'times count from --begin'
+    expect_error 2 'must come after' travert view run.tvs --begin 9% --end 1% --html span.html
+    expect_error 2 'does not go with' travert view run.tvs --begin 9% --window run.csv --html span.html
+}
+
 test_a_damaged_index_is_found() {
     make_prv run 8 3000 >/dev/null
     travert convert run.prv -o run.tvs

@@ -99,7 +99,7 @@ const struct roofline *roofline_init(struct roofline *roofline, const struct roo
     return roofline;
 }
 
-static enum bound bound_at(const struct peak *peak, double intensity)
+static enum roof_bound bound_at(const struct peak *peak, double intensity)
 {
     if (intensity < peak->memory_ridge)
         return BOUND_MEMORY;

@@ -32,7 +32,7 @@ enum roof_code {
     ROOF_SHARED,
     ROOF_CODE_COUNT
 };
-enum bound { BOUND_NONE, BOUND_MEMORY, BOUND_MIXED, BOUND_COMPUTE, BOUND_COUNT };
+enum roof_bound { BOUND_NONE, BOUND_MEMORY, BOUND_MIXED, BOUND_COMPUTE, BOUND_COUNT };
 
 struct legend_entry {
     const char *label;
@@ -66,7 +66,7 @@ const struct roofline *roofline_init(struct roofline *roofline, const struct roo
 
 struct placement {
     enum roof_code roof; /* the slowest level whose roof is above the point */
-    enum bound bound;
+    enum roof_bound bound;
     double ceiling;                /* GFLOP/s of that roof at the point's intensity, or 0 */
     double proximity[LEVEL_COUNT]; /* the share of each level's roof that is reached, at most 1 */
 };

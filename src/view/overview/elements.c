@@ -62,6 +62,14 @@ static int append_finest_slices(struct buffer *out, const struct overview *overv
     }
 }
 
+static void add_words(struct buffer *json, const char *name, struct text words)
+{
+    add_raw(json, name, "[");
+    for (const char *word = words.bytes; word < words.bytes + words.length; word += strlen(word) + 1)
+        add_string(json, NULL, word);
+    buffer_append_string(json, "]");
+}
+
 static int append_facts(struct buffer *out, const struct view *view, bool served, struct buffer *json,
                         struct error *error)
 {
@@ -71,11 +79,8 @@ static int append_facts(struct buffer *out, const struct view *view, bool served
     add_string(json, "name", view->name);
     add_flag(json, "served", served);
     add_flag(json, "opensOnRoofline", view->opens_on_roofline);
-    add_raw(json, "input", "[");
-    for (const char *word = view->input.bytes; word < view->input.bytes + view->input.length;
-         word += strlen(word) + 1)
-        add_string(json, NULL, word);
-    buffer_append_string(json, "]");
+    add_words(json, "input", view->input);
+    add_words(json, "span", view->span);
     add_notes(json, view->run->report, false);
     buffer_append_string(json, "}");
     if (append_figures(json, overview, 0, overview->duration, error))

@@ -23,6 +23,7 @@ import { unpack } from "view/trace.js";
  * @property {boolean} served
  * @property {boolean} opensOnRoofline
  * @property {string[]} input the words that read the trace
+ * @property {string[]} span the options of the cut that is shown, if it is one
  * @property {{count: number, text: string}[]} notes
  */
 

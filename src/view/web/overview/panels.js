@@ -164,12 +164,14 @@ const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replac
  * @param {Facts} facts
  * @param {Span} span
  */
-export function drawCommand({ input }, { begin, end }) {
+export function drawCommand({ input, span }, { begin, end }) {
     const output = input.some((word) => /(^|\/)cut\.prv$/.test(word)) ? "cut2.prv" : "cut.prv";
     const bounds = ["--begin", `${seconds(begin)}s`, "--end", `${seconds(end)}s`];
-    element("command").textContent = ["travert", "cut", ...input, ...bounds, "-o", output]
-        .map(quoted)
-        .join(" ");
+    const last = [...bounds, "-o", output];
+    const cuts = span.length > 0 ? [[...input, ...span], last] : [[...input, ...last]];
+    element("command").textContent = cuts
+        .map((words) => ["travert", "cut", ...words].map(quoted).join(" "))
+        .join(" | ");
 }
 
 /** @param {Facts} facts */
