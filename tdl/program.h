@@ -26,25 +26,27 @@ enum opcode {
     OP_STORE,           /* b in variable a */
     OP_UPDATE, /* variable a by b as `detail` says, and jumps; if that is not simple, the next code does it */
     OP_CLEAR,  /* the plan's spans of registers */
-    OP_ARITHMETIC,   /* b and c, by operation `detail` */
-    OP_CHECK_TEXT,   /* counts a and b if they are numbers in text, and misused as `detail` says */
-    OP_LOOKUP_1,     /* key b in table `detail`, and jumps if it is there */
-    OP_LOOKUP_2,     /* keys b and c */
-    OP_LOOKUP_3,     /* keys b, c and d */
-    OP_PUT_1,        /* c under key b in table `detail`; the plan is the call that does it in any case */
-    OP_FIELD,        /* number `detail` of the row in b */
-    OP_FIRST_ROW,    /* as OP_NEXT_ROW from the start, but jumps if there is none */
-    OP_NEXT_ROW,     /* of list b, counted in c, to `detail` registers from a; jumps back if there is one */
-    OP_APPEND,       /* b to list a */
-    OP_MARK,         /* the scratch memory */
-    OP_REWIND,       /* the scratch memory to a */
-    OP_CALL,         /* the plan's function; with `detail`, not if b is missing */
-    OP_ATTACH,       /* b on channel a; with `detail`, as a change */
-    OP_EMIT,         /* the plan's event */
-    OP_READ_INTEGER, /* as the plan's field */
-    OP_OFFSET,       /* of a binary record that begins */
-    OP_RULES,        /* of the binary record at offset a begin, and end at the target */
-    OP_LAYOUT,       /* the rules have ended */
+    OP_ARITHMETIC,    /* b and c, by operation `detail` */
+    OP_CHECK_TEXT,    /* counts a and b if they are numbers in text, and misused as `detail` says */
+    OP_LOOKUP_1,      /* key b in table `detail`, and jumps if it is there */
+    OP_LOOKUP_2,      /* keys b and c */
+    OP_LOOKUP_3,      /* keys b, c and d */
+    OP_PUT_1,         /* c under key b in table `detail`; the plan is the call that does it in any case */
+    OP_FIELD,         /* number `detail` of the row in b */
+    OP_FIRST_ROW,     /* as OP_NEXT_ROW from the start, but jumps if there is none */
+    OP_NEXT_ROW,      /* of list b, counted in c, to `detail` registers from a; jumps back if there is one */
+    OP_APPEND,        /* b to list a */
+    OP_MARK,          /* the scratch memory */
+    OP_REWIND,        /* the scratch memory to a */
+    OP_CALL,          /* the plan's function; with `detail`, not if b is missing */
+    OP_ATTACH,        /* b on channel a; with `detail`, as a change */
+    OP_EMIT,          /* the plan's event */
+    OP_READ_INTEGER,  /* as the plan's field */
+    OP_JUMP_IF_BYTES, /* are in view, outside any `within`; if not, the next code looks further */
+    OP_SIMPLE_TIME,   /* turns integer a into a time by factor b, and jumps, if it is from 0 up to c */
+    OP_OFFSET,        /* of a binary record that begins */
+    OP_RULES,         /* of the binary record at offset a begin, and end at the target */
+    OP_LAYOUT,        /* the rules have ended */
     /* These stand in for others in the code of a helper; see speculation.h. */
     OP_YIELD,
     OP_POSTPONE, /* the original with the value of b, and jumps */

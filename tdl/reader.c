@@ -211,8 +211,8 @@ static struct open_file open_path(struct reader *reader, const char *path, struc
 static void open_later_files(struct reader *reader, struct error *error)
 {
     const struct structure_kind *structure = reader->plan->declaration->source->structure;
-    size_t end =
-        reader->next_file + (structure && !structure->has_queries ? walk_early_count(reader->source.run) : 0);
+    size_t end = reader->next_file +
+                 (structure && !structure->has_queries ? walk_early_count(reader->source.run, structure) : 0);
     for (size_t i = reader->next_file; i < end && i < reader->files.count; i++) {
         struct open_file *file = &reader->later[i % EARLY_WALK_LIMIT];
         const char *path = reader->files.paths[i];

@@ -55,7 +55,12 @@ static size_t at_most(size_t count, size_t limit)
 
 void keys_sort(struct key *keys, size_t count, struct key *scratch)
 {
-    for (size_t at = 0; at < count; at += INSERTION_LIMIT)
+    size_t ordered = 1;
+    while (ordered < count && !key_precedes(keys[ordered], keys[ordered - 1]))
+        ordered++;
+    if (ordered >= count)
+        return;
+    for (size_t at = ordered - ordered % INSERTION_LIMIT; at < count; at += INSERTION_LIMIT)
         sort_by_insertion(keys + at, at_most(count - at, INSERTION_LIMIT));
     for (size_t width = INSERTION_LIMIT; width < count; width *= 2) {
         for (size_t at = 0; at + width < count; at += 2 * width)

@@ -1,4 +1,5 @@
 /* What text and binary records share: the kinds of field, and the way to their rules. */
+#include "base/digits.h"
 #include "tdl/compiler/compiler.h"
 
 bool field_needs_machine(const struct field_syntax *field)
@@ -121,6 +122,23 @@ static struct operand compile_period(struct compiler *compiler, const struct fie
                                  : missing_operand;
 }
 
+/* Most times only count a power of ten of nanoseconds, which needs no call. */
+static void skip_simple_time(struct compiler *compiler, const struct field_syntax *field, uint32_t ticks,
+                             jumps *done)
+{
+    const struct clock *clock = field->unit.unit ? &field->unit : &compiler->program->clock;
+    if (field->relative || field->wraps || field->rate || !clock_is_decimal(clock) || clock->scale < 0 ||
+        clock->scale >= SAFE_DIGITS)
+        return;
+    int64_t factor = (int64_t)powers_of_ten[clock->scale];
+    code_jump(compiler,
+              (struct instruction){.opcode = OP_SIMPLE_TIME,
+                                   .a = ticks,
+                                   .b = code_constant(compiler, cell_integer(factor)).reg,
+                                   .c = code_constant(compiler, cell_integer(INT64_MAX / 2 / factor)).reg},
+              done);
+}
+
 void field_finish_time(struct compiler *compiler, const struct field_syntax *field)
 {
     struct symbol *symbol = field->name ? scope_search(compiler->context.fields, field->name) : NULL;
@@ -131,11 +149,14 @@ void field_finish_time(struct compiler *compiler, const struct field_syntax *fie
     compiler->place = field->place;
     if (!type_expect(compiler, symbol->operand, TYPE_QUANTITY, field->place, "a number for a time"))
         return;
+    jumps done = 0;
+    skip_simple_time(compiler, field, symbol->operand.reg, &done);
     struct operand arguments[] = {
         symbol->operand, compile_or_missing(compiler, field->per, TYPE_ANY, "a key"),
         compile_period(compiler, field), compile_or_missing(compiler, field->rate, TYPE_NUMBER, "a number")};
     code_move(compiler, symbol->operand.reg,
               code_call(compiler, command_find("time"), arguments, COUNT_OF(arguments), field).reg);
+    code_land(compiler, done);
     symbol->operand.type = TYPE_TIME;
 }
 

@@ -157,8 +157,11 @@ static void compile_open_ended(struct compiler *compiler, const struct statement
             compiler->context.clear_groups = code_add(compiler, (struct instruction){.opcode = OP_CLEAR});
         compile_branch(compiler, statement->value, false, &loop.leave.jumps);
     } else {
+        jumps has_more = 0;
+        code_jump(compiler, (struct instruction){.opcode = OP_JUMP_IF_BYTES}, &has_more);
         uint32_t more = code_command(compiler, "more", missing_operand, missing_operand, NULL).reg;
         code_jump(compiler, (struct instruction){.opcode = OP_JUMP_UNLESS, .a = more}, &loop.leave.jumps);
+        code_land(compiler, has_more);
     }
     compile_block(compiler, statement->body);
     code_land(compiler, loop.next_turn.jumps);

@@ -303,7 +303,7 @@ static ALWAYS_INLINE step begin_record(struct machine *machine)
     return machine->code + plan->entry;
 }
 
-static step mark_binary_record(struct machine *machine, step at)
+static ALWAYS_INLINE step mark_binary_record(struct machine *machine, step at)
 {
     struct cell *offset = at->a;
     if (at->opcode == OP_OFFSET)
@@ -406,6 +406,13 @@ static ALWAYS_INLINE step execute(struct machine *machine, step at)
         return unless_failed(emit_and_explain(machine, at->plan), at);
     case OP_READ_INTEGER:
         return unless_failed(bytes_read_integer(machine, at->plan, at->a), at);
+    case OP_JUMP_IF_BYTES:
+        return bytes_are_in_view(machine->bytes) ? at->target : at + 1;
+    case OP_SIMPLE_TIME:
+        if (at->a->kind != CELL_INTEGER || (uint64_t)at->a->integer > (uint64_t)at->c->integer)
+            return at + 1;
+        *at->a = cell_make(CELL_TIME, at->a->integer * at->b->integer);
+        return at->target;
     case OP_OFFSET:
     case OP_RULES:
     case OP_LAYOUT:

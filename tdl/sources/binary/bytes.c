@@ -5,8 +5,6 @@
 #include "base/escape.h"
 #include "tdl/machine/functions.h"
 
-#define NO_LIMIT UINT64_MAX
-
 enum {
     FIELD_SIZE_LIMIT = 16 << 20,
     /* Offsets that lead in a circle would be followed for ever. */
@@ -29,13 +27,6 @@ void bytes_abandon(struct byte_reader *reader)
 bool bytes_would_wait(struct byte_reader *reader)
 {
     return reader->next == reader->end && !reader->seekable;
-}
-
-static ALWAYS_INLINE void advance_bytes(struct machine *machine, size_t size)
-{
-    machine->bytes->next += size;
-    machine->bytes->passed += size;
-    machine->credit += STEPS_A_BYTE * size;
 }
 
 /* Tries to have `size` bytes in view. */
@@ -82,17 +73,16 @@ static ALWAYS_INLINE int read_word(struct machine *machine, const struct field_s
         for (unsigned i = 0; i < field->width; i++)
             *word = *word << 8 | (unsigned char)reader->next[i];
     }
-    advance_bytes(machine, field->width);
+    bytes_advance(machine, field->width);
     return 0;
 }
 
-int bytes_read_integer(struct machine *machine, const struct field_syntax *field, struct cell *result)
+int bytes_read_any_integer(struct machine *machine, const struct field_syntax *field, struct cell *result)
 {
-    uint64_t word = 0, sign = UINT64_C(1) << (8 * field->width - 1);
+    uint64_t word = 0;
     if (read_word(machine, field, &word))
         return -1;
-    *result =
-        field->kind == KIND_INTEGER ? cell_integer((int64_t)((word ^ sign) - sign)) : cell_unsigned(word);
+    *result = bytes_cell_of_word(field, word);
     return 0;
 }
 
@@ -125,7 +115,7 @@ static int read_varint(struct machine *machine, const struct field_syntax *field
         if (shift == 63 && byte > 1)
             return machine_refuse(machine, "the varint `%s` does not fit 64 bits",
                                   field->name ? field->name : "_");
-        advance_bytes(machine, 1);
+        bytes_advance(machine, 1);
         value |= (byte & 0x7f) << shift;
         if (byte < 0x80)
             break;
@@ -171,7 +161,7 @@ static int read_text(struct machine *machine, const struct field_syntax *field, 
     struct text text = {machine->bytes->next, size};
     const char *nul = field->kind == KIND_BYTES ? NULL : memchr(text.bytes, 0, size);
     text.length = nul ? (size_t)(nul - text.bytes) : size;
-    advance_bytes(machine, size);
+    bytes_advance(machine, size);
     return machine_copy_text(machine, text, result);
 }
 
@@ -247,7 +237,7 @@ static int skip_available(struct machine *machine, uint64_t *size)
             *size < (size_t)(reader->end - reader->next) ? *size : (size_t)(reader->end - reader->next);
         if (step == 0)
             break;
-        advance_bytes(machine, step);
+        bytes_advance(machine, step);
         *size -= step;
     }
     return 0;

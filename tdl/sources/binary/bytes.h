@@ -5,6 +5,8 @@
 #include "io/input.h"
 #include "tdl/machine/machine.h"
 
+#define NO_LIMIT UINT64_MAX
+
 struct byte_reader {
     struct input *input;
     const char *start, *next, *end; /* of what the input has shown */
@@ -27,7 +29,39 @@ static inline uint64_t bytes_offset(const struct byte_reader *reader)
     return reader->base + (uint64_t)(reader->next - reader->start);
 }
 
-MUST_CHECK int bytes_read_integer(struct machine *machine, const struct field_syntax *field,
-                                  struct cell *result);
+static inline bool bytes_are_in_view(const struct byte_reader *reader)
+{
+    return reader->limit == NO_LIMIT && reader->next < reader->end;
+}
+
+static ALWAYS_INLINE void bytes_advance(struct machine *machine, size_t size)
+{
+    machine->bytes->next += size;
+    machine->bytes->passed += size;
+    machine->credit += STEPS_A_BYTE * size;
+}
+
+static ALWAYS_INLINE struct cell bytes_cell_of_word(const struct field_syntax *field, uint64_t word)
+{
+    uint64_t sign = UINT64_C(1) << (8 * field->width - 1);
+    return field->kind == KIND_INTEGER ? cell_integer((int64_t)((word ^ sign) - sign)) : cell_unsigned(word);
+}
+
+MUST_CHECK int bytes_read_any_integer(struct machine *machine, const struct field_syntax *field,
+                                      struct cell *result);
+
+/* Most have a whole word in view, with their lowest byte first. */
+MUST_CHECK static ALWAYS_INLINE int bytes_read_integer(struct machine *machine,
+                                                       const struct field_syntax *field, struct cell *result)
+{
+    const struct byte_reader *reader = machine->bytes;
+    if (UNLIKELY(reader->end - reader->next < 8 || reader->limit != NO_LIMIT || reader->big_endian ||
+                 field->order == ORDER_BIG))
+        return bytes_read_any_integer(machine, field, result);
+    uint64_t word = load_little(reader->next, 8) & UINT64_MAX >> (64 - 8 * field->width);
+    bytes_advance(machine, field->width);
+    *result = bytes_cell_of_word(field, word);
+    return 0;
+}
 
 #endif

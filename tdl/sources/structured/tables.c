@@ -27,10 +27,10 @@ static int open_next(struct table_walks *walks, struct error *error)
 
 int table_walks_open(struct table_walks *walks, struct structure_request request, struct error *error)
 {
-    bool is_divided = request.source->declaration->source->structure->has_queries && !request.is_example &&
-                      request.source->record_count > 1 && walk_early_count(request.run) > 0;
-    size_t count = is_divided ? request.source->record_count : 1;
-    *walks = (struct table_walks){request, calloc(count, sizeof *walks->items), count};
+    const struct structure_kind *kind = request.source->declaration->source->structure;
+    size_t early = kind->has_queries && !request.is_example ? walk_early_count(request.run, kind) : 0;
+    size_t count = early && request.source->record_count ? request.source->record_count : 1;
+    *walks = (struct table_walks){request, calloc(count, sizeof *walks->items), count, early};
     return walks->items ? open_next(walks, error) : fail_memory(error);
 }
 
@@ -43,8 +43,8 @@ void table_walks_release(struct table_walks *walks)
 
 static void walk_later_tables(struct table_walks *walks)
 {
-    size_t busy = 0, wanted = walk_early_count(walks->request.run);
-    for (size_t i = walks->current + 1; busy < wanted && i < walks->count; i++) {
+    size_t busy = 0;
+    for (size_t i = walks->current + 1; busy < walks->early_count && i < walks->count; i++) {
         struct error in_turn;
         if (i == walks->opened && !walks->are_in_turn && i - walks->current < OPEN_WALK_LIMIT)
             walks->are_in_turn = open_next(walks, &in_turn) != 0;

@@ -1,4 +1,4 @@
-/* The walks of one file: a single one, or with spare threads one for each of a database's records, of which
+/* The walks of one file: a single one, or with several threads one for each of a database's records, of which
  * the next few start early. */
 #ifndef TDL_SOURCES_STRUCTURED_TABLES_H
 #define TDL_SOURCES_STRUCTURED_TABLES_H
@@ -9,7 +9,7 @@
 struct table_walks {
     struct structure_request request;
     struct walk *items;
-    size_t count, current, opened;
+    size_t count, early_count, current, opened;
     bool are_in_turn; /* since one could not be opened early */
 };
 

@@ -80,9 +80,11 @@ static void submit_walk(struct walk *walk, bool may_wait)
 }
 
 /* With --keep-going, an input reports damage by itself, and would do so out of turn. */
-size_t walk_early_count(const struct run *run)
+size_t walk_early_count(const struct run *run, const struct structure_kind *kind)
 {
-    size_t spare = run_has_spare_threads(run) && !run->keep_going ? run->threads - BUSY_THREADS : 0;
+    /* A query keeps only one thread busy. */
+    unsigned busy = kind->has_queries ? 1 : BUSY_THREADS;
+    size_t spare = run->threads > busy && !run->keep_going ? run->threads - busy : 0;
     return spare < EARLY_WALK_LIMIT ? spare : EARLY_WALK_LIMIT;
 }
 

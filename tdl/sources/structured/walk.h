@@ -34,7 +34,7 @@ void walk_release(struct walk *walk);
 enum { EARLY_WALK_LIMIT = 4 };
 
 /* How many later files or tables to walk while the rules are at an earlier one. */
-size_t walk_early_count(const struct run *run);
+size_t walk_early_count(const struct run *run, const struct structure_kind *kind);
 /* Before the first walk_next, and as often as is convenient: has a worker walk a little further, and keep the
  * records in a scratch file. False once it has come to the end. */
 bool walk_early(struct walk *walk);
