@@ -2,11 +2,11 @@
 # Truncated and corrupted traces of every format: no crash, no hang and no partial output.
 . "$(dirname "$0")/harness.sh"
 
-# Each run costs ten times as much under a sanitizer.
+# Each run costs ten times as much under a sanitizer or an emulator.
 SANITIZERS=$(configured SANITIZERS)
 export SANITIZERS
 places=200
-[ -z "$SANITIZERS" ] || places=20
+[ -z "$SANITIZERS${TRAVERT_TEST_EMULATED:-}" ] || places=20
 
 copy() {
     cp -R "$@" .

@@ -338,4 +338,12 @@ test_a_stream_is_named_with_its_device() {
     expect_equal "$(sed -n 's/^Memcpy HtoD.* ms  *//p' stdout)" "GPU 0/stream 7"
 }
 
+test_launches_are_no_messages() {
+    echo 'tdl 1; source text { } clock nanoseconds; link sent; link launched { launches: true }; record r { size: int; }
+        on r { message sent from 0 to 1 at size arrival 9 size size; message launched from 0 to 2 at size arrival 9 size 50; }' >r.tdl
+    printf '3\n4\n' >r.txt
+    expect_status 0 travert stats --tdl r.tdl r.txt
+    expect_contains stdout 'Messages: 2, with 7 B'
+}
+
 run_tests "$@"

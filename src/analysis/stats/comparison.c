@@ -80,7 +80,7 @@ static void add_run(struct comparison *comparison, size_t run, const struct trac
     const struct span_efficiency *whole = &totals->efficiencies.whole;
     const struct span_efficiency *inner = &totals->efficiencies.inner;
     double duration = (double)totals->rows->duration;
-    struct tally links = totals_sum(totals, TALLY_MESSAGE);
+    struct tally links = totals_messages(totals);
     double messages = (double)links.count;
     double bytes = decimal_to_double(links.amount);
     double senders = totals_share(totals, decimal_to_double(totals_sum(totals, TALLY_LATE_SENDER).exclusive));

@@ -294,7 +294,7 @@ static void append_waits(struct summary *summary)
 
 static void append_messages(struct summary *summary)
 {
-    struct tally sum = totals_sum(summary->totals, TALLY_MESSAGE);
+    struct tally sum = totals_messages(summary->totals);
     double bytes = decimal_to_double(sum.amount);
     uint64_t messages = sum.count;
     uint64_t sends = totals_sum(summary->totals, TALLY_LONE_SEND).count;

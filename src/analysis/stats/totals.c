@@ -247,3 +247,13 @@ struct tally totals_sum(const struct trace_totals *totals, enum tally_kind kind)
         tally_merge(&sum, tally);
     return sum;
 }
+
+struct tally totals_messages(const struct trace_totals *totals)
+{
+    struct tally sum = {0};
+    const struct tally *end;
+    for (const struct tally *tally = totals_of_kind(totals, TALLY_MESSAGE, &end); tally < end; tally++)
+        if (!(totals->definitions->channels[tally->key.channel].flags & CHANNEL_LAUNCHES))
+            tally_merge(&sum, tally);
+    return sum;
+}

@@ -45,5 +45,7 @@ const struct tally *totals_of_kind(const struct trace_totals *totals, enum tally
                                    const struct tally **end);
 /* Those, merged. */
 struct tally totals_sum(const struct trace_totals *totals, enum tally_kind kind);
+/* The messages, without the arrows from a launch to a device's work. */
+struct tally totals_messages(const struct trace_totals *totals);
 
 #endif
