@@ -39,15 +39,29 @@ static void mark_globals(struct compiler *compiler)
         for (const struct symbol *symbol = lists[i]; symbol; symbol = symbol->next)
             if (symbol->kind == SYMBOL_VARIABLE)
                 program->is_global[symbol->index] = true;
+}
 
+static bool is_per_process(const struct symbol *symbol)
+{
+    return symbol->declaration && symbol->declaration->is_per_process;
+}
+
+/* A user's description that only includes such declarations may count on what they would reset. */
+static void mark_per_process(struct compiler *compiler)
+{
+    struct program *program = compiler->program;
+    bool is_asked = false;
+    for (const struct symbol *symbol = compiler->globals; symbol; symbol = symbol->next)
+        is_asked |= is_per_process(symbol) &&
+                    (program->description->script->shipped || !symbol->declaration->place.script->shipped);
+    if (!is_asked)
+        return;
+    program->is_per_process = COMPILER_NEW(compiler, bool, store_of_table(program, program->table_count));
     for (const struct symbol *symbol = compiler->globals; symbol; symbol = symbol->next) {
-        if (!symbol->declaration || !symbol->declaration->is_per_process)
-            continue;
-        if (!program->is_per_process)
-            program->is_per_process =
-                COMPILER_NEW(compiler, bool, store_of_table(program, program->table_count));
-        bool is_table = symbol->kind == SYMBOL_TABLE;
-        program->is_per_process[is_table ? store_of_table(program, symbol->index) : symbol->index] = true;
+        uint32_t store =
+            symbol->kind == SYMBOL_TABLE ? store_of_table(program, symbol->index) : symbol->index;
+        if (is_per_process(symbol))
+            program->is_per_process[store] = true;
     }
 }
 
@@ -63,6 +77,7 @@ static void compile_guarded(struct diagnostics *diagnostics, void *context)
     if (diagnostics->count)
         return;
     mark_globals(compiler);
+    mark_per_process(compiler);
     share_table_text(compiler);
     shorten_jumps(compiler->program);
 }

@@ -93,6 +93,26 @@ END
     expect_alike 0 --tdl run.tdl run --keep-going
 }
 
+test_an_including_description_keeps_its_state() {
+    need_feature otf2
+    make_otf2 run 4 2 >/dev/null
+    echo 'tdl 1; include "otf2"; state phase "Phase"; on LocationBegin { push phase = "all" in here at time; }
+        on end { var open = 0; for entry in locations { open += depth(phase, entry.value); } note "" + open + " open after " + here_group; }' >old.tdl
+    expect_alike 0 --tdl old.tdl run
+    expect_contains stderr '4 open after 3'
+}
+
+test_a_counter_that_two_processes_read() {
+    need_otf2
+    convert_script <<'END'
+MetricMember 0 "cycles" "" other 0x00 uint64 1 0 "#"
+MetricClass 0 1 0 synchronous cpu
+MetricInstance 1 0 0 location 2
+MetricInstance 2 0 1 location 2
+END
+    expect_contains stderr 'read by a further process'
+}
+
 test_a_dump_keeps_the_order_of_the_archive() {
     need_feature otf2
     make_otf2 run 4 200 >/dev/null

@@ -171,6 +171,15 @@ test_rules_of_json_that_run_ahead() {
     expect_contains stderr "$(sed -n 3p totals) tasks are empty"
 }
 
+# The survey sees a role as it is at the end of each batch.
+test_a_role_that_is_set_late() {
+    echo 'tdl 1; source json { } clock nanoseconds; gauge g; state s; record a { n: int; } let t = thread(1, process(1));
+        let m = thread(2, process(1)); on a { set s = "x" in t at n; if n < 50 or n > 20000 { sample in m at n with g = n; }
+        if n == int(setting("at")) { m.role = "resource"; } }' >late.tdl
+    seq -f '{"n": %g}' 30000 >late.json
+    for at in 1500 2500 3500 5000; do expect_paraver_alike 0 --tdl late.tdl late.json --meters threads --set at=$at; done
+}
+
 test_files_that_are_walked_early() {
     task_files 7 ''
     gzip run/03.json
@@ -210,6 +219,7 @@ END
     expect_paraver_alike 0 --tdl run.tdl run.db
     expect_contains stderr "$((4 * 30000 + 15)) rows"
     expect_alike 0 --tdl run.tdl run.db
+    expect_status 0 env TMPDIR=/nonexistent travert stats --threads 4 --tdl run.tdl run.db
     sed -i 's/t14 optional { time/t14 optional { lacking: int; time/' run.tdl
     expect_paraver_alike 1 --tdl run.tdl run.db
     expect_contains stderr 'no such column: lacking'

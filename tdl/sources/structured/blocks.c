@@ -4,6 +4,14 @@
 
 #include "base/array.h"
 
+size_t packed_run_size(struct text records, size_t wanted)
+{
+    size_t size = records.length <= wanted ? records.length : 0;
+    for (struct packed_head head; size < records.length && size < wanted; size += head.size)
+        memcpy(&head, records.bytes + size, sizeof head);
+    return size;
+}
+
 bool block_peek(const struct packed_block *block, struct packed_head *head)
 {
     if (block->unpacked == block->bytes.length)

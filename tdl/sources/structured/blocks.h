@@ -17,6 +17,9 @@ struct packed_block {
     struct head_start head_start;
 };
 
+/* Of the fewest of these records that have `wanted` bytes, or else of all. */
+size_t packed_run_size(struct text records, size_t wanted);
+
 /* False at the end. */
 bool block_peek(const struct packed_block *block, struct packed_head *head);
 void block_clear_cells(struct packed_block *block);

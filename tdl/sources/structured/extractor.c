@@ -119,6 +119,7 @@ static void pack_record(struct extractor *extractor, const struct open_object *r
     }
     struct cell path = cell_text(path_up_to(extractor, record->path_length));
     pack_cell(out, &path);
+    head.size = (uint32_t)(out->length - start);
     if (!out->failed)
         memcpy(out->bytes + start, &head, sizeof head);
 }

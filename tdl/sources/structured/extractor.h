@@ -15,6 +15,8 @@ enum node_kind {
     NODE_MIXED, /* may have both a value and members, as an element of XML does */
 };
 
+enum packed_kind { PACKED_RECORD, PACKED_MALFORMED, PACKED_UNMATCHED };
+
 /* A packed record is this, its cells, and its path as one more. In place of the cells, the two kinds that are
  * no record have their cause. */
 struct packed_head {
@@ -23,8 +25,9 @@ struct packed_head {
         uint32_t record;
         const struct place *described;
     };
-    enum { PACKED_RECORD, PACKED_MALFORMED, PACKED_UNMATCHED } kind;
-    uint32_t nesting; /* the records around it */
+    uint32_t size;         /* of it all */
+    unsigned kind : 2;     /* a packed_kind */
+    unsigned nesting : 30; /* the records around it */
 };
 
 struct extractor {

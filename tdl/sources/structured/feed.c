@@ -16,6 +16,7 @@ struct structured_feed {
 
     struct job_queue blocks;
     struct packed_block *current; /* collected, and being fed to the machine; or NULL */
+    struct text walked;           /* records that are in no block yet */
     const struct walked *stop;    /* what follows the blocks, if it is no block; or NULL */
 };
 
@@ -91,22 +92,41 @@ static enum feed_status feed_block(struct structured_feed *structured)
     return status || block->unpacked == block->bytes.length ? status : feed_in_order(structured);
 }
 
-static void read_ahead(struct structured_feed *structured, bool may_wait)
+/* Blocks end at the same records however the walk was divided. Gives false if nothing more can be had now. */
+static bool fill_block(struct structured_feed *structured, struct buffer *block, bool may_wait)
 {
-    while (!structured->stop && !job_queue_is_full(&structured->blocks)) {
-        struct walked *walked = table_walks_next(&structured->walks, may_wait && !structured->blocks.count);
-        if (walked->status != WALK_GOES_ON) {
-            structured->stop = walked->status == WALK_WOULD_WAIT ? NULL : walked;
-            return;
+    struct text *rest = &structured->walked;
+    while (block->length < RECORD_BLOCK_SIZE && !block->failed) {
+        if (rest->length == 0) {
+            const struct walked *walked = table_walks_next(&structured->walks, may_wait && !block->length);
+            if (walked->status != WALK_GOES_ON) {
+                structured->stop = walked->status == WALK_WOULD_WAIT ? NULL : walked;
+                return false;
+            }
+            *rest = buffer_text(&walked->bytes);
         }
+        size_t size = packed_run_size(*rest, RECORD_BLOCK_SIZE - block->length);
+        buffer_append(block, rest->bytes, size);
+        *rest = (struct text){rest->bytes + size, rest->length - size};
+    }
+    return true;
+}
+
+static int read_ahead(struct structured_feed *structured, bool may_wait)
+{
+    for (bool has_more = !structured->stop; has_more && !job_queue_is_full(&structured->blocks);) {
         struct packed_block *block = job_queue_vacant(&structured->blocks);
-        struct buffer spent = block->bytes;
-        block->bytes = walked->bytes;
-        walked->bytes = spent;
+        block->bytes.length = 0;
+        has_more = fill_block(structured, &block->bytes, may_wait && !structured->blocks.count);
+        if (block->bytes.failed)
+            return -1;
+        if (block->bytes.length == 0)
+            break;
         block->records = structured->feed.source->records;
         head_start_plan(&block->head_start, structured->feed.machine);
         job_queue_submit(&structured->blocks, block_run_ahead);
     }
+    return 0;
 }
 
 static void begin_block(struct structured_feed *structured)
@@ -150,7 +170,7 @@ static enum feed_status end_file(struct structured_feed *structured)
     return FEED_ENDED;
 }
 
-/* Helpers change where batches end, which only a consumer that sorts is sure not to show. */
+/* Helpers need a batch for each block, which would make a stream's frames of any size. */
 static int begin_file(struct structured_feed *structured)
 {
     struct machine *machine = structured->feed.machine;
@@ -160,11 +180,12 @@ static int begin_file(struct structured_feed *structured)
     machine->position = (struct position){.file = structured->walks.request.name,
                                           .structure = source->declaration->source->structure};
     machine->position_base = 0;
+    if (structured->mixing->is_allowed)
+        machine->batch_limit = HEAD_START_BATCH_LIMIT;
     if (structured->mixing->is_allowed && run_has_spare_threads(run))
         speculation_begin(machine, source, &structured->blocks);
     if (!machine->speculation)
         return job_queue_init(&structured->blocks, NULL, 1, sizeof(struct packed_block));
-    machine->batch_limit = HEAD_START_BATCH_LIMIT;
     size_t affordable = 1 + run_share(run, SHARE_DECODING) / 2 / BLOCK_MEMORY;
     return job_queue_init(&structured->blocks, run->workers,
                           run->threads < affordable ? run->threads : affordable, sizeof(struct packed_block));
@@ -181,10 +202,11 @@ static enum feed_status next_structured(struct feed *feed, bool may_wait)
         if (status != FEED_ENDED)
             return status;
         structured->current = NULL;
-        if (machine->speculation && !may_wait)
+        if (structured->mixing->is_allowed && !may_wait)
             return FEED_WOULD_WAIT;
     }
-    read_ahead(structured, may_wait);
+    if (read_ahead(structured, may_wait))
+        return fail_memory(machine->error);
     structured->current = job_queue_collect(&structured->blocks);
     if (structured->current) {
         begin_block(structured);

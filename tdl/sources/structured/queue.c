@@ -59,6 +59,17 @@ static struct queue_block *add_block(struct record_queue *queue, struct error *e
     return block;
 }
 
+static int spill_block(struct record_queue *queue, struct queue_block *block, struct text records,
+                       struct error *error)
+{
+    if (!queue->spool)
+        queue->spool = spool_create(queue->run, error);
+    if (!queue->spool || spool_append(queue->spool, records.bytes, records.length, &block->offset, error))
+        return -1;
+    block->spilled = records.length;
+    return 0;
+}
+
 static int store_records(struct record_queue *queue, size_t start, size_t end, struct error *error)
 {
     if (start == end)
@@ -67,17 +78,16 @@ static int store_records(struct record_queue *queue, size_t start, size_t end, s
     if (!block)
         return -1;
     size_t allowed = queue->is_paused ? PAUSED_MEMORY : run_share(queue->run, SHARE_HELD_RECORDS);
-    if (queue->memory + end - start <= allowed) {
-        buffer_append(&block->bytes, queue->tail.bytes + start, end - start);
-        queue->memory += end - start;
-        return block->bytes.failed ? fail_memory(error) : 0;
+    if (queue->memory + end - start > allowed) {
+        if (spill_block(queue, block, (struct text){queue->tail.bytes + start, end - start}, error) == 0)
+            return 0;
+        if (!queue->is_paused)
+            return -1;
+        queue->is_full = true;
     }
-    if (!queue->spool)
-        queue->spool = spool_create(queue->run, error);
-    block->spilled = end - start;
-    return queue->spool
-               ? spool_append(queue->spool, queue->tail.bytes + start, end - start, &block->offset, error)
-               : -1;
+    buffer_append(&block->bytes, queue->tail.bytes + start, end - start);
+    queue->memory += end - start;
+    return block->bytes.failed ? fail_memory(error) : 0;
 }
 
 static int cut_tail(struct record_queue *queue, struct error *error)

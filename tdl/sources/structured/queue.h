@@ -18,6 +18,7 @@ struct record_queue {
     size_t memory; /* of the blocks */
     struct spool *spool;
     bool is_paused; /* nothing can be taken, and little stays in memory */
+    bool is_full;   /* while paused, it has failed to spill; that is no error, but no more should come */
 };
 
 /* Holds a place at the end. A lack of memory sets `tail.failed`, here and in the next. */

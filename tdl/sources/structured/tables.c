@@ -54,19 +54,17 @@ static void walk_later_tables(struct table_walks *walks)
     }
 }
 
-struct walked *table_walks_next(struct table_walks *walks, bool may_wait)
+const struct walked *table_walks_next(struct table_walks *walks, bool may_wait)
 {
     for (;;) {
         walk_later_tables(walks);
-        struct walk *walk = &walks->items[walks->current];
-        struct walked *walked = walk_next(walk, may_wait);
+        const struct walked *walked = walk_next(&walks->items[walks->current], may_wait);
         if (walked->status != WALK_ENDED || walks->current + 1 == walks->count)
             return walked;
-        if (++walks->current == walks->opened && open_next(walks, &walked->error)) {
-            walks->current--;
-            walked->status = WALK_FAILED;
-            return walked;
+        close_walk(&walks->items[walks->current++]);
+        if (walks->current == walks->opened && open_next(walks, &walks->failure.error)) {
+            walks->failure.status = WALK_FAILED;
+            return &walks->failure;
         }
-        close_walk(walk);
     }
 }

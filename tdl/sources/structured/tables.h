@@ -11,6 +11,7 @@ struct table_walks {
     struct walk *items;
     size_t count, early_count, current, opened;
     bool are_in_turn; /* since one could not be opened early */
+    struct walked failure;
 };
 
 MUST_CHECK int table_walks_open(struct table_walks *walks, struct structure_request request,
@@ -18,6 +19,6 @@ MUST_CHECK int table_walks_open(struct table_walks *walks, struct structure_requ
 void table_walks_release(struct table_walks *walks);
 
 /* As walk_next, through all of them. */
-struct walked *table_walks_next(struct table_walks *walks, bool may_wait);
+const struct walked *table_walks_next(struct table_walks *walks, bool may_wait);
 
 #endif

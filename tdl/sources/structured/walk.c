@@ -88,10 +88,15 @@ size_t walk_early_count(const struct run *run, const struct structure_kind *kind
     return spare < EARLY_WALK_LIMIT ? spare : EARLY_WALK_LIMIT;
 }
 
+static bool may_go_further(const struct walk *walk)
+{
+    return walk->stop == WALK_GOES_ON && !walk->extractor.queue.is_full;
+}
+
 static void walk_further(struct job *job)
 {
     struct walk *walk = (struct walk *)job;
-    for (int i = 0; i < EARLY_BLOCKS && walk->stop == WALK_GOES_ON; i++) {
+    for (int i = 0; i < EARLY_BLOCKS && may_go_further(walk); i++) {
         walk->stop = walk->reader->walk(walk->reader, false, &walk->cause);
         if (walk->stop == WALK_GOES_ON && record_queue_take(&walk->extractor.queue, NULL, &walk->cause))
             walk->stop = WALK_FAILED;
@@ -102,7 +107,7 @@ bool walk_early(struct walk *walk)
 {
     if (!workers_finished(walk->jobs.workers, &walk->early))
         return true;
-    if (walk->stop != WALK_GOES_ON)
+    if (!may_go_further(walk))
         return false;
     walk->extractor.queue.is_paused = true;
     walk->early.finish = walk_further;
@@ -111,7 +116,7 @@ bool walk_early(struct walk *walk)
 }
 
 /* A job waits for a pipe only while the caller waits for that job, since nothing could stop it. */
-struct walked *walk_next(struct walk *walk, bool may_wait)
+const struct walked *walk_next(struct walk *walk, bool may_wait)
 {
     if (walk->early.finish) {
         workers_wait(walk->jobs.workers, &walk->early);
@@ -120,7 +125,7 @@ struct walked *walk_next(struct walk *walk, bool may_wait)
     }
     while (!job_queue_is_full(&walk->jobs))
         submit_walk(walk, false);
-    struct walked *walked = job_queue_collect(&walk->jobs);
+    const struct walked *walked = job_queue_collect(&walk->jobs);
     while (walked->status == WALK_WOULD_WAIT && (may_wait || walk->jobs.count)) {
         if (walk->jobs.count == 0)
             submit_walk(walk, true);

@@ -36,10 +36,10 @@ enum { EARLY_WALK_LIMIT = 4 };
 /* How many later files or tables to walk while the rules are at an earlier one. */
 size_t walk_early_count(const struct run *run, const struct structure_kind *kind);
 /* Before the first walk_next, and as often as is convenient: has a worker walk a little further, and keep the
- * records in a scratch file. False once it has come to the end. */
+ * records in a scratch file. False once it can go no further. */
 bool walk_early(struct walk *walk);
 
 /* The result lasts until the next call. After WALK_ENDED the extractor is the caller's. */
-struct walked *walk_next(struct walk *walk, bool may_wait);
+const struct walked *walk_next(struct walk *walk, bool may_wait);
 
 #endif
