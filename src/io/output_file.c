@@ -11,7 +11,7 @@
 #include "io/descriptor.h"
 #include "io/guard.h"
 
-/* The page cache takes whole, aligned blocks in large pages, for a third less time. */
+/* The page cache takes whole, aligned blocks in large pages, which costs the kernel less. */
 enum { BLOCK_SIZE = 128 << 10, PRINTF_ROOM = 256 };
 
 /* These may stand for a regular file, which its opener expects to be added to and not replaced. */
