@@ -104,6 +104,7 @@ test_an_including_description_keeps_its_state() {
 
 test_a_counter_that_two_processes_read() {
     need_otf2
+    # shellcheck disable=SC2119 # no options
     convert_script <<'END'
 MetricMember 0 "cycles" "" other 0x00 uint64 1 0 "#"
 MetricClass 0 1 0 synchronous cpu
@@ -123,6 +124,7 @@ test_a_dump_keeps_the_order_of_the_archive() {
 
 test_only_an_archive_has_processes() {
     echo 'tdl 1; source text { } record r { a: int; } var n per process = 0;' >text.tdl
+    # shellcheck disable=SC2016 # the backquotes are in the message
     expect_error 1 'only an archive is read `per process`' travert tdl check text.tdl
     echo 'tdl 1; source otf2 { } var n per process = 1 + 1;' >sum.tdl
     expect_error 1 'starts as a literal' travert tdl check sum.tdl
