@@ -248,14 +248,14 @@ struct definition_change {
     uint32_t id;
 };
 
-/* Arrays are indexed by id, so each holds count + 1 items; item 0 is a blank. They move as they
- * grow. Strings and member lists never move. */
 /* For whoever shows the definitions to other threads while they may still change. Embed it first. */
 struct watcher {
     void (*before_change)(struct watcher *watcher);
     struct watcher *next;
 };
 
+/* Arrays are indexed by id, so each holds count + 1 items; item 0 is a blank. They move as they
+ * grow. Strings and member lists never move. */
 struct definitions {
     struct trace_facts facts;
     struct container *containers;

@@ -6,7 +6,7 @@
 
 /* The inner span runs from the last exit of MPI_Init to the last entry of MPI_Finalize. Without MPI it is
  * from when any unit but the first begins to run until the last of those ceases. */
-enum roof_bound { INNER_BEGIN, INNER_END, BOUND_COUNT };
+enum bound { INNER_BEGIN, INNER_END, BOUND_COUNT };
 
 struct unit {
     int64_t since; /* when it last began or ceased to run */
@@ -57,7 +57,7 @@ void useful_time_destroy(struct useful_time *useful)
 
 static void advance_unit(const struct useful_time *useful, struct unit *unit, int64_t time)
 {
-    for (enum roof_bound bound = 0; bound < BOUND_COUNT; bound++) {
+    for (enum bound bound = 0; bound < BOUND_COUNT; bound++) {
         int64_t until = useful->bounds[bound] < time ? useful->bounds[bound] : time;
         if (unit->since <= until)
             unit->before[bound] = unit->useful + (unit->running_rows ? until - unit->since : 0);
