@@ -15,10 +15,8 @@ uint32_t first_uses_add(struct first_uses *uses, struct tracks *tracks, struct t
 
 int first_uses_renumber(struct first_uses *uses, struct tracks *tracks)
 {
-    size_t count = uses->items ? tracks->count : 0, ordered = 1;
-    while (ordered < count && key_precedes(uses->items[ordered], uses->items[ordered + 1]))
-        ordered++;
-    if (ordered >= count)
+    size_t count = tracks->count;
+    if (!uses->items || keys_in_order(uses->items + 1, count) == count)
         return 0;
     if (ARRAY_RESERVE(uses->items, uses->capacity, 2 * count + 1))
         return -1;

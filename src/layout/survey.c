@@ -287,8 +287,7 @@ static int surveyor_next(struct source *source, struct batch *batch, struct erro
         return fail_memory(error);
     for (size_t i = known; i < survey->container_capacity; i++)
         survey->containers[i].first = survey->containers[i].destroyed = INT64_MAX;
-    const struct mixing *mixing = (*source->foot)->mixing;
-    surveyor->part = mixing ? mixing->part : 0;
+    surveyor->part = mixing_part((*source->foot)->mixing);
     if (status)
         return note_batch(surveyor, definitions, *batch) ? fail_memory(error) : 1;
     bool failed = first_uses_renumber(&surveyor->stacks, &survey->stacks) ||

@@ -28,6 +28,11 @@ struct mixing {
     uint32_t part; /* of the latest batch */
 };
 
+static inline uint32_t mixing_part(const struct mixing *mixing)
+{
+    return mixing ? mixing->part : 0;
+}
+
 /* Embed it first in the struct that holds a reader's or a stage's state. */
 struct source {
     /* Fills `batch`, which comes empty and may be swapped for another. Gives 1, 0 at the end (and

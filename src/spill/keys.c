@@ -53,12 +53,18 @@ static size_t at_most(size_t count, size_t limit)
     return count < limit ? count : limit;
 }
 
-void keys_sort(struct key *keys, size_t count, struct key *scratch)
+size_t keys_in_order(const struct key *keys, size_t count)
 {
-    size_t ordered = 1;
+    size_t ordered = at_most(count, 1);
     while (ordered < count && !key_precedes(keys[ordered], keys[ordered - 1]))
         ordered++;
-    if (ordered >= count)
+    return ordered;
+}
+
+void keys_sort(struct key *keys, size_t count, struct key *scratch)
+{
+    size_t ordered = keys_in_order(keys, count);
+    if (ordered == count)
         return;
     for (size_t at = ordered - ordered % INSERTION_LIMIT; at < count; at += INSERTION_LIMIT)
         sort_by_insertion(keys + at, at_most(count - at, INSERTION_LIMIT));

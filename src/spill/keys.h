@@ -43,4 +43,7 @@ void keys_sort(struct key *keys, size_t count, struct key *scratch);
 /* How many of the sorted `keys` precede `key`. */
 size_t keys_count_preceding(const struct key *keys, size_t count, struct key key);
 
+/* How many of the first keys are in order already. */
+size_t keys_in_order(const struct key *keys, size_t count);
+
 #endif

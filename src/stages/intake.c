@@ -36,7 +36,7 @@ static int add_batches(struct source *input, const struct source *foot, struct s
     int status = 1;
     while (status > 0) {
         status = source_next(input, &batch, error);
-        if (status > 0 && sorter_add_of_part(sorter, &batch, foot->mixing ? foot->mixing->part : 0, error))
+        if (status > 0 && sorter_add_of_part(sorter, &batch, mixing_part(foot->mixing), error))
             status = -1;
     }
     batch_release(&batch);
@@ -96,7 +96,7 @@ static int hand_over(struct intake *intake, struct handovers *handovers, struct 
         if (status <= 0)
             return status;
         handover->intake = intake;
-        handover->part = intake->foot->mixing ? intake->foot->mixing->part : 0;
+        handover->part = mixing_part(intake->foot->mixing);
         handovers->may_run = true;
         job_queue_submit_steps(queue, NULL, pass_stages);
     }

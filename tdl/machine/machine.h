@@ -165,6 +165,13 @@ static inline int64_t machine_steps_left(const struct machine *machine)
     return machine->steps + (int64_t)machine->credit;
 }
 
+/* What a helper or a fork has earned and not spent is the leader's. */
+static inline void machine_take_credit(struct machine *leader, const struct machine *other)
+{
+    int64_t left = machine_steps_left(other);
+    leader->credit += left > 0 ? (uint64_t)left : 0;
+}
+
 MUST_CHECK int machine_refuel(struct machine *machine);
 
 MUST_CHECK static inline int machine_spend(struct machine *machine, int64_t steps)

@@ -309,7 +309,7 @@ static void judge_work(struct speculation *speculation, const struct head_start 
         pause_helpers(speculation);
     else
         speculation->pause /= 2;
-    speculation->leader->credit += machine_steps_left(helper) > 0 ? (uint64_t)machine_steps_left(helper) : 0;
+    machine_take_credit(speculation->leader, helper);
 }
 
 int head_start_feed(struct head_start *start, struct machine *machine, const struct record_plan *plans)

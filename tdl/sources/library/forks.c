@@ -109,8 +109,7 @@ static void settle_part(struct forks *forks, struct fork *fork)
     if (fork->state == FORK_DONE) {
         report_add(leader->run->report, fork->run.report);
         leader->run->done += fork->run.done;
-        leader->credit +=
-            machine_steps_left(fork->machine) > 0 ? (uint64_t)machine_steps_left(fork->machine) : 0;
+        machine_take_credit(leader, fork->machine);
         for (size_t i = 0; i < forks->source->record_count; i++)
             leader->unhandled[i] += fork->machine->unhandled[i];
     }
